@@ -1,0 +1,49 @@
+// The outside programs that the tests and `npm start` use. They are kept in the user's cache, not in the checkout.
+import { execFileSync, execSync } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { delimiter, join } from 'node:path';
+
+/** The release that the model describes. CLAUDE_CODE_VERSION tries another. */
+const CLAUDE_CODE_VERSION = process.env.CLAUDE_CODE_VERSION ?? '2.1.358';
+
+export const cacheDir = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'memory-lens');
+
+export function onPath(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
+  const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];
+  return names
+    .flatMap((name) => folders.flatMap((dir) => endings.map((end) => join(dir, name + end))))
+    .find(existsSync);
+}
+
+export function claudeCode() {
+  const prefix = join(cacheDir, `claude-code-${CLAUDE_CODE_VERSION}`);
+  const name = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
+  const binary = join(prefix, 'node_modules', name, 'claude');
+  if (!existsSync(binary)) {
+    mkdirSync(prefix, { recursive: true });
+    execSync(`npm install --prefix . --ignore-scripts ${name}@${CLAUDE_CODE_VERSION}`, {
+      cwd: prefix,
+      stdio: 'inherit',
+    });
+  }
+  return binary;
+}
+
+/** The conda environment that holds code-server and the Node.js that it needs. */
+export function codeServerPrefix() {
+  const prefix = join(cacheDir, 'code-server');
+  if (existsSync(join(prefix, 'bin', 'code-server'))) return prefix;
+  const conda = onPath('micromamba', 'mamba', 'conda');
+  if (!conda) throw new Error('code-server comes from conda-forge, and micromamba is not installed.');
+  console.log('Installing code-server from conda-forge…');
+  execFileSync(
+    conda,
+    ['create', '-q', '-y', '-p', prefix, '--override-channels', '-c', 'conda-forge', 'code-server=4.114'],
+    {
+      stdio: 'inherit',
+    },
+  );
+  return prefix;
+}

@@ -1,0 +1,28 @@
+import { type Content, type Files, MAX_FILE_BYTES, type World } from '../../core/model/world';
+import { BOM, withLf } from '../../core/text/spans';
+
+/** The disk as it would be if these buffers were saved, or undefined if that changes nothing. */
+export function withBuffers({ files, paths }: World, buffers: ReadonlyMap<string, string>): Files | undefined {
+  const keyOf = (path: string): string => paths.key(files.realPath(path));
+  const unsaved = new Map<string, Content>();
+  for (const [path, text] of buffers) {
+    const saved = files.read(path, MAX_FILE_BYTES);
+    const content = typeof saved === 'string' ? undefined : ifSaved(saved, text);
+    if (content) unsaved.set(keyOf(path), content);
+  }
+  if (unsaved.size === 0) return undefined;
+  return {
+    stat: (path) => files.stat(path),
+    realPath: (path) => files.realPath(path),
+    list: (path) => files.list(path),
+    read: (path, maxBytes) => unsaved.get(keyOf(path)) ?? files.read(path, maxBytes),
+  };
+}
+
+/** An editor hides the BOM and evens out mixed line ends, so a buffer can differ from a file without any edit. */
+function ifSaved(saved: Content, buffer: string): Content | undefined {
+  const text = saved.text.startsWith(BOM) ? BOM + buffer : buffer;
+  if (text === saved.text || saved.utf16 !== undefined) return undefined;
+  const mixed = /\r(?!\n)/.test(saved.text) || (saved.text.includes('\r\n') && /(?<!\r)\n/.test(saved.text));
+  return mixed && withLf(text) === withLf(saved.text) ? undefined : { ...saved, text };
+}

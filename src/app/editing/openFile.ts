@@ -1,0 +1,112 @@
+import type { Finding } from '../../core/checks/check';
+import { runChecks } from '../../core/checks/checks';
+import { memorySubject } from '../../core/checks/subject';
+import { findConfig } from '../../core/model/config';
+import { Context } from '../../core/model/context';
+import { parseFlags } from '../../core/model/flags';
+import type { Instruction } from '../../core/model/loader';
+import { Memory } from '../../core/model/memory';
+import { readText, type World } from '../../core/model/world';
+import { Lines } from '../../core/text/spans';
+import { ownerOf } from '../../host/nestedFolders';
+import type { Snapshot } from '../snapshot';
+
+type Role =
+  | { readonly role: 'index' | 'note'; readonly memory: Memory; readonly projectRoot?: string; readonly start?: string }
+  | {
+      readonly role: 'instructions';
+      readonly context: Context;
+      readonly instruction?: Instruction;
+      readonly isRule: boolean;
+    }
+  | { readonly role: 'subagent' };
+
+/** A file in an editor, with what it is to Claude Code. */
+export type OpenFile = Role & {
+  readonly world: World;
+  /** As the model knows it, which may be through a link. */
+  readonly path: string;
+  readonly text: string;
+  readonly lines: Lines;
+};
+
+/** Undefined for Markdown that is nothing to Claude Code. */
+export function identify(snapshot: Snapshot, starts: readonly string[], opened: string): OpenFile | undefined {
+  const { world } = snapshot;
+  const contexts = starts.map((start) => snapshot.context(start));
+  const found =
+    asMemory(snapshot, contexts, opened) ?? asInstructions(world, contexts, opened) ?? asSubagent(world, opened);
+  const text = found && readText(world, found.path);
+  return found && text !== undefined ? { ...found, world, text, lines: new Lines(text) } : undefined;
+}
+
+export function findingsIn(snapshot: Snapshot, file: OpenFile): Finding[] {
+  if (file.role === 'subagent') return [];
+  const findings =
+    file.role === 'instructions'
+      ? snapshot.findingsOf(file.context)
+      : runChecks([
+          memorySubject(file.world, file.memory, file.role === 'index' ? 'index' : 'notes', file.projectRoot),
+        ]);
+  return findings.filter(({ path }) => path === file.path);
+}
+
+type Found = (Role & { readonly path: string }) | undefined;
+
+function asMemory(snapshot: Snapshot, contexts: readonly Context[], opened: string): Found {
+  const { files, paths } = snapshot.world;
+  const real = files.realPath(opened);
+  const within = (memory: Memory, projectRoot?: string, start = projectRoot): Found => {
+    if (paths.same(files.realPath(memory.indexPath), real))
+      return { role: 'index', path: memory.indexPath, memory, projectRoot, start };
+    const name = paths.relative(files.realPath(memory.dir), real);
+    const note = memory.noteFiles.find((file) => file.name === name || file.path === opened);
+    return note && { role: 'note', path: note.path, memory, projectRoot, start };
+  };
+  for (const { memory, subagents, session } of contexts) {
+    for (const candidate of [memory, ...subagents.map((agent) => agent.memory)]) {
+      const found = within(candidate, session.gitRoot ?? session.cwd, session.cwd);
+      if (found) return found;
+    }
+  }
+  const projectsDir = files.realPath(findConfig(snapshot.world).projectsDir);
+  for (const dir of paths.chain(paths.dirname(opened))) {
+    const parent = paths.dirname(dir);
+    if (/^agent-memory(?:-local)?$/.test(paths.basename(parent)))
+      return within(new Memory(snapshot.world, dir, 'subagent'));
+    if (paths.basename(dir) === 'memory' && paths.same(files.realPath(paths.dirname(parent)), projectsDir)) {
+      const { memory, root } = snapshot.project(dir);
+      return within(memory, root);
+    }
+  }
+  return undefined;
+}
+
+function asInstructions(world: World, contexts: readonly Context[], opened: string): Found {
+  const { files, paths } = world;
+  const real = files.realPath(opened);
+  const within = (context: Context): Found => {
+    const instruction = context.instructions.find(({ path }) => paths.same(files.realPath(path), real));
+    return (
+      instruction && {
+        role: 'instructions',
+        path: instruction.path,
+        context,
+        instruction,
+        isRule: Boolean(instruction.rule),
+      }
+    );
+  };
+  const known = contexts.map(within).find(Boolean);
+  const owner = ownerOf(opened);
+  if (known || !owner) return known;
+  // A file of the workspace that does not load has nothing to report. Any other is judged from its own folder.
+  const around = contexts.find(({ session }) => paths.contains(session.cwd, real));
+  const context = around ?? new Context(world, { folder: owner, flags: parseFlags([]), nestedFolders: [] });
+  const isRule = paths.contains(paths.join(owner, '.claude', 'rules'), opened);
+  return within(context) ?? { role: 'instructions', path: opened, context, isRule };
+}
+
+function asSubagent({ paths }: World, opened: string): Found {
+  return paths.withSlashes(opened).includes('/.claude/agents/') ? { role: 'subagent', path: opened } : undefined;
+}

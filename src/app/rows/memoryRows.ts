@@ -1,0 +1,136 @@
+import type { Finding } from '../../core/checks/check';
+import {
+  budgetLabel,
+  budgetState,
+  linesLabel,
+  MAX_INDEX_LINES,
+  MAX_INDEX_UNITS,
+  SIZE_LIMIT_LABEL,
+  sizeLabel,
+  type Usage,
+} from '../../core/model/budget';
+import type { Memory } from '../../core/model/memory';
+import { noteLinks } from '../../core/model/noteLinks';
+import { INDEX_NAME, NOTE_TYPES, type Note, textOf } from '../../core/model/notes';
+import { explain } from '../../core/model/skips';
+import type { World } from '../../core/model/world';
+import { count, kilobytes, shorten } from '../../core/text/figures';
+import { Lines } from '../../core/text/spans';
+import type { Gauge, Row, Tone } from '../../protocol/rows';
+import { described, messageRow, paragraphs, sentence, sizeOf, sum, tokensOf, toneOf, withFindings } from './parts';
+
+const MAX_LOST_ROWS = 500;
+const TONES = { fits: undefined, near: 'warning', cut: 'error' } as const;
+const TYPE_ICONS: Record<string, string> = {
+  user: 'person',
+  feedback: 'comment',
+  project: 'project',
+  reference: 'references',
+};
+
+export function budgetTone(usage: Usage): Tone | undefined {
+  return TONES[budgetState(usage)];
+}
+
+export function gaugesOf({ lines, units }: Usage): Gauge[] {
+  return [
+    { label: linesLabel({ lines, units }), share: lines / MAX_INDEX_LINES, tone: budgetTone({ lines, units: 0 }) },
+    { label: sizeLabel({ lines, units }), share: units / MAX_INDEX_UNITS, tone: budgetTone({ lines: 0, units }) },
+  ];
+}
+
+/** The index with its budgets, and what it loses as children. Empty if the folder has none. */
+export function indexRows({ index, indexPath: path, fault }: Memory, findings: readonly Finding[]): Row[] {
+  const base = { key: path, kind: 'index', label: INDEX_NAME, icon: 'book', target: { path, line: 0 } } as const;
+  if (!index) {
+    return fault && fault !== 'missing' ? [{ ...base, description: explain({ code: fault }), tone: 'warning' }] : [];
+  }
+  const entries = index.cut?.entries ?? [];
+  const lost = entries.slice(0, MAX_LOST_ROWS).map(
+    ({ line, text }): Row => ({
+      key: String(line),
+      kind: 'lost',
+      label: shorten(text.replace(/^[-*+] /, '').replace(/\[([^[\]]*)\]\([^()]*\)/g, '$1'), 200),
+      description: `line ${line + 1}`,
+      tooltip: paragraphs('Claude never sees this line:', shorten(text, 1000)),
+      icon: 'eye-closed',
+      tone: 'muted',
+      target: { path, line },
+    }),
+  );
+  const row: Row = {
+    ...base,
+    description: described(budgetLabel(index), tokensOf(index.text), index.rebuilt && 'rebuilt at next start'),
+    tooltip: paragraphs(
+      path,
+      index.rebuilt && 'This file does not exist. Claude Code will write it from the notes at its next start.',
+      `${count(index.lines, 'line')} and ${count(index.units, 'character')}. The limits are ${MAX_INDEX_LINES} lines and ${SIZE_LIMIT_LABEL}.`,
+    ),
+    target: index.rebuilt ? undefined : base.target,
+    gauges: gaugesOf(index),
+    children:
+      entries.length > lost.length
+        ? [...lost, messageRow(`… and ${count(entries.length - lost.length, 'more line')}`)]
+        : lost,
+    expanded: entries.length <= 5,
+  };
+  return [withFindings(row, findings)];
+}
+
+/** The notes by type: Claude Code's four, then any others, then notes with none. */
+export function noteGroups(world: World, memory: Memory, findings: readonly Finding[]): Row[] {
+  const unseen = onlyLinkedPastCut(world, memory);
+  const others = memory.notes.flatMap(({ type }) => type ?? []).sort();
+  return [...new Set([...NOTE_TYPES, ...others, undefined])].flatMap((type): Row[] => {
+    const notes = memory.notes.filter((note) => note.type === type);
+    if (notes.length === 0) return [];
+    const paths = new Set(notes.map(({ path }) => path));
+    return [
+      {
+        key: `type:${type ?? ''}`,
+        kind: 'group',
+        label: type ? shorten(type.charAt(0).toUpperCase() + type.slice(1), 40) : 'No type',
+        description: described(count(notes.length, 'note'), sizeOf(...notes.map(textOf))),
+        icon: type && Object.hasOwn(TYPE_ICONS, type) ? TYPE_ICONS[type] : 'tag',
+        tone: toneOf(findings.filter(({ path }) => paths.has(path))),
+        children: notes.map((note) => withFindings(noteRow(note, unseen.has(note.path)), findings)),
+      },
+    ];
+  });
+}
+
+/** How much of a folder's text is in front of the model at the start. */
+export function loadedShare({ index, notes }: Memory, loads = true): string {
+  const total = (index?.units ?? 0) + sum(notes, (note) => textOf(note).length);
+  const loaded = index && loads ? index.units - (index.cut?.lostUnits ?? 0) : 0;
+  return `${kilobytes(loaded)} of ${kilobytes(total)} KB loaded`;
+}
+
+function noteRow(note: Note, entryLost: boolean): Row {
+  const { path, name, content, description } = note;
+  const size = typeof content === 'string' ? explain({ code: content }) : sizeOf(content.text);
+  return {
+    key: path,
+    kind: 'file',
+    label: name,
+    description: described(entryLost && 'entry is cut', size),
+    tooltip: paragraphs(
+      path,
+      description && shorten(description, 1000),
+      sentence(
+        entryLost ? 'its index entry is past the cut, so Claude does not know of it' : 'loads when Claude opens it',
+      ),
+    ),
+    icon: entryLost ? 'eye-closed' : 'note',
+    tone: entryLost ? 'muted' : undefined,
+    target: { path, line: 0 },
+  };
+}
+
+function onlyLinkedPastCut(world: World, { index, indexPath }: Memory): Set<string> {
+  if (!index?.cut) return new Set();
+  const cutAt = new Lines(index.content.text).offset(index.cut.range.start);
+  const links = noteLinks(world, indexPath, index.content.text);
+  const seen = new Set(links.filter(({ end }) => end <= cutAt).map(({ target }) => target));
+  return new Set(links.map(({ target }) => target).filter((target) => !seen.has(target)));
+}

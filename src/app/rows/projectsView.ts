@@ -1,0 +1,56 @@
+import { runChecks } from '../../core/checks/checks';
+import { memorySubject } from '../../core/checks/subject';
+import { budgetLabel } from '../../core/model/budget';
+import { findConfig } from '../../core/model/config';
+import { displayPath } from '../../core/model/locations';
+import type { World } from '../../core/model/world';
+import { count } from '../../core/text/figures';
+import type { ProjectsView, Row } from '../../protocol/rows';
+import type { CheckedProject, Snapshot } from '../snapshot';
+import { gaugesOf, indexRows, loadedShare, noteGroups } from './memoryRows';
+import { described, messageRow, paragraphs, toneOf } from './parts';
+
+export function projectsView(snapshot: Snapshot): ProjectsView {
+  const { world } = snapshot;
+  return {
+    label: displayPath(world, findConfig(world).projectsDir),
+    rows: snapshot.projects().map((project) => projectRow(world, project)),
+  };
+}
+
+/** The children of a project's row. */
+export function memoryFolderRows(snapshot: Snapshot, memoryDir: string): Row[] {
+  const { world } = snapshot;
+  const { memory, root } = snapshot.project(memoryDir);
+  const findings = runChecks([memorySubject(world, memory, 'notes', root)]);
+  const rows = [...indexRows(memory, findings), ...noteGroups(world, memory, findings)];
+  return rows.length > 0 ? [...rows, messageRow(loadedShare(memory))] : [messageRow('No notes yet')];
+}
+
+function projectRow(world: World, { root, memory, findings }: CheckedProject): Row {
+  const { paths } = world;
+  const { index, dir, noteFiles } = memory;
+  const others = findings.filter(({ id }) => id !== 'index-truncated' && id !== 'index-near-limit').length;
+  const tone = toneOf(findings);
+  return {
+    key: dir,
+    kind: 'project',
+    label: root ? displayPath(world, root) : 'Unknown project',
+    description: described(
+      index?.cut && `${count(index.cut.lostLines, 'line')} cut`,
+      others > 0 && count(others, 'problem'),
+      !root && paths.basename(paths.dirname(dir)),
+      index && budgetLabel(index),
+      count(noteFiles.length, 'note'),
+    ),
+    tooltip: paragraphs(
+      root ??
+        'Neither .claude.json nor a transcript names this project, and its path cannot be read from the folder name.',
+      `Memory: ${dir}`,
+    ),
+    icon: tone ?? (root ? 'folder' : 'question'),
+    tone,
+    gauges: index && gaugesOf(index),
+    memoryDir: dir,
+  };
+}

@@ -1,0 +1,97 @@
+import type { Finding } from '../core/checks/check';
+import { runChecks } from '../core/checks/checks';
+import { contextSubject, memorySubject } from '../core/checks/subject';
+import { findConfig } from '../core/model/config';
+import { Context } from '../core/model/context';
+import { parseFlags } from '../core/model/flags';
+import { Memory } from '../core/model/memory';
+import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
+import { type Files, isFolder, type World } from '../core/model/world';
+import { Refusal } from '../core/refusal';
+import type { Walk } from '../host/nestedFolders';
+
+export { Refusal };
+
+/** The facts that the `Files` port cannot give. */
+export interface Sources {
+  walk(folder: string): Walk;
+  readonly startOf: StartOf;
+}
+
+export interface CheckedProject extends Project {
+  /** Of the index alone. */
+  readonly findings: readonly Finding[];
+}
+
+/** The answers to one state of the disk. Each is worked out when first asked for. */
+export class Snapshot {
+  private readonly contexts = new Map<string, Context>();
+  private readonly findings = new WeakMap<Context, Finding[]>();
+  private allProjects?: CheckedProject[];
+
+  constructor(
+    readonly world: World,
+    readonly sources: Sources,
+  ) {}
+
+  /** The same state, seen through other files, such as unsaved buffers. */
+  through(files: Files): Snapshot {
+    return new Snapshot({ ...this.world, files }, this.sources);
+  }
+
+  /** `args` are those of the `claude` command. */
+  context(folder: string, args: readonly string[] = []): Context {
+    const key = JSON.stringify([folder, args]);
+    const context =
+      this.contexts.get(key) ??
+      new Context(this.world, {
+        folder,
+        flags: parseFlags(args),
+        nestedFolders: this.sources.walk(this.world.files.realPath(folder)).folders,
+      });
+    this.contexts.set(key, context);
+    return context;
+  }
+
+  findingsOf(context: Context): Finding[] {
+    const findings = this.findings.get(context) ?? runChecks([contextSubject(context)]);
+    this.findings.set(context, findings);
+    return findings;
+  }
+
+  /** Worst first. */
+  projects(): CheckedProject[] {
+    this.allProjects ??= worstFirst(
+      findProjects(this.world, findConfig(this.world), this.sources.startOf).map((project) => ({
+        ...project,
+        findings: runChecks([memorySubject(this.world, project.memory, 'index', project.root)]),
+      })),
+      ({ findings }) => findings.length,
+    );
+    return this.allProjects;
+  }
+
+  project(memoryDir: string): Project {
+    const known = this.projects().find(({ memory }) => this.world.paths.same(memory.dir, memoryDir));
+    return known ?? { memory: new Memory(this.world, memoryDir, 'main') };
+  }
+
+  /**
+   * The path by which a model that started in `folder` would Read a file. A relative name starts at `shell`, like
+   * any argument, unless it names a file only from `folder`, or lies outside `folder` and does not exist.
+   */
+  locateRead(folder: string, file: string, shell: string): string {
+    const { files, paths } = this.world;
+    const [fromShell, fromFolder] = [paths.resolve(shell, file), paths.resolve(folder, file)];
+    const path =
+      [fromShell, fromFolder].find((found) => files.stat(found)) ??
+      (paths.contains(folder, fromShell) ? fromShell : fromFolder);
+    return paths.contains(folder, path) ? paths.join(files.realPath(folder), paths.relative(folder, path)) : path;
+  }
+
+  requireFolder(folder: string): string {
+    if (isFolder(this.world, folder)) return folder;
+    const cause = this.world.files.stat(folder) ? 'is not a folder' : 'does not exist';
+    throw new Refusal('bad-path', `${folder} ${cause}. Give the folder that Claude Code starts in.`);
+  }
+}

@@ -1,0 +1,149 @@
+import type { Environment } from '../core/model/world';
+import { Disk } from '../host/disk';
+import { processEnvironment } from '../host/machine';
+import { Watcher } from '../host/watcher';
+import type { WorkspaceSetup } from '../protocol/messages';
+import type { Problem } from '../protocol/reports';
+import { withBuffers } from './editing/buffers';
+import { findingsIn, identify, type OpenFile } from './editing/openFile';
+import { Lens } from './lens';
+import type { Snapshot } from './snapshot';
+
+/** Long enough to take a burst of writes as one, short enough to go unnoticed. */
+const SETTLE_MILLISECONDS = 30;
+/** Watches follow once the answers are out. */
+const FOLLOW_MILLISECONDS = 100;
+
+export interface WorkspaceEvents {
+  /** The disk has changed. */
+  changed(): void;
+  failed(error: unknown): void;
+}
+
+/** One editor window: its folders, its open buffers, the current look at the disk and the watcher that renews it. */
+export class Workspace {
+  private readonly lens = new Lens();
+  private readonly watcher: Watcher;
+  private readonly buffers = new Map<string, string>();
+  private setup: WorkspaceSetup = { folders: [] };
+  private disk = new Disk();
+  private savedLook?: Snapshot;
+  private liveLook?: Snapshot;
+  private settling?: NodeJS.Timeout;
+  private following?: NodeJS.Timeout;
+
+  constructor(private readonly events: WorkspaceEvents) {
+    this.watcher = new Watcher(() => this.diskChanged(), events.failed);
+  }
+
+  /** What Claude Code would read now. */
+  get saved(): Snapshot {
+    this.savedLook ??= this.lens.look(this.disk, this.environment());
+    // Whoever asks may read paths that are not watched yet.
+    this.following ??= setTimeout(() => {
+      // Every memory folder is watched, whether or not a view shows it.
+      this.saved.projects();
+      this.following = undefined;
+      this.watcher.follow(this.disk);
+    }, FOLLOW_MILLISECONDS);
+    return this.savedLook;
+  }
+
+  /** What it would read if every buffer were saved. */
+  get live(): Snapshot {
+    const { saved } = this;
+    if (!this.liveLook) {
+      const files = withBuffers(saved.world, this.buffers);
+      this.liveLook = files ? saved.through(files) : saved;
+    }
+    return this.liveLook;
+  }
+
+  configure(setup: WorkspaceSetup): void {
+    this.setup = setup;
+    this.lookAgain();
+  }
+
+  /** Undefined closes the buffer. */
+  edit(path: string, text: string | undefined): void {
+    if (text === undefined) this.buffers.delete(path);
+    else this.buffers.set(path, text);
+    this.liveLook = undefined;
+  }
+
+  /** The editor watches whole workspace folders already, and tells of new files. */
+  created(paths: readonly string[]): void {
+    const news = paths.map((path) => this.lens.nested.created(this.inModel(path)));
+    if (news.includes(true)) this.diskChanged();
+  }
+
+  open(path: string): OpenFile | undefined {
+    return identify(this.live, this.starts, path);
+  }
+
+  /** The findings of the start folders and of every open file, under the paths that the editor knows them by. */
+  problems(): Map<string, Problem[]> {
+    const { live } = this;
+    const { files } = live.world;
+    const byPath = new Map<string, Problem[]>();
+    const opened = new Set<string>();
+    for (const path of this.buffers.keys()) {
+      const file = this.open(path);
+      if (!file) continue;
+      byPath.set(path, findingsIn(live, file));
+      opened.add(files.realPath(path));
+    }
+    for (const start of this.starts) {
+      const known = new Set(byPath.keys());
+      for (const finding of live.findingsOf(live.context(start))) {
+        const path = this.inEditor(finding.path);
+        if (known.has(path) || opened.has(files.realPath(finding.path))) continue;
+        byPath.set(path, [...(byPath.get(path) ?? []), finding]);
+      }
+    }
+    return byPath;
+  }
+
+  /** A path as the editor spells it, if a workspace folder was opened through a link. */
+  inEditor(path: string): string {
+    const { files, paths } = this.saved.world;
+    const folder = this.setup.folders.find(({ root }) => paths.contains(files.realPath(root), path));
+    return folder ? paths.join(folder.root, paths.relative(files.realPath(folder.root), path)) : path;
+  }
+
+  /** The reverse of `inEditor`. */
+  inModel(path: string): string {
+    const { files, paths } = this.saved.world;
+    const folder = this.setup.folders.find(({ root }) => paths.contains(root, path));
+    return folder ? paths.join(files.realPath(folder.root), paths.relative(folder.root, path)) : path;
+  }
+
+  close(): void {
+    clearTimeout(this.settling);
+    clearTimeout(this.following);
+    this.watcher.close();
+  }
+
+  private get starts(): string[] {
+    return this.setup.folders.map(({ start }) => start);
+  }
+
+  private environment(): Environment {
+    const env = processEnvironment();
+    const configDir = this.setup.configDir?.replace(/^~(?=[/\\])/, () => env.home);
+    return configDir ? { ...env, variables: { ...env.variables, CLAUDE_CONFIG_DIR: configDir } } : env;
+  }
+
+  private diskChanged(): void {
+    this.settling ??= setTimeout(() => this.lookAgain(), SETTLE_MILLISECONDS);
+  }
+
+  private lookAgain(): void {
+    clearTimeout(this.settling);
+    this.settling = undefined;
+    this.disk = new Disk();
+    this.savedLook = undefined;
+    this.liveLook = undefined;
+    this.events.changed();
+  }
+}

@@ -1,0 +1,103 @@
+import { resolve } from 'node:path';
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { lookOnce } from '../app/lens';
+import { CHECK_SUMMARIES, checkReport, contextReport, listReport } from '../app/reports';
+import { projectsView } from '../app/rows/projectsView';
+import { projectView } from '../app/rows/projectView';
+import { Refusal } from '../app/snapshot';
+import { LEVELS, type Level } from '../protocol/reports';
+import { FORMATS, type Format } from './findingFormats';
+import { contextText, listText } from './rowText';
+import { toJson } from './terminal';
+
+interface Options {
+  readonly json?: boolean;
+  readonly managedDir?: string;
+}
+
+interface ContextOptions extends Options {
+  readonly read?: string[];
+}
+
+interface CheckOptions extends Options {
+  readonly all?: boolean;
+  readonly failOn: Level;
+  readonly format: Format;
+}
+
+export function createProgram(claudeArgs: readonly string[]): Command {
+  const program = new Command('memlens')
+    .description('See exactly what Claude Code loads, and what it drops.')
+    .version(version)
+    .exitOverride()
+    .showHelpAfterError('Add --help to see how to use it.')
+    .addHelpText(
+      'after',
+      '\nExit status: 0 done or clean, 1 findings, 2 refused or misused. NO_COLOR turns colour off.',
+    )
+    .hook('preAction', (_, command) => {
+      if (claudeArgs.length === 0 || command.name() === 'context') return;
+      throw new Refusal('bad-flag', "Only `memlens context` takes Claude Code's flags after --.");
+    });
+  const json = new Option('--json', 'print JSON');
+  const managedDir = new Option('--managed-dir <dir>', 'read managed policy from this folder').argParser((dir) =>
+    resolve(dir),
+  );
+
+  program
+    .command('context')
+    .description('show what Claude Code loads when it starts in a folder')
+    .usage('[options] [dir] [-- claude flags]')
+    .argument('[dir]', 'the folder that Claude Code starts in', '.')
+    .option('--read <file>', 'add what loads when Claude reads this file; repeat for more', collect)
+    .addOption(managedDir)
+    .addOption(json)
+    .addHelpText(
+      'after',
+      '\nExample:\n  memlens context packages/api --read src/db.ts -- --setting-sources user,project',
+    )
+    .action((dir: string, options: ContextOptions) => context(resolve(dir), options, claudeArgs));
+
+  program.command('list').description('list the memory of every project, worst first').addOption(json).action(list);
+
+  program
+    .command('check')
+    .description('report what keeps instructions and memory from reaching Claude')
+    .argument('[dir]', 'the folder that Claude Code starts in', '.')
+    .option('--all', 'check every other project too')
+    .addOption(new Option('--fail-on <level>', 'exit with 1 from this severity up').choices(LEVELS).default('warning'))
+    .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
+    .addOption(managedDir)
+    .addOption(new Option('--json', 'print JSON').conflicts('format').implies({ format: 'json' }))
+    .addHelpText(
+      'after',
+      `\nChecks:\n${CHECK_SUMMARIES.map(({ id, summary }) => `  ${id.padEnd(24)}${summary}`).join('\n')}`,
+    )
+    .action((dir: string, options: CheckOptions) => check(resolve(dir), options));
+  return program;
+}
+
+function context(dir: string, { json, managedDir, read = [] }: ContextOptions, claudeArgs: readonly string[]): void {
+  const snapshot = lookOnce(managedDir);
+  const found = snapshot.context(snapshot.requireFolder(dir), claudeArgs);
+  const reads = read.map((file) => snapshot.locateRead(dir, file, process.cwd()));
+  console.log(json ? toJson(contextReport(found, reads)) : contextText(projectView(snapshot, found, reads)));
+}
+
+function list({ json }: Options): void {
+  const snapshot = lookOnce();
+  console.log(json ? toJson(listReport(snapshot)) : listText(projectsView(snapshot)));
+}
+
+function check(dir: string, { all = false, failOn, format, managedDir }: CheckOptions): void {
+  const snapshot = lookOnce(managedDir);
+  const report = checkReport(snapshot, snapshot.requireFolder(dir), all);
+  console.log(FORMATS[format](report));
+  const fails = report.findings.some(({ severity }) => LEVELS.indexOf(severity) <= LEVELS.indexOf(failOn));
+  process.exitCode = fails ? 1 : 0;
+}
+
+function collect(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, value];
+}

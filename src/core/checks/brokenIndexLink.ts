@@ -1,0 +1,47 @@
+import type { Memory } from '../model/memory';
+import { linkTo, noteLinks } from '../model/noteLinks';
+import { looseName } from '../model/notes';
+import type { World } from '../model/world';
+import { Lines } from '../text/spans';
+import type { Check } from './check';
+
+export const brokenIndexLink: Check = {
+  id: 'broken-index-link',
+  severity: 'warning',
+  summary: 'MEMORY.md links to a note that does not exist.',
+  *run({ world, memories, projectRoot }) {
+    const { files, paths } = world;
+    for (const memory of memories) {
+      if (!memory.index || memory.index.rebuilt) continue;
+      const { text } = memory.index.content;
+      const known = new Set(memory.noteFiles.map(({ path }) => path));
+      const lines = new Lines(text);
+      for (const link of noteLinks(world, memory.indexPath, text)) {
+        if (known.has(link.target) || !paths.isBelow(memory.dir, link.target) || files.stat(link.target)) continue;
+        const name = paths.relative(memory.dir, link.target);
+        // The model works in the project, so it can follow a link to one of the project's own documents.
+        if (projectRoot && files.stat(paths.join(projectRoot, name))) continue;
+        const range = lines.range(link);
+        const match = onlyCloseMatch(world, memory, name);
+        const caseOnly = match?.toLowerCase() === name.toLowerCase();
+        const advice = caseOnly ? ` ${match} differs only in letter case.` : ` Did you mean ${match}?`;
+        yield {
+          path: memory.indexPath,
+          range,
+          message: `${name} does not exist, so Claude cannot open this entry.${match ? advice : ''}`,
+          fix: match ? { title: `Link to ${match}`, range, text: linkTo(match) + fragmentOf(link.text) } : undefined,
+        };
+      }
+    }
+  },
+};
+
+function onlyCloseMatch({ paths }: World, { noteFiles }: Memory, name: string): string | undefined {
+  const wanted = looseName(paths.basename(name));
+  const matches = noteFiles.filter(({ path }) => looseName(paths.basename(path)) === wanted);
+  return matches.length === 1 ? matches[0]?.name : undefined;
+}
+
+function fragmentOf(target: string): string {
+  return /#.*/.exec(target)?.[0] ?? '';
+}

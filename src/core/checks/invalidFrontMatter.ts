@@ -1,0 +1,36 @@
+import { count, lineCount } from '../text/figures';
+import { type Check, lineAround } from './check';
+import { scopeFault } from './ruleAlwaysLoads';
+
+export const invalidFrontMatter: Check = {
+  id: 'invalid-front-matter',
+  severity: 'warning',
+  summary: 'The block between the --- lines at the top of a file is not valid YAML.',
+  *run({ context, documents, world }) {
+    const reported = new Set(context?.instructions.filter(scopeFault).map(({ path }) => path));
+    for (const { role, path, content, frontMatter } of documents) {
+      if (!frontMatter?.error || reported.has(path) || world.paths.extension(path) !== 'md') continue;
+      const { error, repaired, yaml } = frontMatter;
+      const invalid = `The front matter is not valid YAML. ${error.cause}.`;
+      const range = lineAround(content.text, error.offset);
+      if (role !== 'note') {
+        const lines = count(lineCount(content.text.slice(yaml.start, yaml.end).trim()), 'line');
+        if (!repaired)
+          yield {
+            path,
+            range,
+            message: `${invalid} Claude Code removes its ${lines} anyway, so Claude never sees that text.`,
+          };
+      } else if (repaired) {
+        yield {
+          path,
+          range,
+          severity: 'info',
+          message: `${invalid} Claude Code can guess at it; put the value in quotes to be sure.`,
+        };
+      } else {
+        yield { path, range, message: `${invalid} Claude Code cannot read this note's name, description or type.` };
+      }
+    }
+  },
+};

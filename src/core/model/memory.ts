@@ -1,0 +1,52 @@
+import { type Body, readBody } from './markdown';
+import { type IndexLoad, loadIndex, withoutQuoteMarks } from './memoryIndex';
+import { INDEX_NAME, listNotes, type Note, type NoteFile, readNote } from './notes';
+import { rebuildIndex } from './rebuiltIndex';
+import { type Content, type Fault, MAX_FILE_BYTES, type World } from './world';
+
+export interface MemoryIndex extends IndexLoad {
+  readonly content: Content;
+  readonly body: Body;
+  /** There is no such file yet: this is what Claude Code writes at its next start. */
+  readonly rebuilt: boolean;
+}
+
+/** A folder of notes with its MEMORY.md. Notes are read only when asked for. */
+export class Memory {
+  readonly indexPath: string;
+  readonly noteFiles: readonly NoteFile[];
+  readonly index?: MemoryIndex;
+  /** Why there is no index. */
+  readonly fault?: Fault;
+  private notesRead?: readonly Note[];
+
+  constructor(
+    private readonly world: World,
+    readonly dir: string,
+    readonly owner: 'main' | 'subagent',
+  ) {
+    this.indexPath = world.paths.join(dir, INDEX_NAME);
+    this.noteFiles = listNotes(world, dir);
+    const content = world.files.read(this.indexPath, MAX_FILE_BYTES);
+    const rebuilt = content === 'missing' && owner === 'main' ? rebuildIndex(world, this.noteFiles) : '';
+    if (rebuilt !== '') this.index = this.load({ text: rebuilt, validUtf8: true }, true);
+    else if (typeof content === 'string') this.fault = content;
+    else this.index = this.load(content, false);
+  }
+
+  get notes(): readonly Note[] {
+    this.notesRead ??= this.noteFiles.map((file) => readNote(this.world, file));
+    return this.notesRead;
+  }
+
+  private load(content: Content, rebuilt: boolean): MemoryIndex {
+    if (this.owner === 'subagent') {
+      // A subagent gets its index with front matter and comments, and they count.
+      const body = { text: content.text, whole: content.text, removed: [], imports: [] };
+      return { ...loadIndex(body), content, body, rebuilt };
+    }
+    const body = readBody(this.world.parser, content.text);
+    const load = loadIndex(body);
+    return { ...load, text: withoutQuoteMarks(load.text), content, body, rebuilt };
+  }
+}

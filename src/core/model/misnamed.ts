@@ -1,0 +1,43 @@
+import type { Memory } from './memory';
+import { INDEX_NAME } from './notes';
+import type { Session } from './session';
+import type { Skip } from './skips';
+import { isFile, type World } from './world';
+
+const IN_FOLDER = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
+
+/** Files that look meant for Claude Code, under a name or in a place where it does not look. */
+export function findMisnamed(session: Session, nestedFolders: readonly string[], memory: Memory): Skip[] {
+  const { world, cwd, gitRoot, config } = session;
+  const { paths } = world;
+  const launch = paths.chain(cwd).filter((folder) => paths.contains(gitRoot ?? cwd, folder));
+  const dotFolders = [config.dir, ...launch.map((folder) => paths.join(folder, '.claude'))];
+  return [
+    ...launch.flatMap((folder) => inOtherCase(world, folder, IN_FOLDER)),
+    ...nestedFolders
+      .flatMap((folder) => inOtherCase(world, folder, ['CLAUDE.md', 'CLAUDE.local.md']))
+      .map((skip): Skip => ({ ...skip, code: 'other-name' })),
+    ...dotFolders.flatMap((folder) => inOtherCase(world, folder, ['CLAUDE.md'])),
+    ...inOtherCase(world, memory.dir, [INDEX_NAME]),
+    ...dotFolders
+      .map((folder) => paths.join(folder, 'CLAUDE.local.md'))
+      .filter((path) => isFile(world, path))
+      .map(
+        (path): Skip => ({ path, code: 'misnamed', subject: 'a CLAUDE.local.md in a project folder, not in .claude' }),
+      ),
+    ...launch
+      .flatMap((folder) => ['AGENTS.local.md', 'AGENTS.override.md'].map((name) => paths.join(folder, name)))
+      .filter((path) => isFile(world, path))
+      .map((path): Skip => ({ path, code: 'other-name', subject: 'AGENTS.md' })),
+  ];
+}
+
+/** Where the file system ignores case, the right name exists too, and Claude Code finds it. */
+function inOtherCase(world: World, folder: string, names: readonly string[]): Skip[] {
+  const { files, paths } = world;
+  return files.list(folder).entries.flatMap((entry): Skip[] => {
+    const name = names.find((right) => right !== entry.name && right.toLowerCase() === entry.name.toLowerCase());
+    if (!name || files.stat(paths.join(folder, name))) return [];
+    return [{ path: paths.join(folder, entry.name), code: 'misnamed', subject: `${name}, in that letter case` }];
+  });
+}

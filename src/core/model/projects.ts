@@ -1,0 +1,86 @@
+import { fullness } from './budget';
+import { type Config, readProjectList } from './config';
+import { findCheckout, slugOf } from './locations';
+import { Memory } from './memory';
+import { byName, isFolder, type World } from './world';
+
+/** The folder in which a transcript's conversation started. */
+export type StartOf = (transcript: string) => string | undefined;
+
+export interface Project {
+  /** Undefined if neither `.claude.json` nor a transcript names it. */
+  readonly root?: string;
+  readonly memory: Memory;
+}
+
+/** Every memory folder under `projects/`, with the path that Claude Code itself recorded for it. */
+export function findProjects(world: World, config: Config, startOf: StartOf): Project[] {
+  const { files, paths } = world;
+  const names = [...files.list(config.projectsDir).entries].sort(byName).map(({ name }) => name);
+  const listed = readProjectList(world, config).projects.map(({ root }) => root);
+  const listedBySlug = groupBySlug(listed);
+
+  function* starts(name: string): Generator<string> {
+    const folder = paths.join(config.projectsDir, name);
+    for (const entry of files.list(folder).entries) {
+      const start = entry.name.endsWith('.jsonl') ? startOf(paths.join(folder, entry.name)) : undefined;
+      if (start && paths.isAbsolute(start)) yield paths.resolve(start);
+    }
+  }
+
+  const fromOwnTranscripts = (name: string): string | undefined => {
+    for (const start of starts(name)) {
+      const root = [...paths.chain(start), paths.resolve(start, '/')].find((path) => slugOf(path) === name);
+      if (root) return root;
+      // CLAUDE_CODE_PROJECT_DIR_NAME gives a folder a name that is no slug.
+      if (!/^(?:[A-Za-z]-)?-/.test(name)) return findCheckout(world, start).projectRoot;
+    }
+    return undefined;
+  };
+
+  // A conversation in a subfolder or a worktree leaves its transcript under another slug than its memory.
+  let othersBySlug: Map<string, string[]> | undefined;
+  const fromOtherTranscripts = (name: string): string | undefined => {
+    othersBySlug ??= groupBySlug(
+      [...listed, ...names.flatMap((other) => starts(other).next().value ?? [])].flatMap((start: string) => [
+        ...paths.chain(start),
+        findCheckout(world, start).projectRoot,
+      ]),
+    );
+    return likeliest(world, othersBySlug.get(name));
+  };
+
+  return names.flatMap((name) => {
+    const dir = paths.join(config.projectsDir, name, 'memory');
+    if (!isFolder(world, dir)) return [];
+    const root = likeliest(world, listedBySlug.get(name)) ?? fromOwnTranscripts(name) ?? fromOtherTranscripts(name);
+    return [{ root, memory: new Memory(world, dir, 'main') }];
+  });
+}
+
+/** Most lost lines first, then the gravest findings, then the fullest index. */
+export function worstFirst<T extends Project>(projects: readonly T[], troubleIn: (project: T) => number): T[] {
+  const ranked = projects.map((project) => {
+    const { index } = project.memory;
+    return {
+      project,
+      lost: index?.cut?.lostLines ?? 0,
+      trouble: troubleIn(project),
+      full: index ? fullness(index) : 0,
+    };
+  });
+  return ranked
+    .sort((a, b) => b.lost - a.lost || b.trouble - a.trouble || b.full - a.full)
+    .map(({ project }) => project);
+}
+
+function groupBySlug(roots: readonly string[]): Map<string, string[]> {
+  const groups = new Map<string, string[]>();
+  for (const root of new Set(roots)) groups.set(slugOf(root), [...(groups.get(slugOf(root)) ?? []), root]);
+  return groups;
+}
+
+/** Of several paths with one slug, one that still exists. */
+function likeliest(world: World, roots: readonly string[] = []): string | undefined {
+  return roots.find((root) => isFolder(world, root)) ?? roots[0];
+}

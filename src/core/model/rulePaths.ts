@@ -1,0 +1,57 @@
+import ignore from 'ignore';
+import type { World } from './world';
+
+/** A pattern that would expand into more is left as it is written. */
+const MAX_EXPANSIONS = 1000;
+
+/** The patterns that scope a rule, or undefined if its `paths` value leaves it unconditional. */
+export function scopeOf(value: unknown): string[] | undefined {
+  const patterns = [value]
+    .flat(3)
+    .filter((item) => typeof item === 'string')
+    .flatMap(splitAtCommas)
+    .flatMap((pattern) => expandBraces(pattern) ?? pattern)
+    .map((pattern) => pattern.replace(/\/\*\*$/, ''))
+    .filter((pattern) => pattern !== '');
+  return patterns.every((pattern) => pattern === '**') ? undefined : patterns;
+}
+
+/** Patterns follow gitignore rules, and ignore letter case. */
+export function inScope({ parser, paths }: World, patterns: readonly string[], base: string, file: string): boolean {
+  if (!paths.isBelow(base, file)) return false;
+  return parser.attempt(() => ignore().add(patterns).ignores(paths.relative(base, file))) ?? false;
+}
+
+function splitAtCommas(text: string): string[] {
+  const parts: string[] = [];
+  let depth = 0;
+  let start = 0;
+  for (const { 0: mark, index } of text.matchAll(/[{},]/g)) {
+    if (mark !== ',') depth += mark === '{' ? 1 : -1;
+    else if (depth === 0) {
+      parts.push(text.slice(start, index));
+      start = index + 1;
+    }
+  }
+  return [...parts, text.slice(start)].map((part) => part.trim());
+}
+
+// Unlike a shell, Claude Code expands `{a}`, trims each choice and knows no ranges.
+function expandBraces(pattern: string): string[] | undefined {
+  const done = new Set<string>();
+  const pending = [pattern];
+  let steps = 0;
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const group = /\{([^{}]+)\}/.exec(next);
+    if (!group) {
+      done.add(next);
+      continue;
+    }
+    const choices = (group[1] ?? '').split(',');
+    steps += Math.max(1, choices.length - 1);
+    if (steps >= MAX_EXPANSIONS) return undefined;
+    const [before, after] = [next.slice(0, group.index), next.slice(group.index + group[0].length)];
+    pending.push(...choices.reverse().map((choice) => before + choice.trim() + after));
+  }
+  return [...done];
+}

@@ -1,0 +1,65 @@
+import { readFrontMatter } from '../text/frontMatter';
+import { managedDir } from './locations';
+import { Memory } from './memory';
+import { listNotes } from './notes';
+import type { Session } from './session';
+import { byName, isFolder, readText } from './world';
+
+export const MEMORY_SCOPES = ['user', 'project', 'local'] as const;
+type MemoryScope = (typeof MEMORY_SCOPES)[number];
+
+export interface SubagentMemory {
+  readonly name: string;
+  readonly scope: MemoryScope;
+  readonly memory: Memory;
+  /** The file that defines the subagent. Without one, only a plugin or `--agents` can use the folder. */
+  readonly definition?: string;
+}
+
+interface Definition {
+  readonly path: string;
+  readonly name: string;
+  readonly memory: unknown;
+}
+
+/** The memory of every subagent that asks for one, and the memory folders that no subagent claims. */
+export function findSubagentMemories(session: Session): SubagentMemory[] {
+  const { world, cwd, config } = session;
+  const { files, paths } = world;
+  const parents: Record<MemoryScope, string> = {
+    user: paths.join(config.dir, 'agent-memory'),
+    project: paths.join(cwd, '.claude', 'agent-memory'),
+    local: paths.join(cwd, '.claude', 'agent-memory-local'),
+  };
+  const definitions = findDefinitions(session);
+  const found = new Map<string, Omit<SubagentMemory, 'memory'>>();
+  for (const scope of MEMORY_SCOPES) {
+    for (const { name } of files.list(parents[scope]).entries) {
+      const dir = paths.join(parents[scope], name);
+      if (isFolder(world, dir) && !found.has(dir)) found.set(dir, { name, scope });
+    }
+    for (const { path, name } of definitions.filter(({ memory }) => memory === scope)) {
+      found.set(paths.join(parents[scope], name.replace(/[^\w-]/g, '-')), { name, scope, definition: path });
+    }
+  }
+  return [...found].map(([dir, agent]) => ({ ...agent, memory: new Memory(world, dir, 'subagent') })).sort(byName);
+}
+
+/** Of two with one name, the managed one wins, then the one nearest the start folder, then the user's. */
+function findDefinitions({ world, cwd, config, gitRoot, flags }: Session): Definition[] {
+  const { env, parser, paths } = world;
+  const inProject = paths
+    .chain(cwd)
+    .filter((folder) => (gitRoot ? paths.contains(gitRoot, folder) : true) && !paths.contains(folder, env.home));
+  const folders = [
+    ...(flags.sources.includes('user') ? [config.dir] : []),
+    ...(flags.sources.includes('project') ? inProject : []).map((folder) => paths.join(folder, '.claude')),
+    paths.join(managedDir(world), '.claude'),
+  ];
+  const byAgentName = new Map<string, Definition>();
+  for (const { path } of folders.flatMap((folder) => listNotes(world, paths.join(folder, 'agents')))) {
+    const { name, description, memory } = readFrontMatter(parser, readText(world, path) ?? '')?.data ?? {};
+    if (typeof name === 'string' && typeof description === 'string') byAgentName.set(name, { path, name, memory });
+  }
+  return [...byAgentName.values()];
+}

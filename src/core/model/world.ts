@@ -1,0 +1,75 @@
+import type { Parser } from '../text/parser';
+import type { Paths } from '../text/paths';
+
+/** Why a path gave no content. */
+export type Fault = 'missing' | 'broken-link' | 'link-loop' | 'denied' | 'folder' | 'special' | 'too-large' | 'failed';
+
+export interface Content {
+  /** Decoded as UTF-8, with U+FFFD for bad bytes and the BOM kept. */
+  readonly text: string;
+  readonly validUtf8: boolean;
+  /** The same bytes decoded as UTF-16, if they start with its little-endian BOM. */
+  readonly utf16?: string;
+}
+
+export interface Stat {
+  readonly type: 'file' | 'folder' | 'special';
+  readonly modified: number;
+}
+
+export interface FolderEntry {
+  readonly name: string;
+  readonly type: Stat['type'] | 'link';
+}
+
+export interface Listing {
+  /** In the file system's own order, which is the order Claude Code loads rules in. */
+  readonly entries: readonly FolderEntry[];
+  readonly fault?: Fault;
+}
+
+/** The read-only port to the disk. No call throws or blocks. */
+export interface Files {
+  /** Follows links. */
+  stat(path: string): Stat | undefined;
+  /** The path itself if it cannot be resolved. */
+  realPath(path: string): string;
+  list(path: string): Listing;
+  read(path: string, maxBytes: number): Content | Fault;
+}
+
+export interface Environment {
+  readonly home: string;
+  readonly variables: Readonly<Record<string, string | undefined>>;
+  /** Stands in for the platform's managed-policy folder. */
+  readonly managedDir?: string;
+}
+
+/** Everything the model is a function of. */
+export interface World {
+  readonly files: Files;
+  readonly env: Environment;
+  readonly paths: Paths;
+  readonly parser: Parser;
+}
+
+/** Claude Code skips a larger instruction file or index whole. */
+export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+export function readText({ files }: World, path: string): string | undefined {
+  const content = files.read(path, MAX_FILE_BYTES);
+  return typeof content === 'string' ? undefined : content.text;
+}
+
+export function isFile({ files }: World, path: string): boolean {
+  return files.stat(path)?.type === 'file';
+}
+
+export function isFolder({ files }: World, path: string): boolean {
+  return files.stat(path)?.type === 'folder';
+}
+
+/** Orders by UTF-16 units, whatever the locale. */
+export function byName(a: { name: string }, b: { name: string }): number {
+  return a.name < b.name ? -1 : Number(a.name > b.name);
+}

@@ -1,0 +1,86 @@
+import matter from 'gray-matter';
+import { parse, YAMLParseError } from 'yaml';
+import type { Parser } from './parser';
+import type { Span } from './spans';
+
+export interface Header {
+  /** What Claude Code removes from the top of the file. */
+  readonly removed: Span;
+  readonly yaml: Span;
+}
+
+export interface FrontMatter extends Header {
+  readonly data: Readonly<Record<string, unknown>>;
+  /** Why the header is not valid YAML, and where in the file. */
+  readonly error?: { readonly cause: string; readonly offset: number };
+  /** The header is invalid, but Claude Code's one repair makes it readable. */
+  readonly repaired?: boolean;
+}
+
+type Fields = Omit<FrontMatter, keyof Header>;
+
+/** The header closes at the next three dashes anywhere, even inside a line, and need not hold YAML. */
+export function findHeader(text: string): Header | undefined {
+  const start = /^\uFEFF?---[^\S\n]*\n/.exec(text)?.[0].length;
+  if (start === undefined) return undefined;
+  const end = text.indexOf('---', start);
+  if (end < 0) return undefined;
+  const rest = text.slice(end + 3).trimStart();
+  return { removed: { start: 0, end: text.length - rest.length }, yaml: { start, end } };
+}
+
+export function readFrontMatter(parser: Parser, text: string): FrontMatter | undefined {
+  const header = findHeader(text);
+  if (!header) return undefined;
+  const { data, error, repaired } = parser.run(parseFields, text.slice(header.yaml.start, header.yaml.end)) ?? {
+    data: {},
+    error: { cause: 'It is too complex to read', offset: 0 },
+  };
+  return { ...header, data, repaired, error: error && { ...error, offset: header.yaml.start + error.offset } };
+}
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+function parseFields(yaml: string): Fields {
+  const strict = parseYaml(yaml);
+  if (!strict.error) return strict;
+  const second = parseYaml(repair(yaml));
+  return second.error ? strict : { data: second.data, error: strict.error, repaired: true };
+}
+
+function parseYaml(yaml: string): Fields {
+  try {
+    // The fence is ours, so a file can never name gray-matter's JavaScript engine.
+    const { data } = matter(`---\n${yaml}\n---`, { engines: { yaml: yamlEngine, javascript: refuse, json: refuse } });
+    if (isRecord(data)) return { data };
+    return { data: {}, error: { cause: 'It has no "key: value" lines', offset: 0 } };
+  } catch (error) {
+    const offset = error instanceof YAMLParseError ? Math.min(Math.max(0, error.pos[0] - 1), yaml.length) : 0;
+    return { data: {}, error: { cause: (error as Error).message, offset } };
+  }
+}
+
+function yamlEngine(source: string): object {
+  return parse(source, { uniqueKeys: false, merge: true, prettyErrors: false, logLevel: 'error' }) ?? {};
+}
+
+function refuse(): never {
+  throw new Error('Front matter must be YAML');
+}
+
+/** Quotes awkward values on unindented `key: value` lines, and accepts tabs as indentation. */
+function repair(yaml: string): string {
+  return yaml
+    .replace(/^([a-zA-Z_-]+):[^\S\r\n]+(\S.*)$/gm, (line, key: string, value: string) =>
+      needsQuotes(value) ? `${key}: ${JSON.stringify(value)}` : line,
+    )
+    .replace(/^\t+/gm, (tabs) => '  '.repeat(tabs.length));
+}
+
+function needsQuotes(value: string): boolean {
+  if (/^(["']).*\1$/.test(value)) return false;
+  if (/^\[.*\]$/.test(value) && !parseYaml(`list: ${value}`).error) return false;
+  return /[{}[\]*&#!|>%@`]|: /.test(value);
+}

@@ -1,0 +1,72 @@
+import { type PlatformPath, posix, win32 } from 'node:path';
+
+export type Platform = 'linux' | 'darwin' | 'win32';
+
+/** Path arithmetic for one platform, whichever platform runs it. Bases are always absolute. */
+export class Paths {
+  private readonly native: PlatformPath;
+
+  constructor(readonly platform: Platform) {
+    this.native = platform === 'win32' ? win32 : posix;
+  }
+
+  join(base: string, ...names: string[]): string {
+    return this.native.join(base, ...names);
+  }
+
+  resolve(base: string, path = '.'): string {
+    return this.native.resolve(base, path);
+  }
+
+  dirname(path: string): string {
+    return this.native.dirname(path);
+  }
+
+  basename(path: string): string {
+    return this.native.basename(path);
+  }
+
+  /** The extension in lower case and without its dot. `.env` has none. */
+  extension(path: string): string {
+    return this.native.extname(path).slice(1).toLowerCase();
+  }
+
+  isAbsolute(path: string): boolean {
+    return this.native.isAbsolute(path);
+  }
+
+  withSlashes(path: string): string {
+    return this.platform === 'win32' ? path.replaceAll('\\', '/') : path;
+  }
+
+  /** With forward slashes, as links, imports and globs spell it. */
+  relative(from: string, to: string): string {
+    return this.withSlashes(this.native.relative(from, to));
+  }
+
+  /** Equal for two spellings of one normalised path. */
+  key(path: string): string {
+    return this.platform === 'win32' ? this.withSlashes(path).toLowerCase() : path;
+  }
+
+  same(a: string, b: string): boolean {
+    return this.key(a) === this.key(b);
+  }
+
+  /** True for the folder itself too. */
+  contains(folder: string, path: string): boolean {
+    const outer = this.key(folder);
+    const inner = this.key(path);
+    return inner === outer || inner.startsWith(outer.endsWith('/') ? outer : `${outer}/`);
+  }
+
+  isBelow(folder: string, path: string): boolean {
+    return this.contains(folder, path) && !this.same(folder, path);
+  }
+
+  /** The path and its ancestors, outermost first, without the file system's root. */
+  chain(path: string): string[] {
+    const parent = this.dirname(path);
+    return parent === path ? [] : [...this.chain(parent), path];
+  }
+}

@@ -1,0 +1,46 @@
+import * as vscode from 'vscode';
+import { AllProjects } from './allProjects';
+import { Client } from './client';
+import { registerCommands } from './commands';
+import { CutMarker } from './cutMarker';
+import { LoadedDocuments } from './loadedDocuments';
+import { rowDecorations } from './rowItems';
+import type { RowTree } from './rowTree';
+import { StartFolders } from './startFolders';
+import { ThisProject } from './thisProject';
+
+/** What the editor tests read rows through. */
+export interface Api {
+  readonly thisProject: RowTree;
+  readonly allProjects: RowTree;
+  readonly statusBar: vscode.StatusBarItem;
+  readonly cutMarker: CutMarker;
+}
+
+let running: Client | undefined;
+
+export function activate(context: vscode.ExtensionContext): Api {
+  const starts = new StartFolders(context.workspaceState);
+  const client = new Client(context.asAbsolutePath('dist/server.js'), starts);
+  const thisProject = new ThisProject(client, starts);
+  const allProjects = new AllProjects(client);
+  const cutMarker = new CutMarker(client);
+  const loaded = new LoadedDocuments(client);
+  context.subscriptions.push(
+    starts,
+    client,
+    thisProject,
+    allProjects,
+    cutMarker,
+    loaded,
+    vscode.window.registerFileDecorationProvider(rowDecorations),
+    ...registerCommands(client, starts, loaded),
+  );
+  running = client;
+  void client.restart();
+  return { thisProject: thisProject.tree, allProjects: allProjects.tree, statusBar: thisProject.statusBar, cutMarker };
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

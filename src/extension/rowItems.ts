@@ -1,0 +1,45 @@
+import * as vscode from 'vscode';
+import type { Row, Tone } from '../protocol/rows';
+
+/** A tree item's label can be coloured only through a decoration on its resource. */
+const TONE_SCHEME = 'memory-lens-tone';
+
+const COLORS: Record<Tone, string> = {
+  error: 'list.errorForeground',
+  warning: 'list.warningForeground',
+  active: 'testing.iconPassed',
+  muted: 'descriptionForeground',
+};
+
+export const rowDecorations: vscode.FileDecorationProvider = {
+  provideFileDecoration: ({ scheme, authority }) =>
+    scheme === TONE_SCHEME ? { color: new vscode.ThemeColor(COLORS[authority as Tone]) } : undefined,
+};
+
+export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem {
+  const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  const hasChildren = row.memoryDir !== undefined || (row.children?.length ?? 0) > 0;
+  const item = new vscode.TreeItem(row.label, hasChildren ? (row.expanded ? Expanded : Collapsed) : None);
+  const description = [unsaved && row.kind !== 'lost' && 'unsaved', row.description].filter(Boolean).join(' · ');
+  item.id = id;
+  item.contextValue = row.kind;
+  item.description = description;
+  item.tooltip = [
+    row.tooltip ?? row.label,
+    row.kind !== 'lost' && row.description,
+    unsaved && 'It has unsaved changes, which Claude Code does not see.',
+  ]
+    .filter(Boolean)
+    .join('\n');
+  item.accessibilityInformation = { label: [row.label, description].filter(Boolean).join(', ') };
+  if (row.icon) item.iconPath = new vscode.ThemeIcon(row.icon, row.tone && new vscode.ThemeColor(COLORS[row.tone]));
+  if (row.tone === 'error' || row.tone === 'warning') {
+    item.resourceUri = vscode.Uri.from({ scheme: TONE_SCHEME, authority: row.tone, path: '/row' });
+  }
+  if (row.target) {
+    const { path, line } = row.target;
+    const options: vscode.TextDocumentShowOptions = { selection: new vscode.Range(line, 0, line, 0) };
+    item.command = { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path), options] };
+  }
+  return item;
+}

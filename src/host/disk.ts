@@ -1,0 +1,149 @@
+import { isUtf8 } from 'node:buffer';
+import * as fs from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import type { Content, Fault, Files, FolderEntry, Listing, Stat } from '../core/model/world';
+
+const FAULTS: Record<string, Fault> = {
+  ENOENT: 'missing',
+  ENOTDIR: 'missing',
+  ENAMETOOLONG: 'missing',
+  ERR_INVALID_ARG_VALUE: 'missing',
+  ELOOP: 'link-loop',
+  EACCES: 'denied',
+  EPERM: 'denied',
+};
+
+/** One look at the disk. Each answer is kept, so the look is consistent, and so is each question, for the watcher. */
+export class Disk implements Files {
+  private readonly probes = new Map<string, fs.Stats | Fault>();
+  private readonly realPaths = new Map<string, string>();
+  private readonly listings = new Map<string, Listing>();
+  private readonly contents = new Map<string, Content | Fault>();
+
+  /** The paths that were asked about, found or not, and where their links lead. */
+  get asked(): Iterable<string> {
+    return this.probes.keys();
+  }
+
+  /** Grows with every new question. */
+  get questions(): number {
+    return this.probes.size + this.listings.size;
+  }
+
+  get listed(): Iterable<string> {
+    return this.listings.keys();
+  }
+
+  stat(path: string): Stat | undefined {
+    const stats = this.probe(path);
+    return typeof stats === 'string' ? undefined : { type: typeOf(stats), modified: stats.mtimeMs };
+  }
+
+  realPath(path: string): string {
+    return remember(this.realPaths, path, () => {
+      if (!this.stat(path)) return path;
+      const real = attempt(() => ({ path: fs.realpathSync.native(path) }));
+      return typeof real === 'string' ? path : real.path;
+    });
+  }
+
+  list(path: string): Listing {
+    return remember(this.listings, path, () => {
+      const stats = this.probe(path);
+      const entries = typeof stats === 'string' ? stats : attempt(() => entriesOf(path));
+      return typeof entries === 'string' ? { entries: [], fault: entries } : { entries };
+    });
+  }
+
+  read(path: string, maxBytes: number): Content | Fault {
+    const stats = this.probe(path);
+    const fault = typeof stats === 'string' ? stats : refusal(stats, maxBytes);
+    return fault ?? remember(this.contents, path, () => attempt(() => contentOf(path, maxBytes)));
+  }
+
+  /** Whether a new look would find anything else. */
+  isOutdated(): boolean {
+    const fresh = new Disk();
+    return [...this.probes].some(
+      ([path, stats]) => this.fingerprint(path, stats) !== this.fingerprint(path, fresh.probe(path)),
+    );
+  }
+
+  private fingerprint(path: string, stats: fs.Stats | Fault): string {
+    if (typeof stats === 'string') return stats;
+    const contentMatters = stats.isFile() || this.listings.has(path);
+    return contentMatters ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : String(stats.ino);
+  }
+
+  private probe(path: string): fs.Stats | Fault {
+    const known = this.probes.get(path);
+    if (known) return known;
+    const own = attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }) ?? 'missing');
+    const isLink = typeof own !== 'string' && own.isSymbolicLink();
+    const stats = isLink ? attempt(() => fs.statSync(path, { throwIfNoEntry: false }) ?? 'broken-link') : own;
+    this.probes.set(path, stats);
+    if (isLink) attempt(() => this.probe(resolve(this.realPath(dirname(path)), fs.readlinkSync(path))));
+    return stats;
+  }
+}
+
+/** Opens without waiting, in case the path has become a FIFO since it was checked. */
+export function withFile<T>(path: string, use: (descriptor: number) => T): T {
+  const descriptor = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    return use(descriptor);
+  } finally {
+    fs.closeSync(descriptor);
+  }
+}
+
+export function attempt<T>(work: () => T): T | Fault {
+  try {
+    return work();
+  } catch (error) {
+    return FAULTS[(error as NodeJS.ErrnoException).code ?? ''] ?? 'failed';
+  }
+}
+
+function contentOf(path: string, maxBytes: number): Content | Fault {
+  return withFile(path, (descriptor) => {
+    const stats = fs.fstatSync(descriptor);
+    const fault = refusal(stats, maxBytes);
+    if (fault) return fault;
+    // Files of the kernel claim to be empty, and some of them never end.
+    const bytes = stats.size === 0 ? Buffer.alloc(0) : fs.readFileSync(descriptor);
+    const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : undefined;
+    return { text: bytes.toString('utf8'), validUtf8: isUtf8(bytes), utf16 };
+  });
+}
+
+function refusal(stats: fs.Stats, maxBytes: number): Fault | undefined {
+  const type = typeOf(stats);
+  if (type !== 'file') return type;
+  return stats.size > maxBytes ? 'too-large' : undefined;
+}
+
+// readdirSync sorts the names, and Claude Code takes rules in the order of the file system.
+function entriesOf(path: string): FolderEntry[] {
+  const folder = fs.opendirSync(path);
+  try {
+    const entries: FolderEntry[] = [];
+    for (let entry = folder.readSync(); entry; entry = folder.readSync()) {
+      entries.push({ name: entry.name, type: entry.isSymbolicLink() ? 'link' : typeOf(entry) });
+    }
+    return entries;
+  } finally {
+    folder.closeSync();
+  }
+}
+
+function typeOf(entry: fs.Stats | fs.Dirent): Stat['type'] {
+  if (entry.isFile()) return 'file';
+  return entry.isDirectory() ? 'folder' : 'special';
+}
+
+function remember<T>(known: Map<string, T>, key: string, find: () => T): T {
+  const value = known.get(key) ?? find();
+  known.set(key, value);
+  return value;
+}

@@ -1,0 +1,75 @@
+/** The JSON of the `memlens` command. Scripts depend on it: add fields, and change none. */
+
+import type { Range } from './messages';
+
+export const LEVELS = ['error', 'warning', 'info', 'hint'] as const;
+export type Level = (typeof LEVELS)[number];
+
+export interface LoadedEntry {
+  readonly path: string;
+  readonly kind: 'managed' | 'user' | 'project' | 'local' | 'auto';
+  readonly text: string;
+  readonly truncated: boolean;
+  /** The file that imports it. */
+  readonly parent?: string;
+}
+
+export interface IndexFigures {
+  readonly lines: number;
+  readonly units: number;
+  readonly lostLines: number;
+  /** MEMORY.md is missing, and these are the figures of the one that Claude Code will write. */
+  readonly rebuilt: boolean;
+}
+
+export interface ContextReport {
+  readonly launch: readonly LoadedEntry[];
+  readonly onDemand: readonly (LoadedEntry & { readonly after: string })[];
+  readonly deferred: readonly {
+    readonly path: string;
+    readonly kind: LoadedEntry['kind'];
+    readonly folder: string;
+    readonly paths: readonly string[] | null;
+  }[];
+  readonly skipped: readonly { readonly path: string; readonly reason: string; readonly code: string }[];
+  readonly memoryDir: string | null;
+  readonly index: IndexFigures | null;
+  readonly subagents: readonly {
+    readonly name: string;
+    readonly scope: string;
+    readonly memoryDir: string;
+    readonly text: string;
+    readonly index: IndexFigures | null;
+  }[];
+}
+
+export interface ListReport {
+  readonly projects: readonly {
+    readonly root: string | null;
+    readonly memoryDir: string;
+    readonly notes: number;
+    readonly index: IndexFigures | null;
+  }[];
+}
+
+export interface ReportedFinding {
+  readonly id: string;
+  readonly severity: Level;
+  readonly path: string;
+  readonly line: number;
+  readonly column: number;
+  readonly message: string;
+}
+
+export interface CheckReport {
+  readonly findings: readonly ReportedFinding[];
+}
+
+export interface Problem {
+  readonly id: string;
+  readonly severity: Level;
+  readonly path: string;
+  readonly range?: Range;
+  readonly message: string;
+  readonly fix?: { readonly title: string; readonly range: Range; readonly text: string };
+}

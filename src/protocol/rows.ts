@@ -1,0 +1,56 @@
+export type Tone = 'error' | 'warning' | 'active' | 'muted';
+
+export interface Target {
+  readonly path: string;
+  /** From 0. */
+  readonly line: number;
+}
+
+/** One budget of an index. `share` passes 1 when the limit is passed. */
+export interface Gauge {
+  readonly label: string;
+  readonly share: number;
+  readonly tone?: Tone;
+}
+
+/** A line of a report, which the side bar draws as a tree item and the terminal as text. All of it is plain text. */
+export interface Row {
+  /** Unique among its siblings, and the same after a refresh. */
+  readonly key: string;
+  readonly kind: 'folder' | 'section' | 'project' | 'group' | 'file' | 'index' | 'lost' | 'message';
+  readonly label: string;
+  readonly description?: string;
+  readonly tooltip?: string;
+  /** A codicon's name. */
+  readonly icon?: string;
+  readonly tone?: Tone;
+  /** What a click opens. */
+  readonly target?: Target;
+  readonly gauges?: readonly Gauge[];
+  readonly children?: readonly Row[];
+  /** The children are those of this memory folder, and are asked for when the row opens. */
+  readonly memoryDir?: string;
+  readonly expanded?: boolean;
+}
+
+export interface Status {
+  readonly text: string;
+  readonly tooltip: string;
+  /** Claude Code is dropping text. */
+  readonly cut: boolean;
+}
+
+/** What Claude Code loads when it starts in one folder. */
+export interface ProjectView {
+  /** The start folder, for display. */
+  readonly label: string;
+  /** Empty if there is neither an instruction file nor any memory. */
+  readonly rows: readonly Row[];
+  readonly status: Status;
+}
+
+export interface ProjectsView {
+  /** The folder that is being read, for display. */
+  readonly label: string;
+  readonly rows: readonly Row[];
+}

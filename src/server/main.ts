@@ -1,0 +1,61 @@
+import { createConnection, ProposedFeatures, TextDocumentSyncKind, TextDocuments } from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { Workspace } from '../app/workspace';
+import type { ClientNotifications, WorkspaceSetup } from '../protocol/messages';
+import { Publisher } from './diagnostics';
+import { registerEditing } from './editing';
+import { notify } from './messages';
+import { pathOf } from './uris';
+import { registerViews } from './views';
+
+const connection = createConnection(ProposedFeatures.all);
+const documents = new TextDocuments(TextDocument);
+let refreshesLenses = false;
+
+const workspace = new Workspace({
+  changed(): void {
+    notify(connection, 'memoryLens/changed', {});
+    publisher.schedule();
+    if (refreshesLenses) connection.sendRequest('workspace/codeLens/refresh').catch(() => {});
+  },
+  failed: (error) => connection.console.error(`Watching failed, so some changes will not show: ${String(error)}`),
+});
+const publisher = new Publisher(connection, documents, workspace);
+
+connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders }) => {
+  const roots = (workspaceFolders ?? []).flatMap(({ uri }) => pathOf(uri) ?? []);
+  const setup: WorkspaceSetup = initializationOptions ?? { folders: roots.map((root) => ({ root, start: root })) };
+  connection.onInitialized(() => {
+    workspace.configure(setup);
+    refreshesLenses = capabilities.workspace?.codeLens?.refreshSupport ?? false;
+  });
+  return {
+    capabilities: {
+      textDocumentSync: TextDocumentSyncKind.Incremental,
+      completionProvider: { triggerCharacters: ['(', '[', '@', '/'] },
+      hoverProvider: true,
+      definitionProvider: true,
+      codeLensProvider: {},
+      codeActionProvider: { codeActionKinds: ['quickfix'] },
+    },
+  };
+});
+
+connection.onNotification('memoryLens/setup' satisfies keyof ClientNotifications, (setup: WorkspaceSetup) =>
+  workspace.configure(setup),
+);
+connection.onDidChangeWatchedFiles(({ changes }) => workspace.created(changes.flatMap(({ uri }) => pathOf(uri) ?? [])));
+connection.onShutdown(() => workspace.close());
+
+function edit(uri: string, text: string | undefined): void {
+  const path = pathOf(uri);
+  if (path) workspace.edit(path, text);
+  publisher.schedule();
+}
+documents.onDidChangeContent(({ document }) => edit(document.uri, document.getText()));
+documents.onDidClose(({ document }) => edit(document.uri, undefined));
+
+registerViews(connection, workspace);
+registerEditing(connection, workspace);
+documents.listen(connection);
+connection.listen();

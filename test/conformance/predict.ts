@@ -1,0 +1,54 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { Lens } from '../../src/app/lens';
+import { contextReport } from '../../src/app/reports';
+import { Disk } from '../../src/host/disk';
+import { withScratch } from '../support/scratch';
+import { expand, materialize, slug, storedText } from './oracle.mjs';
+
+const CASES = join(import.meta.dirname, 'cases');
+
+export const cases = readdirSync(CASES).map((name) => JSON.parse(readFileSync(join(CASES, name), 'utf8')));
+
+/** Cases are recorded on a file system that lists names in byte order. */
+class SortedDisk extends Disk {
+  list(path) {
+    const { entries, fault } = super.list(path);
+    return { fault, entries: entries.toSorted((a, b) => Buffer.compare(Buffer.from(a.name), Buffer.from(b.name))) };
+  }
+}
+
+/** Builds a case, and returns what Memory Lens says of it beside the `expect` that was recorded, in one form. */
+export function predict(spec, recorded) {
+  return withScratch((root) => {
+    const { home, cwd, managed, env, args } = materialize(spec, root);
+    const snapshot = new Lens().look(new SortedDisk(), { home, variables: env, managedDir: managed });
+    const reads = (spec.touch ?? []).map((path) => snapshot.locateRead(cwd, join(root, path), cwd));
+    const report = contextReport(snapshot.context(cwd, args), reads);
+
+    const relative = (path) => path.replace(`${root}/`, '');
+    const slugged = (path) => expand(path, root);
+    const entry = ({ path, kind, text, truncated, after }) => ({
+      path: relative(path),
+      kind,
+      text: storedText(
+        text.replaceAll(slug(join(root, spec.cwd)), `{{slug:${spec.cwd}}}`).replaceAll(root, '{{root}}'),
+      ),
+      ...(truncated && { truncated }),
+      ...(after && { after: spec.touch[reads.indexOf(after)] }),
+    });
+    const entries = (list) => list.map((item) => ({ ...item, path: slugged(item.path) }));
+    return {
+      ours: {
+        launch: report.launch.map(entry),
+        onDemand: report.onDemand.map(entry),
+        memoryDir: report.memoryDir && relative(report.memoryDir),
+      },
+      theirs: {
+        launch: entries(recorded.launch),
+        onDemand: entries(recorded.onDemand ?? []),
+        memoryDir: recorded.memoryDir && slugged(recorded.memoryDir),
+      },
+    };
+  });
+}
