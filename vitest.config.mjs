@@ -3,7 +3,14 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     projects: [
-      { test: { name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/agents'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          exclude: ['test/agents', 'test/editor'],
+          testTimeout: 60_000,
+        },
+      },
       {
         test: {
           name: 'agents',
@@ -11,6 +18,16 @@ export default defineConfig({
           globalSetup: 'test/agents/install.ts',
           testTimeout: 120_000,
           maxConcurrency: 2,
+        },
+      },
+      {
+        test: {
+          name: 'editor',
+          include: ['test/editor/*.test.ts'],
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+          expect: { poll: { timeout: 20_000 } },
+          fileParallelism: false,
         },
       },
     ],

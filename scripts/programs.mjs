@@ -1,12 +1,19 @@
-// The outside programs that the tests and `npm start` use. They are kept in the user's cache, not in the checkout.
+// Where the scripts and tests find our own programs, and outside ones, which are kept in the user's cache.
 import { execFileSync, execSync } from 'node:child_process';
-import { existsSync, mkdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 
 /** The release that the model describes. CLAUDE_CODE_VERSION tries another. */
 const CLAUDE_CODE_VERSION = process.env.CLAUDE_CODE_VERSION ?? '2.1.358';
 
+export const root = fileURLToPath(new URL('..', import.meta.url));
+export const cli = join(root, 'dist', 'memlens.js');
+export const vsix = join(
+  root,
+  `memory-lens-${JSON.parse(readFileSync(join(root, 'package.json'), 'utf8')).version}.vsix`,
+);
 export const cacheDir = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'memory-lens');
 
 export function onPath(...names) {
@@ -46,4 +53,10 @@ export function codeServerPrefix() {
     },
   );
   return prefix;
+}
+
+export function chromium() {
+  const path = process.env.CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
+  if (!path) throw new Error('Chromium is not on PATH. Install it (Debian: apt-get install chromium) or set CHROMIUM.');
+  return path;
 }

@@ -4,7 +4,7 @@ import { processEnvironment } from '../host/machine';
 import { Watcher } from '../host/watcher';
 import type { WorkspaceSetup } from '../protocol/messages';
 import type { Problem } from '../protocol/reports';
-import { withBuffers } from './editing/buffers';
+import { Buffers } from './editing/buffers';
 import { findingsIn, identify, type OpenFile } from './editing/openFile';
 import { Lens } from './lens';
 import type { Snapshot } from './snapshot';
@@ -24,7 +24,7 @@ export interface WorkspaceEvents {
 export class Workspace {
   private readonly lens = new Lens();
   private readonly watcher: Watcher;
-  private readonly buffers = new Map<string, string>();
+  private readonly buffers = new Buffers();
   private setup: WorkspaceSetup = { folders: [] };
   private disk = new Disk();
   private savedLook?: Snapshot;
@@ -53,7 +53,7 @@ export class Workspace {
   get live(): Snapshot {
     const { saved } = this;
     if (!this.liveLook) {
-      const files = withBuffers(saved.world, this.buffers);
+      const files = this.buffers.over(saved.world);
       this.liveLook = files ? saved.through(files) : saved;
     }
     return this.liveLook;
@@ -66,7 +66,7 @@ export class Workspace {
 
   /** Undefined closes the buffer. */
   edit(path: string, text: string | undefined): void {
-    if (text === undefined) this.buffers.delete(path);
+    if (text === undefined) this.buffers.close(path);
     else this.buffers.set(path, text);
     this.liveLook = undefined;
   }
@@ -87,7 +87,7 @@ export class Workspace {
     const { files } = live.world;
     const byPath = new Map<string, Problem[]>();
     const opened = new Set<string>();
-    for (const path of this.buffers.keys()) {
+    for (const path of this.buffers.paths) {
       const file = this.open(path);
       if (!file) continue;
       byPath.set(path, findingsIn(live, file));

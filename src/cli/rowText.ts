@@ -5,7 +5,7 @@ const BAR_WIDTH = 20;
 const MAX_LOST_ROWS = 10;
 const MAX_LABEL_COLUMN = 48;
 /** So that a state never rests on colour alone. */
-const MARKS = { error: '✗ ', warning: '! ', active: '→ ', muted: '' };
+const MARKS = { error: '✗', warning: '!', active: '→', muted: ' ' };
 
 export function contextText({ label, rows }: ProjectView): string {
   const title = `Claude Code, started in ${colors.bold(printable(label))}`;
@@ -23,17 +23,18 @@ export function listText({ label, rows }: ProjectsView): string {
   if (rows.length === 0) return `No project has memory in ${printable(label)}.`;
   return rows
     .flatMap(({ label, description = '', tone, gauges = [] }) => [
-      paint(tone, (tone ? MARKS[tone] : '') + colors.bold(printable(label))),
+      paint(tone, `${MARKS[tone ?? 'muted']} ${colors.bold(printable(label))}`),
       `  ${[...gauges.map((gauge) => bar(gauge, BAR_WIDTH / 2)), colors.dim(printable(description))].join('  ')}`,
     ])
     .join('\n');
 }
 
 function rowLines(rows: readonly Row[], indent: string): string[] {
-  const labelOf = ({ tone, label }: Row): string => (tone ? MARKS[tone] : '') + printable(label);
-  const width = rows.reduce((widest, row) => Math.max(widest, Math.min(labelOf(row).length, MAX_LABEL_COLUMN)), 0);
+  const width = rows.reduce((widest, { label }) => Math.max(widest, Math.min(label.length, MAX_LABEL_COLUMN)), 0);
+  const name = ({ tone, label }: Row): string =>
+    paint(tone, MARKS[tone ?? 'muted'] + indent.slice(1) + printable(label).padEnd(width));
   return rows.flatMap((row) => [
-    `${indent}${paint(row.tone, labelOf(row).padEnd(width))}  ${colors.dim(printable(row.description ?? ''))}`.trimEnd(),
+    `${name(row)}  ${colors.dim(printable(row.description ?? ''))}`.trimEnd(),
     ...(row.gauges ?? []).map((gauge) => `${indent}  ${bar(gauge, BAR_WIDTH)} ${gauge.label}`),
     ...childLines(row, `${indent}  `),
   ]);

@@ -47,10 +47,13 @@ export function randomTree(seed) {
   const files = {};
   const symlinks = {};
   const all = [...documents, ...instructions];
+  // The real program sees `managed/` mounted at another place, so no relative path or link crosses its edge.
+  const targets = all.filter((path) => !path.startsWith('managed/'));
   for (const path of all) {
     if (path in files || path in symlinks) continue;
     const target = () => {
-      const other = pick(maybe(0.65) ? documents : all);
+      const other = pick(maybe(0.65) ? documents : targets);
+      if (!targets.includes(path)) return `{{root}}/${other}`;
       const relative = posix.relative(posix.dirname(path), other);
       return pick([
         relative,
@@ -67,7 +70,7 @@ export function randomTree(seed) {
       () => randomMarkdown(dice, target),
       () => `${path} @${target()}\n@${target()}\n`,
     ])();
-    if (instructions.includes(path) && maybe(0.1)) symlinks[path] = pick(all.filter((other) => other !== path));
+    if (instructions.includes(path) && maybe(0.1)) symlinks[path] = pick(targets.filter((other) => other !== path));
     else files[path] = maybe(0.1) ? pick(['', 'same\n', 'same', '<!-- c -->\n']) : randomEncoding(dice, header + body);
   }
   if (maybe(0.15)) symlinks[`${pick([cwd, nested[0]])}/.claude/rules/linked`] = pick(['shared/rules', `${cwd}/docs`]);

@@ -14,6 +14,14 @@ import { described, messageRow, paragraphs, sizeOf, tokensOf } from './parts';
 /** A longer section starts closed, so that it does not push the others out of sight. */
 const MAX_OPEN_ROWS = 15;
 
+const SECTION_ICONS = {
+  'Loaded at start': 'play-circle',
+  'Loaded on demand': 'watch',
+  'Not loaded': 'eye-closed',
+  'Auto memory': 'library',
+  'Subagent memory': 'type-hierarchy-sub',
+};
+
 /** `reads` are the files that the model is taken to Read, such as the one in the active editor. */
 export function projectView(snapshot: Snapshot, context: Context, reads: readonly string[]): ProjectView {
   const { world, session } = context;
@@ -36,10 +44,14 @@ export function projectView(snapshot: Snapshot, context: Context, reads: readonl
   return { label: displayPath(world, session.cwd), rows: empty ? [] : sections, status: statusOf(context) };
 }
 
-function section(label: string, children: readonly Row[], description = grouped(children.length)): Row[] {
+function section(
+  label: keyof typeof SECTION_ICONS,
+  children: readonly Row[],
+  description = grouped(children.length),
+): Row[] {
   if (children.length === 0) return [];
   const expanded = label === 'Loaded at start' || children.length <= MAX_OPEN_ROWS;
-  return [{ key: label, kind: 'section', label, description, children, expanded }];
+  return [{ key: label, kind: 'section', label, icon: SECTION_ICONS[label], description, children, expanded }];
 }
 
 function onDemandSection(

@@ -40,7 +40,7 @@ function projectRow(world: World, { root, memory, findings }: CheckedProject): R
       index?.cut && `${count(index.cut.lostLines, 'line')} cut`,
       others > 0 && count(others, 'problem'),
       !root && paths.basename(paths.dirname(dir)),
-      index && budgetLabel(index),
+      index && (index.rebuilt ? 'no MEMORY.md' : budgetLabel(index)),
       count(noteFiles.length, 'note'),
     ),
     tooltip: paragraphs(
@@ -50,7 +50,7 @@ function projectRow(world: World, { root, memory, findings }: CheckedProject): R
     ),
     icon: tone ?? (root ? 'folder' : 'question'),
     tone,
-    gauges: index && gaugesOf(index),
+    gauges: index && !index.rebuilt ? gaugesOf(index) : undefined,
     memoryDir: dir,
   };
 }

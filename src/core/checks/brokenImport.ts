@@ -1,5 +1,5 @@
 import { diagnoseImports } from '../model/importDiagnosis';
-import { Lines } from '../text/spans';
+import { Lines, type Span } from '../text/spans';
 import type { Check } from './check';
 
 export const brokenImport: Check = {
@@ -11,17 +11,24 @@ export const brokenImport: Check = {
     for (const file of context.instructions) {
       const broken = diagnoseImports(context, file).filter(({ state }) => state === 'broken');
       if (broken.length === 0) continue;
-      const lines = new Lines(file.content.text);
+      const { text } = file.content;
+      const lines = new Lines(text);
       for (const { span, cause, spelling } of broken) {
         const range = lines.range(span);
-        const written = file.content.text.slice(span.start, span.end);
-        yield {
-          path: file.path,
-          range,
-          message: `${written} does not load: ${cause}.${spelling ? ` This spelling loads: ${spelling.trim()}` : ''}`,
-          fix: spelling ? { title: `Change to ${spelling.trim()}`, range, text: spelling } : undefined,
-        };
+        const message = `${text.slice(span.start, span.end)} does not load: ${cause}.`;
+        if (spelling === undefined) yield { path: file.path, range, message };
+        else {
+          const shown = inPlace(text, span, spelling);
+          const fix = { title: `Change to "${shown}"`, range, text: spelling };
+          yield { path: file.path, range, message: `${message} This spelling loads: "${shown}"`, fix };
+        }
       }
     }
   },
 };
+
+/** A space that the spelling adds at either end shows only beside the character that it sets apart. */
+function inPlace(text: string, { start, end }: Span, spelling: string): string {
+  const before = spelling.startsWith(' ') ? text.charAt(start - 1) : '';
+  return before + spelling + (spelling.endsWith(' ') ? text.charAt(end) : '');
+}

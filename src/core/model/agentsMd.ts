@@ -1,7 +1,7 @@
 import { approvalReason, type Instruction, Loader, type Trace } from './loader';
-import type { Session } from './session';
+import { type Session, withSources } from './session';
 import type { Reason } from './skips';
-import { folderSlots, launchFolders, withVeto } from './slots';
+import { folderSlots, launchFolders, userSlots, withVeto } from './slots';
 
 const CLAUDE_NAMES = ['CLAUDE.md', 'CLAUDE.local.md'];
 const UNHEARD: Trace = { read: () => {}, skip: () => {} };
@@ -12,10 +12,12 @@ export function agentsVeto(session: Session, launched: readonly Instruction[]): 
   if (session.agentsMode === 'claude-md')
     return { code: 'switched-off', subject: 'the settings of the AGENTS.md plugin' };
   if (session.agentsMode !== 'claude-md-or-agents-md') return undefined;
-  const userFile = paths.join(session.config.dir, 'CLAUDE.md');
-  const blocker =
-    launched.find((file) => isOfProject(file) && !file.parent && CLAUDE_NAMES.includes(paths.basename(file.path))) ??
-    claudeFiles(session, launchFolders(session)).find((file) => !file.parent && !paths.same(file.path, userFile));
+  const blocks = (file: Instruction): boolean =>
+    isOfProject(file) &&
+    !file.parent &&
+    CLAUDE_NAMES.includes(paths.basename(file.path)) &&
+    paths.contains(folderOf(session, file, launched), session.cwd);
+  const blocker = launched.find(blocks) ?? claudeFiles(session, launchFolders(session))[0];
   return blocker && { code: 'shadowed', subject: blocker.path };
 }
 
@@ -27,12 +29,15 @@ export function withAgentsFiles(
   veto: Reason | undefined,
 ): Instruction[] {
   const { paths } = session.world;
-  const loader = new Loader(session, trace, approvalReason(session));
+  const loader = separateLoader(session, trace);
   const result = [...launched];
-  for (const folder of launchFolders(session)) {
-    const found = folderSlots(session, folder).agents.flatMap((slot) => loader.load(withVeto(slot, veto)));
-    const deeper = result.findIndex((file) => isOfProject(file) && paths.isBelow(folder, folderOf(session, file)));
-    result.splice(deeper < 0 ? result.length : deeper, 0, ...notAmong(session, trace, found, launched));
+  for (const slot of launchFolders(session).flatMap((folder) => folderSlots(session, folder).agents)) {
+    const found = notAmong(session, trace, loader.load(withVeto(slot, veto)), launched);
+    const folder = folderOf(session, slot, launched);
+    const deeper = launched.find(
+      (file) => isOfProject(file) && paths.isBelow(folder, folderOf(session, file, launched)),
+    );
+    result.splice(deeper ? result.indexOf(deeper) : result.length, 0, ...found);
   }
   return result;
 }
@@ -45,23 +50,32 @@ export function nestedAgentsFiles(
   launched: readonly Instruction[],
   veto: Reason | undefined,
 ): Instruction[] {
-  const loader = new Loader(session, trace, approvalReason(session));
+  const loader = separateLoader(session, trace);
   const claude = veto ? [] : claudeFiles(session, folders);
   const found = folders.flatMap((folder) => {
     const { shared, local, agents } = folderSlots(session, folder);
     const own = claude.find((file) => !file.parent && [...shared, local].some(({ path }) => path === file.path));
     const shadow: Reason | undefined =
       own && session.agentsMode === 'claude-md-or-agents-md' ? { code: 'shadowed', subject: own.path } : undefined;
-    return agents.flatMap((slot) => loader.load(withVeto(slot, veto ?? shadow)));
+    // The AGENTS.md inside a `.claude` folder has had its turn with the folder around that.
+    const isDotClaude = session.world.paths.basename(folder) === '.claude';
+    return agents.slice(isDotClaude ? 1 : 0).flatMap((slot) => loader.load(withVeto(slot, veto ?? shadow)));
   });
   return notAmong(session, trace, found, [...launched, ...claude]);
 }
 
-/** A look of its own at the CLAUDE.md files, blind to what the start has already taken under another role. */
+/** AGENTS.md support makes passes of its own, which know nothing of the start but the user's CLAUDE.md. */
+function separateLoader(session: Session, trace: Trace): Loader {
+  const loader = new Loader(session, trace, approvalReason(session));
+  loader.take(userSlots(session)[0].path);
+  return loader;
+}
+
+/** The CLAUDE.md files as AGENTS.md support sees them: a CLAUDE.local.md counts whatever `--setting-sources` says. */
 function claudeFiles(session: Session, folders: readonly string[]): Instruction[] {
-  const loader = new Loader(session, UNHEARD, approvalReason(session));
+  const loader = separateLoader(session, UNHEARD);
   return folders.flatMap((folder) => {
-    const { shared, local } = folderSlots(session, folder);
+    const { shared, local } = folderSlots(withSources(session, 'local'), folder);
     return [...shared, local].flatMap((slot) => loader.load(slot));
   });
 }
@@ -85,8 +99,12 @@ function isOfProject({ kind }: Instruction): boolean {
 }
 
 /** An import belongs where its importer does, and a file in `.claude` to the folder around that. */
-function folderOf(session: Session, file: Instruction): string {
-  if (file.parent) return folderOf(session, file.parent);
+function folderOf(
+  session: Session,
+  file: Pick<Instruction, 'path' | 'parent'>,
+  listed: readonly Instruction[],
+): string {
+  if (file.parent && listed.some((other) => other === file)) return folderOf(session, file.parent, listed);
   const { paths } = session.world;
   const dotClaude = paths.chain(file.path).findLast((path) => paths.basename(path) === '.claude');
   return paths.dirname(dotClaude ?? file.path);

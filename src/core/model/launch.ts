@@ -1,6 +1,6 @@
 import { agentsVeto, withAgentsFiles } from './agentsMd';
 import { approvalReason, type Instruction, isScoped, Loader, type Trace } from './loader';
-import type { Session } from './session';
+import { type Session, withSources } from './session';
 import type { Reason } from './skips';
 import { type FolderSlots, folderSlots, launchFolders, managedSlots, type Slot, userSlots, withVeto } from './slots';
 
@@ -63,8 +63,7 @@ function addedSlots(session: Session): Slot[] {
   const off: Reason | undefined = settings.switch(variable)
     ? undefined
     : { code: 'switched-off', subject: `the lack of ${variable}=1` };
-  const widened = { ...session, flags: { ...flags, sources: [...flags.sources, 'project' as const] } };
   return flags.addDirs
-    .flatMap((folder) => inOrder(folderSlots(widened, world.paths.resolve(cwd, folder))))
+    .flatMap((folder) => inOrder(folderSlots(withSources(session, 'project'), world.paths.resolve(cwd, folder))))
     .map((slot) => withVeto(slot, off));
 }

@@ -38,6 +38,12 @@ export class Loader {
     private readonly outside: Reason | undefined,
   ) {}
 
+  /** Counts a file as taken, under this path and its real one. */
+  take(path: string): void {
+    const { files, paths } = this.session.world;
+    this.seen.add(paths.key(path)).add(paths.key(files.realPath(path)));
+  }
+
   has(path: string): boolean {
     return this.seen.has(this.session.world.paths.key(path));
   }
@@ -77,9 +83,9 @@ export class Loader {
     if (veto) return files.stat(path) ? this.skip(path, veto, parent) : [];
     const real = files.realPath(path);
     if (this.has(real)) return this.skip(path, { code: 'same-file', subject: real }, parent);
-    this.seen.add(paths.key(path)).add(paths.key(real));
     if (!hasLoadableExtension(paths, path))
       return this.skip(path, { code: 'extension', subject: paths.extension(path) }, parent);
+    this.take(path);
     const content = files.read(path, MAX_FILE_BYTES);
     if (typeof content === 'string') return content === 'missing' ? [] : this.skip(path, { code: content }, parent);
 

@@ -1,9 +1,9 @@
-import { Lexer, type MarkedToken, type Token, Tokenizer, type Tokens } from 'marked';
+import type { MarkedToken, Token } from 'marked';
 import { findHeader } from '../text/frontMatter';
-import { flattenNesting } from '../text/nesting';
 import type { Parser } from '../text/parser';
 import { replaceSpans, type Span, withLf } from '../text/spans';
 import { importsInText } from './importSyntax';
+import { lex } from './lexer';
 
 /** A file after Claude Code has taken out its front matter and block comments. */
 export interface Body {
@@ -43,16 +43,12 @@ function lexBody(source: string): Body {
   const plain = withoutHeader(source);
   const whole = withLf(source);
   const text = withLf(plain.text);
-  const tokenizer = new BlockTracker();
-  const lexer = new Lexer({ gfm: false, tokenizer });
-  const tokens = lexer.lex(flattenNesting(text));
+  const { tokens, startOf } = lex(text);
   const imports = [...new Set(importsIn(tokens))];
-  const comments = tokens.flatMap((token) => {
-    const start = whole.length - (tokenizer.remaining.get(token) ?? 0);
-    return isComment(token) ? commentSpans(token.raw, start) : [];
-  });
+  const bodyStart = whole.length - text.length;
+  const comments = tokens.filter(isComment).flatMap((token) => commentSpans(token.raw, bodyStart + startOf(token)));
   if (!tokens.some(isComment)) return { ...plain, imports };
-  const removed = [{ start: 0, end: whole.length - text.length }, ...comments];
+  const removed = [{ start: 0, end: bodyStart }, ...comments];
   return { text: replaceSpans(whole, removed, () => ''), whole, removed, imports };
 }
 
@@ -76,24 +72,5 @@ function* importsIn(tokens: readonly Token[]): Generator<string> {
     if (token.type === 'text') yield* importsInText(token.text);
     if ('tokens' in token && token.tokens) yield* importsIn(token.tokens);
     if (token.type === 'list') yield* importsIn(token.items);
-  }
-}
-
-/** Records where HTML blocks start, which marked does not, and ends quotes where Claude Code does. */
-class BlockTracker extends Tokenizer {
-  /** The length of the source from each block's start. */
-  readonly remaining = new Map<Token, number>();
-
-  override html(source: string): Tokens.HTML | undefined {
-    const token = super.html(source);
-    if (token) this.remaining.set(token, source.length);
-    return token;
-  }
-
-  override blockquote(source: string): Tokens.Blockquote | undefined {
-    const quote = this.rules.block.blockquote.exec(source)?.[0];
-    if (!quote) return undefined;
-    const html = [...quote.matchAll(/^ {1,3}</gm)].find(({ index }) => this.rules.block.html.test(source.slice(index)));
-    return super.blockquote(source.slice(0, html?.index));
   }
 }

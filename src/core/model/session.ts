@@ -1,6 +1,6 @@
 import { type Config, findConfig, type ProjectList, readProjectList } from './config';
 import { type Excluder, excluder } from './excludes';
-import type { Flags } from './flags';
+import type { Flags, Source } from './flags';
 import { type Checkout, findCheckout } from './locations';
 import { OWN_SCOPES, readSettings, type Settings } from './settings';
 import type { World } from './world';
@@ -52,6 +52,11 @@ export function startSession(world: World, folder: string, flags: Flags): Sessio
     allOffBy,
     filesOffBy: allOffBy ?? ['CLAUDE_CODE_DISABLE_CLAUDE_MDS'].find((name) => settings.switch(name)),
   };
+}
+
+/** For the few looks that `--setting-sources` does not reach. */
+export function withSources(session: Session, ...sources: Source[]): Session {
+  return { ...session, flags: { ...session.flags, sources: [...session.flags.sources, ...sources] } };
 }
 
 function allOffSwitch(flags: Flags, settings: Settings): string | undefined {

@@ -1,0 +1,34 @@
+#!/usr/bin/env node
+// Stands in for the VS Code executable that @vscode/test-electron spawns, and runs the suite in code-server.
+import { openEditor } from './browser.mjs';
+
+const TIME_LIMIT = 110_000;
+
+const option = (name) => process.argv.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);
+const folder = process.argv.slice(2).find((arg) => !arg.startsWith('-'));
+const { HOME, SUITE_SETUP } = process.env;
+
+const editor = await openEditor({
+  dir: option('user-data-dir'),
+  home: HOME,
+  variables: { SUITE_SETUP },
+  args: ['--disable-workspace-trust'],
+});
+let finish;
+const finished = new Promise((resolve) => {
+  finish = resolve;
+});
+setTimeout(() => finish(1), TIME_LIMIT);
+await editor.page.exposeFunction('codeAutomationLog', (_level, args) => console.log(...args));
+await editor.page.exposeFunction('codeAutomationExit', finish);
+
+// With a file: address the run hangs without an error.
+const remote = (name) => [name, `vscode-remote://${new URL(editor.origin).host}${option(name)}`];
+await editor.visit({
+  folder,
+  payload: JSON.stringify([remote('extensionDevelopmentPath'), remote('extensionTestsPath')]),
+});
+
+const status = await finished;
+await editor.close();
+process.exit(status);

@@ -1,0 +1,172 @@
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { writeDemo } from '../../scripts/demo.mjs';
+import { vsix } from '../../scripts/programs.mjs';
+import { openEditor, pick, runCommand } from './browser.mjs';
+
+/** A folder for a picture of each stop. */
+const { SCREENSHOTS } = process.env;
+
+describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', (theme) => {
+  let dir, demo, editor, page;
+
+  const row = (name) => page.getByRole('treeitem', { name }).first();
+  const shot = (name) =>
+    SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${theme.split(' ')[0].toLowerCase()}.png`) });
+  const seen = (text) => page.getByText(text).first().waitFor();
+  const showViews = () => page.locator('.activitybar a.action-label[aria-label^="Memory Lens"]').click();
+
+  beforeAll(async () => {
+    dir = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
+    demo = writeDemo(dir);
+    // The dark tour trusts the workspace, and the light one stays in Restricted Mode.
+    const args = theme === 'Dark Modern' ? ['--disable-workspace-trust'] : [];
+    const settings = {
+      'workbench.colorTheme': theme,
+      'editor.minimap.enabled': false,
+      'breadcrumbs.enabled': false,
+      'git.enabled': false,
+      'security.workspace.trust.startupPrompt': 'never',
+    };
+    editor = await openEditor({ dir: join(dir, 'editor'), home: demo.home, install: vsix, settings, args });
+    page = editor.page;
+    await editor.visit({ folder: demo.project });
+  });
+
+  afterAll(async () => {
+    await editor?.close();
+    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  });
+
+  test('the status bar leads to the views', async () => {
+    await page.locator('.statusbar-item', { hasText: 'Memory: 17 lines cut' }).click();
+    await row(/^MEMORY\.md, 217 \/ 200 lines · 15\.0 \/ 25 KB/).waitFor();
+    await row(/^~\/code\/handbook, 18 lines cut/).waitFor();
+    await shot('views');
+
+    const { x, width } = await page.locator('.part.sidebar').boundingBox();
+    await page.mouse.move(x + width, 400);
+    await page.mouse.down();
+    await page.mouse.move(560, 400, { steps: 4 });
+    await page.mouse.up();
+    expect(await row(/^AGENTS\.md/).getAttribute('aria-label')).toContain('only the fallback');
+  });
+
+  test('a lost entry opens at the cut, which follows the keyboard', async () => {
+    await row(/^MEMORY\.md, 217/)
+      .locator('.monaco-tl-twistie')
+      .click();
+    await row(/^Shipping reviews/).click();
+    await seen(/Claude stops reading here, at 200 lines: 217 \/ 200 lines/);
+    const opacityOf = (text) =>
+      page
+        .locator('.view-line span span', { hasText: text })
+        .first()
+        .evaluate((span) => getComputedStyle(span).opacity);
+    await expect.poll(() => opacityOf('shipping-reviews.md')).toBe('0.45');
+    expect(await opacityOf('refunds-rollout.md')).toBe('1');
+    await shot('lost');
+    await row(/^MEMORY\.md, 217/)
+      .locator('.monaco-tl-twistie')
+      .click();
+    await shot('cut');
+
+    await page.locator('.view-line', { hasText: 'catalog-dashboard.md' }).click({ position: { x: 2, y: 5 } });
+    await page.keyboard.press('Control+Shift+K');
+    await expect.poll(() => opacityOf('shipping-reviews.md')).toBe('1');
+    await seen(/216 \/ 200 lines/);
+    await row(/^MEMORY\.md, unsaved · 217/).waitFor();
+  });
+
+  test('links complete and explain themselves', async () => {
+    await page.keyboard.press('Control+Shift+Enter');
+    await page.keyboard.type('- [[tax-ow');
+    await page.locator('.suggest-widget .monaco-list-row', { hasText: 'tax-owner' }).first().waitFor();
+    await shot('completion');
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('ArrowLeft');
+    await runCommand(page, 'Show or Focus Hover');
+    await expect
+      .poll(() => page.locator('.monaco-hover:visible').allInnerTexts())
+      .toEqual([expect.stringMatching(/platform\steam/)]);
+    await shot('hover');
+    await runCommand(page, 'View: Revert and Close Editor');
+  });
+
+  test('a broken import is in Problems, and its quick fix mends it', async () => {
+    await runCommand(page, 'Problems: Focus on Problems View');
+    const problem = page.locator('.markers-panel .monaco-list-row', { hasText: '@package.json does not load' });
+    await problem.dblclick();
+    await page.locator('.monaco-editor.focused .squiggly-warning').waitFor();
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget .monaco-list-row', { hasText: 'Change to' }).waitFor();
+    await shot('problems');
+    await page.keyboard.press('Enter');
+    await page.keyboard.press('Control+S');
+    await row(/^package\.json, 0\.1 KB/).waitFor();
+    await expect.poll(() => problem.count()).toBe(0);
+    await runCommand(page, 'View: Toggle Panel Visibility');
+  });
+
+  test('Show What Claude Loads is read-only', async () => {
+    await runCommand(page, 'Memory Lens: Show What Claude Loads');
+    await seen(/Answer\sbriefly/);
+    await shot('loaded');
+    await page.keyboard.type('x');
+    expect(await page.locator('.monaco-editor-overlaymessage').innerText()).toMatch(/read-only/);
+    await page.keyboard.press('Escape');
+  });
+
+  test('the grammar colours imports and note links, and nothing that only looks like them', async () => {
+    const text = 'See @docs/a.md, [[my-note]], me@b.md and `x @c.md y`.\n\n- @d.md\n\n```\n@e.md [[f]]\n```\n';
+    writeFileSync(join(demo.project, 'colours.md'), text);
+    await page.keyboard.press('Control+P');
+    await pick(page, 'colours.md');
+    const tokens = async () =>
+      (await page.locator('.editor-instance .view-line span span').allInnerTexts()).filter((token) =>
+        /^(@|my-note|f)$/.test(token),
+      );
+    await expect.poll(async () => (await tokens()).sort()).toEqual(['@', '@', 'my-note']);
+    await shot('grammar');
+  });
+
+  test('the start folder can be a subfolder', async () => {
+    await runCommand(page, 'Memory Lens: Choose Start Folder…');
+    await pick(page, 'shop/api');
+    await row(/^\.\.\/CLAUDE\.md/).waitFor();
+    await row(/^~\/code\/dotfiles/).click();
+    await row(/^Feedback, 2 notes/).click();
+    expect(await row(/^search-fixtures\.md/).getAttribute('aria-label')).toMatch(/KB · ~\d+ tokens/);
+    await shot('subfolder');
+  });
+
+  test('a workspace of several folders has a row for each', async () => {
+    const workspace = join(dir, 'both.code-workspace');
+    writeFileSync(
+      workspace,
+      JSON.stringify({ folders: [{ path: join(demo.home, 'code', 'mobile.app') }, { path: demo.project }] }),
+    );
+    await editor.visit({ workspace });
+    await showViews();
+    await row(/^MEMORY\.md, 188 \/ 200 lines/).waitFor();
+    expect(await row(/^shop, /).getAttribute('aria-level')).toBe('1');
+    await shot('multi-root');
+  });
+
+  test('each empty state says why it is empty', async () => {
+    rmSync(join(demo.home, '.claude'), { recursive: true });
+    mkdirSync(join(demo.home, 'empty'));
+    await editor.visit({ folder: join(demo.home, 'empty') });
+    await showViews();
+    await seen('Claude Code loads nothing here');
+    await seen('No project has memory yet');
+    await shot('empty');
+
+    await editor.visit({ ew: 'true' });
+    await showViews();
+    await seen('Open a folder to see what Claude Code loads');
+    expect(await page.getByRole('treeitem').count()).toBe(0);
+  });
+});
