@@ -17,7 +17,7 @@ export interface Gauge {
 export interface Row {
   /** Unique among its siblings, and the same after a refresh. */
   readonly key: string;
-  readonly kind: 'folder' | 'section' | 'project' | 'group' | 'file' | 'index' | 'lost' | 'message';
+  readonly kind: 'folder' | 'section' | 'project' | 'group' | 'file' | 'index' | 'lost' | 'skipped' | 'message';
   readonly label: string;
   readonly description?: string;
   readonly tooltip?: string;

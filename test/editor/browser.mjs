@@ -12,7 +12,7 @@ const QUIET = [
 ];
 
 /** code-server with a scratch `home`, and a browser page for it. */
-export async function openEditor({ dir, home, variables, scale = 1, ...options }) {
+export async function openEditor({ dir, home, variables, ...options }) {
   const env = {
     PATH: process.env.PATH,
     HOME: home,
@@ -22,8 +22,8 @@ export async function openEditor({ dir, home, variables, scale = 1, ...options }
   };
   const server = await startCodeServer({ dir, env, ...options });
   const browser = await playwright.launch({ executablePath: chromium(), args: QUIET });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 }, deviceScaleFactor: scale });
-  page.setDefaultTimeout(Number(process.env.T ?? 30_000));
+  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  page.setDefaultTimeout(30_000);
   return {
     page,
     origin: server.origin,

@@ -3,6 +3,7 @@
 import { openEditor } from './browser.mjs';
 
 const TIME_LIMIT = 110_000;
+const NOISE = /builtin extensions|socket|connection token|grace.time|Service Worker|punycode|trace-deprecation/;
 
 const option = (name) => process.argv.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);
 const folder = process.argv.slice(2).find((arg) => !arg.startsWith('-'));
@@ -19,7 +20,7 @@ const finished = new Promise((resolve) => {
   finish = resolve;
 });
 setTimeout(() => finish(1), TIME_LIMIT);
-await editor.page.exposeFunction('codeAutomationLog', (_level, args) => console.log(...args));
+await editor.page.exposeFunction('codeAutomationLog', (_level, args) => NOISE.test(args[0]) || console.log(...args));
 await editor.page.exposeFunction('codeAutomationExit', finish);
 
 // With a file: address the run hangs without an error.

@@ -59,7 +59,7 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
       .locator('.monaco-tl-twistie')
       .click();
     await row(/^Shipping reviews/).click();
-    await seen(/Claude stops reading here, at 200 lines: 217 \/ 200 lines/);
+    await seen(/Claude stops reading here · 217 \/ 200 lines/);
     const opacityOf = (text) =>
       page
         .locator('.view-line span span', { hasText: text })
@@ -136,10 +136,18 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await runCommand(page, 'Memory Lens: Choose Start Folder…');
     await pick(page, 'shop/api');
     await row(/^\.\.\/CLAUDE\.md/).waitFor();
+    await shot('subfolder');
+  });
+
+  test('All Projects goes down to the notes, and marks a cut by size', async () => {
+    await page.locator('.pane-header', { hasText: 'This Project' }).locator('h3').click();
     await row(/^~\/code\/dotfiles/).click();
     await row(/^Feedback, 2 notes/).click();
     expect(await row(/^search-fixtures\.md/).getAttribute('aria-label')).toMatch(/KB · ~\d+ tokens/);
-    await shot('subfolder');
+    await row(/^~\/code\/handbook/).click();
+    await row(/^MEMORY\.md, 92 \/ 200 lines/).click();
+    await seen(/Claude stops reading here · 92 \/ 200 lines · 31\.0 \/ 25 KB/);
+    await shot('all-projects');
   });
 
   test('a workspace of several folders has a row for each', async () => {

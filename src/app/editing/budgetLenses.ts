@@ -1,4 +1,4 @@
-import { budgetLabel, SIZE_LIMIT_LABEL } from '../../core/model/budget';
+import { budgetLabel } from '../../core/model/budget';
 import { count } from '../../core/text/figures';
 import type { Range } from '../../protocol/messages';
 import { described, tokensOf } from '../rows/parts';
@@ -13,7 +13,7 @@ export function lostRange(file: OpenFile | undefined): Range | undefined {
   return file?.role === 'index' ? file.memory.index?.cut?.range : undefined;
 }
 
-/** Both budgets at the top of an index, and the cause above the first lost line. */
+/** Both budgets at the top of an index, and again above the first lost line. */
 export function budgetLenses(file: OpenFile): BudgetLens[] {
   const index = file.role === 'index' ? file.memory.index : undefined;
   if (!index) return [];
@@ -23,6 +23,5 @@ export function budgetLenses(file: OpenFile): BudgetLens[] {
     title: described(budgetLabel(index), cut && `${count(cut.lostLines, 'line')} cut`, tokensOf(index.text)),
   };
   if (!cut || cut.range.start.line === 0) return [top];
-  const limit = cut.limit === 'lines' ? '200 lines' : SIZE_LIMIT_LABEL;
-  return [top, { line: cut.range.start.line, title: `Claude stops reading here, at ${limit}: ${budgetLabel(index)}` }];
+  return [top, { line: cut.range.start.line, title: described('Claude stops reading here', budgetLabel(index)) }];
 }

@@ -27,13 +27,13 @@ export function launchRows(context: Context, findings: readonly Finding[]): Row[
   });
 }
 
-/** Those that the Reads trigger come first, in the order the model gets them. */
+/** Those that the Reads trigger come first, in the order the model gets them, and the rest by name. */
 export function onDemandRows(context: Context, findings: readonly Finding[], reads: readonly string[]): Row[] {
   const { paths } = context.world;
   const triggered = new Map(context.afterReads(reads).map((delivery) => [delivery.path, delivery]));
   const deferred = new Map(context.deferred.map((entry) => [entry.file.path, entry]));
   const waiting = context.deferred.map(({ delivery }) => delivery).filter(({ path }) => !triggered.has(path));
-  return nestImports([...triggered.values(), ...waiting], (delivery) => {
+  const rows = nestImports([...triggered.values(), ...waiting], (delivery) => {
     const row = fileRow(context, delivery);
     const after = triggered.get(delivery.path)?.after;
     const entry = deferred.get(delivery.path);
@@ -48,12 +48,14 @@ export function onDemandRows(context: Context, findings: readonly Finding[], rea
       findings,
     );
   });
+  const applying = rows.filter(({ key }) => triggered.has(key));
+  return [...applying, ...rows.filter(({ key }) => !triggered.has(key)).sort((a, b) => (a.label < b.label ? -1 : 1))];
 }
 
 export function notLoadedRows(context: Context, findings: readonly Finding[]): Row[] {
   const row = (path: string, label: string, cause: string, line = 0): Row => ({
     key: `${path}:${line}:${label}`,
-    kind: 'file',
+    kind: 'skipped',
     label,
     description: cause.replace(/^it (?:is |has (?=no|the))?/, ''),
     tooltip: paragraphs(path, `Not loaded, because ${cause}.`),

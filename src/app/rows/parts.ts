@@ -1,5 +1,5 @@
 import { type Finding, isAtLeast } from '../../core/checks/check';
-import { estimateTokens, kilobytes, tokenLabel } from '../../core/text/figures';
+import { count, estimateTokens, kilobytes, tokenLabel } from '../../core/text/figures';
 import type { Row, Tone } from '../../protocol/rows';
 
 type Part = string | false | undefined;
@@ -44,9 +44,11 @@ export function withFindings(row: Row, findings: readonly Finding[]): Row {
   const messages = own.slice(0, MAX_MESSAGES).map(({ message }) => message);
   const [first] = own;
   const tone = toneOf(own);
+  const problems = own.filter(({ severity }) => isAtLeast(severity, 'warning')).length;
   return {
     ...row,
     tone: tone ?? row.tone,
+    description: described(tone && row.kind === 'file' && count(problems, 'problem'), row.description),
     target: tone && first ? { path: first.path, line: first.range?.start.line ?? 0 } : row.target,
     tooltip: paragraphs(row.tooltip, ...messages, more > 0 && `… and ${more} more.`),
   };

@@ -23,6 +23,7 @@ export interface ImportStatus {
 const PROSE = new Set(['md', 'txt', 'text', '']);
 const DOCUMENT = /\.(?:md[cx]?|markdown|txt|rst|adoc)$/i;
 const CONFIGURATION = /^[^/]+\.(?:json|ya?ml|toml)$/i;
+const CLOSING_AFTER_MD = /(?<=\.md)[.,;:!?)\]}*_]+$/i;
 const HARMLESS = new Set<SkipCode>(['excluded', 'empty', 'same-file', 'same-text', 'switched-off', 'shadowed']);
 
 /** Leaves out every `@` that is more likely a handle, a package, an alias or a decorator. */
@@ -39,10 +40,11 @@ function diagnose(context: Context, file: Instruction, mention: Mention): Import
   const { world } = context;
   const name = importedName(file, mention);
   const target = name === undefined ? undefined : resolveImport(world, file.path, name);
-  if (target && isFile(world, target)) return outcome(context, mention, target);
+  const written = { start: mention.start, end: mention.start + mention.text.replace(CLOSING_AFTER_MD, '').length };
+  if (target && isFile(world, target)) return outcome(context, written, target);
   const fault = target ? world.files.read(target, MAX_FILE_BYTES) : undefined;
   if (typeof fault === 'string' && fault !== 'missing' && fault !== 'folder') {
-    return { span: mention, state: 'broken', cause: explain({ code: fault }) };
+    return { span: written, state: 'broken', cause: explain({ code: fault }) };
   }
 
   const meant = findMeantFile(context, file, mention);
@@ -59,7 +61,7 @@ function diagnose(context: Context, file: Instruction, mention: Mention): Import
     return { span, state: 'broken', target: path, cause, spelling: refused.length > 0 ? undefined : spelling };
   }
   if (!name || !target || !looksLikeFile(context, file, name.replace(/[.,;:!?)\]}]+$/, ''))) return undefined;
-  return { span: mention, state: 'broken', cause: missingCause(context, name, target) };
+  return { span: written, state: 'broken', cause: missingCause(context, name, target) };
 }
 
 /** The path that Claude Code takes from this mention. Emphasis or a link around it may end it early. */

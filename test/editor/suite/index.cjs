@@ -1,7 +1,7 @@
 const { writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { Mocha } = require('mocha');
-const { statsFile } = require('./support.cjs');
+const { resultFile } = require('./support.cjs');
 
 exports.run = async () => {
   const mocha = new Mocha({ timeout: 30_000, color: false });
@@ -9,6 +9,6 @@ exports.run = async () => {
   const stats = await new Promise((resolve) => {
     const runner = mocha.run(() => resolve(runner.stats));
   });
-  writeFileSync(statsFile, JSON.stringify(stats));
+  writeFileSync(resultFile, JSON.stringify(stats));
   if (stats.failures > 0) throw new Error(`${stats.failures} failed`);
 };

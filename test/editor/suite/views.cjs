@@ -57,7 +57,7 @@ describe('views', () => {
     await vscode.commands.executeCommand('memoryLens.startHere', vscode.Uri.file(join(project, 'api')));
     await eventually(async () => {
       assert.match(
-        (await item('thisProject', 'Not loaded', '@docs/conventions.md.')).description,
+        (await item('thisProject', 'Not loaded', '@docs/conventions.md')).description,
         /outside the start folder/,
       );
     });
