@@ -1,31 +1,55 @@
-import { fileURLToPath } from 'node:url';
+import { execFileSync } from 'node:child_process';
+import { chmodSync, copyFileSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { build } from 'esbuild';
+import { writeDemo } from './demo.mjs';
+import { cli, root } from './programs.mjs';
 
 const shared = {
-  absWorkingDir: fileURLToPath(new URL('..', import.meta.url)),
+  absWorkingDir: root,
   bundle: true,
   minify: true,
   platform: 'node',
   target: 'node20',
   format: 'cjs',
   outdir: 'dist',
-  external: ['vscode'],
+  external: ['vscode', './languageClient.js'],
+  supported: { 'dynamic-import': false },
   // jsonc-parser's CommonJS build, and fdir's use of import.meta, both bundle well and then throw on load.
   mainFields: ['module', 'main'],
-  define: { 'import.meta.url': 'importMetaUrl' },
+  define: { 'import.meta.url': '__filename' },
+  // gray-matter is always handed the yaml package as its engine, so its own parser need not be loaded.
+  alias: { 'js-yaml': './scripts/unusedYaml.cjs' },
   logLevel: 'warning',
 };
-const importMetaUrl = "const importMetaUrl = require('node:url').pathToFileURL(__filename).href;";
 
 await Promise.all([
   build({
     ...shared,
-    entryPoints: { extension: 'src/extension/main.ts', server: 'src/server/main.ts' },
-    banner: { js: importMetaUrl },
+    entryPoints: {
+      extension: 'src/extension/main.ts',
+      languageClient: 'src/extension/languageClient.ts',
+      server: 'src/server/main.ts',
+    },
   }),
   build({
     ...shared,
-    entryPoints: { memlens: 'src/cli/main.ts' },
-    banner: { js: `#!/usr/bin/env node\n${importMetaUrl}` },
+    entryPoints: { cli: 'src/cli/main.ts' },
+    banner: { js: '(function (require, __filename) {' },
+    footer: { js: '})' },
   }),
 ]);
+copyFileSync(join(root, 'scripts', 'memlens.cjs'), cli);
+chmodSync(cli, 0o755);
+
+// The cache holds the functions that have run, so it is taken after a run on the demo.
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
+try {
+  const { home, project } = writeDemo(scratch);
+  execFileSync(process.execPath, ['-e', 'require(process.argv[1]).runAndCache()', cli, 'context', project], {
+    env: { HOME: home, USERPROFILE: home },
+  });
+} finally {
+  rmSync(scratch, { recursive: true });
+}

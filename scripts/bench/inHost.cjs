@@ -3,7 +3,18 @@ const { appendFileSync, mkdirSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
-const { api, diagnostics, discardEditors, home, labels, item, memoryDir, open, project, resultFile } = require('../../test/editor/suite/support.cjs');
+const {
+  api,
+  diagnostics,
+  discardEditors,
+  home,
+  labels,
+  item,
+  memoryDir,
+  open,
+  project,
+  resultFile,
+} = require('../../test/editor/suite/support.cjs');
 
 const KEYSTROKES = 100;
 const WRITES = 10;
@@ -68,7 +79,9 @@ async function typeInto(path, before, after) {
   const times = [];
   for (let typed = 1; typed <= KEYSTROKES; typed++) {
     await sleep(80);
-    const shown = until(() => diagnostics(path).some(({ message }) => message.includes(`gone-${'x'.repeat(typed)}.md`)));
+    const shown = until(() =>
+      diagnostics(path).some(({ message }) => message.includes(`gone-${'x'.repeat(typed)}.md`)),
+    );
     await editor.edit((edit) => edit.insert(editor.document.positionAt(end + before.length), 'x'));
     times.push((await shown) - typedAt);
   }

@@ -1,6 +1,6 @@
 // npm run bench: measures each speed target on the workload at scale 10, and exits with 1 if one is missed.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { openEditor, runCommand } from '../../test/editor/browser.mjs';
@@ -8,7 +8,7 @@ import { runInHost } from '../../test/editor/inHost.mjs';
 import { cli, root, vsix } from '../programs.mjs';
 
 const COMMAND_RUNS = 31;
-const ACTIVATIONS = 7;
+const ACTIVATIONS = 5;
 
 const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 const median = (values) => percentile(values, 0.5);
@@ -16,27 +16,50 @@ const median = (values) => percentile(values, 0.5);
 const dir = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
 process.on('exit', () => rmSync(dir, { recursive: true, force: true, maxRetries: 3 }));
 const workload = join(dir, 'w');
-execFileSync(process.execPath, [join(root, 'scripts', 'make-workload.mjs'), workload, '--scale', '10'], { stdio: 'inherit' });
+execFileSync(process.execPath, [join(root, 'scripts', 'make-workload.mjs'), workload, '--scale', '10'], {
+  stdio: 'inherit',
+});
 const { largest } = JSON.parse(readFileSync(join(workload, 'planted.json'), 'utf8'));
-const setup = { home: join(workload, 'home'), project: join(workload, largest.project), memoryDir: join(workload, largest.memory) };
+const setup = {
+  home: join(workload, 'home'),
+  project: join(workload, largest.project),
+  memoryDir: join(workload, largest.memory),
+};
 
-const [node, text, json] = timeCommands([['-e', '0'], [cli, 'context'], [cli, 'context', '--json']]);
+const [node, text, json, deep] = timeCommands([
+  ['-e', '0'],
+  [cli, 'context'],
+  [cli, 'context', '--json'],
+  [cli, 'context', '--deep'],
+]);
 const activations = await timeActivations();
+const stalls = await timeStalls();
 const host = await runInHost(join(root, 'scripts', 'bench', 'inHost.cjs'), dir, setup);
 
 const results = [
   ['memlens context, times node -e 0', text / node, 5],
   ['memlens context --json, times node -e 0', json / node, 5],
-  ['activation, median ms', median(activations), 50],
+  ['memlens context --deep, times node -e 0', deep / node, Infinity],
+  ['activation as VS Code reports it, median ms', median(activations), 50],
+  ['longest stall from activation to first rows, median ms', median(stalls), 50],
   ['keystroke to diagnostics in MEMORY.md, p95 ms', percentile(host.index, 0.95), 50],
   ['keystroke to diagnostics in CLAUDE.md, p95 ms', percentile(host.instructions, 0.95), 50],
   ['outside write to its row, slowest ms', Math.max(...host.write), 1000],
   ['new project to its row, slowest ms', Math.max(...host.project), 1000],
   ['new nested CLAUDE.md to its row, slowest ms', Math.max(...host.nested), 1000],
 ];
-console.log(`\n${cpus().length} × ${cpus()[0].model}, Node.js ${process.version}; node -e 0 takes ${node.toFixed(0)} ms`);
-console.log(`Activations: ${activations.join(', ')} ms`);
-console.table(Object.fromEntries(results.map(([name, value, target]) => [name, { measured: Number(value.toFixed(1)), target, met: value <= target }])));
+console.log(
+  `\n${cpus().length} × ${cpus()[0].model}, Node.js ${process.version}; node -e 0 takes ${node.toFixed(0)} ms`,
+);
+console.log(`Activations: ${activations.join(', ')} ms; stalls: ${stalls.map(Math.round).join(', ')} ms`);
+console.table(
+  Object.fromEntries(
+    results.map(([name, value, target]) => [
+      name,
+      { measured: Number(value.toFixed(1)), target, met: value <= target },
+    ]),
+  ),
+);
 process.exitCode = results.every(([, value, target]) => value <= target) ? 0 : 1;
 
 /** The median of each, run in turn so that they share whatever else the machine is doing. */
@@ -53,7 +76,12 @@ function timeCommands(commands) {
 
 /** VS Code's own figure for the installed extension: loading its code, and the call to `activate`. */
 async function timeActivations() {
-  const editor = await openEditor({ dir: join(dir, 'editor'), home: setup.home, install: vsix, args: ['--disable-workspace-trust'] });
+  const editor = await openEditor({
+    dir: join(dir, 'editor'),
+    home: setup.home,
+    install: vsix,
+    args: ['--disable-workspace-trust'],
+  });
   const { page } = editor;
   const times = [];
   for (let run = 0; run < ACTIVATIONS; run++) {
@@ -64,5 +92,20 @@ async function timeActivations() {
     times.push(Number(/(\d+)\s*ms/.exec(await figure.innerText())[1]));
   }
   await editor.close();
+  return times;
+}
+
+/** That figure leaves out what is loaded after `activate` returns, so a copy that waits to be activated is watched too. */
+async function timeStalls() {
+  const copy = join(dir, 'extension');
+  for (const name of ['dist', 'media', 'syntaxes']) cpSync(join(root, name), join(copy, name), { recursive: true });
+  const manifest = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, activationEvents: [] }));
+  const times = [];
+  for (let run = 0; run < ACTIVATIONS; run++) {
+    times.push(
+      await runInHost(join(root, 'scripts', 'bench', 'stalls.cjs'), mkdtempSync(join(dir, 'run-')), setup, copy),
+    );
+  }
   return times;
 }

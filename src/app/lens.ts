@@ -9,10 +9,11 @@ import { Snapshot } from './snapshot';
 
 /** What outlasts one look at the disk: parses, walks and the starts of transcripts. */
 export class Lens {
-  readonly paths = new Paths(platform);
-  readonly nested = new NestedFolders();
+  private readonly paths = new Paths(platform);
   private readonly parser = new Parser(deadline);
   private readonly transcripts = new TranscriptStarts();
+
+  constructor(readonly nested = new NestedFolders()) {}
 
   look(disk = new Disk(), env: Environment = processEnvironment()): Snapshot {
     this.parser.sweep();
@@ -21,7 +22,7 @@ export class Lens {
   }
 }
 
-/** A look for a command that runs once. */
-export function lookOnce(managedDir?: string): Snapshot {
-  return new Lens().look(new Disk(), { ...processEnvironment(), managedDir });
+/** A look for a command that runs once. `maxFolders` lowers the limit on the search for nested files. */
+export function lookOnce(managedDir?: string, maxFolders?: number): Snapshot {
+  return new Lens(new NestedFolders(maxFolders)).look(new Disk(), { ...processEnvironment(), managedDir });
 }

@@ -9,7 +9,7 @@ import type { Snapshot } from './snapshot';
 
 export const CHECK_SUMMARIES = CHECKS.map(({ id, severity, summary }) => ({ id, severity, summary }));
 
-export function contextReport(context: Context, reads: readonly string[]): ContextReport {
+export function contextReport(snapshot: Snapshot, context: Context, reads: readonly string[]): ContextReport {
   const { autoMemory, memory } = context;
   return {
     launch: context.launch,
@@ -21,6 +21,7 @@ export function contextReport(context: Context, reads: readonly string[]): Conte
       paths: file.rule?.scope ?? null,
     })),
     skipped: context.skipped.map((skip) => ({ path: skip.path, reason: explain(skip), code: skip.code })),
+    complete: !snapshot.sources.walk(context.session.cwd).stoppedAt,
     memoryDir: autoMemory.offBy ? null : autoMemory.dir,
     index: autoMemory.offBy ? null : figuresOf(memory),
     subagents: (autoMemory.offBy ? [] : context.subagents).map(({ name, scope, memory }) => ({

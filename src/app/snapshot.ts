@@ -8,6 +8,7 @@ import { Memory } from '../core/model/memory';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
 import { type Files, isFolder, type World } from '../core/model/world';
 import { Refusal } from '../core/refusal';
+import type { Parser } from '../core/text/parser';
 import type { Walk } from '../host/nestedFolders';
 
 export { Refusal };
@@ -27,6 +28,7 @@ export interface CheckedProject extends Project {
 export class Snapshot {
   private readonly contexts = new Map<string, Context>();
   private readonly findings = new WeakMap<Context, Finding[]>();
+  private drafts?: Parser;
   private allProjects?: CheckedProject[];
 
   constructor(
@@ -36,7 +38,9 @@ export class Snapshot {
 
   /** The same state, seen through other files, such as unsaved buffers. */
   through(files: Files): Snapshot {
-    return new Snapshot({ ...this.world, files }, this.sources);
+    this.drafts ??= this.world.parser.forDrafts();
+    this.drafts.sweep();
+    return new Snapshot({ ...this.world, files, parser: this.drafts }, this.sources);
   }
 
   /** `args` are those of the `claude` command. */

@@ -141,7 +141,7 @@ export class Workspace {
   private lookAgain(): void {
     clearTimeout(this.settling);
     this.settling = undefined;
-    this.disk = new Disk();
+    this.disk = this.disk.next();
     this.savedLook = undefined;
     this.liveLook = undefined;
     this.events.changed();

@@ -11,6 +11,9 @@ import { FORMATS, type Format } from './findingFormats';
 import { contextText, listText } from './rowText';
 import { toJson } from './terminal';
 
+/** What loads at start and after `--read` needs no walk, so a large tree does not hold that answer up. */
+const QUICK_FOLDERS = 300;
+
 interface Options {
   readonly json?: boolean;
   readonly managedDir?: string;
@@ -18,6 +21,7 @@ interface Options {
 
 interface ContextOptions extends Options {
   readonly read?: string[];
+  readonly deep?: boolean;
 }
 
 interface CheckOptions extends Options {
@@ -51,6 +55,7 @@ export function createProgram(claudeArgs: readonly string[]): Command {
     .usage('[options] [dir] [-- claude flags]')
     .argument('[dir]', 'the folder that Claude Code starts in', '.')
     .option('--read <file>', 'add what loads when Claude reads this file; repeat for more', collect)
+    .option('--deep', `list the files of every subfolder, not just of the first ${QUICK_FOLDERS}`)
     .addOption(managedDir)
     .addOption(json)
     .addHelpText(
@@ -69,7 +74,7 @@ export function createProgram(claudeArgs: readonly string[]): Command {
     .addOption(new Option('--fail-on <level>', 'exit with 1 from this severity up').choices(LEVELS).default('warning'))
     .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
     .addOption(managedDir)
-    .addOption(new Option('--json', 'print JSON').conflicts('format').implies({ format: 'json' }))
+    .addOption(new Option('--json', 'print JSON').implies({ format: 'json' }))
     .addHelpText(
       'after',
       `\nChecks:\n${CHECK_SUMMARIES.map(({ id, summary }) => `  ${id.padEnd(24)}${summary}`).join('\n')}`,
@@ -78,11 +83,18 @@ export function createProgram(claudeArgs: readonly string[]): Command {
   return program;
 }
 
-function context(dir: string, { json, managedDir, read = [] }: ContextOptions, claudeArgs: readonly string[]): void {
-  const snapshot = lookOnce(managedDir);
+function context(
+  dir: string,
+  { json, managedDir, deep, read = [] }: ContextOptions,
+  claudeArgs: readonly string[],
+): void {
+  const snapshot = lookOnce(managedDir, deep ? undefined : QUICK_FOLDERS);
   const found = snapshot.context(snapshot.requireFolder(dir), claudeArgs);
   const reads = read.map((file) => snapshot.locateRead(dir, file, process.cwd()));
-  console.log(json ? toJson(contextReport(found, reads)) : contextText(projectView(snapshot, found, reads)));
+  const report = contextReport(snapshot, found, reads);
+  console.log(json ? toJson(report) : contextText(projectView(snapshot, found, reads, 'brief')));
+  if (!json && !deep && !report.complete)
+    console.log('\nThis tree is large. Add --deep to list the files of every subfolder.');
 }
 
 function list({ json }: Options): void {

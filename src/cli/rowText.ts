@@ -41,7 +41,6 @@ function rowLines(rows: readonly Row[], indent: string): string[] {
 }
 
 function childLines({ kind, children = [] }: Row, indent: string): string[] {
-  if (kind === 'group') return [];
   if (kind !== 'index' || children.length === 0) return rowLines(children, indent);
   const lost = children
     .slice(0, MAX_LOST_ROWS)

@@ -1,5 +1,6 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { LanguageClient, State, TransportKind } from 'vscode-languageclient/node';
+import type { LanguageClient } from 'vscode-languageclient/node';
 import type { ClientNotifications, Requests, ServerNotifications, WorkspaceSetup } from '../protocol/messages';
 import { Owner } from './disposables';
 import type { StartFolders } from './startFolders';
@@ -9,41 +10,21 @@ export class Client extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   /** Answers may have changed, or the server has started or stopped. */
   readonly onDidChange = this.changed.event;
-  private readonly client: LanguageClient;
-  private starting: Promise<void> = Promise.resolve();
+  private readonly loading: Promise<LanguageClient>;
+  private starting: Promise<LanguageClient>;
 
   constructor(
     serverModule: string,
     private readonly starts: StartFolders,
   ) {
     super();
-    this.client = new LanguageClient(
-      'memoryLens',
-      'Memory Lens',
-      { module: serverModule, transport: TransportKind.ipc },
-      {
-        // By path: VS Code gives rules and subagents language ids of their own, and an import can be any Markdown file.
-        documentSelector: [{ scheme: 'file', pattern: '**/*.{md,MD}' }],
-        initializationOptions: () => this.setup(),
-        // Only creations: a folder that is moved in brings its files without an event for each.
-        synchronize: { fileEvents: this.own(vscode.workspace.createFileSystemWatcher('**', false, true, true)) },
-      },
-    );
+    this.loading = this.load(serverModule);
+    this.starting = this.loading.then(start);
     this.on('memoryLens/changed', () => this.changed.fire());
-    this.own(
-      this.client.onDidChangeState(({ newState }) => {
-        void vscode.commands.executeCommand(
-          'setContext',
-          'memoryLens.stopped',
-          newState !== State.Running && newState !== State.Starting,
-        );
-        if (newState !== State.Starting) this.changed.fire();
-      }),
-    );
-    this.own(starts.onDidChange(() => this.refresh()));
+    this.own(starts.onDidChange(() => this.sendSetup()));
     this.own(
       vscode.workspace.onDidChangeConfiguration((event) => {
-        if (event.affectsConfiguration('memoryLens')) void this.refresh();
+        if (event.affectsConfiguration('memoryLens')) void this.sendSetup();
       }),
     );
   }
@@ -53,37 +34,48 @@ export class Client extends Owner {
     name: Name,
     params: Requests[Name]['params'],
   ): Promise<Requests[Name]['result'] | undefined> {
-    await this.starting;
-    if (!this.client.isRunning()) return undefined;
+    const client = await this.starting;
+    if (!client.isRunning()) return undefined;
     try {
-      return await this.client.sendRequest<Requests[Name]['result']>(name, params);
+      return await client.sendRequest<Requests[Name]['result']>(name, params);
     } catch (error) {
-      this.client.error(`${name} failed.`, error, false);
+      client.error(`${name} failed.`, error, false);
       return undefined;
     }
   }
 
   on<Name extends keyof ServerNotifications>(name: Name, handler: (params: ServerNotifications[Name]) => void): void {
-    this.own(this.client.onNotification(name, handler));
+    void this.loading.then((client) => this.own(client.onNotification(name, handler)));
   }
 
-  /** Has the server look at the disk afresh. */
-  async refresh(): Promise<void> {
+  async restart(): Promise<void> {
+    this.starting = this.starting.then(stop).then(start);
     await this.starting;
-    if (this.client.isRunning())
-      await this.client.sendNotification('memoryLens/setup' satisfies keyof ClientNotifications, this.setup());
-  }
-
-  restart(): Promise<void> {
-    // The client reports a failed start itself, and the views then offer a restart.
-    this.starting = this.stop()
-      .then(() => this.client.start())
-      .catch(() => {});
-    return this.starting;
   }
 
   async stop(): Promise<void> {
-    if (this.client.isRunning()) await this.client.stop();
+    await this.starting.then(stop);
+  }
+
+  private async load(serverModule: string): Promise<LanguageClient> {
+    await nextTurn();
+    const { createLanguageClient } = await import('./languageClient.js');
+    return createLanguageClient({
+      serverModule,
+      // Every creation, since a folder that is moved in brings its files without an event for each.
+      createdFiles: this.own(vscode.workspace.createFileSystemWatcher('**', false, true, true)),
+      setup: () => this.setup(),
+      settled: (running) => {
+        void vscode.commands.executeCommand('setContext', 'memoryLens.stopped', !running);
+        this.changed.fire();
+      },
+    });
+  }
+
+  private async sendSetup(): Promise<void> {
+    const client = await this.starting;
+    if (client.isRunning())
+      await client.sendNotification('memoryLens/setup' satisfies keyof ClientNotifications, this.setup());
   }
 
   private setup(): WorkspaceSetup {
@@ -92,4 +84,16 @@ export class Client extends Owner {
       configDir: vscode.workspace.getConfiguration('memoryLens').get<string>('configDir') || undefined,
     };
   }
+}
+
+/** The library reports a failure to start or stop, and the views then offer a restart. */
+async function start(client: LanguageClient): Promise<LanguageClient> {
+  await nextTurn();
+  await client.start().catch(() => {});
+  return client;
+}
+
+async function stop(client: LanguageClient): Promise<LanguageClient> {
+  if (client.isRunning()) await client.stop().catch(() => {});
+  return client;
 }

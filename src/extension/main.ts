@@ -37,7 +37,6 @@ export function activate(context: vscode.ExtensionContext): Api {
     ...registerCommands(client, starts, loaded),
   );
   running = client;
-  void client.restart();
   return { thisProject: thisProject.tree, allProjects: allProjects.tree, statusBar: thisProject.statusBar, cutMarker };
 }
 

@@ -11,6 +11,9 @@ const COLORS: Record<Tone, string> = {
   muted: 'descriptionForeground',
 };
 
+const PATH_KINDS = new Set<Row['kind']>(['file', 'skipped', 'project']);
+const MAX_PATH_LABEL = 36;
+
 export const rowDecorations: vscode.FileDecorationProvider = {
   provideFileDecoration: ({ scheme, authority }) =>
     scheme === TONE_SCHEME ? { color: new vscode.ThemeColor(COLORS[authority as Tone]) } : undefined,
@@ -19,7 +22,10 @@ export const rowDecorations: vscode.FileDecorationProvider = {
 export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const hasChildren = row.memoryDir !== undefined || (row.children?.length ?? 0) > 0;
-  const item = new vscode.TreeItem(row.label, hasChildren ? (row.expanded ? Expanded : Collapsed) : None);
+  const item = new vscode.TreeItem(
+    PATH_KINDS.has(row.kind) ? tailOf(row.label) : row.label,
+    hasChildren ? (row.expanded ? Expanded : Collapsed) : None,
+  );
   const description = [unsaved && row.kind !== 'lost' && 'unsaved', row.description].filter(Boolean).join(' · ');
   item.id = id;
   item.contextValue = row.kind;
@@ -42,4 +48,12 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
     item.command = { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path), options] };
   }
   return item;
+}
+
+/** The side bar cuts a label at its end, which is where paths differ. */
+function tailOf(path: string): string {
+  const names = path.split(/[/\\]/);
+  if (path.length <= MAX_PATH_LABEL || names.length <= 3) return path;
+  const from = names.findIndex((_, at) => names.slice(at).join('/').length < MAX_PATH_LABEL);
+  return `…/${names.slice(from < 0 ? -2 : Math.min(from, names.length - 2)).join('/')}`;
 }

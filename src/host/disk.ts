@@ -13,12 +13,26 @@ const FAULTS: Record<string, Fault> = {
   EPERM: 'denied',
 };
 
+/** FAT keeps times to two seconds. */
+const COARSEST_TIME_MS = 2000;
+
 /** One look at the disk. Each answer is kept, so the look is consistent, and so is each question, for the watcher. */
 export class Disk implements Files {
   private readonly probes = new Map<string, fs.Stats | Fault>();
   private readonly realPaths = new Map<string, string>();
   private readonly listings = new Map<string, Listing>();
   private readonly contents = new Map<string, Content | Fault>();
+
+  private readonly startedAt = Date.now();
+  private earlier?: Disk;
+
+  /** A new look, which takes over what this one read from files and folders that have not changed since. */
+  next(): Disk {
+    const next = new Disk();
+    next.earlier = this;
+    this.earlier = undefined;
+    return next;
+  }
 
   /** The paths that were asked about, found or not, and where their links lead. */
   get asked(): Iterable<string> {
@@ -36,7 +50,7 @@ export class Disk implements Files {
 
   stat(path: string): Stat | undefined {
     const stats = this.probe(path);
-    return typeof stats === 'string' ? undefined : { type: typeOf(stats), modified: stats.mtimeMs };
+    return typeof stats === 'string' ? undefined : { type: typeOf(stats), bytes: stats.size, modified: stats.mtimeMs };
   }
 
   realPath(path: string): string {
@@ -50,6 +64,8 @@ export class Disk implements Files {
   list(path: string): Listing {
     return remember(this.listings, path, () => {
       const stats = this.probe(path);
+      const known = this.unchangedSince(path)?.listings.get(path);
+      if (known) return known;
       const entries = typeof stats === 'string' ? stats : attempt(() => entriesOf(path));
       return typeof entries === 'string' ? { entries: [], fault: entries } : { entries };
     });
@@ -58,21 +74,28 @@ export class Disk implements Files {
   read(path: string, maxBytes: number): Content | Fault {
     const stats = this.probe(path);
     const fault = typeof stats === 'string' ? stats : refusal(stats, maxBytes);
-    return fault ?? remember(this.contents, path, () => attempt(() => contentOf(path, maxBytes)));
+    if (fault) return fault;
+    return remember(this.contents, path, () => {
+      const known = this.unchangedSince(path)?.contents.get(path);
+      return typeof known === 'object' ? known : attempt(() => contentOf(path, maxBytes));
+    });
   }
 
   /** Whether a new look would find anything else. */
   isOutdated(): boolean {
     const fresh = new Disk();
-    return [...this.probes].some(
-      ([path, stats]) => this.fingerprint(path, stats) !== this.fingerprint(path, fresh.probe(path)),
-    );
+    return [...this.probes].some(([path, stats]) => {
+      const contentMatters = this.listings.has(path) || this.contents.has(path);
+      return fingerprint(stats, contentMatters) !== fingerprint(fresh.probe(path), contentMatters);
+    });
   }
 
-  private fingerprint(path: string, stats: fs.Stats | Fault): string {
-    if (typeof stats === 'string') return stats;
-    const contentMatters = stats.isFile() || this.listings.has(path);
-    return contentMatters ? `${stats.ino} ${stats.size} ${stats.ctimeMs}` : String(stats.ino);
+  /** The earlier look, if the path is as it was then. Times are coarse, so a recent one proves nothing. */
+  private unchangedSince(path: string): Disk | undefined {
+    const before = this.earlier?.probes.get(path);
+    if (!this.earlier || typeof before !== 'object' || before.ctimeMs > this.earlier.startedAt - COARSEST_TIME_MS)
+      return undefined;
+    return fingerprint(before, true) === fingerprint(this.probe(path), true) ? this.earlier : undefined;
   }
 
   private probe(path: string): fs.Stats | Fault {
@@ -103,6 +126,11 @@ export function attempt<T>(work: () => T): T | Fault {
   } catch (error) {
     return FAULTS[(error as NodeJS.ErrnoException).code ?? ''] ?? 'failed';
   }
+}
+
+function fingerprint(stats: fs.Stats | Fault, withContent: boolean): string {
+  if (typeof stats === 'string') return stats;
+  return withContent ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : String(stats.ino);
 }
 
 function contentOf(path: string, maxBytes: number): Content | Fault {

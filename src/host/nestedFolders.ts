@@ -4,7 +4,7 @@ import { fdir } from 'fdir';
 import { attempt } from './disk';
 
 /** Far above a large monorepo, and a stop for a walk that starts in a home folder. */
-export const MAX_WALKED_FOLDERS = 50_000;
+const MAX_WALKED_FOLDERS = 50_000;
 
 const NOT_WALKED = new Set(['.git', 'node_modules']);
 const INSTRUCTION_NAME = /^(?:CLAUDE(?:\.local)?|AGENTS)\.md$/i;
@@ -12,24 +12,26 @@ const INSTRUCTION_NAME = /^(?:CLAUDE(?:\.local)?|AGENTS)\.md$/i;
 export interface Walk {
   /** The folders below the root with an instruction file or a `.claude` folder of their own. */
   readonly folders: readonly string[];
-  /** The walk stopped at the limit. */
-  readonly partial: boolean;
+  /** The number of folders at which the walk gave up, if it did. */
+  readonly stoppedAt?: number;
 }
 
 interface Found {
   readonly folders: Set<string>;
-  readonly partial: boolean;
+  readonly stoppedAt?: number;
 }
 
 /** Walks each root once, and is then told of new paths. A folder that loses its files may stay: it yields nothing. */
 export class NestedFolders {
   private readonly roots = new Map<string, Found>();
 
+  constructor(private readonly limit = MAX_WALKED_FOLDERS) {}
+
   below(root: string): Walk {
-    const found = this.roots.get(root) ?? walk(root);
+    const found = this.roots.get(root) ?? walk(root, this.limit);
     this.roots.set(root, found);
-    const folders = [...found.folders].filter((folder) => folder !== root && isWalked(root, folder));
-    return { folders: folders.sort(), partial: found.partial };
+    const folders = [...found.folders].filter((folder) => folder.length > root.length);
+    return { folders: folders.sort(), stoppedAt: found.stoppedAt };
   }
 
   /** Whether the new file or folder adds to what is known. */
@@ -37,7 +39,9 @@ export class NestedFolders {
     const walks = [...this.roots].filter(([root]) => isWalked(root, path)).map(([, { folders }]) => folders);
     if (walks.length === 0) return false;
     const isFolder = attempt(() => lstatSync(path).isDirectory()) === true;
-    const owners = [ownerOf(path), ...(isFolder ? walk(path).folders : [])].filter((owner) => owner !== undefined);
+    const owners = [ownerOf(path), ...(isFolder ? walk(path, this.limit).folders : [])].filter(
+      (owner) => owner !== undefined,
+    );
     const isNew = walks.some((folders) => owners.some((owner) => !folders.has(owner)));
     for (const folders of walks) for (const owner of owners) folders.add(owner);
     return isNew;
@@ -53,7 +57,7 @@ export function ownerOf(path: string): string | undefined {
   return basename(dirname(path)) === '.claude' ? dirname(dirname(path)) : dirname(path);
 }
 
-function walk(root: string): Found {
+function walk(root: string, limit: number): Found {
   const folders = new Set<string>();
   const note = (path: string): void => {
     const owner = ownerOf(resolve(path));
@@ -61,10 +65,10 @@ function walk(root: string): Found {
   };
   let walked = 0;
   new fdir()
-    .withFullPaths()
+    .withBasePath()
     .exclude((name, path) => {
       if (name === '.claude') note(path);
-      return NOT_WALKED.has(name) || ++walked > MAX_WALKED_FOLDERS;
+      return NOT_WALKED.has(name) || ++walked > limit;
     })
     .filter((path) => {
       if (/\.(?:md|claude)$/i.test(path)) note(path);
@@ -72,7 +76,7 @@ function walk(root: string): Found {
     })
     .crawl(root)
     .sync();
-  return { folders, partial: walked > MAX_WALKED_FOLDERS };
+  return { folders, stoppedAt: walked > limit ? limit : undefined };
 }
 
 function isWalked(root: string, path: string): boolean {

@@ -32,6 +32,8 @@ export interface ContextReport {
     readonly paths: readonly string[] | null;
   }[];
   readonly skipped: readonly { readonly path: string; readonly reason: string; readonly code: string }[];
+  /** Every subfolder was searched, so `deferred` and `skipped` miss nothing. */
+  readonly complete: boolean;
   readonly memoryDir: string | null;
   readonly index: IndexFigures | null;
   readonly subagents: readonly {

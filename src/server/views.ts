@@ -17,7 +17,7 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
     }));
 
   answer(connection, 'memoryLens/project', ({ start, activeFile }) => {
-    const view = projectView(workspace.saved, workspace.saved.context(start), readsOf(activeFile));
+    const view = projectView(workspace.saved, workspace.saved.context(start), readsOf(activeFile), 'full');
     return { ...view, rows: forEditor(view.rows) };
   });
   answer(connection, 'memoryLens/projects', () => projectsView(workspace.saved));

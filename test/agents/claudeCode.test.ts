@@ -1,10 +1,12 @@
 import { describe, expect, test } from 'vitest';
-import { observe } from '../conformance/oracle.mjs';
+import { observe } from '../conformance/observe.mjs';
 import { cases, predict } from '../conformance/predict';
 import { randomDocuments, randomTree } from './randomTree';
+import { repositoryCase } from './repositoryCase';
 
 const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
 const TREES = Number(process.env.TREES ?? 200);
+const CHECKOUTS = process.env.CHECKOUTS?.split(':') ?? [];
 
 const seeds = (count) => Array.from({ length: count }, (_, at) => FIRST_SEED + at);
 
@@ -23,4 +25,6 @@ describe.concurrent('the real Claude Code', () => {
   test.for(seeds(TREES / 20))('reads random Markdown %i as we do', (seed) =>
     expectAgreement(randomDocuments(seed, 200)),
   );
+
+  test.for(CHECKOUTS)('loads what we say in %s', (checkout) => expectAgreement(repositoryCase(checkout)));
 });

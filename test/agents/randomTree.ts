@@ -103,7 +103,8 @@ export function randomTree(seed) {
     }
   }
 
-  const addsDir = maybe(0.15) && (files['lib/keep'] = 'x');
+  const addsDir = maybe(0.15);
+  if (addsDir) files['lib/keep'] = 'x';
   const env = {
     ...(movedConfig && { CLAUDE_CONFIG_DIR: '{{root}}/cfg' }),
     ...(addsDir && maybe(0.8) && { CLAUDE_CODE_ADDITIONAL_DIRECTORIES_CLAUDE_MD: '1' }),

@@ -4,7 +4,7 @@ import { Lens } from '../../src/app/lens';
 import { contextReport } from '../../src/app/reports';
 import { Disk } from '../../src/host/disk';
 import { withScratch } from '../support/scratch';
-import { expand, materialize, slug, storedText } from './oracle.mjs';
+import { expand, materialize, slug, storedText } from './caseFormat.mjs';
 
 const CASES = join(import.meta.dirname, 'cases');
 
@@ -24,7 +24,7 @@ export function predict(spec, recorded) {
     const { home, cwd, managed, env, args } = materialize(spec, root);
     const snapshot = new Lens().look(new SortedDisk(), { home, variables: env, managedDir: managed });
     const reads = (spec.touch ?? []).map((path) => snapshot.locateRead(cwd, join(root, path), cwd));
-    const report = contextReport(snapshot.context(cwd, args), reads);
+    const report = contextReport(snapshot, snapshot.context(cwd, args), reads);
 
     const relative = (path) => path.replace(`${root}/`, '');
     const slugged = (path) => expand(path, root);

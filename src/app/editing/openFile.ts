@@ -63,7 +63,8 @@ function asMemory(snapshot: Snapshot, contexts: readonly Context[], opened: stri
     const note = memory.noteFiles.find((file) => file.name === name || file.path === opened);
     return note && { role: 'note', path: note.path, memory, projectRoot, start };
   };
-  for (const { memory, subagents, session } of contexts) {
+  for (const { memory, subagents, session, importsIndex } of contexts) {
+    if (importsIndex && paths.same(files.realPath(memory.indexPath), real)) return undefined;
     for (const candidate of [memory, ...subagents.map((agent) => agent.memory)]) {
       const found = within(candidate, session.gitRoot ?? session.cwd, session.cwd);
       if (found) return found;

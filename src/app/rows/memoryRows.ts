@@ -100,10 +100,9 @@ export function noteGroups(world: World, memory: Memory, findings: readonly Find
 }
 
 /** How much of a folder's text is in front of the model at the start. */
-export function loadedShare({ index, notes }: Memory, loads = true): string {
-  const total = (index?.units ?? 0) + sum(notes, (note) => textOf(note).length);
-  const loaded = index && loads ? index.units - (index.cut?.lostUnits ?? 0) : 0;
-  return `${kilobytes(loaded)} of ${kilobytes(total)} KB loaded`;
+export function loadedShare({ files }: World, { index, indexPath, noteFiles }: Memory, loads = true): string {
+  const total = sum([indexPath, ...noteFiles.map(({ path }) => path)], (path) => files.stat(path)?.bytes ?? 0);
+  return `${kilobytes(loads ? (index?.text.length ?? 0) : 0)} KB loaded of ${kilobytes(total)} KB on disk`;
 }
 
 function noteRow(note: Note, entryLost: boolean): Row {

@@ -1,10 +1,15 @@
 import type { Finding } from '../../core/checks/check';
+import { runChecks } from '../../core/checks/checks';
+import { indexNearLimit } from '../../core/checks/indexNearLimit';
+import { indexTruncated } from '../../core/checks/indexTruncated';
+import { invalidSettings } from '../../core/checks/invalidSettings';
+import { contextSubject } from '../../core/checks/subject';
 import { budgetLabel, budgetState } from '../../core/model/budget';
 import type { Context } from '../../core/model/context';
 import { displayPath } from '../../core/model/locations';
+import type { Memory } from '../../core/model/memory';
 import type { SubagentMemory } from '../../core/model/subagents';
 import { count, grouped } from '../../core/text/figures';
-import { MAX_WALKED_FOLDERS } from '../../host/nestedFolders';
 import type { ProjectView, Row, Status } from '../../protocol/rows';
 import type { Snapshot } from '../snapshot';
 import { launchRows, notLoadedRows, onDemandRows } from './instructionRows';
@@ -22,10 +27,25 @@ const SECTION_ICONS = {
   'Subagent memory': 'type-hierarchy-sub',
 };
 
-/** `reads` are the files that the model is taken to Read, such as the one in the active editor. */
-export function projectView(snapshot: Snapshot, context: Context, reads: readonly string[]): ProjectView {
+/** What the terminal's report needs of the checks. `memlens check` has the rest. */
+const BRIEF_CHECKS = [indexTruncated, indexNearLimit, invalidSettings];
+
+type Groups = (memory: Memory) => Row[];
+
+/**
+ * `reads` are the files that the model is taken to Read, such as the one in the active editor.
+ * A `brief` view leaves the notes unread and unlisted.
+ */
+export function projectView(
+  snapshot: Snapshot,
+  context: Context,
+  reads: readonly string[],
+  detail: 'full' | 'brief',
+): ProjectView {
   const { world, session } = context;
-  const findings = snapshot.findingsOf(context);
+  const findings =
+    detail === 'full' ? snapshot.findingsOf(context) : runChecks([contextSubject(context, 'index')], BRIEF_CHECKS);
+  const groups: Groups = (memory) => (detail === 'full' ? noteGroups(world, memory, findings) : []);
   const sections = [
     section(
       'Loaded at start',
@@ -34,10 +54,10 @@ export function projectView(snapshot: Snapshot, context: Context, reads: readonl
     ),
     onDemandSection(snapshot, context, findings, reads),
     section('Not loaded', notLoadedRows(context, findings)),
-    autoMemorySection(context, findings),
+    autoMemorySection(context, groups),
     section(
       'Subagent memory',
-      context.subagents.map((agent) => subagentRow(context, agent, findings)),
+      context.subagents.map((agent) => subagentRow(context, agent, findings, groups)),
     ),
   ].flat();
   const empty = sections.length === 1 && context.memory.noteFiles.length === 0 && !context.autoMemory.offBy;
@@ -62,8 +82,9 @@ function onDemandSection(
 ): Row[] {
   const applying = context.afterReads(reads).length;
   const target = reads.length === 1 ? context.world.paths.basename(reads[0] ?? '') : 'these files';
-  const partial = snapshot.sources.walk(context.session.cwd).partial
-    ? [messageRow('There may be more', `only the first ${grouped(MAX_WALKED_FOLDERS)} folders were searched`)]
+  const { stoppedAt } = snapshot.sources.walk(context.session.cwd);
+  const partial = stoppedAt
+    ? [messageRow('There may be more', `only ${grouped(stoppedAt)} folders were searched`)]
     : [];
   return section(
     'Loaded on demand',
@@ -76,18 +97,18 @@ function onDemandSection(
   );
 }
 
-function autoMemorySection(context: Context, findings: readonly Finding[]): Row[] {
+function autoMemorySection(context: Context, groups: Groups): Row[] {
   const { world, memory, autoMemory } = context;
+  const notes = memory.noteFiles.length;
   const loads = context.launch.some(({ kind }) => kind === 'auto');
-  const groups = noteGroups(world, memory, findings);
-  const state = autoMemory.offBy
-    ? [messageRow('Switched off', `by ${autoMemory.offBy}`)]
-    : groups.length === 0
-      ? [messageRow('No notes yet', 'Claude writes them as you work')]
-      : [];
-  const figures = described(loadedShare(memory, loads), count(memory.notes.length, 'note'));
-  const description = autoMemory.offBy ? 'off' : memory.index || groups.length > 0 ? figures : '';
-  return section('Auto memory', [...state, ...groups], description).map((row) => ({
+  const state = [
+    ...(autoMemory.offBy ? [messageRow('Switched off', `by ${autoMemory.offBy}`)] : []),
+    ...(notes === 0 && !autoMemory.offBy ? [messageRow('No notes yet', 'Claude writes them as you work')] : []),
+  ];
+  const figures = memory.index || notes > 0 ? described(loadedShare(world, memory, loads), count(notes, 'note')) : '';
+  const listed = groups(memory);
+  const rows = [...state, ...(listed.length > 0 || notes === 0 ? listed : [messageRow(context.label(memory.dir))])];
+  return section('Auto memory', rows, autoMemory.offBy ? 'off' : figures).map((row) => ({
     ...row,
     tooltip: paragraphs(memory.dir, 'Only the index loads at start. Claude opens a note when its entry looks useful.'),
   }));
@@ -97,15 +118,19 @@ function subagentRow(
   context: Context,
   { name, scope, memory, definition }: SubagentMemory,
   findings: readonly Finding[],
+  groups: Groups,
 ): Row {
   const { offBy } = context.autoMemory;
   const unused = offBy ? `switched off by ${offBy}` : !definition && 'no subagent file asks for it';
-  const children = [...indexRows(memory, findings), ...noteGroups(context.world, memory, findings)];
+  const children = [...indexRows(memory, findings), ...groups(memory)];
   return {
     key: memory.dir,
     kind: 'project',
     label: name,
-    description: described(scope, unused || (children.length > 0 ? loadedShare(memory) : 'no notes yet')),
+    description: described(
+      scope,
+      unused || (children.length > 0 ? loadedShare(context.world, memory) : 'no notes yet'),
+    ),
     tooltip: paragraphs(memory.dir, definition && `Loads when the subagent in ${context.label(definition)} starts.`),
     icon: 'hubot',
     tone: unused ? 'muted' : memory.index && budgetTone(memory.index),

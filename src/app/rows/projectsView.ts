@@ -24,7 +24,7 @@ export function memoryFolderRows(snapshot: Snapshot, memoryDir: string): Row[] {
   const { memory, root } = snapshot.project(memoryDir);
   const findings = runChecks([memorySubject(world, memory, 'notes', root)]);
   const rows = [...indexRows(memory, findings), ...noteGroups(world, memory, findings)];
-  return rows.length > 0 ? [...rows, messageRow(loadedShare(memory))] : [messageRow('No notes yet')];
+  return rows.length > 0 ? [...rows, messageRow(loadedShare(world, memory))] : [messageRow('No notes yet')];
 }
 
 function projectRow(world: World, { root, memory, findings }: CheckedProject): Row {

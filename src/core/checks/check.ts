@@ -59,6 +59,11 @@ export function isAtLeast(severity: Severity, level: Severity): boolean {
   return SEVERITIES.indexOf(severity) <= SEVERITIES.indexOf(level);
 }
 
+/** An index that an instruction file imports loads whole, as any import does. */
+export function withBudget({ memories, context }: Subject): readonly Memory[] {
+  return memories.filter((memory) => memory !== context?.memory || !context.importsIndex);
+}
+
 /** The whole line that holds an offset. */
 export function lineAround(text: string, offset: number): Range {
   const lines = new Lines(text);

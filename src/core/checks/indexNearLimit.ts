@@ -1,13 +1,13 @@
 import { budgetLabel, budgetState, MAX_INDEX_LINES, MAX_INDEX_UNITS, SIZE_LIMIT_LABEL } from '../model/budget';
 import { count } from '../text/figures';
-import { type Check, lineAround } from './check';
+import { type Check, lineAround, withBudget } from './check';
 
 export const indexNearLimit: Check = {
   id: 'index-near-limit',
   severity: 'warning',
   summary: 'MEMORY.md has used 90% of a limit, and new entries are the first to be cut.',
-  *run({ memories }) {
-    for (const { index, indexPath } of memories) {
+  *run(subject) {
+    for (const { index, indexPath } of withBudget(subject)) {
       if (!index || budgetState(index) !== 'near') continue;
       const room =
         index.lines / MAX_INDEX_LINES >= index.units / MAX_INDEX_UNITS

@@ -2,14 +2,14 @@ import { MAX_INDEX_LINES, MAX_INDEX_UNITS, SIZE_LIMIT_LABEL } from '../model/bud
 import type { Cut, IndexLoad } from '../model/memoryIndex';
 import { count, grouped, shorten } from '../text/figures';
 import { Lines } from '../text/spans';
-import type { Check } from './check';
+import { type Check, withBudget } from './check';
 
 export const indexTruncated: Check = {
   id: 'index-truncated',
   severity: 'error',
   summary: 'MEMORY.md is over a limit, so Claude never sees its end.',
-  *run({ memories }) {
-    for (const { index, indexPath } of memories) {
+  *run(subject) {
+    for (const { index, indexPath } of withBudget(subject)) {
       if (!index?.cut) continue;
       const { start } = index.cut.range;
       const lines = new Lines(index.content.text);

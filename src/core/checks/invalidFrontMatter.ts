@@ -26,7 +26,7 @@ export const invalidFrontMatter: Check = {
           path,
           range,
           severity: 'info',
-          message: `${invalid} Claude Code can guess at it; put the value in quotes to be sure.`,
+          message: `${invalid} Claude Code reads it only by guessing.`,
         };
       } else {
         yield { path, range, message: `${invalid} Claude Code cannot read this note's name, description or type.` };

@@ -33,7 +33,7 @@ export function scopeFault({
   const { data, error, repaired, yaml } = frontMatter;
   const header = content.text.slice(yaml.start, yaml.end);
   if (error && !repaired) {
-    const cause = `its front matter is not valid YAML, so "paths" is ignored. ${error.cause}. Put each pattern in quotes.`;
+    const cause = `its front matter is not valid YAML, so "paths" is ignored. ${error.cause}.`;
     return /^\s*(?:paths|globs):/m.test(header) ? { offset: error.offset, cause } : undefined;
   }
   const key = Object.keys(data).find((name) => name !== 'paths' && OTHER_KEYS.test(name) && isNarrow(data[name]));

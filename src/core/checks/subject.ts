@@ -7,7 +7,10 @@ import type { Document, Subject } from './check';
 
 type Contents = Pick<Subject, 'documents' | 'unreadable'>;
 
-export function contextSubject(context: Context): Subject {
+/** `index` leaves the notes unread, which is what a list of hundreds of projects can afford. */
+type Depth = 'index' | 'notes';
+
+export function contextSubject(context: Context, depth: Depth = 'notes'): Subject {
   const { world, autoMemory, session } = context;
   const memories = autoMemory.offBy ? [] : [context.memory, ...context.subagents.map(({ memory }) => memory)];
   const instructions: Contents = {
@@ -17,36 +20,28 @@ export function contextSubject(context: Context): Subject {
       .filter(({ code, parent }) => isFault(code) && !parent)
       .map((skip) => ({ path: skip.path, cause: explain(skip) })),
   };
-  const contents = merge([instructions, ...memories.flatMap((memory) => [indexOf(world, memory), notesOf(memory)])]);
+  const contents = merge([instructions, ...memories.map((memory) => contentsOf(world, memory, depth))]);
   return { world, context, projectRoot: session.gitRoot ?? session.cwd, memories, ...contents };
 }
 
-/** `index` leaves the notes unread, which is what a list of hundreds of projects can afford. */
-export function memorySubject(world: World, memory: Memory, depth: 'index' | 'notes', projectRoot?: string): Subject {
-  const contents = merge([indexOf(world, memory), ...(depth === 'notes' ? [notesOf(memory)] : [])]);
-  return { world, projectRoot, memories: [memory], ...contents };
+export function memorySubject(world: World, memory: Memory, depth: Depth, projectRoot?: string): Subject {
+  return { world, projectRoot, memories: [memory], ...contentsOf(world, memory, depth) };
 }
 
-function indexOf({ parser }: World, { index, indexPath: path, fault, owner }: Memory): Contents {
-  if (!index || index.rebuilt) {
-    return {
-      documents: [],
-      unreadable: fault && fault !== 'missing' ? [{ path, cause: explain({ code: fault }) }] : [],
-    };
+function contentsOf({ parser }: World, memory: Memory, depth: Depth): Contents {
+  const { index, indexPath, fault, owner } = memory;
+  const documents: Document[] = [];
+  const faults = [...memory.unlisted];
+  if (index && !index.rebuilt) {
+    const frontMatter = owner === 'main' ? readFrontMatter(parser, index.content.text) : undefined;
+    documents.push({ role: 'index', path: indexPath, content: index.content, frontMatter });
   }
-  const frontMatter = owner === 'main' ? readFrontMatter(parser, index.content.text) : undefined;
-  return { documents: [{ role: 'index', path, content: index.content, frontMatter }], unreadable: [] };
-}
-
-function notesOf({ notes }: Memory): Contents {
-  return {
-    documents: notes.flatMap(({ path, content, frontMatter }): Document[] =>
-      typeof content === 'string' ? [] : [{ role: 'note', path, content, frontMatter }],
-    ),
-    unreadable: notes.flatMap(({ path, content }) =>
-      typeof content === 'string' ? [{ path, cause: explain({ code: content }) }] : [],
-    ),
-  };
+  if (fault && fault !== 'missing') faults.push({ path: indexPath, fault });
+  for (const { path, content, frontMatter } of depth === 'notes' ? memory.notes : []) {
+    if (typeof content === 'string') faults.push({ path, fault: content });
+    else documents.push({ role: 'note', path, content, frontMatter });
+  }
+  return { documents, unreadable: faults.map(({ path, fault: code }) => ({ path, cause: explain({ code }) })) };
 }
 
 function merge(parts: readonly Contents[]): Contents {

@@ -6,7 +6,7 @@ export const unreadableFile: Check = {
   summary: 'An instruction file, index or note cannot be read.',
   *run({ world, unreadable }) {
     for (const { path, cause } of unreadable) {
-      yield { path, message: `Claude Code cannot load ${world.paths.basename(path)}: ${cause}.` };
+      yield { path, message: `${world.paths.basename(path)} cannot be loaded: ${cause}.` };
     }
   },
 };

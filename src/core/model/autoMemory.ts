@@ -35,7 +35,7 @@ function chosenDir({ world: { env, paths }, settings }: Session): string | undef
     return paths.isBelow(env.home, dir) ? dir : undefined;
   }
   const dir = paths.isAbsolute(value) ? paths.resolve(env.home, value) : undefined;
-  return dir && paths.dirname(dir) !== dir ? dir : undefined;
+  return dir && paths.dirname(dir) !== dir && dir === paths.resolveWritten(env.home, value) ? dir : undefined;
 }
 
 function defaultDir({ world: { env, paths }, config, projectRoot }: Session): string {

@@ -56,6 +56,10 @@ export class Context {
     this.skipped = [...log.skips.values()].map((skip) => this.settle(skip));
   }
 
+  get importsIndex(): boolean {
+    return this.start.took(this.memory.indexPath);
+  }
+
   /** What is added as the model Reads these files, one after the other. */
   afterReads(reads: readonly string[]): Triggered[] {
     return afterReads(this.session, this.start, new Log(), reads);
@@ -82,7 +86,7 @@ export class Context {
     };
     if (offBy) return skip({ code: 'switched-off', subject: offBy });
     if (!index) return skip({ code: fault ?? 'missing' });
-    if (this.start.took(path)) return skip({ code: 'same-file', subject: path });
+    if (this.importsIndex) return skip({ code: 'same-file', subject: path });
     if (index.text === '') return skip({ code: 'empty' });
     return [{ path, kind: 'auto', text: index.text, truncated: index.cut !== undefined }];
   }

@@ -9,11 +9,14 @@ export function excluder(world: World, patterns: readonly string[]): Excluder {
   const matchers = new Map(
     patterns
       .filter((pattern) => pattern !== '')
-      .map((pattern) => [pattern, parser.attempt(() => picomatch(spellings(world, pattern), { dot: true }))]),
+      .map((pattern) => [
+        pattern,
+        parser.withGlobs([pattern], () => picomatch(spellings(world, pattern), { dot: true })),
+      ]),
   );
   return (path) => {
     for (const [pattern, matches] of matchers) {
-      const result = parser.attempt(() => matches?.(paths.withSlashes(path)));
+      const result = parser.withGlobs([pattern], () => matches?.(paths.withSlashes(path)));
       if (result) return pattern;
       if (result === undefined) matchers.delete(pattern);
     }
@@ -24,7 +27,7 @@ export function excluder(world: World, patterns: readonly string[]): Excluder {
 /** An absolute pattern also applies under the real path of its fixed leading folders. */
 function spellings({ files, paths }: World, written: string): string[] {
   const pattern = written.replaceAll('\\', '/');
-  if (!pattern.startsWith('/')) return [pattern];
+  if (!/^\/(?!\/)/.test(pattern)) return [pattern];
   const folder = paths.dirname(pattern.replace(/[*?{[].*/s, ''));
   return [pattern, paths.withSlashes(files.realPath(folder)) + pattern.slice(folder.length)];
 }

@@ -20,6 +20,8 @@ export interface ImportStatus {
   readonly spelling?: string;
 }
 
+const MAX_MENTIONS = 1000;
+const MAX_MENTION_UNITS = 1000;
 const PROSE = new Set(['md', 'txt', 'text', '']);
 const DOCUMENT = /\.(?:md[cx]?|markdown|txt|rst|adoc)$/i;
 const CONFIGURATION = /^[^/]+\.(?:json|ya?ml|toml)$/i;
@@ -31,9 +33,10 @@ export function diagnoseImports(context: Context, file: Instruction): ImportStat
   const { parser, paths } = context.world;
   const { text } = file.content;
   if (!text.includes('@') || !PROSE.has(paths.extension(file.path))) return [];
-  return (parser.run(findReferences, text)?.mentions ?? []).flatMap(
-    (mention) => diagnose(context, file, mention) ?? [],
-  );
+  return (parser.run(findReferences, text)?.mentions ?? [])
+    .filter((mention) => mention.text.length <= MAX_MENTION_UNITS)
+    .slice(0, MAX_MENTIONS)
+    .flatMap((mention) => diagnose(context, file, mention) ?? []);
 }
 
 function diagnose(context: Context, file: Instruction, mention: Mention): ImportStatus | undefined {
@@ -81,7 +84,7 @@ function outcome(context: Context, span: Span, target: string): ImportStatus {
   };
 }
 
-/** Offered only if Claude Code's own parsing of the changed file then finds the import. */
+/** Offered only if Claude Code's own parsing of the changed paragraph then finds the import. */
 function spellingFor(
   { world }: Context,
   file: Instruction,
@@ -90,7 +93,13 @@ function spellingFor(
   name: string,
 ): string | undefined {
   const { text } = file.content;
-  const [before, after] = [text.slice(0, span.start), text.slice(span.end)];
+  const before = (
+    text
+      .slice(Math.max(0, span.start - MAX_MENTION_UNITS), span.start)
+      .split(/\n\s*\n/)
+      .at(-1) ?? ''
+  ).trimStart();
+  const [after = ''] = text.slice(span.end, span.end + MAX_MENTION_UNITS).split('\n', 1);
   const bare = spellImport(name);
   return [bare, `${bare} `, ` ${bare}`, ` ${bare} `].find((spelling) =>
     readBody(world.parser, before + spelling + after).imports.some(

@@ -31,7 +31,7 @@ export function importsInText(text: string): string[] {
 /** Relative imports start at the real folder of the importing file. */
 export function resolveImport({ env, files, paths }: World, importer: string, path: string): string {
   if (path.startsWith('~/')) return paths.resolve(env.home, `.${path.slice(1)}`);
-  return paths.resolve(paths.dirname(files.realPath(importer)), path.trim());
+  return paths.resolveWritten(paths.dirname(files.realPath(importer)), path.trim());
 }
 
 /** The text that imports `path`, which has forward slashes. */

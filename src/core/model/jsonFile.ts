@@ -25,7 +25,13 @@ export function readJson(world: World, path: string): JsonObject | Fault {
 }
 
 export function parseJson({ parser }: World, text: string): JsonObject {
-  return parser.run(parseObject, text) ?? { text, values: {}, error: { cause: 'it is nested too deeply', offset: 0 } };
+  return (
+    parser.run(parseObject, text, MAX_JSON_BYTES) ?? {
+      text,
+      values: {},
+      error: { cause: 'it is nested too deeply', offset: 0 },
+    }
+  );
 }
 
 function parseObject(text: string): JsonObject {

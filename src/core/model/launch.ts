@@ -1,5 +1,6 @@
 import { agentsVeto, withAgentsFiles } from './agentsMd';
 import { approvalReason, type Instruction, isScoped, Loader, type Trace } from './loader';
+import { verbatim } from './markdown';
 import { type Session, withSources } from './session';
 import type { Reason } from './skips';
 import { type FolderSlots, folderSlots, launchFolders, managedSlots, type Slot, userSlots, withVeto } from './slots';
@@ -52,8 +53,7 @@ function inOrder({ shared, rules, local }: FolderSlots): Slot[] {
 function managedSetting({ settings, filesOffBy }: Session): Instruction[] {
   const text = settings.get(['claudeMd'], ['managed'])?.value;
   if (filesOffBy || typeof text !== 'string' || text.trim() === '') return [];
-  const body = { text, whole: text, removed: [], imports: [] };
-  return [{ path: MANAGED_SETTINGS_PATH, kind: 'managed', content: { text, validUtf8: true }, body }];
+  return [{ path: MANAGED_SETTINGS_PATH, kind: 'managed', content: { text, validUtf8: true }, body: verbatim(text) }];
 }
 
 /** `--setting-sources` does not reach the shared files of an added folder. */

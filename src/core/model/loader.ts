@@ -3,9 +3,9 @@ import { hasLoadableExtension, MAX_IMPORT_HOPS, resolveImport } from './importSy
 import { type Body, readBody } from './markdown';
 import { scopeOf } from './rulePaths';
 import type { Session } from './session';
-import type { Reason, Skip } from './skips';
+import { leavesStartFolder, type Reason, type Skip } from './skips';
 import type { Kind, Slot } from './slots';
-import { type Content, isFile, isFolder, MAX_FILE_BYTES } from './world';
+import { type Content, isFile, isFolder, MAX_FILE_BYTES, MAX_FOLDERS } from './world';
 
 /** A file that Claude Code has read and found text in. */
 export interface Instruction {
@@ -59,6 +59,8 @@ export class Loader {
     const real = files.realPath(folder);
     if (visited.has(real)) return [];
     visited.add(real);
+    if (slot.veto && leavesStartFolder(slot.veto)) return files.stat(folder) ? this.skip(folder, slot.veto) : [];
+    if (visited.size > MAX_FOLDERS) return this.skip(slot.path, { code: 'too-many-folders' });
     const { entries, fault } = files.list(real);
     if (fault && fault !== 'missing') this.trace.skip({ path: folder, code: fault });
     return entries.flatMap(({ name, type }) => {
@@ -91,7 +93,8 @@ export class Loader {
 
     const body = readBody(parser, content.text);
     const frontMatter = readFrontMatter(parser, content.text);
-    const rule = slot.type === 'rules' ? { scope: scopeOf(frontMatter?.data.paths), base: slot.base } : undefined;
+    const rule =
+      slot.type === 'rules' ? { scope: scopeOf(world, frontMatter?.data.paths), base: slot.base } : undefined;
     const file = { path, kind: slot.kind, content, body, frontMatter, rule, parent };
     this.trace.read(file);
     if (body.text.trim() === '') return this.skip(path, { code: 'empty' }, parent);

@@ -39,7 +39,7 @@ function mainCheckout(world: World, worktree: string): string | undefined {
   const { files, paths } = world;
   const follow = (folder: string, name: string, prefix = ''): string | undefined => {
     const text = readText(world, paths.join(folder, name))?.trim();
-    return text?.startsWith(prefix) ? paths.resolve(folder, text.slice(prefix.length).trim()) : undefined;
+    return text?.startsWith(prefix) ? paths.resolveWritten(folder, text.slice(prefix.length).trim()) : undefined;
   };
   const gitDir = follow(worktree, '.git', 'gitdir:');
   const commonDir = gitDir && follow(gitDir, 'commondir');

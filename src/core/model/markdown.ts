@@ -19,14 +19,22 @@ export interface Body {
 
 const COMMENT = /<!--.*?-->/gs;
 // An import starts a run of text or follows white space. Without such an `@` or a comment, there is nothing to lex.
-const NEEDS_LEXING = /<!--|(?:^|[\s*_`>)[\]]|\\.)@[\w.~/-]/;
+const NEEDS_LEXING = /<!--|(?:^|[\s*_`>)[\]]|\\.|---)@[\w.~/-]/;
 
 export function readBody(parser: Parser, source: string): Body {
-  if (!NEEDS_LEXING.test(source) && !source.includes('---@')) return withoutHeader(source);
+  return parser.remember(readBody, source, () => bodyOf(parser, source));
+}
+
+function bodyOf(parser: Parser, source: string): Body {
+  if (!NEEDS_LEXING.test(source)) return withoutHeader(source);
   const body = parser.run(lexBody, source);
   if (body) return body;
   const plain = withoutHeader(source);
   return { ...plain, imports: [...new Set(importsInText(plain.text))], approximate: true };
+}
+
+export function verbatim(text: string): Body {
+  return { text, whole: text, removed: [], imports: [] };
 }
 
 /** Where an offset in `body.text` lies in `body.whole`. */

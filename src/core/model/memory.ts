@@ -1,6 +1,7 @@
-import { type Body, readBody } from './markdown';
+import type { Parser } from '../text/parser';
+import { type Body, readBody, verbatim } from './markdown';
 import { type IndexLoad, loadIndex, withoutQuoteMarks } from './memoryIndex';
-import { INDEX_NAME, listNotes, type Note, type NoteFile, readNote } from './notes';
+import { INDEX_NAME, listNotes, type Note, type NoteFile, type NoteListing, readNote } from './notes';
 import { rebuildIndex } from './rebuiltIndex';
 import { type Content, type Fault, MAX_FILE_BYTES, type World } from './world';
 
@@ -15,6 +16,7 @@ export interface MemoryIndex extends IndexLoad {
 export class Memory {
   readonly indexPath: string;
   readonly noteFiles: readonly NoteFile[];
+  readonly unlisted: NoteListing['unlisted'];
   readonly index?: MemoryIndex;
   /** Why there is no index. */
   readonly fault?: Fault;
@@ -26,7 +28,7 @@ export class Memory {
     readonly owner: 'main' | 'subagent',
   ) {
     this.indexPath = world.paths.join(dir, INDEX_NAME);
-    this.noteFiles = listNotes(world, dir);
+    ({ files: this.noteFiles, unlisted: this.unlisted } = listNotes(world, dir));
     const content = world.files.read(this.indexPath, MAX_FILE_BYTES);
     const rebuilt = content === 'missing' && owner === 'main' ? rebuildIndex(world, this.noteFiles) : '';
     if (rebuilt !== '') this.index = this.load({ text: rebuilt, validUtf8: true }, true);
@@ -40,13 +42,20 @@ export class Memory {
   }
 
   private load(content: Content, rebuilt: boolean): MemoryIndex {
-    if (this.owner === 'subagent') {
-      // A subagent gets its index with front matter and comments, and they count.
-      const body = { text: content.text, whole: content.text, removed: [], imports: [] };
-      return { ...loadIndex(body), content, body, rebuilt };
-    }
-    const body = readBody(this.world.parser, content.text);
-    const load = loadIndex(body);
-    return { ...load, text: withoutQuoteMarks(load.text), content, body, rebuilt };
+    const { parser } = this.world;
+    const load = this.owner === 'main' ? loadMainIndex : loadSubagentIndex;
+    return { ...parser.remember(load, content.text, () => load(content.text, parser)), content, rebuilt };
   }
+}
+
+function loadMainIndex(text: string, parser: Parser): IndexLoad & { body: Body } {
+  const body = readBody(parser, text);
+  const load = loadIndex(body);
+  return { ...load, text: withoutQuoteMarks(load.text), body };
+}
+
+/** A subagent gets its index with front matter and comments, and they count. */
+function loadSubagentIndex(text: string): IndexLoad & { body: Body } {
+  const body = verbatim(text);
+  return { ...loadIndex(body), body };
 }

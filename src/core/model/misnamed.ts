@@ -15,7 +15,7 @@ export function findMisnamed(session: Session, nestedFolders: readonly string[],
   return [
     ...launch.flatMap((folder) => inOtherCase(world, folder, IN_FOLDER)),
     ...nestedFolders
-      .flatMap((folder) => inOtherCase(world, folder, ['CLAUDE.md', 'CLAUDE.local.md']))
+      .flatMap((folder) => inOtherCase(world, folder, ['CLAUDE.md']))
       .map((skip): Skip => ({ ...skip, code: 'other-name' })),
     ...dotFolders.flatMap((folder) => inOtherCase(world, folder, ['CLAUDE.md'])),
     ...inOtherCase(world, memory.dir, [INDEX_NAME]),
@@ -35,9 +35,10 @@ export function findMisnamed(session: Session, nestedFolders: readonly string[],
 /** Where the file system ignores case, the right name exists too, and Claude Code finds it. */
 function inOtherCase(world: World, folder: string, names: readonly string[]): Skip[] {
   const { files, paths } = world;
-  return files.list(folder).entries.flatMap((entry): Skip[] => {
-    const name = names.find((right) => right !== entry.name && right.toLowerCase() === entry.name.toLowerCase());
-    if (!name || files.stat(paths.join(folder, name))) return [];
+  const missing = names.filter((name) => !files.stat(paths.child(folder, name)));
+  return (missing.length > 0 ? files.list(folder).entries : []).flatMap((entry): Skip[] => {
+    const name = missing.find((right) => right !== entry.name && right.toLowerCase() === entry.name.toLowerCase());
+    if (!name) return [];
     return [{ path: paths.join(folder, entry.name), code: 'misnamed', subject: `${name}, in that letter case` }];
   });
 }

@@ -9,9 +9,11 @@ export interface NoteLink extends Reference {
 /** The links in an index or a note that name a Markdown file on this machine. */
 export function noteLinks(world: World, path: string, text: string): NoteLink[] {
   const { env, parser, paths } = world;
+  const folder = paths.dirname(path);
   const resolve = (name: string): string =>
-    name.startsWith('~/') ? paths.join(env.home, name.slice(2)) : paths.resolve(paths.dirname(path), name);
+    name.startsWith('~/') ? paths.join(env.home, name.slice(2)) : paths.resolveWritten(folder, name);
   return (parser.run(findReferences, text)?.links ?? []).flatMap((link) => {
+    if (/^[\w-]+\.md$/.test(link.text)) return [{ ...link, target: paths.child(folder, link.text) }];
     if (/^(?:[a-z][a-z\d+.-]+:|\/\/)/i.test(link.text)) return [];
     const readings = [link.text, plainName(link.text)].filter((name) => /\.md$/i.test(name)).map(resolve);
     const target =

@@ -1,5 +1,5 @@
 import { type FrontMatter, isRecord, readFrontMatter } from '../text/frontMatter';
-import { byName, type Content, type Fault, type FolderEntry, MAX_FILE_BYTES, type World } from './world';
+import { byName, type Content, type Fault, type FolderEntry, MAX_FILE_BYTES, MAX_FOLDERS, type World } from './world';
 
 export const INDEX_NAME = 'MEMORY.md';
 export const NOTE_TYPES = ['user', 'feedback', 'project', 'reference'] as const;
@@ -22,17 +22,31 @@ export interface Note {
   readonly type?: string;
 }
 
+export interface NoteListing {
+  readonly files: readonly NoteFile[];
+  /** Folders whose notes are missing from `files`. */
+  readonly unlisted: readonly { readonly path: string; readonly fault: Fault }[];
+}
+
 /** The Markdown files of a memory folder, depth first and by name. Links to folders are not followed. */
-export function listNotes(world: World, folder: string, prefix = ''): NoteFile[] {
-  return world.files
-    .list(folder)
-    .entries.filter(({ name }) => !name.startsWith('.') && name !== INDEX_NAME)
-    .sort(byName)
-    .flatMap(({ name, type }) => {
-      const path = world.paths.join(folder, name);
-      if (type === 'folder') return listNotes(world, path, `${prefix}${name}/`);
-      return name.endsWith('.md') ? [{ path, name: prefix + name, type }] : [];
-    });
+export function listNotes(world: World, root: string): NoteListing {
+  const unlisted: NoteListing['unlisted'][number][] = [];
+  let folders = 0;
+  const visit = (folder: string, prefix: string): NoteFile[] => {
+    if (++folders > MAX_FOLDERS) return [];
+    const { entries, fault } = world.files.list(folder);
+    if (fault && fault !== 'missing') unlisted.push({ path: folder, fault });
+    return entries
+      .filter(({ name }) => !name.startsWith('.') && name !== INDEX_NAME)
+      .sort(byName)
+      .flatMap(({ name, type }) => {
+        const path = world.paths.child(folder, name);
+        if (type === 'folder') return visit(path, `${prefix}${name}/`);
+        return name.endsWith('.md') ? [{ path, name: prefix + name, type }] : [];
+      });
+  };
+  const files = visit(root, '');
+  return { files, unlisted: folders > MAX_FOLDERS ? [{ path: root, fault: 'too-many-folders' }] : unlisted };
 }
 
 export function readNote(world: World, { path, name }: NoteFile): Note {

@@ -1,16 +1,13 @@
 import ignore from 'ignore';
 import type { World } from './world';
 
-/** A pattern that would expand into more is left as it is written. */
+/** For all of a rule's patterns together. One that would pass it is left as it is written. */
 const MAX_EXPANSIONS = 1000;
 
 /** The patterns that scope a rule, or undefined if its `paths` value leaves it unconditional. */
-export function scopeOf(value: unknown): string[] | undefined {
-  const patterns = [value]
-    .flat(3)
-    .filter((item) => typeof item === 'string')
-    .flatMap(splitAtCommas)
-    .flatMap((pattern) => expandBraces(pattern) ?? pattern)
+export function scopeOf({ parser }: World, value: unknown): string[] | undefined {
+  const written = [value].flat(3).filter((item) => typeof item === 'string');
+  const patterns = (parser.withGlobs(written, () => expandAll(written.flatMap(splitAtCommas))) ?? written)
     .map((pattern) => pattern.replace(/\/\*\*$/, ''))
     .filter((pattern) => pattern !== '');
   return patterns.every((pattern) => pattern === '**') ? undefined : patterns;
@@ -19,7 +16,7 @@ export function scopeOf(value: unknown): string[] | undefined {
 /** Patterns follow gitignore rules, and ignore letter case. */
 export function inScope({ parser, paths }: World, patterns: readonly string[], base: string, file: string): boolean {
   if (!paths.isBelow(base, file)) return false;
-  return parser.attempt(() => ignore().add(patterns).ignores(paths.relative(base, file))) ?? false;
+  return parser.withGlobs(patterns, () => ignore().add(patterns).ignores(paths.relative(base, file))) ?? false;
 }
 
 function splitAtCommas(text: string): string[] {
@@ -36,22 +33,29 @@ function splitAtCommas(text: string): string[] {
   return [...parts, text.slice(start)].map((part) => part.trim());
 }
 
+function expandAll(patterns: readonly string[]): string[] {
+  let room = MAX_EXPANSIONS;
+  return patterns.flatMap((pattern) => {
+    const expanded = pattern.includes('{') ? expandBraces(pattern, room) : undefined;
+    room -= expanded?.length ?? 0;
+    return [...new Set(expanded ?? [pattern])];
+  });
+}
+
 // Unlike a shell, Claude Code expands `{a}`, trims each choice and knows no ranges.
-function expandBraces(pattern: string): string[] | undefined {
-  const done = new Set<string>();
+function expandBraces(pattern: string, room: number): string[] | undefined {
+  const done: string[] = [];
   const pending = [pattern];
-  let steps = 0;
   for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
     const group = /\{([^{}]+)\}/.exec(next);
     if (!group) {
-      done.add(next);
+      done.push(next);
       continue;
     }
     const choices = (group[1] ?? '').split(',');
-    steps += Math.max(1, choices.length - 1);
-    if (steps >= MAX_EXPANSIONS) return undefined;
+    if (done.length + pending.length + choices.length > room) return undefined;
     const [before, after] = [next.slice(0, group.index), next.slice(group.index + group[0].length)];
     pending.push(...choices.reverse().map((choice) => before + choice.trim() + after));
   }
-  return [...done];
+  return done;
 }

@@ -1,5 +1,6 @@
+import { grouped } from '../text/figures';
 import { MAX_IMPORT_HOPS } from './importSyntax';
-import type { Fault } from './world';
+import { type Fault, MAX_FOLDERS } from './world';
 
 const FAULTS: Record<Fault, string> = {
   missing: 'it vanished while it was being read',
@@ -9,6 +10,7 @@ const FAULTS: Record<Fault, string> = {
   folder: 'it is a folder, not a file',
   special: 'it is a FIFO, socket or device, not a regular file',
   'too-large': 'it is larger than 4 MiB',
+  'too-many-folders': `it holds more than ${grouped(MAX_FOLDERS)} folders, and Memory Lens looked no further`,
   failed: 'the system reported an error while reading it',
 };
 
@@ -28,7 +30,6 @@ const RULES = {
   'other-name': (name) => `Claude Code looks only for ${name}`,
   'main-checkout': () => 'it belongs to the main checkout around this worktree',
   'switched-off': (cause) => `it is switched off by ${cause}`,
-  'no-subagent': () => 'no subagent here has this name and this memory scope',
 } satisfies Record<string, (subject: string) => string>;
 
 export type SkipCode = Fault | keyof typeof RULES;
@@ -46,6 +47,10 @@ export interface Skip extends Reason {
 
 export function isFault(code: SkipCode): code is Fault {
   return code in FAULTS;
+}
+
+export function leavesStartFolder({ code }: Reason): boolean {
+  return code === 'needs-approval' || code === 'outside-on-demand';
 }
 
 /** A clause that completes "It does not load, because …". */

@@ -58,7 +58,7 @@ function slotMaker(
   base: string,
 ): (type: Slot['type'], kind: Slot['kind'], ...names: string[]) => Slot {
   return (type, kind, ...names) => {
-    const path = session.world.paths.join(folder, ...names);
+    const path = names.reduce((parent, name) => session.world.paths.child(parent, name), folder);
     const veto = switchedOff(session, kind) ?? (kind === 'project' ? projectVeto(session, folder, path) : undefined);
     return { type, path, kind, base, veto };
   };
@@ -78,6 +78,7 @@ function projectVeto(
   const { env, paths } = world;
   const aroundWorktree = gitRoot && paths.contains(projectRoot, folder) && paths.isBelow(folder, gitRoot);
   if (aroundWorktree) return { code: 'main-checkout' };
+  if (!config.moved) return undefined;
   const usualConfig = paths.join(env.home, '.claude');
   const replaced =
     !paths.same(config.dir, usualConfig) && paths.isBelow(folder, cwd) && paths.contains(usualConfig, path);

@@ -57,7 +57,7 @@ function findDefinitions({ world, cwd, config, gitRoot, flags }: Session): Defin
     paths.join(managedDir(world), '.claude'),
   ];
   const byAgentName = new Map<string, Definition>();
-  for (const { path } of folders.flatMap((folder) => listNotes(world, paths.join(folder, 'agents')))) {
+  for (const { path } of folders.flatMap((folder) => listNotes(world, paths.join(folder, 'agents')).files)) {
     const { name, description, memory } = readFrontMatter(parser, readText(world, path) ?? '')?.data ?? {};
     if (typeof name === 'string' && typeof description === 'string') byAgentName.set(name, { path, name, memory });
   }

@@ -2,7 +2,16 @@ import type { Parser } from '../text/parser';
 import type { Paths } from '../text/paths';
 
 /** Why a path gave no content. */
-export type Fault = 'missing' | 'broken-link' | 'link-loop' | 'denied' | 'folder' | 'special' | 'too-large' | 'failed';
+export type Fault =
+  | 'missing'
+  | 'broken-link'
+  | 'link-loop'
+  | 'denied'
+  | 'folder'
+  | 'special'
+  | 'too-large'
+  | 'too-many-folders'
+  | 'failed';
 
 export interface Content {
   /** Decoded as UTF-8, with U+FFFD for bad bytes and the BOM kept. */
@@ -14,6 +23,7 @@ export interface Content {
 
 export interface Stat {
   readonly type: 'file' | 'folder' | 'special';
+  readonly bytes: number;
   readonly modified: number;
 }
 
@@ -55,6 +65,9 @@ export interface World {
 
 /** Claude Code skips a larger instruction file or index whole. */
 export const MAX_FILE_BYTES = 4 * 1024 * 1024;
+
+/** For one tree of rules or notes. A link or a setting in a cloned repository can name the whole disk as one. */
+export const MAX_FOLDERS = 1000;
 
 export function readText({ files }: World, path: string): string | undefined {
   const content = files.read(path, MAX_FILE_BYTES);

@@ -17,6 +17,8 @@ export interface FrontMatter extends Header {
   readonly repaired?: boolean;
 }
 
+const SAFE_YAML_UNITS = 4000;
+
 type Fields = Omit<FrontMatter, keyof Header>;
 
 /** The header closes at the next three dashes anywhere, even inside a line, and need not hold YAML. */
@@ -32,7 +34,11 @@ export function findHeader(text: string): Header | undefined {
 export function readFrontMatter(parser: Parser, text: string): FrontMatter | undefined {
   const header = findHeader(text);
   if (!header) return undefined;
-  const { data, error, repaired } = parser.run(parseFields, text.slice(header.yaml.start, header.yaml.end)) ?? {
+  const { data, error, repaired } = parser.run(
+    parseFields,
+    text.slice(header.yaml.start, header.yaml.end),
+    SAFE_YAML_UNITS,
+  ) ?? {
     data: {},
     error: { cause: 'It is too complex to read', offset: 0 },
   };
@@ -58,8 +64,13 @@ function parseYaml(yaml: string): Fields {
     return { data: {}, error: { cause: 'It has no "key: value" lines', offset: 0 } };
   } catch (error) {
     const offset = error instanceof YAMLParseError ? Math.min(Math.max(0, error.pos[0] - 1), yaml.length) : 0;
-    return { data: {}, error: { cause: (error as Error).message, offset } };
+    return { data: {}, error: { cause: inPlainWords((error as Error).message), offset } };
   }
+}
+
+function inPlainWords(message: string): string {
+  if (message.startsWith('Nested mappings')) return 'A value with ": " in it needs quotes';
+  return message.startsWith('Unresolved alias') ? 'A value that starts with * needs quotes' : message;
 }
 
 function yamlEngine(source: string): object {

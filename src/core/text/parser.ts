@@ -2,10 +2,13 @@
 export type Deadline = <T>(milliseconds: number, work: () => T) => T;
 
 type Parse<T> = (text: string) => T;
-type Results = Map<Parse<unknown>, Map<string, unknown>>;
+type Kept = { readonly value: unknown };
+type Results = Map<unknown, Map<string, Kept>>;
 
 const BASE_MILLISECONDS = 2000;
 const UNITS_PER_MILLISECOND = 500;
+/** With more wildcards than this, or with a group, a glob can backtrack for hours. */
+const INTRICATE_GLOB = /\(|(?:\*+[^*]+){3}\*|\{.*\{.*\{/s;
 
 /**
  * Runs parsers over text that nobody has vetted. Markdown, YAML and glob libraries all have inputs that
@@ -15,34 +18,55 @@ export class Parser {
   private recent: Results = new Map();
   private older: Results = new Map();
 
-  constructor(private readonly deadline: Deadline) {}
+  constructor(
+    private readonly deadline: Deadline,
+    private readonly base?: Parser,
+  ) {}
 
-  /** Undefined if the text is too much for `parse`. */
-  run<T>(parse: Parse<T>, text: string): T | undefined {
-    let results = this.recent.get(parse);
-    if (!results) {
-      results = new Map();
-      this.recent.set(parse, results);
-    }
-    if (!results.has(text)) {
-      const older = this.older.get(parse);
-      results.set(text, older?.has(text) ? older.get(text) : this.attempt(() => parse(text), text.length));
-    }
-    return results.get(text) as T | undefined;
+  /** A parser for passing versions of text. It uses what this one has kept, and adds nothing to it. */
+  forDrafts(): Parser {
+    return new Parser(this.deadline, this);
   }
 
-  /** Undefined if `work` fails or runs out of time. */
-  attempt<T>(work: () => T, units = 0): T | undefined {
-    try {
-      return this.deadline(Math.ceil(BASE_MILLISECONDS + units / UNITS_PER_MILLISECOND), work);
-    } catch {
-      return undefined;
-    }
+  /**
+   * Undefined if the text is too much for `parse`. A deadline costs more than most parses do, so there is none
+   * for a text of up to `safeUnits`, which the caller knows to be quick whatever it holds.
+   */
+  run<T>(parse: Parse<T>, text: string, safeUnits = 0): T | undefined {
+    const limit = text.length > safeUnits ? BASE_MILLISECONDS + text.length / UNITS_PER_MILLISECOND : undefined;
+    return this.remember(parse, text, () => this.attempt(() => parse(text), limit));
+  }
+
+  /** Keeps the result of `work`, which depends on `text` alone. `topic` tells it from other work on that text. */
+  remember<T>(topic: unknown, text: string, work: () => T): T {
+    const results = this.recent.get(topic) ?? new Map<string, Kept>();
+    this.recent.set(topic, results);
+    const kept = this.kept(topic, text) ?? { value: work() };
+    results.set(text, kept);
+    return kept.value as T;
+  }
+
+  /** Undefined if compiling or matching these globs fails or runs out of time. */
+  withGlobs<T>(globs: readonly string[], work: () => T): T | undefined {
+    const intricate = globs.length > 200 || globs.some((glob) => glob.length > 200 || INTRICATE_GLOB.test(glob));
+    return this.attempt(work, intricate ? BASE_MILLISECONDS : undefined);
   }
 
   /** Forgets what was not asked for since the last sweep. */
   sweep(): void {
     this.older = this.recent;
     this.recent = new Map();
+  }
+
+  private kept(topic: unknown, text: string): Kept | undefined {
+    return this.recent.get(topic)?.get(text) ?? this.older.get(topic)?.get(text) ?? this.base?.kept(topic, text);
+  }
+
+  private attempt<T>(work: () => T, milliseconds: number | undefined): T | undefined {
+    try {
+      return milliseconds === undefined ? work() : this.deadline(Math.ceil(milliseconds), work);
+    } catch {
+      return undefined;
+    }
   }
 }

@@ -14,8 +14,21 @@ export class Paths {
     return this.native.join(base, ...names);
   }
 
+  /** As `join`, for one plain name in a normalised folder, and many times faster. */
+  child(folder: string, name: string): string {
+    return folder.endsWith(this.native.sep) ? folder + name : folder + this.native.sep + name;
+  }
+
   resolve(base: string, path = '.'): string {
     return this.native.resolve(base, path);
+  }
+
+  /** For a path that a file names. Merely asking Windows about `//host/x` would connect to that host. */
+  resolveWritten(base: string, path: string): string {
+    const resolved = this.resolve(base, path);
+    const otherShare =
+      this.platform === 'win32' && resolved.startsWith('\\\\') && !this.contains(win32.parse(resolved).root, base);
+    return otherShare ? this.resolve(base, resolved.replace(/^\\+/, '\\')) : resolved;
   }
 
   dirname(path: string): string {

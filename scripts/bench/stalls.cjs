@@ -1,0 +1,15 @@
+// Activates the extension in an idle extension host, and records the longest that its event loop then stands still.
+const { writeFileSync } = require('node:fs');
+const { monitorEventLoopDelay } = require('node:perf_hooks');
+const { setTimeout: sleep } = require('node:timers/promises');
+const { labels, resultFile } = require('../../test/editor/suite/support.cjs');
+
+exports.run = async () => {
+  await sleep(6000);
+  const delays = monitorEventLoopDelay({ resolution: 1 });
+  delays.enable();
+  await sleep(10);
+  await labels('thisProject', 'Loaded at start');
+  await sleep(10);
+  writeFileSync(resultFile, JSON.stringify(delays.max / 1e6));
+};

@@ -1,0 +1,121 @@
+import { fork } from 'node:child_process';
+import { appendFileSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test } from 'vitest';
+import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-languageserver-protocol/node';
+import { root as checkout } from '../../scripts/programs.mjs';
+import { slug } from '../conformance/caseFormat.mjs';
+import { numbered } from '../support/memoryDisk';
+import { withScratch, writeTree } from '../support/scratch';
+
+/** Runs the built server on `opened` in a scratch home that `prepare` has filled. */
+function withServer(prepare, use, opened = 'app') {
+  return withScratch(async (home) => {
+    const project = join(home, 'app');
+    const memory = join(home, '.claude', 'projects', slug(project), 'memory');
+    mkdirSync(project);
+    prepare({ home, project, memory });
+    const child = fork(join(checkout, 'dist', 'server.js'), ['--node-ipc'], { env: { HOME: home }, execArgv: [] });
+    const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
+    const published = new Map();
+    connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) =>
+      published.set(uri, diagnostics),
+    );
+    connection.listen();
+    try {
+      const workspaceFolders = [{ name: opened, uri: pathToFileURL(join(home, opened)).href }];
+      await connection.sendRequest('initialize', { capabilities: {}, processId: process.pid, workspaceFolders });
+      await connection.sendNotification('initialized', {});
+      await connection.sendRequest('memoryLens/projects', {});
+      const codesOf = (path) =>
+        expect.poll(() => (published.get(pathToFileURL(path).href) ?? []).map(({ code }) => code), { timeout: 20_000 });
+      await use({ home, project, memory, connection, codesOf });
+    } finally {
+      connection.dispose();
+      child.kill();
+    }
+  });
+}
+
+const CUT = { 'MEMORY.md': numbered(201) };
+
+test('sees ~/.claude appear, and the memory folder replaced, emptied and written twice in a row', () =>
+  withServer(
+    () => {},
+    async ({ home, memory, codesOf }) => {
+      const index = join(memory, 'MEMORY.md');
+      writeTree(memory, CUT);
+      await codesOf(index).toEqual(['index-truncated']);
+
+      writeTree(join(home, 'other'), { 'MEMORY.md': numbered(190) });
+      rmSync(memory, { recursive: true });
+      renameSync(join(home, 'other'), memory);
+      await codesOf(index).toEqual(['index-near-limit']);
+
+      writeFileSync(index, '');
+      appendFileSync(index, '[Gone](gone.md)\n');
+      await codesOf(index).toEqual(['broken-index-link']);
+
+      writeFileSync(join(memory, 'gone.md'), 'x');
+      await codesOf(index).toEqual([]);
+    },
+  ));
+
+test('sees a missing import appear in a new folder, and a change behind a symlink', () =>
+  withServer(
+    ({ home, project }) => {
+      writeTree(home, { 'shared/team.md': `@${project}/new/deep/a.md` });
+      symlinkSync(join(home, 'shared', 'team.md'), join(project, 'CLAUDE.md'));
+    },
+    async ({ home, project, codesOf }) => {
+      const instructions = join(project, 'CLAUDE.md');
+      await codesOf(instructions).toEqual(['broken-import']);
+      writeTree(project, { 'new/deep/a.md': 'x' });
+      await codesOf(instructions).toEqual([]);
+      writeTree(home, { 'shared/team.md': numbered(300) });
+      await codesOf(instructions).toEqual(['long-instructions']);
+    },
+  ));
+
+test('sees a settings file switch memory off', () =>
+  withServer(
+    ({ memory }) => writeTree(memory, CUT),
+    async ({ project, memory, codesOf }) => {
+      await codesOf(join(memory, 'MEMORY.md')).toEqual(['index-truncated']);
+      writeTree(project, { '.claude/settings.local.json': '{"autoMemoryEnabled": false}' });
+      await codesOf(join(memory, 'MEMORY.md')).toEqual([]);
+    },
+  ));
+
+test('follows a buffer under the path by which the workspace was opened, and returns to the disk when it closes', () =>
+  withServer(
+    ({ home, project }) => {
+      writeTree(project, { 'CLAUDE.md': '@gone.md' });
+      symlinkSync(project, join(home, 'link'));
+    },
+    async ({ home, connection, codesOf }) => {
+      const path = join(home, 'link', 'CLAUDE.md');
+      const textDocument = { uri: pathToFileURL(path).href, languageId: 'markdown', version: 1, text: numbered(300) };
+      await codesOf(path).toEqual(['broken-import']);
+      await connection.sendNotification('textDocument/didOpen', { textDocument });
+      await codesOf(path).toEqual(['long-instructions']);
+      await connection.sendNotification('textDocument/didClose', { textDocument });
+      await codesOf(path).toEqual(['broken-import']);
+    },
+    'link',
+  ));
+
+test("keeps a note's text plain in a hover", () =>
+  withServer(
+    ({ memory }) =>
+      writeTree(memory, { 'MEMORY.md': '[N](n.md)', 'n.md': '---\ndescription: "[x](command:evil) <img>"\n---\n' }),
+    async ({ memory, connection }) => {
+      const textDocument = { uri: pathToFileURL(join(memory, 'MEMORY.md')).href };
+      const { contents } = await connection.sendRequest('textDocument/hover', {
+        textDocument,
+        position: { line: 0, character: 5 },
+      });
+      expect(contents).toEqual({ kind: 'plaintext', value: expect.stringContaining('[x](command:evil) <img>') });
+    },
+  ));
