@@ -10,10 +10,14 @@ export class CutMarker extends Owner {
   private readonly dimmed = this.own(vscode.window.createTextEditorDecorationType({ opacity: '0.45' }));
   private readonly betweenLines = this.own(
     vscode.window.createTextEditorDecorationType({
-      isWholeLine: true,
-      borderColor: CUT_COLOR,
-      borderStyle: 'solid',
-      borderWidth: '2px 0 0 0',
+      // A border would repeat on each row of a wrapped line. This bar takes no room, and sits on top of the first.
+      before: {
+        contentText: '',
+        backgroundColor: CUT_COLOR,
+        width: '100vw',
+        height: '2px',
+        margin: '-1em -100vw 0.95em 0',
+      },
       overviewRulerColor: CUT_COLOR,
       overviewRulerLane: vscode.OverviewRulerLane.Full,
     }),

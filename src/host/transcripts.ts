@@ -21,7 +21,7 @@ function readStart(path: string): string | undefined {
     const buffer = Buffer.allocUnsafe(size);
     const length = attempt(() => withFile(path, (descriptor) => readSync(descriptor, buffer, 0, size, 0)));
     if (typeof length === 'string') return undefined;
-    for (const line of buffer.toString('utf8', 0, length).split('\n')) {
+    for (const line of buffer.toString('utf8', 0, length).split(/[\r\n]/)) {
       const row: unknown = line.includes('"cwd"') ? attempt(() => JSON.parse(line.trim())) : undefined;
       if (isRecord(row) && typeof row.cwd === 'string') return row.cwd;
     }

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadedText } from '../../src/app/loadedText';
+import { projectsView } from '../../src/app/rows/projectsView';
 import { projectView } from '../../src/app/rows/projectView';
 import { lookAt, numbered, PROJECT, pathOf } from '../support/memoryDisk';
 
@@ -59,6 +60,14 @@ test('the import of a scoped rule stands alone among the files that load at star
 test('says when auto memory is off', () => {
   const shown = view({ '.claude/settings.json': '{"autoMemoryEnabled": false}' });
   expect(rowAt(shown, 'Auto memory', 'Switched off').description).toBe('by autoMemoryEnabled in .claude/settings.json');
+});
+
+test('All Projects says why .claude.json names no project', () => {
+  const { rows } = projectsView(lookAt({ '~/.claude.json': '{"projects": {},}', 'memory/n.md': 'x' }));
+  expect(rows).toMatchObject([
+    { description: expect.stringContaining('trailing comma') },
+    { label: 'Unknown project' },
+  ]);
 });
 
 test('the loaded text holds each file as the model gets it, and what a Read adds', () => {

@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
 import { writeDemo } from '../../scripts/demo.mjs';
 import { vsix } from '../../scripts/programs.mjs';
 import { openEditor, pick, runCommand } from './browser.mjs';
@@ -35,6 +35,8 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await editor.visit({ folder: demo.project });
   });
 
+  afterEach(({ task }) => task.result.state === 'fail' && shot(`failed-${task.id}`));
+
   afterAll(async () => {
     await editor?.close();
     rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
@@ -66,7 +68,7 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
         .first()
         .evaluate((span) => getComputedStyle(span).opacity);
     await expect.poll(() => opacityOf('shipping-reviews.md')).toBe('0.45');
-    expect(await opacityOf('refunds-rollout.md')).toBe('1');
+    await expect.poll(() => opacityOf('refunds-rollout.md')).toBe('1');
     await shot('lost');
     await row(/^MEMORY\.md, 217/)
       .locator('.monaco-tl-twistie')
@@ -87,10 +89,12 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await shot('completion');
     await page.keyboard.press('Enter');
     await page.keyboard.press('ArrowLeft');
-    await runCommand(page, 'Show or Focus Hover');
-    await expect
-      .poll(() => page.locator('.monaco-hover:visible').allInnerTexts())
-      .toEqual([expect.stringMatching(/platform\steam/)]);
+    // A hover closes when the editor moves its lines, as it does for the CodeLens just after an edit.
+    const hover = page.locator('.monaco-hover:visible');
+    await vi.waitFor(async () => {
+      await runCommand(page, 'Show or Focus Hover');
+      expect(await hover.innerText({ timeout: 3000 })).toMatch(/platform\steam/);
+    }, 30_000);
     await shot('hover');
     await runCommand(page, 'View: Revert and Close Editor');
   });
@@ -115,7 +119,7 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await seen(/Answer\sbriefly/);
     await shot('loaded');
     await page.keyboard.type('x');
-    expect(await page.locator('.monaco-editor-overlaymessage').innerText()).toMatch(/read-only/);
+    await expect.poll(() => page.locator('.monaco-editor-overlaymessage').innerText()).toMatch(/read-only/);
     await page.keyboard.press('Escape');
   });
 
@@ -148,6 +152,26 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await row(/^MEMORY\.md, 92 \/ 200 lines/).click();
     await seen(/Claude stops reading here · 92 \/ 200 lines · 31\.0 \/ 25 KB/);
     await shot('all-projects');
+  });
+
+  test('an outside write shows in the open index, here as a cut inside one huge line', async () => {
+    const index = join(demo.memoryDir.replace(/shop(?=.memory$)/, 'handbook'), 'MEMORY.md');
+    writeFileSync(index, `${'A fact. '.repeat(3150)}\n`);
+    await row(/^MEMORY\.md, 1 \/ 200 lines · 25\.2/).waitFor();
+    await page
+      .locator('.editor-instance .view-line', { hasText: /alternatives/ })
+      .first()
+      .waitFor({ state: 'detached' });
+    await runCommand(page, 'View: Focus Active Editor Group');
+    await page.keyboard.press('Control+Home');
+    await seen(/^1 \/ 200 lines · 25\.2 \/ 25 KB · 1 line cut/);
+    await page.keyboard.press('Control+End');
+    const opacities = () =>
+      page
+        .locator('.editor-instance .view-line span span')
+        .evaluateAll((spans) => spans.map((span) => getComputedStyle(span).opacity));
+    await expect.poll(opacities).toEqual(expect.arrayContaining(['1', '0.45']));
+    await shot('huge-line');
   });
 
   test('a workspace of several folders has a row for each', async () => {

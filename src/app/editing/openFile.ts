@@ -19,7 +19,7 @@ type Role =
       readonly instruction?: Instruction;
       readonly isRule: boolean;
     }
-  | { readonly role: 'subagent' };
+  | { readonly role: 'subagent'; readonly context: Context };
 
 /** A file in an editor, with what it is to Claude Code. */
 export type OpenFile = Role & {
@@ -35,15 +35,16 @@ export function identify(snapshot: Snapshot, starts: readonly string[], opened: 
   const { world } = snapshot;
   const contexts = starts.map((start) => snapshot.context(start));
   const found =
-    asMemory(snapshot, contexts, opened) ?? asInstructions(world, contexts, opened) ?? asSubagent(world, opened);
+    asMemory(snapshot, contexts, opened) ??
+    asInstructions(world, contexts, opened) ??
+    asSubagent(world, contexts, opened);
   const text = found && readText(world, found.path);
   return found && text !== undefined ? { ...found, world, text, lines: new Lines(text) } : undefined;
 }
 
 export function findingsIn(snapshot: Snapshot, file: OpenFile): Finding[] {
-  if (file.role === 'subagent') return [];
   const findings =
-    file.role === 'instructions'
+    'context' in file
       ? snapshot.findingsOf(file.context)
       : runChecks([
           memorySubject(file.world, file.memory, file.role === 'index' ? 'index' : 'notes', file.projectRoot),
@@ -103,11 +104,20 @@ function asInstructions(world: World, contexts: readonly Context[], opened: stri
   if (known || !owner) return known;
   // A file of the workspace that does not load has nothing to report. Any other is judged from its own folder.
   const around = contexts.find(({ session }) => paths.contains(session.cwd, real));
-  const context = around ?? new Context(world, { folder: owner, flags: parseFlags([]), nestedFolders: [] });
+  const context = around ?? startingIn(world, owner);
   const isRule = paths.contains(paths.join(owner, '.claude', 'rules'), opened);
   return within(context) ?? { role: 'instructions', path: opened, context, isRule };
 }
 
-function asSubagent({ paths }: World, opened: string): Found {
-  return paths.withSlashes(opened).includes('/.claude/agents/') ? { role: 'subagent', path: opened } : undefined;
+function asSubagent(world: World, contexts: readonly Context[], opened: string): Found {
+  const { files, paths } = world;
+  if (!paths.withSlashes(opened).includes('/.claude/agents/')) return undefined;
+  const path = files.realPath(opened);
+  const context =
+    contexts.find(({ session }) => paths.contains(session.cwd, path)) ?? startingIn(world, paths.dirname(path));
+  return { role: 'subagent', path, context };
+}
+
+function startingIn(world: World, folder: string): Context {
+  return new Context(world, { folder, flags: parseFlags([]), nestedFolders: [] });
 }

@@ -1,8 +1,9 @@
 import { runChecks } from '../../core/checks/checks';
 import { memorySubject } from '../../core/checks/subject';
 import { budgetLabel } from '../../core/model/budget';
-import { findConfig } from '../../core/model/config';
+import { findConfig, readProjectList } from '../../core/model/config';
 import { displayPath } from '../../core/model/locations';
+import { explain } from '../../core/model/skips';
 import type { World } from '../../core/model/world';
 import { count } from '../../core/text/figures';
 import type { ProjectsView, Row } from '../../protocol/rows';
@@ -12,10 +13,15 @@ import { described, messageRow, paragraphs, toneOf } from './parts';
 
 export function projectsView(snapshot: Snapshot): ProjectsView {
   const { world } = snapshot;
-  return {
-    label: displayPath(world, findConfig(world).projectsDir),
-    rows: snapshot.projects().map((project) => projectRow(world, project)),
-  };
+  const config = findConfig(world);
+  const rows = snapshot.projects().map((project) => projectRow(world, project));
+  const { path, problem } = readProjectList(world, config);
+  if (problem && rows.length > 0) {
+    const cause = 'fault' in problem ? explain({ code: problem.fault }) : problem.cause;
+    const row = messageRow(displayPath(world, path), `names no projects, because ${cause}`);
+    rows.unshift({ ...row, icon: 'warning', tone: 'warning', target: { path, line: 0 } });
+  }
+  return { label: displayPath(world, config.projectsDir), rows };
 }
 
 /** The children of a project's row. */

@@ -1,4 +1,5 @@
 import { count, lineCount } from '../text/figures';
+import { strayHeaderCause } from '../text/strayHeader';
 import { type Check, lineAround } from './check';
 import { scopeFault } from './ruleAlwaysLoads';
 
@@ -8,7 +9,13 @@ export const invalidFrontMatter: Check = {
   summary: 'The block between the --- lines at the top of a file is not valid YAML.',
   *run({ context, documents, world }) {
     const reported = new Set(context?.instructions.filter(scopeFault).map(({ path }) => path));
+    for (const { path, cause } of context?.voidSubagents ?? []) {
+      yield { path, message: `Claude Code does not load this subagent, or its memory: ${cause}.` };
+    }
     for (const { role, path, content, frontMatter } of documents) {
+      const stray = role === 'note' && !frontMatter && strayHeaderCause(content.text, '(?:name|description|type)');
+      if (stray)
+        yield { path, severity: 'info', message: `Claude Code sees no name, description or type here: ${stray}.` };
       if (!frontMatter?.error || reported.has(path) || world.paths.extension(path) !== 'md') continue;
       const { error, repaired, yaml } = frontMatter;
       const invalid = `The front matter is not valid YAML. ${error.cause}.`;

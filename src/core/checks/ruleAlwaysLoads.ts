@@ -1,9 +1,9 @@
 import type { Instruction } from '../model/loader';
+import { strayHeaderCause } from '../text/strayHeader';
 import { type Check, lineAround } from './check';
 
 /** What other tools, and slips of the hand, put in place of `paths`. */
 const OTHER_KEYS = /^(?:globs?|applyTo|paths?)$/i;
-const STRAY_HEADER = /^((?:(?!```|~~~).*\r?\n){0,8}?)---(.*)\r?\n(?:.*\r?\n){0,8}?paths:/;
 
 export const ruleAlwaysLoads: Check = {
   id: 'rule-always-loads',
@@ -29,7 +29,10 @@ export function scopeFault({
   frontMatter,
 }: Instruction): { offset: number; cause: string } | undefined {
   if (!rule || rule.scope || parent) return undefined;
-  if (!frontMatter) return strayHeader(content.text);
+  if (!frontMatter) {
+    const cause = strayHeaderCause(content.text, 'paths');
+    return cause ? { offset: 0, cause: `${cause}.` } : undefined;
+  }
   const { data, error, repaired, yaml } = frontMatter;
   const header = content.text.slice(yaml.start, yaml.end);
   if (error && !repaired) {
@@ -46,15 +49,4 @@ export function scopeFault({
 
 function isNarrow(value: unknown): boolean {
   return [value].flat().some((pattern) => typeof pattern === 'string' && !/^[*/]*$/.test(pattern));
-}
-
-function strayHeader(text: string): { offset: number; cause: string } | undefined {
-  const [, above, word] = STRAY_HEADER.exec(text.slice(0, 4000).replace('\uFEFF', '')) ?? [];
-  if (above === undefined) return undefined;
-  if (above !== '')
-    return { offset: 0, cause: 'front matter counts only if its --- is the very first line of the file.' };
-  const cause = word?.trim()
-    ? 'front matter must open with --- alone on its line.'
-    : 'its front matter has no closing ---.';
-  return { offset: 0, cause };
 }

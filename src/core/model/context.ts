@@ -9,7 +9,7 @@ import { findMisnamed } from './misnamed';
 import { afterReads, type Deferred, findDeferred, type Triggered } from './onDemand';
 import { type Session, startSession } from './session';
 import type { Reason, Skip } from './skips';
-import { findSubagentMemories, type SubagentMemory } from './subagents';
+import { findSubagents, type SubagentMemory, type VoidSubagent } from './subagents';
 import type { World } from './world';
 
 export interface Start {
@@ -25,6 +25,7 @@ export class Context {
   readonly autoMemory: AutoMemory;
   readonly memory: Memory;
   readonly subagents: readonly SubagentMemory[];
+  readonly voidSubagents: readonly VoidSubagent[];
   /** In the order the model gets them. */
   readonly launch: readonly Delivery[];
   readonly deferred: readonly Deferred[];
@@ -44,7 +45,7 @@ export class Context {
     this.start = launch(this.session, log);
     this.autoMemory = findAutoMemory(this.session);
     this.memory = new Memory(world, this.autoMemory.dir, 'main');
-    this.subagents = findSubagentMemories(this.session);
+    ({ memories: this.subagents, voided: this.voidSubagents } = findSubagents(this.session));
     this.launch = [...this.start.files.map(deliverAtLaunch), ...this.deliverIndex(log)];
     this.deferred = findDeferred(this.session, this.start, log, nestedFolders);
     this.instructions = [...log.files.values()];

@@ -1,4 +1,5 @@
-import { readFrontMatter } from '../text/frontMatter';
+import { type FrontMatter, readFrontMatter } from '../text/frontMatter';
+import { strayHeaderCause } from '../text/strayHeader';
 import { managedDir } from './locations';
 import { Memory } from './memory';
 import { listNotes } from './notes';
@@ -16,6 +17,17 @@ export interface SubagentMemory {
   readonly definition?: string;
 }
 
+/** A file that asks for memory, but defines no subagent. */
+export interface VoidSubagent {
+  readonly path: string;
+  readonly cause: string;
+}
+
+interface Subagents {
+  readonly memories: SubagentMemory[];
+  readonly voided: VoidSubagent[];
+}
+
 interface Definition {
   readonly path: string;
   readonly name: string;
@@ -23,7 +35,7 @@ interface Definition {
 }
 
 /** The memory of every subagent that asks for one, and the memory folders that no subagent claims. */
-export function findSubagentMemories(session: Session): SubagentMemory[] {
+export function findSubagents(session: Session): Subagents {
   const { world, cwd, config } = session;
   const { files, paths } = world;
   const parents: Record<MemoryScope, string> = {
@@ -31,7 +43,7 @@ export function findSubagentMemories(session: Session): SubagentMemory[] {
     project: paths.join(cwd, '.claude', 'agent-memory'),
     local: paths.join(cwd, '.claude', 'agent-memory-local'),
   };
-  const definitions = findDefinitions(session);
+  const { definitions, voided } = findDefinitions(session);
   const found = new Map<string, Omit<SubagentMemory, 'memory'>>();
   for (const scope of MEMORY_SCOPES) {
     for (const { name } of files.list(parents[scope]).entries) {
@@ -42,11 +54,15 @@ export function findSubagentMemories(session: Session): SubagentMemory[] {
       found.set(paths.join(parents[scope], name.replace(/[^\w-]/g, '-')), { name, scope, definition: path });
     }
   }
-  return [...found].map(([dir, agent]) => ({ ...agent, memory: new Memory(world, dir, 'subagent') })).sort(byName);
+  const memories = [...found].map(([dir, agent]) => ({ ...agent, memory: new Memory(world, dir, 'subagent') }));
+  return { memories: memories.sort(byName), voided };
 }
 
 /** Of two with one name, the managed one wins, then the one nearest the start folder, then the user's. */
-function findDefinitions({ world, cwd, config, gitRoot, flags }: Session): Definition[] {
+function findDefinitions({ world, cwd, config, gitRoot, flags }: Session): {
+  definitions: Definition[];
+  voided: VoidSubagent[];
+} {
   const { env, parser, paths } = world;
   const inProject = paths
     .chain(cwd)
@@ -56,10 +72,23 @@ function findDefinitions({ world, cwd, config, gitRoot, flags }: Session): Defin
     ...(flags.sources.includes('project') ? inProject : []).map((folder) => paths.join(folder, '.claude')),
     paths.join(managedDir(world), '.claude'),
   ];
+  const voided: VoidSubagent[] = [];
   const byAgentName = new Map<string, Definition>();
   for (const { path } of folders.flatMap((folder) => listNotes(world, paths.join(folder, 'agents')).files)) {
-    const { name, description, memory } = readFrontMatter(parser, readText(world, path) ?? '')?.data ?? {};
+    const text = readText(world, path) ?? '';
+    const header = readFrontMatter(parser, text);
+    const { name, description, memory } = header?.data ?? {};
     if (typeof name === 'string' && typeof description === 'string') byAgentName.set(name, { path, name, memory });
+    else if (/^memory: *(?:user|project|local)\b/m.test(text)) {
+      const cause = header ? headerFault(header) : strayHeaderCause(text, 'memory');
+      if (cause) voided.push({ path, cause });
+    }
   }
-  return [...byAgentName.values()];
+  return { definitions: [...byAgentName.values()], voided };
+}
+
+function headerFault({ error, repaired }: FrontMatter): string {
+  return error && !repaired
+    ? `its front matter is not valid YAML. ${error.cause}`
+    : 'it needs a name and a description';
 }

@@ -21,6 +21,18 @@ test('reports prose that is lost between two rules at the top of a file', () => 
   );
 });
 
+test('says why the header of a note is not taken as one', () => {
+  expect(checkOne(invalidFrontMatter, { 'memory/n.md': '# Title\n---\nname: n\n---\n' })).toContain('very first line');
+});
+
+test.for([
+  ['\n---\nname: a\ndescription: d\nmemory: user\n---\n', 'very first line'],
+  ['---\nname: a\ndescription: "d" e\nmemory: user\n---\n', 'not valid YAML'],
+  ['---\nname: a\nmemory: user\n---\n', 'needs a name and a description'],
+])('says why the subagent %j has no memory', ([text, cause]) => {
+  expect(checkOne(invalidFrontMatter, { '.claude/agents/a.md': text })).toContain(cause);
+});
+
 test('accepts every shape of header that Claude Code writes', () => {
   checkClean(invalidFrontMatter, {
     'memory/a.md': '---\nname: A title\ntype: decision\nsupersedes: b.md\n---\n',

@@ -31,6 +31,7 @@ test.for([
   ['\n---\npaths: src/**\n---\nx', /very first line/],
   ['«---yaml»\npaths: src/**\n---\nx', /alone on its line/],
   ['«---»\npaths: src/**\nx', /no closing/],
+  ['---\rpaths: src/**\r---\rx', /CR alone/],
 ])('says why %j loads always', ([text, cause]) => {
   expect(checkOne(ruleAlwaysLoads, { '.claude/rules/r.md': text })).toMatch(cause);
 });
