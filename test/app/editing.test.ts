@@ -68,6 +68,7 @@ describe('hover and go-to', () => {
   test.for([
     '- [Dep‸loys](feedback_deploys.md)',
     '[[staging‸-first]]',
+    '[[staging-first]‸]',
     '[[feedback_dep‸loys]]',
     '[[Feedback-Dep‸loys.md]]',
     '---\nsupersedes: [feedback_‸deploys.md]\n---\n',

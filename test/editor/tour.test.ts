@@ -88,12 +88,12 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await page.locator('.suggest-widget .monaco-list-row', { hasText: 'tax-owner' }).first().waitFor();
     await shot('completion');
     await page.keyboard.press('Enter');
-    await page.keyboard.press('ArrowLeft');
+    await seen('[[tax-owner]]');
+    for (const key of ['End', 'ArrowLeft', 'ArrowLeft', 'ArrowLeft', 'ArrowLeft']) await page.keyboard.press(key);
     // A hover closes when the editor moves its lines, as it does for the CodeLens just after an edit.
-    const hover = page.locator('.monaco-hover:visible');
     await vi.waitFor(async () => {
       await runCommand(page, 'Show or Focus Hover');
-      expect(await hover.innerText({ timeout: 3000 })).toMatch(/platform\steam/);
+      await page.locator('.monaco-hover:visible', { hasText: /platform\steam/ }).waitFor({ timeout: 3000 });
     }, 30_000);
     await shot('hover');
     await runCommand(page, 'View: Revert and Close Editor');
@@ -180,8 +180,11 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
       workspace,
       JSON.stringify({ folders: [{ path: join(demo.home, 'code', 'mobile.app') }, { path: demo.project }] }),
     );
-    await editor.visit({ workspace });
-    await showViews();
+    // code-server now and then opens a workspace file without its folders.
+    await vi.waitFor(async () => {
+      await editor.visit({ workspace });
+      await page.locator('.statusbar-item', { hasText: 'Memory nearly full' }).click({ timeout: 20_000 });
+    }, 90_000);
     await row(/^MEMORY\.md, 188 \/ 200 lines/).waitFor();
     expect(await row(/^shop, /).getAttribute('aria-level')).toBe('1');
     await shot('multi-root');

@@ -77,7 +77,9 @@ function titleStart(text: string, targetStart: number): number {
 }
 
 function atWikiLink({ world, text }: OpenFile, memory: Memory, offset: number): Found {
-  const link = world.parser.run(findReferences, text)?.wikiLinks.find((span) => holds(span, offset));
+  const link = world.parser
+    .run(findReferences, text)
+    ?.wikiLinks.find(({ start, end }) => holds({ start: start - 2, end: end + 2 }, offset));
   if (!link) return undefined;
   const note = findNamedNote(memory.notes, link.text);
   return note ? aboutNote(link, note) : { span: link, title: link.text, details: ['No note has this name yet.'] };
