@@ -24,6 +24,19 @@ const shared = {
   logLevel: 'warning',
 };
 
+/** The language client copies the whole `vscode` object in each of its modules, unless that is marked as an ES module. */
+const uncopiedVscode = {
+  name: 'uncopied-vscode',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^vscode$/ }, ({ importer }) =>
+      importer.includes('vscode-languageclient') ? { path: 'vscode', namespace: 'marked' } : undefined,
+    );
+    onLoad({ filter: /^vscode$/, namespace: 'marked' }, () => ({
+      contents: "module.exports = { __proto__: require('vscode'), __esModule: true };",
+    }));
+  },
+};
+
 await Promise.all([
   build({
     ...shared,
@@ -32,6 +45,7 @@ await Promise.all([
       languageClient: 'src/extension/languageClient.ts',
       server: 'src/server/main.ts',
     },
+    plugins: [uncopiedVscode],
   }),
   build({
     ...shared,

@@ -33,14 +33,16 @@ const [node, text, json, deep] = timeCommands([
   [cli, 'context', '--deep'],
 ]);
 const activations = await timeActivations();
-const stalls = await timeStalls();
+const idle = await timeStalls();
+const stalls = idle.map(({ stall }) => stall);
 const host = await runInHost(join(root, 'scripts', 'bench', 'inHost.cjs'), dir, setup);
 
 const results = [
   ['memlens context, times node -e 0', text / node, 5],
   ['memlens context --json, times node -e 0', json / node, 5],
   ['memlens context --deep, times node -e 0', deep / node, Infinity],
-  ['activation as VS Code reports it, median ms', median(activations), 50],
+  ['activation holds the host, slowest ms', Math.max(...idle.map(({ held }) => held)), 50],
+  ['activation in Running Extensions, median ms', median(activations), Infinity],
   ['longest stall from activation to first rows, median ms', median(stalls), 50],
   ['keystroke to diagnostics in MEMORY.md, p95 ms', percentile(host.index, 0.95), 50],
   ['keystroke to diagnostics in CLAUDE.md, p95 ms', percentile(host.instructions, 0.95), 50],
@@ -51,7 +53,7 @@ const results = [
 console.log(
   `\n${cpus().length} × ${cpus()[0].model}, Node.js ${process.version}; node -e 0 takes ${node.toFixed(0)} ms`,
 );
-console.log(`Activations: ${activations.join(', ')} ms; stalls: ${stalls.map(Math.round).join(', ')} ms`);
+console.log(`Running Extensions: ${activations.join(', ')} ms; stalls: ${stalls.map(Math.round).join(', ')} ms`);
 console.table(
   Object.fromEntries(
     results.map(([name, value, target]) => [
@@ -74,7 +76,7 @@ function timeCommands(commands) {
   return commands.map((_, at) => median(rounds.map((round) => round[at])));
 }
 
-/** VS Code's own figure for the installed extension: loading its code, and the call to `activate`. */
+/** The figure that users see. Its clock runs on while the other extensions that start with the window take their turns. */
 async function timeActivations() {
   const editor = await openEditor({
     dir: join(dir, 'editor'),
@@ -95,7 +97,7 @@ async function timeActivations() {
   return times;
 }
 
-/** That figure leaves out what is loaded after `activate` returns, so a copy that waits to be activated is watched too. */
+/** Our own share, and what is loaded after `activate` returns, in a copy that waits for an idle host. */
 async function timeStalls() {
   const copy = join(dir, 'extension');
   for (const name of ['dist', 'media', 'syntaxes']) cpSync(join(root, name), join(copy, name), { recursive: true });

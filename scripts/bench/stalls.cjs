@@ -11,5 +11,16 @@ exports.run = async () => {
   await sleep(10);
   await labels('thisProject', 'Loaded at start');
   await sleep(10);
-  writeFileSync(resultFile, JSON.stringify(delays.max / 1e6));
+  writeFileSync(
+    resultFile,
+    JSON.stringify({ held: span('LoadExtensionCode') + span('ActivateExtension'), stall: delays.max / 1e6 }),
+  );
 };
+
+/** The time between two marks that VS Code sets around our code, with no turn for anyone else between them. */
+function span(step) {
+  const marks = globalThis.MonacoPerformanceMarks.getMarks();
+  const at = (edge) =>
+    marks.find(({ name }) => name === `code/extHost/${edge}${step}/memory-lens.memory-lens`).startTime;
+  return at('did') - at('will');
+}

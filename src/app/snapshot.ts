@@ -6,7 +6,7 @@ import { Context } from '../core/model/context';
 import { parseFlags } from '../core/model/flags';
 import { Memory } from '../core/model/memory';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
-import { type Files, isFolder, type World } from '../core/model/world';
+import { type Files, isFolder, readText, type World } from '../core/model/world';
 import { Refusal } from '../core/refusal';
 import type { Parser } from '../core/text/parser';
 import type { Walk } from '../host/nestedFolders';
@@ -34,20 +34,26 @@ export class Snapshot {
   constructor(
     readonly world: World,
     readonly sources: Sources,
+    /** The snapshot that this one lays buffers over. */
+    private readonly saved?: Snapshot,
   ) {}
 
   /** The same state, seen through other files, such as unsaved buffers. */
   through(files: Files): Snapshot {
     this.drafts ??= this.world.parser.forDrafts();
     this.drafts.sweep();
-    return new Snapshot({ ...this.world, files, parser: this.drafts }, this.sources);
+    return new Snapshot({ ...this.world, files, parser: this.drafts }, this.sources, this);
   }
 
-  /** `args` are those of the `claude` command. */
+  /**
+   * `args` are those of the `claude` command. The saved context serves until a buffer changes one of its instruction
+   * files, so take unsaved memory from `memory`.
+   */
   context(folder: string, args: readonly string[] = []): Context {
     const key = JSON.stringify([folder, args]);
     const context =
       this.contexts.get(key) ??
+      this.unchangedContext(folder, args) ??
       new Context(this.world, {
         folder,
         flags: parseFlags(args),
@@ -57,7 +63,13 @@ export class Snapshot {
     return context;
   }
 
+  /** A memory folder as this snapshot sees it. */
+  memory({ dir, owner }: Pick<Memory, 'dir' | 'owner'>): Memory {
+    return new Memory(this.world, dir, owner);
+  }
+
   findingsOf(context: Context): Finding[] {
+    if (this.saved && context.world === this.saved.world) return this.saved.findingsOf(context);
     const findings = this.findings.get(context) ?? runChecks([contextSubject(context)]);
     this.findings.set(context, findings);
     return findings;
@@ -75,9 +87,9 @@ export class Snapshot {
     return this.allProjects;
   }
 
-  project(memoryDir: string): Project {
-    const known = this.projects().find(({ memory }) => this.world.paths.same(memory.dir, memoryDir));
-    return known ?? { memory: new Memory(this.world, memoryDir, 'main') };
+  /** The project that a folder under `projects/` belongs to, if that is known. */
+  rootOf(memoryDir: string): string | undefined {
+    return (this.saved ?? this).projects().find(({ memory }) => this.world.paths.same(memory.dir, memoryDir))?.root;
   }
 
   /**
@@ -97,5 +109,11 @@ export class Snapshot {
     if (isFolder(this.world, folder)) return folder;
     const cause = this.world.files.stat(folder) ? 'is not a folder' : 'does not exist';
     throw new Refusal('bad-path', `${folder} ${cause}. Give the folder that Claude Code starts in.`);
+  }
+
+  private unchangedContext(folder: string, args: readonly string[]): Context | undefined {
+    const context = this.saved?.context(folder, args);
+    const unchanged = context?.instructions.every(({ path, content }) => readText(this.world, path) === content.text);
+    return unchanged ? context : undefined;
   }
 }

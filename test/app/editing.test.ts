@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { budgetLenses } from '../../src/app/editing/budgetLenses';
 import { Buffers } from '../../src/app/editing/buffers';
 import { complete } from '../../src/app/editing/completion';
-import { identify } from '../../src/app/editing/openFile';
+import { findingsIn, identify } from '../../src/app/editing/openFile';
 import { pointAt } from '../../src/app/editing/pointer';
 import { Lines } from '../../src/core/text/spans';
 import { lookAt, numbered, PROJECT, pathOf } from '../support/memoryDisk';
@@ -124,6 +124,21 @@ describe('buffers', () => {
   test('leave a file with mixed line ends as it is on disk, but follow a change of line ends', () => {
     expect(read(holding('a\r\nb\r\n'), 'a\r\nb\n')).toBeUndefined();
     expect(read(holding('a\nb\n'), 'a\r\nb\r\n')).toBe('a\nb\n');
+  });
+
+  test('change the findings of an index without a new context, and those of a CLAUDE.md with one', () => {
+    const saved = lookAt({ 'CLAUDE.md': 'x', 'memory/MEMORY.md': 'x' });
+    const typing = (name, text) => {
+      const buffers = new Buffers();
+      buffers.set(pathOf(name), text);
+      const live = saved.through(buffers.over(saved.world));
+      return [
+        findingsIn(live, identify(live, [PROJECT], pathOf(name)))[0].id,
+        live.context(PROJECT) === saved.context(PROJECT),
+      ];
+    };
+    expect(typing('memory/MEMORY.md', numbered(201))).toEqual(['index-truncated', true]);
+    expect(typing('CLAUDE.md', '@gone.md')).toEqual(['broken-import', false]);
   });
 
   test('give way to an outside write once they have no edits', () => {

@@ -5,7 +5,7 @@ import { findConfig } from '../../core/model/config';
 import { Context } from '../../core/model/context';
 import { parseFlags } from '../../core/model/flags';
 import type { Instruction } from '../../core/model/loader';
-import { Memory } from '../../core/model/memory';
+import type { Memory } from '../../core/model/memory';
 import { readText, type World } from '../../core/model/world';
 import { Lines } from '../../core/text/spans';
 import { ownerOf } from '../../host/nestedFolders';
@@ -35,9 +35,7 @@ export function identify(snapshot: Snapshot, starts: readonly string[], opened: 
   const { world } = snapshot;
   const contexts = starts.map((start) => snapshot.context(start));
   const found =
-    asMemory(snapshot, contexts, opened) ??
-    asInstructions(world, contexts, opened) ??
-    asSubagent(world, contexts, opened);
+    asMemory(snapshot, contexts, opened) ?? asInstructions(world, contexts, opened) ?? asSubagent(world, opened);
   const text = found && readText(world, found.path);
   return found && text !== undefined ? { ...found, world, text, lines: new Lines(text) } : undefined;
 }
@@ -59,10 +57,10 @@ function asMemory(snapshot: Snapshot, contexts: readonly Context[], opened: stri
   const real = files.realPath(opened);
   const within = (memory: Memory, projectRoot?: string, start = projectRoot): Found => {
     if (paths.same(files.realPath(memory.indexPath), real))
-      return { role: 'index', path: memory.indexPath, memory, projectRoot, start };
+      return { role: 'index', path: memory.indexPath, memory: snapshot.memory(memory), projectRoot, start };
     const name = paths.relative(files.realPath(memory.dir), real);
     const note = memory.noteFiles.find((file) => file.name === name || file.path === opened);
-    return note && { role: 'note', path: note.path, memory, projectRoot, start };
+    return note && { role: 'note', path: note.path, memory: snapshot.memory(memory), projectRoot, start };
   };
   for (const { memory, subagents, session, importsIndex } of contexts) {
     if (importsIndex && paths.same(files.realPath(memory.indexPath), real)) return undefined;
@@ -75,10 +73,9 @@ function asMemory(snapshot: Snapshot, contexts: readonly Context[], opened: stri
   for (const dir of paths.chain(paths.dirname(opened))) {
     const parent = paths.dirname(dir);
     if (/^agent-memory(?:-local)?$/.test(paths.basename(parent)))
-      return within(new Memory(snapshot.world, dir, 'subagent'));
+      return within(snapshot.memory({ dir, owner: 'subagent' }));
     if (paths.basename(dir) === 'memory' && paths.same(files.realPath(paths.dirname(parent)), projectsDir)) {
-      const { memory, root } = snapshot.project(dir);
-      return within(memory, root);
+      return within(snapshot.memory({ dir, owner: 'main' }), snapshot.rootOf(dir));
     }
   }
   return undefined;
@@ -109,13 +106,11 @@ function asInstructions(world: World, contexts: readonly Context[], opened: stri
   return within(context) ?? { role: 'instructions', path: opened, context, isRule };
 }
 
-function asSubagent(world: World, contexts: readonly Context[], opened: string): Found {
+function asSubagent(world: World, opened: string): Found {
   const { files, paths } = world;
   if (!paths.withSlashes(opened).includes('/.claude/agents/')) return undefined;
   const path = files.realPath(opened);
-  const context =
-    contexts.find(({ session }) => paths.contains(session.cwd, path)) ?? startingIn(world, paths.dirname(path));
-  return { role: 'subagent', path, context };
+  return { role: 'subagent', path, context: startingIn(world, paths.dirname(path)) };
 }
 
 function startingIn(world: World, folder: string): Context {

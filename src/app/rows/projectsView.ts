@@ -27,8 +27,8 @@ export function projectsView(snapshot: Snapshot): ProjectsView {
 /** The children of a project's row. */
 export function memoryFolderRows(snapshot: Snapshot, memoryDir: string): Row[] {
   const { world } = snapshot;
-  const { memory, root } = snapshot.project(memoryDir);
-  const findings = runChecks([memorySubject(world, memory, 'notes', root)]);
+  const memory = snapshot.memory({ dir: memoryDir, owner: 'main' });
+  const findings = runChecks([memorySubject(world, memory, 'notes', snapshot.rootOf(memoryDir))]);
   const rows = [...indexRows(memory, findings), ...noteGroups(world, memory, findings)];
   return rows.length > 0 ? [...rows, messageRow(loadedShare(world, memory))] : [messageRow('No notes yet')];
 }
