@@ -116,6 +116,11 @@ export function randomTree(seed) {
     ...(maybe(0.06) ? ['--settings', JSON.stringify(validSettings(dice, all))] : []),
     ...(addsDir ? ['--add-dir', '{{root}}/lib'] : []),
   ];
+  if (maybe(0.15)) {
+    const copy = (path) => path.replace(`${cwd}/`, `${cwd}/.claude/worktrees/copy/`);
+    for (const path of readable) files[copy(path)] = maybe(0.7) ? files[path] : 'other\n';
+    touch.splice(dice.between(0, touch.length), 0, copy(pick(sources)));
+  }
   return { name: `random-${seed}`, git, files, symlinks, mtimes, env, args, cwd, touch };
 }
 

@@ -39,7 +39,7 @@ export function wireOnDemand(request) {
       // One file per reminder block; nested AGENTS.md files arrive together, as hook context.
       const hooked = /^[^\n]*? context: (Contents of \/[\s\S]*)$/.exec(t)?.[1];
       const parts = `\n${hooked ?? unwrap(t) ?? ''}`.split(
-        hooked ? /\nContents of (\/[^\n]*):\n\n/ : /^\nContents of (\/[^\n]*):\n\n/,
+        hooked ? /\nContents of (\/[^\n]*):\n\n/ : /^\nContents of (\/[^\n]*?)(?: \(in its worktree [^\n]*\))?:\n\n/,
       );
       const files = [];
       for (let i = 1; i < parts.length; i += 2)

@@ -1,11 +1,13 @@
+import type { Paths } from '../text/paths';
 import { nestedAgentsFiles } from './agentsMd';
 import { type Delivery, deliverAsHookOutput, deliverOnDemand } from './delivery';
 import { type Launch, launchSlots } from './launch';
 import { type Instruction, isScoped, Loader, type Trace } from './loader';
+import { isOwnWorktree, twinOutside, wayIn } from './ownWorktrees';
 import { inScope } from './rulePaths';
 import type { Session } from './session';
 import type { Reason } from './skips';
-import { folderSlots, launchFolders, managedSlots, userSlots } from './slots';
+import { folderSlots, launchFolders, managedSlots, userSlots, withVeto } from './slots';
 
 const OUTSIDE: Reason = { code: 'outside-on-demand' };
 
@@ -27,37 +29,36 @@ export function afterReads(session: Session, start: Launch, trace: Trace, reads:
   const { world, cwd } = session;
   const { paths } = world;
   // AGENTS.md files come by another route, which keeps its own record of what was sent.
-  const [sent, agentsSent] = [launchedPaths(session, start), launchedPaths(session, start)];
-  const unsent = (files: readonly Instruction[], record: Set<string>): Instruction[] =>
-    files.filter(({ path }) => !record.has(paths.key(path)) && record.add(paths.key(path)));
+  const [sent, agentsSent] = [new Sent(session, start), new Sent(session, start)];
 
   return reads.flatMap((after) => {
-    for (const record of [sent, agentsSent]) record.add(paths.key(after));
+    for (const record of [sent, agentsSent]) record.noteRead(after);
     if (!paths.isBelow(cwd, after)) return [];
     const folders = paths.chain(paths.dirname(after)).filter((folder) => paths.isBelow(cwd, folder));
+    const worktree = folders.find((folder) => isOwnWorktree(paths, folder));
+    const passed = worktree ? wayIn(paths, worktree) : [];
     const loader = new Loader(session, trace, OUTSIDE);
     const candidates = [
       ...personalRules(session, loader),
-      ...folders.flatMap((folder) => nestedFiles(session, loader, folder)),
+      ...folders.filter((folder) => !passed.includes(folder)).flatMap((folder) => nestedFiles(session, loader, folder)),
       ...launchRules(session, loader),
     ];
     const due = candidates.filter(({ rule }) => !rule?.scope || inScope(world, rule.scope, rule.base, after));
     const agents = nestedAgentsFiles(session, trace, folders, start.files, start.agentsVeto);
     return [
-      ...unsent(due, sent).map((file) => deliverOnDemand(session, file)),
-      ...deliverAsHookOutput(unsent(agents, agentsSent)),
+      ...due.filter((file) => sent.admit(file, worktree)).map((file) => deliverOnDemand(session, file)),
+      ...deliverAsHookOutput(agents.filter((file) => agentsSent.admit(file))),
     ].map((delivery) => ({ ...delivery, after }));
   });
 }
 
 /** Every file that some Read could add, given the folders below the start folder that hold instruction files. */
 export function findDeferred(session: Session, start: Launch, trace: Trace, folders: readonly string[]): Deferred[] {
-  const { world, cwd } = session;
   const rules = new Loader(session, trace, OUTSIDE);
   const defer = (files: readonly Instruction[], folder: string): Deferred[] =>
     files.map((file) => ({ file, folder, delivery: deliverOnDemand(session, file) }));
   const found = [
-    ...defer([...personalRules(session, rules), ...launchRules(session, rules)], cwd),
+    ...defer([...personalRules(session, rules), ...launchRules(session, rules)], session.cwd),
     ...folders.flatMap((folder) => [
       ...defer(nestedFiles(session, new Loader(session, trace, OUTSIDE), folder), folder),
       ...nestedAgentsFiles(session, trace, [folder], start.files, start.agentsVeto).flatMap((file) =>
@@ -65,12 +66,32 @@ export function findDeferred(session: Session, start: Launch, trace: Trace, fold
       ),
     ]),
   ];
-  const listed = launchedPaths(session, start);
-  return found.filter(({ file }) => !listed.has(world.paths.key(file.path)) && listed.add(world.paths.key(file.path)));
+  const listed = new Sent(session, start);
+  return found.filter(({ file }) => listed.admit(file));
 }
 
-function launchedPaths({ world }: Session, start: Launch): Set<string> {
-  return new Set(start.files.map(({ path }) => world.paths.key(path)));
+/** The files that the model has had, by reported path, with their text unless it Read them itself. */
+class Sent {
+  private readonly texts = new Map<string, string | undefined>();
+  private readonly paths: Paths;
+
+  constructor({ world }: Session, start: Launch) {
+    this.paths = world.paths;
+    for (const file of start.files) this.admit(file);
+  }
+
+  noteRead(path: string): void {
+    if (!this.texts.has(this.paths.key(path))) this.texts.set(this.paths.key(path), undefined);
+  }
+
+  /** Records a file, unless it was sent before, or lies in `worktree` and its equal outside was. */
+  admit({ path, body }: Instruction, worktree?: string): boolean {
+    const { paths, texts } = this;
+    const twin = worktree && paths.isBelow(worktree, path) ? twinOutside(paths, worktree, path) : undefined;
+    if (texts.has(paths.key(path)) || (twin && texts.get(paths.key(twin)) === body.text)) return false;
+    texts.set(paths.key(path), body.text);
+    return true;
+  }
 }
 
 function personalRules(session: Session, loader: Loader): Instruction[] {
@@ -85,7 +106,8 @@ function launchRules(session: Session, loader: Loader): Instruction[] {
 
 function nestedFiles(session: Session, loader: Loader, folder: string): Instruction[] {
   const { shared, local, rules } = folderSlots(session, folder);
-  const files = [...shared, local].flatMap((slot) => loader.load(slot));
-  const found = loader.load(rules);
+  const veto: Reason | undefined = isOwnWorktree(session.world.paths, folder) ? { code: 'worktree-top' } : undefined;
+  const files = [...shared, local].flatMap((slot) => loader.load(withVeto(slot, veto)));
+  const found = loader.load(withVeto(rules, veto));
   return [...files, ...found.filter((file) => !isScoped(file)), ...found.filter(isScoped)];
 }

@@ -29,6 +29,7 @@ const RULES = {
   // As misnamed, but the file may well be meant for another reader.
   'other-name': (name) => `Claude Code looks only for ${name}`,
   'main-checkout': () => 'it belongs to the main checkout around this worktree',
+  'worktree-top': () => 'it is at the top of a worktree, and loads only when Claude Code starts there',
   'switched-off': (cause) => `it is switched off by ${cause}`,
 } satisfies Record<string, (subject: string) => string>;
 
