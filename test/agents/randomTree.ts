@@ -119,6 +119,8 @@ export function randomTree(seed) {
   if (maybe(0.15)) {
     const copy = (path) => path.replace(`${cwd}/`, `${cwd}/.claude/worktrees/copy/`);
     for (const path of readable) files[copy(path)] = maybe(0.7) ? files[path] : 'other\n';
+    // With a fifth Read, Claude Code adds a reminder that would be taken for part of a file.
+    touch.splice(3);
     touch.splice(dice.between(0, touch.length), 0, copy(pick(sources)));
   }
   return { name: `random-${seed}`, git, files, symlinks, mtimes, env, args, cwd, touch };

@@ -43,10 +43,13 @@ export function afterReads(session: Session, start: Launch, trace: Trace, reads:
       ...folders.filter((folder) => !passed.includes(folder)).flatMap((folder) => nestedFiles(session, loader, folder)),
       ...launchRules(session, loader),
     ];
-    const due = candidates.filter(({ rule }) => !rule?.scope || inScope(world, rule.scope, rule.base, after));
+    const spellings = worktree ? [after, twinOutside(paths, worktree, after)] : [after];
+    const due = candidates.filter(
+      ({ rule }) => !rule?.scope || spellings.some((path) => inScope(world, rule.scope ?? [], rule.base, path)),
+    );
     const agents = nestedAgentsFiles(session, trace, folders, start.files, start.agentsVeto);
     return [
-      ...due.filter((file) => sent.admit(file, worktree)).map((file) => deliverOnDemand(session, file)),
+      ...due.filter((file) => !sent.hasTwin(file) && sent.admit(file)).map((file) => deliverOnDemand(session, file)),
       ...deliverAsHookOutput(agents.filter((file) => agentsSent.admit(file))),
     ].map((delivery) => ({ ...delivery, after }));
   });
@@ -84,12 +87,18 @@ class Sent {
     if (!this.texts.has(this.paths.key(path))) this.texts.set(this.paths.key(path), undefined);
   }
 
-  /** Records a file, unless it was sent before, or lies in `worktree` and its equal outside was. */
-  admit({ path, body }: Instruction, worktree?: string): boolean {
+  /** Whether the file lies in a worktree, and the main checkout's was sent with the same text. */
+  hasTwin({ path, body }: Instruction): boolean {
     const { paths, texts } = this;
-    const twin = worktree && paths.isBelow(worktree, path) ? twinOutside(paths, worktree, path) : undefined;
-    if (texts.has(paths.key(path)) || (twin && texts.get(paths.key(twin)) === body.text)) return false;
-    texts.set(paths.key(path), body.text);
+    const worktree = paths.chain(paths.dirname(path)).find((folder) => isOwnWorktree(paths, folder));
+    return worktree !== undefined && texts.get(paths.key(twinOutside(paths, worktree, path))) === body.text;
+  }
+
+  /** Records a file, unless it was sent before. */
+  admit({ path, body }: Instruction): boolean {
+    const key = this.paths.key(path);
+    if (this.texts.has(key)) return false;
+    this.texts.set(key, body.text);
     return true;
   }
 }
