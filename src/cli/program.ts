@@ -91,9 +91,12 @@ function context(
   const snapshot = lookOnce(managedDir, deep ? undefined : QUICK_FOLDERS);
   const found = snapshot.context(snapshot.requireFolder(dir), claudeArgs);
   const reads = read.map((file) => snapshot.locateRead(dir, file, process.cwd()));
-  const report = contextReport(snapshot, found, reads);
-  console.log(json ? toJson(report) : contextText(projectView(snapshot, found, reads, 'brief')));
-  if (!json && !deep && !report.complete)
+  if (json) {
+    console.log(toJson(contextReport(snapshot, found, reads)));
+    return;
+  }
+  console.log(contextText(projectView(snapshot, found, reads, 'brief')));
+  if (!deep && snapshot.sources.walk(found.session.cwd).stoppedAt)
     console.log('\nThis tree is large. Add --deep to list the files of every subfolder.');
 }
 

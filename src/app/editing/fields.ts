@@ -1,5 +1,6 @@
 import type { NOTE_TYPES } from '../../core/model/notes';
 import type { MEMORY_SCOPES } from '../../core/model/subagents';
+import { headerStart } from '../../core/text/frontMatter';
 import type { Span } from '../../core/text/spans';
 import type { OpenFile } from './openFile';
 
@@ -55,7 +56,7 @@ export function fieldsOf(file: OpenFile): ReadonlyMap<string, Field> {
 
 /** The lines between the dashes, or to the end of the file while the closing ones are still to be typed. */
 export function headerSpan(text: string): Span | undefined {
-  const start = /^\uFEFF?---[^\S\n]*\n/.exec(text)?.[0].length;
+  const start = headerStart(text);
   if (start === undefined) return undefined;
   const end = text.indexOf('---', start);
   return { start, end: end < 0 ? text.length : end - 1 };

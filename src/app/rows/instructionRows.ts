@@ -3,7 +3,7 @@ import type { Context } from '../../core/model/context';
 import type { Delivery } from '../../core/model/delivery';
 import { diagnoseImports } from '../../core/model/importDiagnosis';
 import { MANAGED_SETTINGS_PATH } from '../../core/model/launch';
-import type { Deferred } from '../../core/model/onDemand';
+import type { Deferred, Triggered } from '../../core/model/onDemand';
 import { explain } from '../../core/model/skips';
 import type { Kind } from '../../core/model/slots';
 import { count, lineCount } from '../../core/text/figures';
@@ -28,9 +28,9 @@ export function launchRows(context: Context, findings: readonly Finding[]): Row[
 }
 
 /** Those that the Reads trigger come first, in the order the model gets them, and the rest by name. */
-export function onDemandRows(context: Context, findings: readonly Finding[], reads: readonly string[]): Row[] {
+export function onDemandRows(context: Context, findings: readonly Finding[], added: readonly Triggered[]): Row[] {
   const { paths } = context.world;
-  const triggered = new Map(context.afterReads(reads).map((delivery) => [delivery.path, delivery]));
+  const triggered = new Map(added.map((delivery) => [delivery.path, delivery]));
   const deferred = new Map(context.deferred.map((entry) => [entry.file.path, entry]));
   const waiting = context.deferred.map(({ delivery }) => delivery).filter(({ path }) => !triggered.has(path));
   const rows = nestImports([...triggered.values(), ...waiting], (delivery) => {

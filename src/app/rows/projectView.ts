@@ -80,7 +80,7 @@ function onDemandSection(
   findings: readonly Finding[],
   reads: readonly string[],
 ): Row[] {
-  const applying = context.afterReads(reads).length;
+  const added = context.afterReads(reads);
   const target = reads.length === 1 ? context.world.paths.basename(reads[0] ?? '') : 'these files';
   const { stoppedAt } = snapshot.sources.walk(context.session.cwd);
   const partial = stoppedAt
@@ -88,9 +88,9 @@ function onDemandSection(
     : [];
   return section(
     'Loaded on demand',
-    [...onDemandRows(context, findings, reads), ...partial],
+    [...onDemandRows(context, findings, added), ...partial],
     described(
-      applying > 0 && `${grouped(applying)} for ${target}`,
+      added.length > 0 && `${grouped(added.length)} for ${target}`,
       count(context.deferred.length, 'file'),
       sizeOf(...context.deferred.map(({ delivery }) => delivery.text)),
     ),

@@ -21,9 +21,14 @@ const SAFE_YAML_UNITS = 4000;
 
 type Fields = Omit<FrontMatter, keyof Header>;
 
+/** Where the line after the opening dashes starts, if the text opens with them. */
+export function headerStart(text: string): number | undefined {
+  return /^\uFEFF?---[^\S\n]*\n/.exec(text)?.[0].length;
+}
+
 /** The header closes at the next three dashes anywhere, even inside a line, and need not hold YAML. */
 export function findHeader(text: string): Header | undefined {
-  const start = /^\uFEFF?---[^\S\n]*\n/.exec(text)?.[0].length;
+  const start = headerStart(text);
   if (start === undefined) return undefined;
   const end = text.indexOf('---', start);
   if (end < 0) return undefined;
