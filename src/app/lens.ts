@@ -1,7 +1,9 @@
+import type { Repositories } from '../core/model/repositories';
 import type { Environment } from '../core/model/world';
 import { Parser } from '../core/text/parser';
 import { Paths } from '../core/text/paths';
 import { Disk } from '../host/disk';
+import { Git } from '../host/git';
 import { deadline, platform, processEnvironment } from '../host/machine';
 import { NestedFolders } from '../host/nestedFolders';
 import { TranscriptStarts } from '../host/transcripts';
@@ -15,14 +17,24 @@ export class Lens {
 
   constructor(readonly nested = new NestedFolders()) {}
 
-  look(disk = new Disk(), env: Environment = processEnvironment()): Snapshot {
+  look(disk: Disk, env: Environment, git: Repositories): Snapshot {
     this.parser.sweep();
-    const world = { files: disk, env, paths: this.paths, parser: this.parser };
-    return new Snapshot(world, { walk: (folder) => this.nested.below(folder), startOf: this.transcripts.startOf });
+    const { nested, transcripts } = this;
+    return new Snapshot(
+      { files: disk, env, paths: this.paths, parser: this.parser },
+      {
+        walk: (folder) => nested.below(folder),
+        filesBelow: (root) => nested.filesBelow(root),
+        startOf: transcripts.startOf,
+        loadedFrom: transcripts.loadedFrom,
+        git,
+        now: Date.now(),
+      },
+    );
   }
 }
 
 /** A look for a command that runs once. `maxFolders` lowers the limit on the search for nested files. */
 export function lookOnce(managedDir?: string, maxFolders?: number): Snapshot {
-  return new Lens(new NestedFolders(maxFolders)).look(new Disk(), { ...processEnvironment(), managedDir });
+  return new Lens(new NestedFolders(maxFolders)).look(new Disk(), { ...processEnvironment(), managedDir }, new Git());
 }

@@ -1,10 +1,12 @@
+import type { Subject } from '../core/checks/check';
 import { CHECKS, runChecks } from '../core/checks/checks';
 import { contextSubject, memorySubject } from '../core/checks/subject';
 import type { Context } from '../core/model/context';
 import type { Memory } from '../core/model/memory';
 import { explain } from '../core/model/skips';
 import { isFolder } from '../core/model/world';
-import type { CheckReport, ContextReport, IndexFigures, ListReport } from '../protocol/reports';
+import { describeAutoMemory } from '../core/ops/switchAutoMemory';
+import type { AutoMemoryReport, CheckReport, ContextReport, IndexFigures, ListReport } from '../protocol/reports';
 import type { Snapshot } from './snapshot';
 
 export const CHECK_SUMMARIES = CHECKS.map(({ id, severity, summary }) => ({ id, severity, summary }));
@@ -46,26 +48,45 @@ export function listReport(snapshot: Snapshot): ListReport {
 }
 
 /** `everyProject` adds each memory folder, and the instructions of each project that is still on disk. */
-export function checkReport(snapshot: Snapshot, folder: string, everyProject: boolean): CheckReport {
-  const { world } = snapshot;
+export function subjectsOf(snapshot: Snapshot, folder: string, everyProject: boolean): Subject[] {
+  const { world, facts } = snapshot;
   const projects = everyProject ? snapshot.projects() : [];
-  const folders = [folder, ...projects.map(({ root }) => root)];
+  const folders = [...new Set([folder, ...projects.map(({ root }) => root)])];
   const subjects = folders.flatMap((dir) =>
-    dir && isFolder(world, dir) ? [contextSubject(snapshot.context(dir))] : [],
+    dir && isFolder(world, dir) ? [contextSubject(snapshot.context(dir), facts)] : [],
   );
   const covered = new Set(subjects.flatMap(({ memories }) => memories.map(({ dir }) => dir)));
   const others = projects
     .filter(({ memory }) => !covered.has(memory.dir))
-    .map(({ memory, root }) => memorySubject(world, memory, 'notes', root));
+    .map(({ memory, root }) => memorySubject(world, facts, memory, 'notes', root));
+  return [...subjects, ...others];
+}
+
+export function checkReport(snapshot: Snapshot, folder: string, everyProject: boolean): CheckReport {
   return {
-    findings: runChecks([...subjects, ...others]).map(({ id, severity, path, range, message }) => ({
-      id,
-      severity,
-      path,
-      line: (range?.start.line ?? 0) + 1,
-      column: (range?.start.character ?? 0) + 1,
-      message,
-    })),
+    findings: runChecks(subjectsOf(snapshot, folder, everyProject)).map(
+      ({ id, severity, path, range, message, fix, home, fingerprint }) => ({
+        id,
+        severity,
+        path,
+        line: (range?.start.line ?? 0) + 1,
+        column: (range?.start.character ?? 0) + 1,
+        message,
+        fingerprint,
+        fix: fix && !fix.manual ? fix.title : null,
+        home,
+      }),
+    ),
+  };
+}
+
+export function autoMemoryReport({ autoMemory }: Context): AutoMemoryReport {
+  const { offBy, decidedBy, dir } = autoMemory;
+  return {
+    on: !offBy,
+    decidedBy: decidedBy ?? null,
+    memoryDir: dir,
+    summary: `Auto memory is ${describeAutoMemory(autoMemory)}.`,
   };
 }
 

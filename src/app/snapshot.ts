@@ -1,10 +1,11 @@
-import type { Finding } from '../core/checks/check';
-import { runChecks } from '../core/checks/checks';
+import type { Facts, Finding } from '../core/checks/check';
+import { INDEX_CHECKS, runChecks } from '../core/checks/checks';
 import { contextSubject, memorySubject } from '../core/checks/subject';
-import { findConfig } from '../core/model/config';
+import { findConfig, readProjectList } from '../core/model/config';
 import { Context } from '../core/model/context';
 import { parseFlags } from '../core/model/flags';
 import { Memory } from '../core/model/memory';
+import { type LoadedFrom, Placement } from '../core/model/placement';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
 import { type Files, isFolder, readText, type World } from '../core/model/world';
 import { Refusal } from '../core/refusal';
@@ -14,7 +15,8 @@ import type { Walk } from '../host/nestedFolders';
 export { Refusal };
 
 /** The facts that the `Files` port cannot give. */
-export interface Sources {
+export interface Sources extends Omit<Facts, 'placement'> {
+  readonly loadedFrom: LoadedFrom;
   walk(folder: string): Walk;
   readonly startOf: StartOf;
 }
@@ -29,14 +31,19 @@ export class Snapshot {
   private readonly contexts = new Map<string, Context>();
   private readonly findings = new WeakMap<Context, Finding[]>();
   private drafts?: Parser;
+  private found?: Project[];
+  private placed?: Placement;
   private allProjects?: CheckedProject[];
+  readonly facts: Facts;
 
   constructor(
     readonly world: World,
     readonly sources: Sources,
     /** The snapshot that this one lays buffers over. */
     private readonly saved?: Snapshot,
-  ) {}
+  ) {
+    this.facts = saved?.facts ?? { ...sources, placement: () => this.placement() };
+  }
 
   /** The same state, seen through other files, such as unsaved buffers. */
   through(files: Files): Snapshot {
@@ -70,7 +77,7 @@ export class Snapshot {
 
   findingsOf(context: Context): Finding[] {
     if (this.saved && context.world === this.saved.world) return this.saved.findingsOf(context);
-    const findings = this.findings.get(context) ?? runChecks([contextSubject(context)]);
+    const findings = this.findings.get(context) ?? runChecks([contextSubject(context, this.facts)]);
     this.findings.set(context, findings);
     return findings;
   }
@@ -78,9 +85,12 @@ export class Snapshot {
   /** Worst first. */
   projects(): CheckedProject[] {
     this.allProjects ??= worstFirst(
-      findProjects(this.world, findConfig(this.world), this.sources.startOf).map((project) => ({
+      this.unchecked().map((project) => ({
         ...project,
-        findings: runChecks([memorySubject(this.world, project.memory, 'index', project.root)]),
+        findings: runChecks(
+          [memorySubject(this.world, this.facts, project.memory, 'index', project.root)],
+          INDEX_CHECKS,
+        ),
       })),
       ({ findings }) => findings.length,
     );
@@ -89,7 +99,7 @@ export class Snapshot {
 
   /** The project that a folder under `projects/` belongs to, if that is known. */
   rootOf(memoryDir: string): string | undefined {
-    return (this.saved ?? this).projects().find(({ memory }) => this.world.paths.same(memory.dir, memoryDir))?.root;
+    return (this.saved ?? this).unchecked().find(({ memory }) => this.world.paths.same(memory.dir, memoryDir))?.root;
   }
 
   /**
@@ -109,6 +119,18 @@ export class Snapshot {
     if (isFolder(this.world, folder)) return folder;
     const cause = this.world.files.stat(folder) ? 'is not a folder' : 'does not exist';
     throw new Refusal('bad-path', `${folder} ${cause}. Give the folder that Claude Code starts in.`);
+  }
+
+  private unchecked(): Project[] {
+    this.found ??= findProjects(this.world, findConfig(this.world), this.sources.startOf);
+    return this.found;
+  }
+
+  private placement(): Placement {
+    const { world, sources } = this;
+    const listed = (): string[] => readProjectList(world, findConfig(world)).projects.map(({ root }) => root);
+    this.placed ??= new Placement(world, this.unchecked(), listed(), sources.loadedFrom);
+    return this.placed;
   }
 
   private unchangedContext(folder: string, args: readonly string[]): Context | undefined {

@@ -1,18 +1,23 @@
+import type { Finding } from '../core/checks/check';
+import { INDEX_NAME } from '../core/model/notes';
 import type { Environment } from '../core/model/world';
 import { Disk } from '../host/disk';
+import { Git, NO_GIT } from '../host/git';
 import { processEnvironment } from '../host/machine';
 import { Watcher } from '../host/watcher';
 import type { WorkspaceSetup } from '../protocol/messages';
-import type { Problem } from '../protocol/reports';
 import { Buffers } from './editing/buffers';
 import { findingsIn, identify, type OpenFile } from './editing/openFile';
 import { Lens } from './lens';
+import { isAboutPlacement } from './rows/placementRows';
 import type { Snapshot } from './snapshot';
 
 /** Long enough to take a burst of writes as one, short enough to go unnoticed. */
 const SETTLE_MILLISECONDS = 30;
 /** Watches follow once the answers are out. */
 const FOLLOW_MILLISECONDS = 100;
+/** A build makes source files by the thousand, and they matter only to a few checks. */
+const FILES_SETTLE_MILLISECONDS = 1500;
 
 export interface WorkspaceEvents {
   /** The disk has changed. */
@@ -25,11 +30,13 @@ export class Workspace {
   private readonly lens = new Lens();
   private readonly watcher: Watcher;
   private readonly buffers = new Buffers();
+  private readonly git = new Git(() => this.lookAgain());
   private setup: WorkspaceSetup = { folders: [] };
   private disk = new Disk();
   private savedLook?: Snapshot;
   private liveLook?: Snapshot;
   private settling?: NodeJS.Timeout;
+  private filesSettling?: NodeJS.Timeout;
   private following?: NodeJS.Timeout;
 
   constructor(private readonly events: WorkspaceEvents) {
@@ -38,7 +45,7 @@ export class Workspace {
 
   /** What Claude Code would read now. */
   get saved(): Snapshot {
-    this.savedLook ??= this.lens.look(this.disk, this.environment());
+    this.savedLook ??= this.lens.look(this.disk, this.environment(), this.trusted ? this.git : NO_GIT);
     // Whoever asks may read paths that are not watched yet.
     this.following ??= setTimeout(() => {
       // Every memory folder is watched, whether or not a view shows it.
@@ -59,6 +66,19 @@ export class Workspace {
     return this.liveLook;
   }
 
+  get trusted(): boolean {
+    return !this.setup.untrusted;
+  }
+
+  get starts(): string[] {
+    return this.setup.folders.map(({ start }) => start);
+  }
+
+  /** For a change, which must not rest on a look that the watcher has yet to renew. */
+  lookAfresh(): Snapshot {
+    return this.lens.look(new Disk(), this.environment(), this.trusted ? new Git() : NO_GIT);
+  }
+
   configure(setup: WorkspaceSetup): void {
     this.setup = setup;
     this.lookAgain();
@@ -71,10 +91,17 @@ export class Workspace {
     this.liveLook = undefined;
   }
 
-  /** The editor watches whole workspace folders already, and tells of new files. */
-  created(paths: readonly string[]): void {
-    const news = paths.map((path) => this.lens.nested.created(this.inModel(path)));
-    if (news.includes(true)) this.diskChanged();
+  /** The editor watches whole workspace folders already, and tells of files that come and go. */
+  cameOrWent(paths: readonly string[]): void {
+    const news = paths.map((path) => this.lens.nested.changed(this.inModel(path)));
+    if (news.includes('folders')) this.diskChanged();
+    else if (news.includes('files'))
+      this.filesSettling ??= setTimeout(() => this.diskChanged(), FILES_SETTLE_MILLISECONDS);
+  }
+
+  diskChanged(): void {
+    this.git.doubt();
+    this.settling ??= setTimeout(() => this.lookAgain(), SETTLE_MILLISECONDS);
   }
 
   open(path: string): OpenFile | undefined {
@@ -82,10 +109,10 @@ export class Workspace {
   }
 
   /** The findings of the start folders and of every open file, under the paths that the editor knows them by. */
-  problems(): Map<string, Problem[]> {
+  problems(): Map<string, Finding[]> {
     const { live } = this;
-    const { files } = live.world;
-    const byPath = new Map<string, Problem[]>();
+    const { files, paths } = live.world;
+    const byPath = new Map<string, Finding[]>();
     const opened = new Set<string>();
     for (const path of this.buffers.paths) {
       const file = this.open(path);
@@ -96,9 +123,14 @@ export class Workspace {
     for (const start of this.starts) {
       const known = new Set(byPath.keys());
       for (const finding of live.findingsOf(live.context(start))) {
-        const path = this.inEditor(finding.path);
-        if (known.has(path) || opened.has(files.realPath(finding.path))) continue;
-        byPath.set(path, [...(byPath.get(path) ?? []), finding]);
+        // Problems cannot open a folder, so a finding about one is shown on its index.
+        const index = isAboutPlacement(finding) ? paths.join(finding.path, INDEX_NAME) : undefined;
+        const path = this.inEditor(index && files.stat(index) ? index : finding.path);
+        const shown = byPath.get(path) ?? [];
+        const isNew = index
+          ? !shown.some(({ id }) => id === finding.id)
+          : !known.has(path) && !opened.has(files.realPath(finding.path));
+        if (isNew) byPath.set(path, [...shown, finding]);
       }
     }
     return byPath;
@@ -120,12 +152,9 @@ export class Workspace {
 
   close(): void {
     clearTimeout(this.settling);
+    clearTimeout(this.filesSettling);
     clearTimeout(this.following);
     this.watcher.close();
-  }
-
-  private get starts(): string[] {
-    return this.setup.folders.map(({ start }) => start);
   }
 
   private environment(): Environment {
@@ -134,13 +163,11 @@ export class Workspace {
     return configDir ? { ...env, variables: { ...env.variables, CLAUDE_CONFIG_DIR: configDir } } : env;
   }
 
-  private diskChanged(): void {
-    this.settling ??= setTimeout(() => this.lookAgain(), SETTLE_MILLISECONDS);
-  }
-
   private lookAgain(): void {
     clearTimeout(this.settling);
+    clearTimeout(this.filesSettling);
     this.settling = undefined;
+    this.filesSettling = undefined;
     this.disk = this.disk.next();
     this.savedLook = undefined;
     this.liveLook = undefined;

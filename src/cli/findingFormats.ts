@@ -1,25 +1,29 @@
-import { isAbsolute, relative, sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { version } from '../../package.json';
 import { CHECK_SUMMARIES } from '../app/reports';
 import { type CheckReport, LEVELS, type Level } from '../protocol/reports';
-import { colors, paint, printable, toJson } from './terminal';
+import { colors, localPath, paint, printable, toJson } from './terminal';
 
 export const FORMATS = { text, json: toJson, sarif, github } satisfies Record<string, (report: CheckReport) => string>;
 export type Format = keyof typeof FORMATS;
 
 function text({ findings }: CheckReport): string {
   if (findings.length === 0) return 'No findings.';
-  const blocks = findings.map(({ id, severity, path, line, column, message }) => {
+  const blocks = findings.map(({ id, severity, path, line, column, message, home }) => {
     const level = paint(severity === 'error' || severity === 'warning' ? severity : undefined, severity);
     const place = `${printable(localPath(path) ?? path)}:${line}:${column}`;
-    return `${colors.bold(place)} ${level} ${colors.dim(id)}\n  ${printable(message)}`;
+    const relink =
+      id === 'stranded-memory'
+        ? `\n  memlens relink ${printable(shellWord(path))} ${home ? printable(shellWord(home)) : 'DIR'}`
+        : '';
+    return `${colors.bold(place)} ${level} ${colors.dim(id)}\n  ${printable(message)}${relink}`;
   });
   const totals = LEVELS.flatMap((level) => {
     const total = findings.filter(({ severity }) => severity === level).length;
     return total > 0 ? `${total} ${level}${total > 1 && level !== 'info' ? 's' : ''}` : [];
   });
-  return [...blocks, totals.join(', ')].join('\n\n');
+  const fixable = findings.filter(({ fix }) => fix).length;
+  return [...blocks, totals.join(', ') + (fixable > 0 ? ` (${fixable} with a fix: add --fix)` : '')].join('\n\n');
 }
 
 function sarif({ findings }: CheckReport): string {
@@ -29,13 +33,14 @@ function sarif({ findings }: CheckReport): string {
     shortDescription: { text: summary },
     defaultConfiguration: { level: levelOf(severity) },
   }));
-  const results = findings.map(({ id, severity, path, line, column, message }) => {
+  const results = findings.map(({ id, severity, path, line, column, message, fingerprint }) => {
     const uri = localPath(path)?.split('/').map(encodeURIComponent).join('/') ?? pathToFileURL(path).href;
     return {
       ruleId: id,
       level: levelOf(severity),
       // SARIF reads brackets in a message as a link, and braces as a placeholder.
       message: { text: message.replace(/[\\[\]]/g, '\\$&').replace(/[{}]/g, '$&$&') },
+      partialFingerprints: { 'memlens/v1': fingerprint },
       locations: [
         { physicalLocation: { artifactLocation: { uri }, region: { startLine: line, startColumn: column } } },
       ],
@@ -55,8 +60,6 @@ function github({ findings }: CheckReport): string {
     .join('\n');
 }
 
-/** From the current folder, if the path is inside it. */
-function localPath(path: string): string | undefined {
-  const names = relative(process.cwd(), path).split(sep);
-  return names[0] === '..' || isAbsolute(names.join(sep)) ? undefined : names.join('/');
+function shellWord(path: string): string {
+  return /^[\w./:-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
 }

@@ -12,11 +12,17 @@ process.stdout.on('error', () => process.exit());
 const args = process.argv.slice(2);
 const split = args.includes('--') ? args.indexOf('--') : args.length;
 
-try {
-  createProgram(args.slice(split + 1)).parse(args.slice(0, split), { from: 'user' });
-} catch (error) {
-  if (!(error instanceof CommanderError)) {
-    console.error(error instanceof Refusal ? `memlens: ${printable(error.message)}` : error);
-  }
-  process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : REFUSED;
+createProgram(args.slice(split + 1))
+  .parseAsync(args.slice(0, split), { from: 'user' })
+  .catch(async (error: unknown) => {
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : REFUSED;
+    if (error instanceof Refusal) await explain(error);
+    else if (!(error instanceof CommanderError)) console.error(error);
+  });
+
+async function explain({ code, message, laterWrite }: Refusal): Promise<void> {
+  console.error(
+    `memlens: ${printable(message)}${code === 'needs-approval' ? ' To approve it: memlens approve --write' : ''}`,
+  );
+  if (laterWrite) console.error(`\nThis was written since:\n${(await import('./planText')).diffText([laterWrite])}`);
 }

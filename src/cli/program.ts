@@ -7,7 +7,10 @@ import { projectsView } from '../app/rows/projectsView';
 import { projectView } from '../app/rows/projectView';
 import { Refusal } from '../app/snapshot';
 import { LEVELS, type Level } from '../protocol/reports';
+import { type ChangeOptions, collect, managedDirOption, planOrWrite, withWrite } from './change';
 import { FORMATS, type Format } from './findingFormats';
+import { addNoteCommands } from './noteCommands';
+import { addRepairCommands } from './repairCommands';
 import { contextText, listText } from './rowText';
 import { toJson } from './terminal';
 
@@ -24,7 +27,8 @@ interface ContextOptions extends Options {
   readonly deep?: boolean;
 }
 
-interface CheckOptions extends Options {
+interface CheckOptions extends ChangeOptions {
+  readonly fix?: boolean;
   readonly all?: boolean;
   readonly failOn: Level;
   readonly format: Format;
@@ -32,7 +36,7 @@ interface CheckOptions extends Options {
 
 export function createProgram(claudeArgs: readonly string[]): Command {
   const program = new Command('memlens')
-    .description('See exactly what Claude Code loads, and what it drops.')
+    .description('See exactly what Claude Code loads and drops, and repair it without losing a word.')
     .version(version)
     .exitOverride()
     .showHelpAfterError('Add --help to see how to use it.')
@@ -45,9 +49,7 @@ export function createProgram(claudeArgs: readonly string[]): Command {
       throw new Refusal('bad-flag', "Only `memlens context` takes Claude Code's flags after --.");
     });
   const json = new Option('--json', 'print JSON');
-  const managedDir = new Option('--managed-dir <dir>', 'read managed policy from this folder').argParser((dir) =>
-    resolve(dir),
-  );
+  const managedDir = managedDirOption();
 
   program
     .command('context')
@@ -66,11 +68,11 @@ export function createProgram(claudeArgs: readonly string[]): Command {
 
   program.command('list').description('list the memory of every project, worst first').addOption(json).action(list);
 
-  program
-    .command('check')
+  withWrite(program.command('check'))
     .description('report what keeps instructions and memory from reaching Claude')
     .argument('[dir]', 'the folder that Claude Code starts in', '.')
     .option('--all', 'check every other project too')
+    .option('--fix', 'show the fixes that have one right answer, and make them with --write')
     .addOption(new Option('--fail-on <level>', 'exit with 1 from this severity up').choices(LEVELS).default('warning'))
     .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
     .addOption(managedDir)
@@ -80,6 +82,8 @@ export function createProgram(claudeArgs: readonly string[]): Command {
       `\nChecks:\n${CHECK_SUMMARIES.map(({ id, summary }) => `  ${id.padEnd(24)}${summary}`).join('\n')}`,
     )
     .action((dir: string, options: CheckOptions) => check(resolve(dir), options));
+  addRepairCommands(program);
+  addNoteCommands(program);
   return program;
 }
 
@@ -105,14 +109,17 @@ function list({ json }: Options): void {
   console.log(json ? toJson(listReport(snapshot)) : listText(projectsView(snapshot)));
 }
 
-function check(dir: string, { all = false, failOn, format, managedDir }: CheckOptions): void {
+async function check(dir: string, options: CheckOptions): Promise<void> {
+  const { all = false, fix, write = false, failOn, format, managedDir } = options;
+  if (write && !fix) throw new Refusal('bad-flag', '--write has nothing to write without --fix.');
+  const plan = fix ? await planOrWrite(dir, { op: 'fixAll', everyProject: all }, options) : undefined;
   const snapshot = lookOnce(managedDir);
   const report = checkReport(snapshot, snapshot.requireFolder(dir), all);
-  console.log(FORMATS[format](report));
+  console.log(format === 'json' ? toJson({ ...report, plan }) : FORMATS[format](report));
+  if (plan && format !== 'json') {
+    // SARIF and annotations are read by programs, which get standard output to themselves.
+    (format === 'text' ? console.log : console.error)(`\n${(await import('./planText')).planText(plan, write)}`);
+  }
   const fails = report.findings.some(({ severity }) => LEVELS.indexOf(severity) <= LEVELS.indexOf(failOn));
   process.exitCode = fails ? 1 : 0;
-}
-
-function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
 }

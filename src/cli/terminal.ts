@@ -1,3 +1,4 @@
+import { isAbsolute, relative, sep } from 'node:path';
 import { createColors } from 'picocolors';
 import type { Tone } from '../protocol/rows';
 
@@ -16,6 +17,12 @@ export function paint(tone: Tone | undefined, text: string): string {
 /** Names and text come from files, and must not move the cursor, reorder a line or start a new one. */
 export function printable(text: string): string {
   return text.replace(/[\p{Cc}\u202A-\u202E\u2066-\u2069]/gu, unicodeEscape);
+}
+
+/** From the current folder, if the path is inside it. */
+export function localPath(path: string): string | undefined {
+  const names = relative(process.cwd(), path).split(sep);
+  return names[0] === '..' || isAbsolute(names.join(sep)) ? undefined : names.join('/');
 }
 
 export function toJson(value: unknown): string {

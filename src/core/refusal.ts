@@ -1,10 +1,29 @@
-export type RefusalCode = 'bad-flag' | 'bad-path';
+export type RefusalCode =
+  | 'bad-flag'
+  | 'bad-path'
+  | 'bad-input'
+  | 'name-taken'
+  | 'not-writable'
+  | 'needs-approval'
+  | 'untrusted'
+  | 'stale'
+  | 'conflict'
+  | 'busy'
+  | 'write-failed';
+
+/** What was written to a file after a change, which is why that change cannot be undone. */
+export interface LaterWrite {
+  readonly path: string;
+  readonly before: string | null;
+  readonly after: string | null;
+}
 
 /** A request that cannot be met. The message is for the user; anything else that is thrown is a bug. */
 export class Refusal extends Error {
   constructor(
     readonly code: RefusalCode,
     message: string,
+    readonly laterWrite?: LaterWrite,
   ) {
     super(message);
   }

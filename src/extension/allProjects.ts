@@ -2,19 +2,26 @@ import * as vscode from 'vscode';
 import type { Row } from '../protocol/rows';
 import type { Client } from './client';
 import { Owner } from './disposables';
-import { RowTree } from './rowTree';
+import { type Node, RowTree } from './rowTree';
 
 /** The All Projects view. */
 export class AllProjects extends Owner {
   readonly tree: RowTree;
 
-  constructor(private readonly client: Client) {
+  constructor(
+    private readonly client: Client,
+    dragging: vscode.TreeDragAndDropController<Node>,
+  ) {
     super();
     this.tree = this.own(
-      new RowTree('memoryLens.allProjects', {
-        top: () => this.rows(),
-        memory: async (memoryDir) => (await client.ask('memoryLens/memory', { memoryDir })) ?? [],
-      }),
+      new RowTree(
+        'memoryLens.allProjects',
+        {
+          top: () => this.rows(),
+          memory: async (memoryDir) => (await client.ask('memoryLens/memory', { memoryDir })) ?? [],
+        },
+        dragging,
+      ),
     );
     this.own(client.onDidChange(() => this.tree.refresh()));
   }

@@ -22,6 +22,7 @@ export class Client extends Owner {
     this.starting = this.loading.then(start);
     this.on('memoryLens/changed', () => this.changed.fire());
     this.own(starts.onDidChange(() => this.sendSetup()));
+    this.own(vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSetup()));
     this.own(
       vscode.workspace.onDidChangeConfiguration((event) => {
         if (event.affectsConfiguration('memoryLens')) void this.sendSetup();
@@ -62,8 +63,8 @@ export class Client extends Owner {
     const { createLanguageClient } = await import('./languageClient.js');
     return createLanguageClient({
       serverModule,
-      // Every creation, since a folder that is moved in brings its files without an event for each.
-      createdFiles: this.own(vscode.workspace.createFileSystemWatcher('**', false, true, true)),
+      // Every path that comes or goes, since a folder that is moved in brings its files without an event for each.
+      fileEvents: this.own(vscode.workspace.createFileSystemWatcher('**', false, true, false)),
       setup: () => this.setup(),
       settled: (running) => {
         void vscode.commands.executeCommand('setContext', 'memoryLens.stopped', !running);
@@ -82,6 +83,7 @@ export class Client extends Owner {
     return {
       folders: this.starts.all().map(({ folder, start }) => ({ root: folder.uri.fsPath, start })),
       configDir: vscode.workspace.getConfiguration('memoryLens').get<string>('configDir') || undefined,
+      untrusted: !vscode.workspace.isTrusted,
     };
   }
 }

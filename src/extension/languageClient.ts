@@ -6,7 +6,7 @@ import type { WorkspaceSetup } from '../protocol/messages';
 
 export interface ClientOptions {
   readonly serverModule: string;
-  readonly createdFiles: vscode.FileSystemWatcher;
+  readonly fileEvents: vscode.FileSystemWatcher;
   setup(): WorkspaceSetup;
   settled(running: boolean): void;
 }
@@ -14,7 +14,7 @@ export interface ClientOptions {
 /** Loads the library in steps, so that other extensions get a turn between them. */
 export async function createLanguageClient({
   serverModule,
-  createdFiles,
+  fileEvents,
   setup,
   settled,
 }: ClientOptions): Promise<LanguageClient> {
@@ -31,7 +31,7 @@ export async function createLanguageClient({
       // By path: VS Code gives rules and subagents language ids of their own, and an import can be any Markdown file.
       documentSelector: [{ scheme: 'file', pattern: '**/*.{md,MD}' }],
       initializationOptions: setup,
-      synchronize: { fileEvents: createdFiles },
+      synchronize: { fileEvents },
     },
   );
   client.onDidChangeState(({ newState }) => {

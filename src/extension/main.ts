@@ -1,5 +1,8 @@
 import * as vscode from 'vscode';
 import { AllProjects } from './allProjects';
+import { Changes } from './changes/changes';
+import { dragAndDrop } from './changes/dragAndDrop';
+import { registerChangeCommands } from './changes/repairCommands';
 import { Client } from './client';
 import { registerCommands } from './commands';
 import { CutMarker } from './cutMarker';
@@ -22,8 +25,10 @@ let running: Client | undefined;
 export function activate(context: vscode.ExtensionContext): Api {
   const starts = new StartFolders(context.workspaceState);
   const client = new Client(context.asAbsolutePath('dist/server.js'), starts);
-  const thisProject = new ThisProject(client, starts);
-  const allProjects = new AllProjects(client);
+  const changes = new Changes(client, starts);
+  const dragging = dragAndDrop(changes);
+  const thisProject = new ThisProject(client, starts, dragging);
+  const allProjects = new AllProjects(client, dragging);
   const cutMarker = new CutMarker(client);
   const loaded = new LoadedDocuments(client);
   context.subscriptions.push(
@@ -33,6 +38,8 @@ export function activate(context: vscode.ExtensionContext): Api {
     allProjects,
     cutMarker,
     loaded,
+    changes,
+    ...registerChangeCommands(client, changes),
     vscode.window.registerFileDecorationProvider(rowDecorations),
     ...registerCommands(client, starts, loaded),
   );

@@ -26,13 +26,15 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
     PATH_KINDS.has(row.kind) ? tailOf(row.label) : row.label,
     hasChildren ? (row.expanded ? Expanded : Collapsed) : None,
   );
-  const description = [unsaved && row.kind !== 'lost' && 'unsaved', row.description].filter(Boolean).join(' · ');
+  const description = [unsaved && row.kind !== 'lost' && row.kind !== 'entry' && 'unsaved', row.description]
+    .filter(Boolean)
+    .join(' · ');
   item.id = id;
-  item.contextValue = row.kind;
+  item.contextValue = traitsOf(row).join(' ');
   item.description = description;
   item.tooltip = [
     row.tooltip ?? row.label,
-    row.kind !== 'lost' && row.description,
+    row.kind !== 'lost' && row.kind !== 'entry' && row.kind !== 'message' && row.description,
     unsaved && 'It has unsaved changes, which Claude Code does not see.',
   ]
     .filter(Boolean)
@@ -48,6 +50,19 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
     item.command = { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path), options] };
   }
   return item;
+}
+
+/** What the menus in package.json choose commands by. */
+function traitsOf({ kind, about }: Row): string[] {
+  const traits = {
+    memory: about && (kind === 'section' || kind === 'project' || kind === 'index'),
+    note: about?.note && kind !== 'archived',
+    hook: about?.entry?.hook !== undefined,
+    [about?.entry?.pinned ? 'pinned' : 'loose']: about?.entry,
+    full: about?.full,
+    stranded: about?.stranded,
+  };
+  return [kind, ...Object.keys(traits).filter((name) => traits[name])];
 }
 
 /** The side bar cuts a label at its end, which is where paths differ. */

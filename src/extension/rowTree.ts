@@ -24,9 +24,12 @@ export class RowTree extends Owner implements vscode.TreeDataProvider<Node> {
   constructor(
     viewId: string,
     private readonly source: RowSource,
+    dragAndDropController: vscode.TreeDragAndDropController<Node>,
   ) {
     super();
-    this.view = this.own(vscode.window.createTreeView(viewId, { treeDataProvider: this, showCollapseAll: true }));
+    this.view = this.own(
+      vscode.window.createTreeView(viewId, { treeDataProvider: this, showCollapseAll: true, dragAndDropController }),
+    );
     const { onDidChangeTextDocument, onDidSaveTextDocument, onDidCloseTextDocument } = vscode.workspace;
     for (const event of [onDidChangeTextDocument, onDidSaveTextDocument, onDidCloseTextDocument]) {
       this.own(event(() => this.noteUnsaved()));
@@ -59,6 +62,6 @@ export class RowTree extends Owner implements vscode.TreeDataProvider<Node> {
   }
 }
 
-function unsavedFiles(): string[] {
+export function unsavedFiles(): string[] {
   return vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath);
 }

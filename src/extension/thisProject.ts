@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import type { ProjectView, Row } from '../protocol/rows';
 import type { Client } from './client';
 import { Owner } from './disposables';
-import { RowTree } from './rowTree';
+import { type Node, RowTree } from './rowTree';
 import { activeFile, type StartFolder, type StartFolders } from './startFolders';
 
 type Answer = StartFolder & { readonly view: ProjectView };
@@ -19,9 +19,12 @@ export class ThisProject extends Owner {
   constructor(
     private readonly client: Client,
     private readonly starts: StartFolders,
+    dragging: vscode.TreeDragAndDropController<Node>,
   ) {
     super();
-    this.tree = this.own(new RowTree('memoryLens.thisProject', { top: () => this.rows(), memory: async () => [] }));
+    this.tree = this.own(
+      new RowTree('memoryLens.thisProject', { top: () => this.rows(), memory: async () => [] }, dragging),
+    );
     this.statusBar.name = 'Memory Lens';
     this.statusBar.command = 'memoryLens.thisProject.focus';
     this.own(client.onDidChange(() => this.update()));

@@ -141,7 +141,8 @@ function contentOf(path: string, maxBytes: number): Content | Fault {
     // Files of the kernel claim to be empty, and some of them never end.
     const bytes = stats.size === 0 ? Buffer.alloc(0) : fs.readFileSync(descriptor);
     const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : undefined;
-    return { text: bytes.toString('utf8'), validUtf8: isUtf8(bytes), utf16 };
+    const validUtf8 = isUtf8(bytes);
+    return { text: bytes.toString('utf8'), validUtf8, utf16, base64: validUtf8 ? undefined : bytes.toString('base64') };
   });
 }
 

@@ -18,6 +18,9 @@ export interface Walk {
 
 interface Found {
   readonly folders: Set<string>;
+  files: string[];
+  /** `files` as they were last asked for. */
+  listed?: readonly string[];
   readonly stoppedAt?: number;
 }
 
@@ -28,23 +31,45 @@ export class NestedFolders {
   constructor(private readonly limit = MAX_WALKED_FOLDERS) {}
 
   below(root: string): Walk {
-    const found = this.roots.get(root) ?? walk(root, this.limit);
-    this.roots.set(root, found);
+    const found = this.walked(root);
     const folders = [...found.folders].filter((folder) => folder.length > root.length);
     return { folders: folders.sort(), stoppedAt: found.stoppedAt };
   }
 
-  /** Whether the new file or folder adds to what is known. */
-  created(path: string): boolean {
-    const walks = [...this.roots].filter(([root]) => isWalked(root, path)).map(([, { folders }]) => folders);
-    if (walks.length === 0) return false;
-    const isFolder = attempt(() => lstatSync(path).isDirectory()) === true;
-    const owners = [ownerOf(path), ...(isFolder ? walk(path, this.limit).folders : [])].filter(
-      (owner) => owner !== undefined,
-    );
-    const isNew = walks.some((folders) => owners.some((owner) => !folders.has(owner)));
-    for (const folders of walks) for (const owner of owners) folders.add(owner);
-    return isNew;
+  /** From `root`, with forward slashes. The same list is given until a file comes or goes. */
+  filesBelow(root: string): readonly string[] | undefined {
+    const found = this.walked(root);
+    if (found.stoppedAt) return undefined;
+    const from = root.endsWith(sep) ? root.length : root.length + 1;
+    found.listed ??= [...new Set(found.files)].map((path) => path.slice(from).replaceAll(sep, '/'));
+    return found.listed;
+  }
+
+  /** What a path that has come or gone changes: where instructions are, a list of files that is in use, or nothing. */
+  changed(path: string): 'folders' | 'files' | undefined {
+    const walks = [...this.roots].filter(([root]) => isWalked(root, path)).map(([, found]) => found);
+    if (walks.length === 0) return undefined;
+    const stats = attempt(() => lstatSync(path));
+    const inside = typeof stats !== 'string' && stats.isDirectory() ? walk(path, this.limit) : undefined;
+    const owners = [ownerOf(path), ...(inside?.folders ?? [])].filter((owner) => owner !== undefined);
+    const isNew = walks.some(({ folders }) => owners.some((owner) => !folders.has(owner)));
+    const inUse = walks.some(({ listed }) => listed);
+    for (const found of walks) {
+      for (const owner of owners) found.folders.add(owner);
+      if (typeof stats === 'string')
+        found.files = found.files.filter(
+          (file) => !file.startsWith(path) || (file !== path && file[path.length] !== sep),
+        );
+      else for (const file of inside?.files ?? [path]) found.files.push(file);
+      found.listed = undefined;
+    }
+    return isNew ? 'folders' : inUse ? 'files' : undefined;
+  }
+
+  private walked(root: string): Found {
+    const found = this.roots.get(root) ?? walk(root, this.limit);
+    this.roots.set(root, found);
+    return found;
   }
 }
 
@@ -64,7 +89,7 @@ function walk(root: string, limit: number): Found {
     if (owner) folders.add(owner);
   };
   let walked = 0;
-  new fdir()
+  const files = new fdir()
     .withBasePath()
     .exclude((name, path) => {
       if (name === '.claude') note(path);
@@ -72,11 +97,11 @@ function walk(root: string, limit: number): Found {
     })
     .filter((path) => {
       if (/\.(?:md|claude)$/i.test(path)) note(path);
-      return false;
+      return true;
     })
     .crawl(root)
     .sync();
-  return { folders, stoppedAt: walked > limit ? limit : undefined };
+  return { folders, files, stoppedAt: walked > limit ? limit : undefined };
 }
 
 function isWalked(root: string, path: string): boolean {

@@ -1,13 +1,38 @@
-import { readSync } from 'node:fs';
+import { readdirSync, readSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, join } from 'node:path';
 import { isRecord } from '../core/text/frontMatter';
 import { attempt, withFile } from './disk';
 
 /** The first row with a folder is nearly always in the first read, but may follow a pasted image. */
 const READ_SIZES = [16 * 1024, 8 * 1024 * 1024];
 
+const LATEST_TRANSCRIPTS = 10;
+const OPENING_BYTES = 512 * 1024;
+const INDEX_SENT = /"path":\s*("(?:[^"\\]|\\.){1,4096}"),\s*"type":\s*"AutoMem"/;
+
 /** Where conversations started. That never changes, so each transcript is read once. */
 export class TranscriptStarts {
   private readonly known = new Map<string, string>();
+
+  private readonly memories = new Map<string, { readonly dir?: string; readonly modified: number }>();
+
+  /** The memory folders whose index the latest conversations were sent. */
+  readonly loadedFrom = (folder: string): string[] => {
+    const latest = attempt(() =>
+      readdirSync(folder)
+        .filter((name) => name.endsWith('.jsonl'))
+        .map((name) => ({ path: join(folder, name), modified: statSync(join(folder, name)).mtimeMs }))
+        .sort((a, b) => b.modified - a.modified)
+        .slice(0, LATEST_TRANSCRIPTS),
+    );
+    const dirs = (typeof latest === 'string' ? [] : latest).flatMap(({ path, modified }) => {
+      const known = this.memories.get(path);
+      const dir = known?.dir ?? (known?.modified === modified ? undefined : readMemoryDir(path));
+      this.memories.set(path, { dir, modified });
+      return dir ?? [];
+    });
+    return [...new Set(dirs)];
+  };
 
   readonly startOf = (path: string): string | undefined => {
     const start = this.known.get(path) ?? readStart(path);
@@ -18,14 +43,25 @@ export class TranscriptStarts {
 
 function readStart(path: string): string | undefined {
   for (const size of READ_SIZES) {
-    const buffer = Buffer.allocUnsafe(size);
-    const length = attempt(() => withFile(path, (descriptor) => readSync(descriptor, buffer, 0, size, 0)));
-    if (typeof length === 'string') return undefined;
-    for (const line of buffer.toString('utf8', 0, length).split(/[\r\n]/)) {
+    const opening = readOpening(path, size);
+    for (const line of opening.toString().split(/[\r\n]/)) {
       const row: unknown = line.includes('"cwd"') ? attempt(() => JSON.parse(line.trim())) : undefined;
       if (isRecord(row) && typeof row.cwd === 'string') return row.cwd;
     }
-    if (length < size) break;
+    if (opening.length < size) break;
   }
   return undefined;
+}
+
+function readMemoryDir(path: string): string | undefined {
+  const index: unknown = attempt(() =>
+    JSON.parse(INDEX_SENT.exec(readOpening(path, OPENING_BYTES).toString())?.[1] ?? '0'),
+  );
+  return typeof index === 'string' && isAbsolute(index) ? dirname(index) : undefined;
+}
+
+function readOpening(path: string, size: number): Buffer {
+  const buffer = Buffer.allocUnsafe(size);
+  const length = attempt(() => withFile(path, (descriptor) => readSync(descriptor, buffer, 0, size, 0)));
+  return buffer.subarray(0, typeof length === 'string' ? 0 : length);
 }

@@ -1,3 +1,5 @@
+import type { ChangeRequest, HistoryReport, Operations, Outcome, PlanReport } from './changes';
+import type { AutoMemoryReport } from './reports';
 import type { ProjectsView, ProjectView, Row } from './rows';
 
 export interface Position {
@@ -15,6 +17,8 @@ export interface WorkspaceSetup {
   readonly folders: readonly { readonly root: string; readonly start: string }[];
   /** Stands in for `CLAUDE_CONFIG_DIR`. */
   readonly configDir?: string;
+  /** Nothing is written, and git is not run. */
+  readonly untrusted?: boolean;
 }
 
 interface StartParams {
@@ -30,6 +34,27 @@ export interface Requests {
   'memoryLens/loadedText': { params: StartParams; result: string };
   /** The folders below `root` that have instructions of their own. */
   'memoryLens/subfolders': { params: { root: string }; result: readonly string[] };
+  'memoryLens/choices': { params: { start: string }; result: Choices };
+  /** `unsaved` are the editor's dirty files, and the answer has those that the change would meet. */
+  'memoryLens/preview': { params: ChangeRequest & Unsaved; result: Outcome<PlanReport & Unsaved> };
+  'memoryLens/apply': { params: ChangeRequest & Unsaved & { token?: string }; result: Outcome<PlanReport & Unsaved> };
+  'memoryLens/history': { params: object; result: HistoryReport };
+}
+
+interface Unsaved {
+  readonly unsaved: readonly string[];
+}
+
+/** What commands offer to choose from. */
+export interface Choices {
+  readonly autoMemory: AutoMemoryReport;
+  readonly instructions: readonly {
+    readonly level: Operations['createInstructions']['level'];
+    readonly path: string;
+    readonly label: string;
+    readonly exists: boolean;
+  }[];
+  readonly checks: readonly { readonly id: string; readonly summary: string }[];
 }
 
 export interface ClientNotifications {

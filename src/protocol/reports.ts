@@ -61,6 +61,12 @@ export interface ReportedFinding {
   readonly line: number;
   readonly column: number;
   readonly message: string;
+  /** Stays the same when the finding's line moves. */
+  readonly fingerprint: string;
+  /** What `--fix` does about it. */
+  readonly fix: string | null;
+  /** The project that stranded memory probably belongs to. */
+  readonly home?: string;
 }
 
 export interface CheckReport {
@@ -73,5 +79,12 @@ export interface Problem {
   readonly path: string;
   readonly range?: Range;
   readonly message: string;
-  readonly fix?: { readonly title: string; readonly range: Range; readonly text: string };
+}
+
+export interface AutoMemoryReport {
+  readonly on: boolean;
+  /** Null if nothing does, and it is on by default. */
+  readonly decidedBy: string | null;
+  readonly memoryDir: string;
+  readonly summary: string;
 }

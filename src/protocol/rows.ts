@@ -1,3 +1,5 @@
+import type { EntryAddress } from './changes';
+
 export type Tone = 'error' | 'warning' | 'active' | 'muted';
 
 export interface Target {
@@ -13,11 +15,41 @@ export interface Gauge {
   readonly tone?: Tone;
 }
 
+export interface RowEntry {
+  readonly address: EntryAddress;
+  /** Undefined if the line has no place for one. */
+  readonly hook?: string;
+  readonly pinned: boolean;
+}
+
+/** What a command that is run on a row works on. */
+export interface About {
+  readonly memoryDir: string;
+  readonly note?: string;
+  readonly entry?: RowEntry;
+  /** Fit to Budget has something to do. */
+  readonly full?: boolean;
+  readonly stranded?: boolean;
+  /** The project that stranded memory probably belongs to. */
+  readonly home?: string;
+}
+
 /** A line of a report, which the side bar draws as a tree item and the terminal as text. All of it is plain text. */
 export interface Row {
   /** Unique among its siblings, and the same after a refresh. */
   readonly key: string;
-  readonly kind: 'folder' | 'section' | 'project' | 'group' | 'file' | 'index' | 'lost' | 'skipped' | 'message';
+  readonly kind:
+    | 'folder'
+    | 'section'
+    | 'project'
+    | 'group'
+    | 'file'
+    | 'index'
+    | 'entry'
+    | 'lost'
+    | 'archived'
+    | 'skipped'
+    | 'message';
   readonly label: string;
   readonly description?: string;
   readonly tooltip?: string;
@@ -31,6 +63,7 @@ export interface Row {
   /** The children are those of this memory folder, and are asked for when the row opens. */
   readonly memoryDir?: string;
   readonly expanded?: boolean;
+  readonly about?: About;
 }
 
 export interface Status {

@@ -8,11 +8,13 @@ import {
   Range,
   type TextDocumentIdentifier,
 } from 'vscode-languageserver/node';
+import { actionsAt, startFor } from '../app/editing/actions';
 import { budgetLenses } from '../app/editing/budgetLenses';
 import { type Completion, complete } from '../app/editing/completion';
-import { findingsIn, type OpenFile } from '../app/editing/openFile';
+import type { OpenFile } from '../app/editing/openFile';
 import { pointAt } from '../app/editing/pointer';
 import type { Workspace } from '../app/workspace';
+import { CHANGE_COMMAND, type ChangeRequest } from '../protocol/changes';
 import { SHOW_LOADED_COMMAND } from '../protocol/messages';
 import { toDiagnostic } from './diagnostics';
 import { pathOf, uriOf } from './uris';
@@ -59,31 +61,30 @@ export function registerEditing(connection: Connection, workspace: Workspace): v
     using(textDocument, (file) => {
       // A lens without a command is a label. That suits an index with no known project, and a subagent's.
       const shown = file.role === 'index' && file.memory.owner === 'main' ? file.start : undefined;
-      return budgetLenses(file).map(({ line, title }) => ({
+      const memoryDir = 'memory' in file ? file.memory.dir : undefined;
+      const fit: ChangeRequest = { start: startFor(workspace, file.path), operation: { op: 'fit', memoryDir } };
+      return budgetLenses(file).map(({ line, title, fits }) => ({
         range: Range.create(line, 0, line, 0),
-        command: { title, command: shown ? SHOW_LOADED_COMMAND : '', arguments: [shown] },
+        command: fits
+          ? { title, command: CHANGE_COMMAND, arguments: [fit] }
+          : { title, command: shown ? SHOW_LOADED_COMMAND : '', arguments: [shown] },
       }));
     }),
   );
 
-  connection.onCodeAction(({ textDocument, range }) =>
-    using(textDocument, (file) =>
-      findingsIn(workspace.live, file).flatMap((finding): CodeAction[] => {
-        const { fix } = finding;
-        if (!fix || fix.range.end.line < range.start.line || fix.range.start.line > range.end.line) return [];
-        const edit = { changes: { [textDocument.uri]: [{ range: fix.range, newText: fix.text }] } };
-        return [
-          {
-            title: fix.title,
-            kind: CodeActionKind.QuickFix,
-            diagnostics: [toDiagnostic(finding)],
-            isPreferred: true,
-            edit,
-          },
-        ];
+  connection.onCodeAction(({ textDocument: { uri }, range }) => {
+    const path = pathOf(uri);
+    return (path ? actionsAt(workspace, path, range) : []).map(
+      ({ title, problem, preferred, edit, command }): CodeAction => ({
+        title,
+        kind: CodeActionKind.QuickFix,
+        diagnostics: problem && [toDiagnostic(problem)],
+        isPreferred: preferred,
+        edit: edit && { changes: { [uri]: [{ range: edit.range, newText: edit.text }] } },
+        command: command && { title, command: command.name, arguments: [command.argument] },
       }),
-    ),
-  );
+    );
+  });
 }
 
 function toItem({ kind, label, text, range, detail, late }: Completion): CompletionItem {

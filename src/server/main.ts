@@ -2,6 +2,7 @@ import { createConnection, ProposedFeatures, TextDocumentSyncKind, TextDocuments
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Workspace } from '../app/workspace';
 import type { ClientNotifications, WorkspaceSetup } from '../protocol/messages';
+import { recoverAtStart, registerChanges } from './changes';
 import { Publisher } from './diagnostics';
 import { registerEditing } from './editing';
 import { notify } from './messages';
@@ -27,6 +28,7 @@ connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders
   const setup: WorkspaceSetup = initializationOptions ?? { folders: roots.map((root) => ({ root, start: root })) };
   connection.onInitialized(() => {
     workspace.configure(setup);
+    void recoverAtStart(connection, workspace);
     refreshesLenses = capabilities.workspace?.codeLens?.refreshSupport ?? false;
   });
   return {
@@ -44,7 +46,9 @@ connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders
 connection.onNotification('memoryLens/setup' satisfies keyof ClientNotifications, (setup: WorkspaceSetup) =>
   workspace.configure(setup),
 );
-connection.onDidChangeWatchedFiles(({ changes }) => workspace.created(changes.flatMap(({ uri }) => pathOf(uri) ?? [])));
+connection.onDidChangeWatchedFiles(({ changes }) =>
+  workspace.cameOrWent(changes.flatMap(({ uri }) => pathOf(uri) ?? [])),
+);
 connection.onShutdown(() => workspace.close());
 
 function edit(uri: string, text: string | undefined): void {
@@ -57,5 +61,6 @@ documents.onDidClose(({ document }) => edit(document.uri, undefined));
 
 registerViews(connection, workspace);
 registerEditing(connection, workspace);
+registerChanges(connection, workspace);
 documents.listen(connection);
 connection.listen();

@@ -4,7 +4,7 @@ import type { Requests, ServerNotifications } from '../protocol/messages';
 export function answer<Name extends keyof Requests>(
   connection: Connection,
   name: Name,
-  handler: (params: Requests[Name]['params']) => Requests[Name]['result'],
+  handler: (params: Requests[Name]['params']) => Requests[Name]['result'] | Promise<Requests[Name]['result']>,
 ): void {
   connection.onRequest(name as string, (params: Requests[Name]['params']): unknown => handler(params));
 }

@@ -1,4 +1,5 @@
 import type { Connection } from 'vscode-languageserver/node';
+import { choicesFor } from '../app/choices';
 import { loadedText } from '../app/loadedText';
 import { memoryFolderRows, projectsView } from '../app/rows/projectsView';
 import { projectView } from '../app/rows/projectView';
@@ -25,6 +26,7 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
   answer(connection, 'memoryLens/loadedText', ({ start, activeFile }) =>
     loadedText(workspace.saved.context(start), readsOf(activeFile)),
   );
+  answer(connection, 'memoryLens/choices', ({ start }) => choicesFor(workspace.saved.context(start)));
   answer(connection, 'memoryLens/subfolders', ({ root }) =>
     workspace.saved.sources.walk(workspace.inModel(root)).folders.map((folder) => workspace.inEditor(folder)),
   );

@@ -1,8 +1,11 @@
 import { Snapshot } from '../../src/app/snapshot';
 import { Parser } from '../../src/core/text/parser';
 import { Paths } from '../../src/core/text/paths';
+import { NO_GIT } from '../../src/host/git';
 import { deadline } from '../../src/host/machine';
 
+export const DAY = 86_400_000;
+export const NOW = Date.UTC(2026, 5, 1);
 export const HOME = '/home/u';
 export const PROJECT = '/home/u/p';
 export const MEMORY = '/home/u/.claude/projects/-home-u-p/memory';
@@ -18,7 +21,10 @@ export function pathOf(name) {
  * A look at files that exist only here. A value is a text, or `{ fault }` for a file that is listed but cannot be read.
  * As on their usual disks, names on macOS and Windows match in any letter case.
  */
-export function lookAt(tree, { platform = 'linux', home = HOME, variables = {}, starts = {} } = {}) {
+export function lookAt(
+  tree,
+  { platform = 'linux', home = HOME, variables = {}, starts = {}, times = {}, git = {}, loadedFrom = [] } = {},
+) {
   const paths = new Paths(platform);
   const key = (path) => (platform === 'linux' ? path : paths.key(path).toLowerCase());
   const nodes = new Map();
@@ -26,13 +32,15 @@ export function lookAt(tree, { platform = 'linux', home = HOME, variables = {}, 
     if (!nodes.has(key(path))) nodes.set(key(path), { path, value });
     if (paths.dirname(path) !== path) add(paths.dirname(path));
   };
+  add(home === HOME ? PROJECT : home);
   for (const [name, value] of Object.entries(tree)) add(pathOf(name), value);
+  const modified = new Map(Object.entries(times).map(([name, time]) => [pathOf(name), time]));
   const typeOf = ({ value }) => (value === undefined ? 'folder' : 'file');
   const files = {
     stat(path) {
       const node = nodes.get(key(path));
       return node && node.value?.fault !== 'missing'
-        ? { type: typeOf(node), bytes: node.value?.length ?? 0, modified: 0 }
+        ? { type: typeOf(node), bytes: node.value?.length ?? 0, modified: modified.get(path) ?? NOW }
         : undefined;
     },
     realPath: (path) => nodes.get(key(path))?.path ?? path,
@@ -53,8 +61,22 @@ export function lookAt(tree, { platform = 'linux', home = HOME, variables = {}, 
       .map(({ path }) => path),
   });
   const world = { files, paths, env: { home, variables }, parser: new Parser(deadline) };
-  return new Snapshot(world, { walk, startOf: (transcript) => starts[transcript] });
+  const filesBelow = (root) =>
+    [...nodes.values()]
+      .filter((node) => typeOf(node) === 'file' && paths.isBelow(root, node.path))
+      .map(({ path }) => paths.relative(root, path));
+  return new Snapshot(world, {
+    walk,
+    filesBelow,
+    startOf: (transcript) => starts[transcript],
+    loadedFrom: () => loadedFrom,
+    git: { ...NO_GIT, ...git },
+    now: NOW,
+  });
 }
+
+export const note = (name, type = 'project', body = `What there is to know about ${name}.\n`) =>
+  `---\nname: ${name}\ndescription: About ${name}\nmetadata:\n  type: ${type}\n---\n\n${body}`;
 
 export const numbered = (count, line = (n) => `- entry ${n}`) =>
   Array.from({ length: count }, (_, at) => `${line(at + 1)}\n`).join('');

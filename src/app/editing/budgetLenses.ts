@@ -1,4 +1,4 @@
-import { budgetLabel } from '../../core/model/budget';
+import { budgetLabel, fitsTarget } from '../../core/model/budget';
 import { count } from '../../core/text/figures';
 import type { Range } from '../../protocol/messages';
 import { described, tokensOf } from '../rows/parts';
@@ -7,6 +7,8 @@ import type { OpenFile } from './openFile';
 export interface BudgetLens {
   readonly line: number;
   readonly title: string;
+  /** It offers Fit to Budget, and is not a figure. */
+  readonly fits?: boolean;
 }
 
 export function lostRange(file: OpenFile | undefined): Range | undefined {
@@ -22,6 +24,11 @@ export function budgetLenses(file: OpenFile): BudgetLens[] {
     line: 0,
     title: described(budgetLabel(index), cut && `${count(cut.lostLines, 'line')} cut`, tokensOf(index.text)),
   };
-  if (!cut || cut.range.start.line === 0) return [top];
-  return [top, { line: cut.range.start.line, title: described('Claude stops reading here', budgetLabel(index)) }];
+  const lenses =
+    !cut || cut.range.start.line === 0
+      ? [top]
+      : [top, { line: cut.range.start.line, title: described('Claude stops reading here', budgetLabel(index)) }];
+  return lenses.flatMap((lens) =>
+    fitsTarget(index) ? [lens] : [lens, { line: lens.line, title: 'Fit to Budget', fits: true }],
+  );
 }

@@ -1,7 +1,6 @@
 import type { Finding } from '../../core/checks/check';
 import { runChecks } from '../../core/checks/checks';
 import { memorySubject } from '../../core/checks/subject';
-import { findConfig } from '../../core/model/config';
 import { Context } from '../../core/model/context';
 import { parseFlags } from '../../core/model/flags';
 import type { Instruction } from '../../core/model/loader';
@@ -9,6 +8,7 @@ import type { Memory } from '../../core/model/memory';
 import { readText, type World } from '../../core/model/world';
 import { Lines } from '../../core/text/spans';
 import { ownerOf } from '../../host/nestedFolders';
+import { memoryAround } from '../places';
 import type { Snapshot } from '../snapshot';
 
 type Role =
@@ -45,7 +45,13 @@ export function findingsIn(snapshot: Snapshot, file: OpenFile): Finding[] {
     'context' in file
       ? snapshot.findingsOf(file.context)
       : runChecks([
-          memorySubject(file.world, file.memory, file.role === 'index' ? 'index' : 'notes', file.projectRoot),
+          memorySubject(
+            file.world,
+            snapshot.facts,
+            file.memory,
+            file.role === 'index' ? 'index' : 'notes',
+            file.projectRoot,
+          ),
         ]);
   return findings.filter(({ path }) => path === file.path);
 }
@@ -54,31 +60,20 @@ type Found = (Role & { readonly path: string }) | undefined;
 
 function asMemory(snapshot: Snapshot, contexts: readonly Context[], opened: string): Found {
   const { files, paths } = snapshot.world;
+  const { folder, context } = memoryAround(snapshot, contexts, opened) ?? {};
+  if (!folder) return undefined;
+  const memory = snapshot.memory(folder);
+  const projectRoot = context ? (context.session.gitRoot ?? context.session.cwd) : snapshot.rootOf(memory.dir);
+  const place = { memory, projectRoot, start: context?.session.cwd ?? projectRoot };
   const real = files.realPath(opened);
-  const within = (memory: Memory, projectRoot?: string, start = projectRoot): Found => {
-    if (paths.same(files.realPath(memory.indexPath), real))
-      return { role: 'index', path: memory.indexPath, memory: snapshot.memory(memory), projectRoot, start };
-    const name = paths.relative(files.realPath(memory.dir), real);
-    const note = memory.noteFiles.find((file) => file.name === name || file.path === opened);
-    return note && { role: 'note', path: note.path, memory: snapshot.memory(memory), projectRoot, start };
-  };
-  for (const { memory, subagents, session, importsIndex } of contexts) {
-    if (importsIndex && paths.same(files.realPath(memory.indexPath), real)) return undefined;
-    for (const candidate of [memory, ...subagents.map((agent) => agent.memory)]) {
-      const found = within(candidate, session.gitRoot ?? session.cwd, session.cwd);
-      if (found) return found;
-    }
+  if (paths.same(files.realPath(memory.indexPath), real)) {
+    return context?.importsIndex && folder === context.memory
+      ? undefined
+      : { role: 'index', path: memory.indexPath, ...place };
   }
-  const projectsDir = files.realPath(findConfig(snapshot.world).projectsDir);
-  for (const dir of paths.chain(paths.dirname(opened))) {
-    const parent = paths.dirname(dir);
-    if (/^agent-memory(?:-local)?$/.test(paths.basename(parent)))
-      return within(snapshot.memory({ dir, owner: 'subagent' }));
-    if (paths.basename(dir) === 'memory' && paths.same(files.realPath(paths.dirname(parent)), projectsDir)) {
-      return within(snapshot.memory({ dir, owner: 'main' }), snapshot.rootOf(dir));
-    }
-  }
-  return undefined;
+  const name = paths.relative(files.realPath(memory.dir), real);
+  const note = memory.noteFiles.find((file) => file.name === name || file.path === opened);
+  return note && { role: 'note', path: note.path, ...place };
 }
 
 function asInstructions(world: World, contexts: readonly Context[], opened: string): Found {

@@ -2,6 +2,7 @@ import type { Finding } from '../../core/checks/check';
 import {
   budgetLabel,
   budgetState,
+  fitsTarget,
   linesLabel,
   MAX_INDEX_LINES,
   MAX_INDEX_UNITS,
@@ -17,6 +18,7 @@ import type { World } from '../../core/model/world';
 import { count, kilobytes, shorten } from '../../core/text/figures';
 import { Lines } from '../../core/text/spans';
 import type { Gauge, Row, Tone } from '../../protocol/rows';
+import { archiveGroup, entryGroup, type Listed, listedIn } from './entryRows';
 import { described, messageRow, paragraphs, sentence, sizeOf, sum, tokensOf, toneOf, withFindings } from './parts';
 
 const MAX_LOST_ROWS = 500;
@@ -40,7 +42,7 @@ export function gaugesOf({ lines, units }: Usage): Gauge[] {
 }
 
 /** The index with its budgets, and what it loses as children. Empty if the folder has none. */
-export function indexRows({ index, indexPath: path, fault }: Memory, findings: readonly Finding[]): Row[] {
+export function indexRows({ dir, index, indexPath: path, fault }: Memory, findings: readonly Finding[]): Row[] {
   const base = { key: path, kind: 'index', label: INDEX_NAME, icon: 'book', target: { path, line: 0 } } as const;
   if (!index) {
     return fault && fault !== 'missing' ? [{ ...base, description: explain({ code: fault }), tone: 'warning' }] : [];
@@ -56,6 +58,9 @@ export function indexRows({ index, indexPath: path, fault }: Memory, findings: r
       icon: 'eye-closed',
       tone: 'muted',
       target: { path, line },
+      about: /^(?:[-*+|]|\d+[.)]) /.test(text)
+        ? { memoryDir: dir, entry: { address: { path, line }, pinned: false } }
+        : undefined,
     }),
   );
   const row: Row = {
@@ -68,6 +73,7 @@ export function indexRows({ index, indexPath: path, fault }: Memory, findings: r
     ),
     target: index.rebuilt ? undefined : base.target,
     gauges: gaugesOf(index),
+    about: { memoryDir: dir, full: !fitsTarget(index) },
     children:
       entries.length > lost.length
         ? [...lost, messageRow(`… and ${count(entries.length - lost.length, 'more line')}`)]
@@ -77,8 +83,19 @@ export function indexRows({ index, indexPath: path, fault }: Memory, findings: r
   return [withFindings(row, findings)];
 }
 
-/** The notes by type: Claude Code's four, then any others, then notes with none. */
+/** The entries of the index, the notes and the archive. */
 export function noteGroups(world: World, memory: Memory, findings: readonly Finding[]): Row[] {
+  const listed = listedIn(world, memory);
+  return [
+    ...entryGroup(memory, listed),
+    ...typeGroups(world, memory, listed, findings),
+    ...archiveGroup(world, memory),
+  ];
+}
+
+/** The notes by type: Claude Code's four, then any others, then notes with none. */
+function typeGroups(world: World, memory: Memory, listed: readonly Listed[], findings: readonly Finding[]): Row[] {
+  const entries = new Map(listed.toReversed().map((entry) => [entry.note, entry]));
   const unseen = onlyLinkedPastCut(world, memory);
   const others = memory.notes.flatMap(({ type }) => type ?? []).sort();
   return [...new Set([...NOTE_TYPES, ...others, undefined])].flatMap((type): Row[] => {
@@ -93,7 +110,9 @@ export function noteGroups(world: World, memory: Memory, findings: readonly Find
         description: described(count(notes.length, 'note'), sizeOf(...notes.map(textOf))),
         icon: type && Object.hasOwn(TYPE_ICONS, type) ? TYPE_ICONS[type] : 'tag',
         tone: toneOf(findings.filter(({ path }) => paths.has(path))),
-        children: notes.map((note) => withFindings(noteRow(note, unseen.has(note.path)), findings)),
+        children: notes.map((note) =>
+          withFindings(noteRow(memory, note, entries.get(note.path), unseen.has(note.path)), findings),
+        ),
       },
     ];
   });
@@ -105,7 +124,7 @@ export function loadedShare({ files }: World, { index, indexPath, noteFiles }: M
   return `${kilobytes(loads ? (index?.text.length ?? 0) : 0)} KB loaded of ${kilobytes(total)} KB on disk`;
 }
 
-function noteRow(note: Note, entryLost: boolean): Row {
+function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLost: boolean): Row {
   const { path, name, content, description } = note;
   const size = typeof content === 'string' ? explain({ code: content }) : sizeOf(content.text);
   return {
@@ -113,6 +132,11 @@ function noteRow(note: Note, entryLost: boolean): Row {
     kind: 'file',
     label: name,
     description: described(entryLost && 'entry is cut', size),
+    about: {
+      memoryDir: dir,
+      note: path,
+      entry: entry && { address: { path }, hook: entry.hook, pinned: entry.pinned },
+    },
     tooltip: paragraphs(
       path,
       description && shorten(description, 1000),
@@ -120,7 +144,7 @@ function noteRow(note: Note, entryLost: boolean): Row {
         entryLost ? 'its index entry is past the cut, so Claude does not know of it' : 'loads when Claude opens it',
       ),
     ),
-    icon: entryLost ? 'eye-closed' : 'note',
+    icon: entryLost ? 'eye-closed' : entry?.pinned ? 'pinned' : 'note',
     tone: entryLost ? 'muted' : undefined,
     target: { path, line: 0 },
   };

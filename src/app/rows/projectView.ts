@@ -1,4 +1,4 @@
-import type { Finding } from '../../core/checks/check';
+import { type Finding, isAtLeast } from '../../core/checks/check';
 import { runChecks } from '../../core/checks/checks';
 import { indexNearLimit } from '../../core/checks/indexNearLimit';
 import { indexTruncated } from '../../core/checks/indexTruncated';
@@ -15,6 +15,7 @@ import type { Snapshot } from '../snapshot';
 import { launchRows, notLoadedRows, onDemandRows } from './instructionRows';
 import { budgetTone, indexRows, loadedShare, noteGroups } from './memoryRows';
 import { described, messageRow, paragraphs, sizeOf, tokensOf } from './parts';
+import { isAboutPlacement, placementRows } from './placementRows';
 
 /** A longer section starts closed, so that it does not push the others out of sight. */
 const MAX_OPEN_ROWS = 15;
@@ -44,7 +45,9 @@ export function projectView(
 ): ProjectView {
   const { world, session } = context;
   const findings =
-    detail === 'full' ? snapshot.findingsOf(context) : runChecks([contextSubject(context, 'index')], BRIEF_CHECKS);
+    detail === 'full'
+      ? snapshot.findingsOf(context)
+      : runChecks([contextSubject(context, snapshot.facts, 'index')], BRIEF_CHECKS);
   const groups: Groups = (memory) => (detail === 'full' ? noteGroups(world, memory, findings) : []);
   const sections = [
     section(
@@ -54,14 +57,16 @@ export function projectView(
     ),
     onDemandSection(snapshot, context, findings, reads),
     section('Not loaded', notLoadedRows(context, findings)),
-    autoMemorySection(context, groups),
+    autoMemorySection(context, groups, placementRows(context.world, findings)),
     section(
       'Subagent memory',
       context.subagents.map((agent) => subagentRow(context, agent, findings, groups)),
     ),
   ].flat();
-  const empty = sections.length === 1 && context.memory.noteFiles.length === 0 && !context.autoMemory.offBy;
-  return { label: displayPath(world, session.cwd), rows: empty ? [] : sections, status: statusOf(context) };
+  const misplaced = findings.some(isAboutPlacement);
+  const empty =
+    !misplaced && sections.length === 1 && context.memory.noteFiles.length === 0 && !context.autoMemory.offBy;
+  return { label: displayPath(world, session.cwd), rows: empty ? [] : sections, status: statusOf(context, findings) };
 }
 
 function section(
@@ -97,11 +102,12 @@ function onDemandSection(
   );
 }
 
-function autoMemorySection(context: Context, groups: Groups): Row[] {
+function autoMemorySection(context: Context, groups: Groups, placement: readonly Row[]): Row[] {
   const { world, memory, autoMemory } = context;
   const notes = memory.noteFiles.length;
   const loads = context.launch.some(({ kind }) => kind === 'auto');
   const state = [
+    ...placement,
     ...(autoMemory.offBy ? [messageRow('Switched off', `by ${autoMemory.offBy}`)] : []),
     ...(notes === 0 && !autoMemory.offBy ? [messageRow('No notes yet', 'Claude writes them as you work')] : []),
   ];
@@ -110,6 +116,7 @@ function autoMemorySection(context: Context, groups: Groups): Row[] {
   const rows = [...state, ...(listed.length > 0 || notes === 0 ? listed : [messageRow(context.label(memory.dir))])];
   return section('Auto memory', rows, autoMemory.offBy ? 'off' : figures).map((row) => ({
     ...row,
+    about: { memoryDir: memory.dir },
     tooltip: paragraphs(memory.dir, 'Only the index loads at start. Claude opens a note when its entry looks useful.'),
   }));
 }
@@ -133,17 +140,25 @@ function subagentRow(
     ),
     tooltip: paragraphs(memory.dir, definition && `Loads when the subagent in ${context.label(definition)} starts.`),
     icon: 'hubot',
+    about: { memoryDir: memory.dir },
     tone: unused ? 'muted' : memory.index && budgetTone(memory.index),
     children,
   };
 }
 
-function statusOf(context: Context): Status {
+function statusOf(context: Context, findings: readonly Finding[]): Status {
+  const stranded = findings.some(({ id, severity }) => id === 'stranded-memory' && isAtLeast(severity, 'warning'));
   const index = context.launch.some(({ kind }) => kind === 'auto') ? context.memory.index : undefined;
   const tokens = tokensOf(...launchTexts(context));
   const lost = index?.cut && `${count(index.cut.lostLines, 'line')} cut`;
   return {
-    text: lost ? `Memory: ${lost}` : index && budgetState(index) === 'near' ? 'Memory nearly full' : tokens,
+    text: lost
+      ? `Memory: ${lost}`
+      : stranded
+        ? 'Memory left behind'
+        : index && budgetState(index) === 'near'
+          ? 'Memory nearly full'
+          : tokens,
     tooltip: paragraphs(
       `Claude Code loads ${count(context.launch.length, 'file')} at start (${tokens}).`,
       index && `MEMORY.md: ${described(budgetLabel(index), lost)}`,

@@ -1,6 +1,6 @@
 import { runChecks } from '../../core/checks/checks';
 import { memorySubject } from '../../core/checks/subject';
-import { budgetLabel } from '../../core/model/budget';
+import { budgetLabel, fitsTarget } from '../../core/model/budget';
 import { findConfig, readProjectList } from '../../core/model/config';
 import { displayPath } from '../../core/model/locations';
 import { explain } from '../../core/model/skips';
@@ -10,6 +10,7 @@ import type { ProjectsView, Row } from '../../protocol/rows';
 import type { CheckedProject, Snapshot } from '../snapshot';
 import { gaugesOf, indexRows, loadedShare, noteGroups } from './memoryRows';
 import { described, messageRow, paragraphs, toneOf } from './parts';
+import { placementRows } from './placementRows';
 
 export function projectsView(snapshot: Snapshot): ProjectsView {
   const { world } = snapshot;
@@ -28,21 +29,29 @@ export function projectsView(snapshot: Snapshot): ProjectsView {
 export function memoryFolderRows(snapshot: Snapshot, memoryDir: string): Row[] {
   const { world } = snapshot;
   const memory = snapshot.memory({ dir: memoryDir, owner: 'main' });
-  const findings = runChecks([memorySubject(world, memory, 'notes', snapshot.rootOf(memoryDir))]);
-  const rows = [...indexRows(memory, findings), ...noteGroups(world, memory, findings)];
+  const findings = runChecks([memorySubject(world, snapshot.facts, memory, 'notes', snapshot.rootOf(memoryDir))]);
+  const rows = [
+    ...placementRows(world, findings),
+    ...indexRows(memory, findings),
+    ...noteGroups(world, memory, findings),
+  ];
   return rows.length > 0 ? [...rows, messageRow(loadedShare(world, memory))] : [messageRow('No notes yet')];
 }
 
 function projectRow(world: World, { root, memory, findings }: CheckedProject): Row {
   const { paths } = world;
   const { index, dir, noteFiles } = memory;
-  const others = findings.filter(({ id }) => id !== 'index-truncated' && id !== 'index-near-limit').length;
+  const others = findings.filter(
+    ({ id }) => id !== 'index-truncated' && id !== 'index-near-limit' && id !== 'stranded-memory',
+  ).length;
+  const stranded = findings.find(({ id }) => id === 'stranded-memory');
   const tone = toneOf(findings);
   return {
     key: dir,
     kind: 'project',
     label: root ? displayPath(world, root) : 'Unknown project',
     description: described(
+      stranded && 'stranded',
       index?.cut && `${count(index.cut.lostLines, 'line')} cut`,
       others > 0 && count(others, 'problem'),
       !root && paths.basename(paths.dirname(dir)),
@@ -53,10 +62,17 @@ function projectRow(world: World, { root, memory, findings }: CheckedProject): R
       root ??
         'Neither .claude.json nor a transcript names this project, and its path cannot be read from the folder name.',
       `Memory: ${dir}`,
+      stranded?.message,
     ),
     icon: tone ?? (root ? 'folder' : 'question'),
     tone,
     gauges: index && !index.rebuilt ? gaugesOf(index) : undefined,
     memoryDir: dir,
+    about: {
+      memoryDir: dir,
+      full: index && !fitsTarget(index),
+      stranded: stranded !== undefined,
+      home: stranded?.home,
+    },
   };
 }

@@ -1,4 +1,5 @@
 import { diagnoseImports } from '../model/importDiagnosis';
+import { replace } from '../plan/edits';
 import { Lines, type Span } from '../text/spans';
 import type { Check } from './check';
 
@@ -19,7 +20,7 @@ export const brokenImport: Check = {
         if (spelling === undefined) yield { path: file.path, range, message };
         else {
           const shown = inPlace(text, span, spelling);
-          const fix = { title: `Change to "${shown}"`, range, text: spelling };
+          const fix = { title: `Change to "${shown}"`, edits: [replace(span, spelling)] };
           yield { path: file.path, range, message: `${message} This spelling loads: "${shown}"`, fix };
         }
       }

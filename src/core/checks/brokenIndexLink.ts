@@ -1,7 +1,9 @@
+import { listFiles } from '../model/entries';
 import type { Memory } from '../model/memory';
 import { linkTo, noteLinks } from '../model/noteLinks';
 import { looseName } from '../model/notes';
 import type { World } from '../model/world';
+import { replace } from '../plan/edits';
 import { Lines } from '../text/spans';
 import type { Check } from './check';
 
@@ -11,12 +13,12 @@ export const brokenIndexLink: Check = {
   summary: 'MEMORY.md links to a note that does not exist.',
   *run({ world, memories, projectRoot }) {
     const { files, paths } = world;
-    for (const memory of memories) {
-      if (!memory.index || memory.index.rebuilt) continue;
-      const { text } = memory.index.content;
-      const known = new Set(memory.noteFiles.map(({ path }) => path));
+    for (const { memory, path, text } of memories.flatMap((memory) =>
+      listFiles(world, memory).map((file) => ({ memory, ...file })),
+    )) {
+      const known = new Set(memory.noteFiles.map((note) => note.path));
       const lines = new Lines(text);
-      for (const link of noteLinks(world, memory.indexPath, text)) {
+      for (const link of noteLinks(world, path, text)) {
         if (known.has(link.target) || !paths.isBelow(memory.dir, link.target) || files.stat(link.target)) continue;
         const name = paths.relative(memory.dir, link.target);
         // The model works in the project, so it can follow a link to one of the project's own documents.
@@ -26,10 +28,12 @@ export const brokenIndexLink: Check = {
         const caseOnly = match?.toLowerCase() === name.toLowerCase();
         const advice = caseOnly ? ` ${match} differs only in letter case.` : ` Did you mean ${match}?`;
         yield {
-          path: memory.indexPath,
+          path,
           range,
           message: `${name} does not exist, so Claude cannot open this entry.${match ? advice : ''}`,
-          fix: match ? { title: `Link to ${match}`, range, text: linkTo(match) + fragmentOf(link.text) } : undefined,
+          fix: match
+            ? { title: `Link to ${match}`, edits: [replace(link, linkTo(match) + fragmentOf(link.text))] }
+            : undefined,
         };
       }
     }

@@ -1,19 +1,23 @@
 import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
+import type { Placement } from '../model/placement';
+import type { Repositories } from '../model/repositories';
 import type { Content, World } from '../model/world';
+import type { Draft } from '../plan/draft';
+import type { Edit } from '../plan/edits';
 import type { FrontMatter } from '../text/frontMatter';
-import { Lines, type Range } from '../text/spans';
+import { Lines, type Range, type Span } from '../text/spans';
 
 /** Gravest first. */
 export const SEVERITIES = ['error', 'warning', 'info', 'hint'] as const;
 export type Severity = (typeof SEVERITIES)[number];
 
-/** An edit inside the file of its finding. */
-export interface Fix {
+/** Either edits to the file of the finding, or steps that read the files afresh. */
+export type Fix = {
   readonly title: string;
-  readonly range: Range;
-  readonly text: string;
-}
+  /** It is one of several answers, so `--fix` leaves it to the user. */
+  readonly manual?: boolean;
+} & ({ readonly edits: readonly Edit[] } | { apply(draft: Draft): void });
 
 export interface Issue {
   readonly path: string;
@@ -23,11 +27,25 @@ export interface Issue {
   readonly fix?: Fix;
   /** In place of the check's own. */
   readonly severity?: Severity;
+  /** The project that a stranded memory folder probably belongs to. */
+  readonly home?: string;
 }
 
 export interface Finding extends Issue {
   readonly id: string;
   readonly severity: Severity;
+  /** Tells it from the check's other findings in the file, wherever its line moves. */
+  readonly fingerprint: string;
+}
+
+/** What the `Files` port cannot tell. */
+export interface Facts {
+  readonly git: Repositories;
+  /** In milliseconds. */
+  readonly now: number;
+  /** From `root`, with forward slashes. Undefined if there are too many. */
+  filesBelow(root: string): readonly string[] | undefined;
+  placement(): Placement;
 }
 
 export interface Document {
@@ -40,6 +58,9 @@ export interface Document {
 /** What one run of the checks looks at: a start folder with its memory, or a memory folder alone. */
 export interface Subject {
   readonly world: World;
+  readonly facts: Facts;
+  /** `index` leaves the notes unread, which is what a list of hundreds of projects can afford. */
+  readonly depth: 'index' | 'notes';
   readonly context?: Context;
   readonly projectRoot?: string;
   readonly memories: readonly Memory[];
@@ -52,6 +73,8 @@ export interface Check {
   readonly id: string;
   readonly severity: Severity;
   readonly summary: string;
+  /** It has one finding in a file, on a line that may change. */
+  readonly perFile?: boolean;
   run(subject: Subject): Iterable<Issue>;
 }
 
@@ -68,4 +91,13 @@ export function withBudget({ memories, context }: Subject): readonly Memory[] {
 export function lineAround(text: string, offset: number): Range {
   const lines = new Lines(text);
   return lines.range(lines.lineSpan(lines.position(offset).line));
+}
+
+export function rangeOf(text: string, span: Span): Range {
+  return new Lines(text).range(span);
+}
+
+/** The documents that people write as Markdown, as against imported source files. */
+export function markdownOf({ documents }: Subject): Document[] {
+  return documents.filter(({ path }) => /\.md$/i.test(path));
 }

@@ -1,16 +1,40 @@
+import { readText } from '../model/world';
+import { maskIn } from '../text/secrets';
 import { brokenImport } from './brokenImport';
 import { brokenIndexLink } from './brokenIndexLink';
-import { type Check, type Finding, SEVERITIES, type Subject } from './check';
+import { type Check, type Finding, isAtLeast, SEVERITIES, type Subject } from './check';
+import { contradiction } from './contradiction';
+import { duplicateEntry } from './duplicateEntry';
+import { duplicateLine } from './duplicateLine';
+import { duplicateNote } from './duplicateNote';
+import { frontMatterCut } from './frontMatterCut';
+import { hookCandidate } from './hookCandidate';
+import { ignoredSetting } from './ignoredSetting';
 import { indexNearLimit } from './indexNearLimit';
 import { indexTruncated } from './indexTruncated';
 import { instructionsTruncated } from './instructionsTruncated';
+import { invalidConfig } from './invalidConfig';
 import { invalidEncoding } from './invalidEncoding';
 import { invalidFrontMatter } from './invalidFrontMatter';
 import { invalidSettings } from './invalidSettings';
+import { loadedTwice } from './loadedTwice';
+import { localFileCommitted } from './localFileCommitted';
 import { longInstructions } from './longInstructions';
 import { misnamedFile } from './misnamedFile';
 import { nestedTooDeep } from './nestedTooDeep';
+import { orphanNote } from './orphanNote';
+import { fingerprintOf, readPolicy, severityUnder } from './policy';
 import { ruleAlwaysLoads } from './ruleAlwaysLoads';
+import { secret } from './secret';
+import { shadowedAgents } from './shadowedAgents';
+import { sharedMemoryFolder } from './sharedMemoryFolder';
+import { skillCandidate } from './skillCandidate';
+import { stalePath } from './stalePath';
+import { staleScript } from './staleScript';
+import { staleStatus } from './staleStatus';
+import { strandedMemory } from './strandedMemory';
+import { symlinkStub } from './symlinkStub';
+import { unmatchedPaths } from './unmatchedPaths';
 import { unreadableFile } from './unreadableFile';
 
 export const CHECKS: readonly Check[] = [
@@ -27,16 +51,58 @@ export const CHECKS: readonly Check[] = [
   invalidFrontMatter,
   invalidSettings,
   nestedTooDeep,
+  orphanNote,
+  duplicateEntry,
+  duplicateNote,
+  duplicateLine,
+  loadedTwice,
+  frontMatterCut,
+  unmatchedPaths,
+  ignoredSetting,
+  shadowedAgents,
+  symlinkStub,
+  localFileCommitted,
+  strandedMemory,
+  sharedMemoryFolder,
+  secret,
+  stalePath,
+  staleScript,
+  contradiction,
+  staleStatus,
+  hookCandidate,
+  skillCandidate,
+  invalidConfig(() => CHECKS.map(({ id }) => id)),
+];
+
+/** What a list of hundreds of projects can afford: no note is read, no project searched and no git run. */
+export const INDEX_CHECKS = [
+  indexTruncated,
+  indexNearLimit,
+  brokenIndexLink,
+  unreadableFile,
+  invalidEncoding,
+  invalidFrontMatter,
+  nestedTooDeep,
+  strandedMemory,
+  sharedMemoryFolder,
 ];
 
 /** Gravest first, then by place. A file that several subjects share, such as the user's CLAUDE.md, is reported once. */
 export function runChecks(subjects: readonly Subject[], checks = CHECKS): Finding[] {
   const findings = new Map<string, Finding>();
   for (const subject of subjects) {
-    for (const { id, severity, run } of checks) {
+    const { world } = subject;
+    const policy = readPolicy(world, subject.projectRoot);
+    for (const { id, severity: usual, perFile, run } of checks) {
+      if (policy.severities.get(id) === 'off') continue;
       for (const issue of run(subject)) {
         const key = JSON.stringify([id, issue.path, issue.range?.start]);
-        if (!findings.has(key)) findings.set(key, { ...issue, id, severity: issue.severity ?? severity });
+        const earlier = findings.get(key);
+        if (earlier && isAtLeast(earlier.severity, issue.severity ?? usual)) continue;
+        const text = issue.range ? (readText(world, issue.path) ?? '') : '';
+        const fingerprint = fingerprintOf(world.parser, text, perFile ? undefined : issue.range);
+        const severity = severityUnder(policy, { id, path: issue.path, fingerprint }, issue.severity ?? usual);
+        if (severity) findings.set(key, { ...issue, id, severity, fingerprint, message: maskIn(issue.message) });
       }
     }
   }

@@ -1,26 +1,38 @@
 import { MAX_INDEX_LINES, MAX_INDEX_UNITS, SIZE_LIMIT_LABEL } from '../model/budget';
+import type { Memory } from '../model/memory';
 import type { Cut, IndexLoad } from '../model/memoryIndex';
-import { count, grouped, shorten } from '../text/figures';
+import { fitToBudget } from '../ops/fit/fit';
+import { count, grouped } from '../text/figures';
+import { quote } from '../text/secrets';
 import { Lines } from '../text/spans';
-import { type Check, withBudget } from './check';
+import { type Check, type Fix, withBudget } from './check';
 
 export const indexTruncated: Check = {
   id: 'index-truncated',
   severity: 'error',
   summary: 'MEMORY.md is over a limit, so Claude never sees its end.',
+  perFile: true,
   *run(subject) {
-    for (const { index, indexPath } of withBudget(subject)) {
+    for (const memory of withBudget(subject)) {
+      const { index, indexPath } = memory;
       if (!index?.cut) continue;
       const { start } = index.cut.range;
       const lines = new Lines(index.content.text);
+      const line = index.cut.entries[0]?.line ?? start.line;
+      const firstLost = { ...lines.lineSpan(line), ...(line === start.line && { start: lines.offset(start) }) };
       yield {
         path: indexPath,
         range: { start, end: lines.position(lines.lineSpan(start.line).end) },
-        message: `${cause(index, index.cut)} ${loss(index.cut)}${lineEndCost(index, index.body.text)}`,
+        message: `${cause(index, index.cut)} ${loss(index.cut, quote(index.content.text, firstLost, 60))}${lineEndCost(index, index.body.text)}`,
+        fix: fitFix(memory),
       };
     }
   },
 };
+
+export function fitFix(memory: Memory): Fix {
+  return { title: 'Fit to Budget', apply: (draft) => fitToBudget(draft, memory) };
+}
 
 function cause({ lines, units }: IndexLoad, { limit }: Cut): string {
   const overLines = `${count(lines, 'line')}, over the limit of ${MAX_INDEX_LINES} lines`;
@@ -29,8 +41,7 @@ function cause({ lines, units }: IndexLoad, { limit }: Cut): string {
   return `MEMORY.md has ${overSize}${lines > MAX_INDEX_LINES ? `, which cuts it before the ${MAX_INDEX_LINES}-line limit does` : ''}.`;
 }
 
-function loss({ range, entries, lostLines, lostUnits }: Cut): string {
-  const first = `"${shorten(entries[0]?.text ?? '', 60)}"`;
+function loss({ range, entries, lostLines, lostUnits }: Cut, first: string): string {
   if (range.start.character > 0 && entries[0]?.line === range.start.line) {
     return `Claude never sees the last ${count(lostUnits, 'character')}, from the middle of line ${range.start.line + 1}: ${first}`;
   }

@@ -1,3 +1,4 @@
+import { quotingEdits } from '../ops/mendHeader';
 import { count, lineCount } from '../text/figures';
 import { strayHeaderCause } from '../text/strayHeader';
 import { type Check, lineAround } from './check';
@@ -20,6 +21,8 @@ export const invalidFrontMatter: Check = {
       const { error, repaired, yaml } = frontMatter;
       const invalid = `The front matter is not valid YAML. ${error.cause}.`;
       const range = lineAround(content.text, error.offset);
+      const edits = quotingEdits(world.parser, content.text);
+      const fix = edits && { title: 'Put the values in quotes', edits };
       if (role !== 'note') {
         const lines = count(lineCount(content.text.slice(yaml.start, yaml.end).trim()), 'line');
         if (!repaired)
@@ -27,6 +30,7 @@ export const invalidFrontMatter: Check = {
             path,
             range,
             message: `${invalid} Claude Code removes its ${lines} anyway, so Claude never sees that text.`,
+            fix,
           };
       } else if (repaired) {
         yield {
@@ -34,9 +38,15 @@ export const invalidFrontMatter: Check = {
           range,
           severity: 'info',
           message: `${invalid} Claude Code reads it only by guessing.`,
+          fix,
         };
       } else {
-        yield { path, range, message: `${invalid} Claude Code cannot read this note's name, description or type.` };
+        yield {
+          path,
+          range,
+          fix,
+          message: `${invalid} Claude Code cannot read this note's name, description or type.`,
+        };
       }
     }
   },

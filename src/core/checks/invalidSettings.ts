@@ -1,5 +1,7 @@
 import { explain } from '../model/skips';
-import { type Check, lineAround } from './check';
+import { replace } from '../plan/edits';
+import { bomOf } from '../text/lines';
+import { type Check, type Fix, lineAround } from './check';
 
 const EFFECTS = {
   'file-ignored': 'Claude Code ignores this whole file',
@@ -22,7 +24,22 @@ export const invalidSettings: Check = {
           path,
           range: lineAround(problem.text, problem.offset),
           message: `${EFFECTS[problem.effect]}: ${problem.cause}.`,
+          fix: mend(path, problem.text, problem.offset),
         };
     }
   },
 };
+
+/** A comment is the user's text, so taking one out is no fix. */
+function mend(path: string, text: string, offset: number): Fix | undefined {
+  const [found, before = '', word = ''] = /^,(?=\s*[}\]])|^("\w+"\s*:\s*)"(true|false)"/.exec(text.slice(offset)) ?? [];
+  if (!found) return undefined;
+  return {
+    title: word ? `Write ${word} without quotes` : 'Remove the comma',
+    apply(draft): void {
+      const start = offset + bomOf(draft.text(path)).length;
+      if (draft.text(path).startsWith(found, start))
+        draft.edit(path, [replace({ start, end: start + found.length }, before + word)]);
+    },
+  };
+}

@@ -7,6 +7,7 @@ export const longInstructions: Check = {
   id: 'long-instructions',
   severity: 'info',
   summary: 'An instruction file is longer than advised. It still loads whole.',
+  perFile: true,
   *run({ world, context }) {
     if (!context) return;
     const whole = [...context.launch, ...context.deferred.map(({ delivery }) => delivery)].filter(

@@ -3,14 +3,13 @@ import type { Memory } from '../model/memory';
 import { explain, isFault } from '../model/skips';
 import type { World } from '../model/world';
 import { readFrontMatter } from '../text/frontMatter';
-import type { Document, Subject } from './check';
+import type { Document, Facts, Subject } from './check';
 
 type Contents = Pick<Subject, 'documents' | 'unreadable'>;
 
-/** `index` leaves the notes unread, which is what a list of hundreds of projects can afford. */
-type Depth = 'index' | 'notes';
+type Depth = Subject['depth'];
 
-export function contextSubject(context: Context, depth: Depth = 'notes'): Subject {
+export function contextSubject(context: Context, facts: Facts, depth: Depth = 'notes'): Subject {
   const { world, autoMemory, session } = context;
   const memories = autoMemory.offBy ? [] : [context.memory, ...context.subagents.map(({ memory }) => memory)];
   const instructions: Contents = {
@@ -21,11 +20,11 @@ export function contextSubject(context: Context, depth: Depth = 'notes'): Subjec
       .map((skip) => ({ path: skip.path, cause: explain(skip) })),
   };
   const contents = merge([instructions, ...memories.map((memory) => contentsOf(world, memory, depth))]);
-  return { world, context, projectRoot: session.gitRoot ?? session.cwd, memories, ...contents };
+  return { world, facts, depth, context, projectRoot: session.gitRoot ?? session.cwd, memories, ...contents };
 }
 
-export function memorySubject(world: World, memory: Memory, depth: Depth, projectRoot?: string): Subject {
-  return { world, projectRoot, memories: [memory], ...contentsOf(world, memory, depth) };
+export function memorySubject(world: World, facts: Facts, memory: Memory, depth: Depth, projectRoot?: string): Subject {
+  return { world, facts, depth, projectRoot, memories: [memory], ...contentsOf(world, memory, depth) };
 }
 
 function contentsOf({ parser }: World, memory: Memory, depth: Depth): Contents {

@@ -1,34 +1,46 @@
 import { displayPath, slugOf } from './locations';
 import type { Session } from './session';
-import type { Setting } from './settings';
+import type { Layer, Setting } from './settings';
+import type { World } from './world';
 
-const SWITCH = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
+export const MEMORY_SWITCH = 'CLAUDE_CODE_DISABLE_AUTO_MEMORY';
 
 export interface AutoMemory {
   /** Where the notes are, or would be if auto memory were on. */
   readonly dir: string;
-  /** What switches auto memory off, in words. */
+  /** The settings file whose `autoMemoryDirectory` chose that folder. */
+  readonly chosenIn?: Layer;
+  /** What switches auto memory on or off, in words, unless it is on by default. */
+  readonly decidedBy?: string;
+  /** The same, if it is off. */
   readonly offBy?: string;
 }
 
 export function findAutoMemory(session: Session): AutoMemory {
-  return { dir: chosenDir(session) ?? defaultDir(session), offBy: offBy(session) };
+  const layer = session.settings.layers.findLast(({ values }) => values.autoMemoryDirectory !== undefined);
+  const chosen = chosenDir(session.world, layer?.values.autoMemoryDirectory);
+  const { on, by } = decide(session);
+  return {
+    dir: chosen ?? defaultDir(session),
+    chosenIn: chosen ? layer : undefined,
+    decidedBy: by,
+    offBy: on ? undefined : by,
+  };
 }
 
-function offBy({ world, cwd, allOffBy, flags, settings }: Session): string | undefined {
+function decide({ world, cwd, allOffBy, flags, settings }: Session): { on: boolean; by?: string } {
   const named = (name: string, { path }: Setting): string =>
     path ? `${name} in ${displayPath(world, path, cwd)}` : name;
-  if (allOffBy) return allOffBy;
-  if (flags.restricted) return '--restricted';
-  const disabled = settings.switch(SWITCH);
-  if (disabled !== undefined) return disabled ? named(SWITCH, settings.variable(SWITCH)) : undefined;
+  if (allOffBy) return { on: false, by: allOffBy };
+  if (flags.restricted) return { on: false, by: '--restricted' };
+  const disabled = settings.switch(MEMORY_SWITCH);
+  if (disabled !== undefined) return { on: !disabled, by: named(MEMORY_SWITCH, settings.variable(MEMORY_SWITCH)) };
   const enabled = settings.get(['autoMemoryEnabled']);
-  return enabled?.value === false ? named('autoMemoryEnabled', enabled) : undefined;
+  return { on: enabled?.value !== false, by: enabled && named('autoMemoryEnabled', enabled) };
 }
 
 /** An unusable `autoMemoryDirectory` means the default folder, not the next layer's value. */
-function chosenDir({ world: { env, paths }, settings }: Session): string | undefined {
-  const value = settings.get(['autoMemoryDirectory'])?.value;
+export function chosenDir({ env, paths }: World, value: unknown): string | undefined {
   if (typeof value !== 'string' || value.includes('\0')) return undefined;
   if (paths.withSlashes(value).startsWith('~/')) {
     const dir = paths.resolve(env.home, `.${value.slice(1)}`);
@@ -38,7 +50,7 @@ function chosenDir({ world: { env, paths }, settings }: Session): string | undef
   return dir && paths.dirname(dir) !== dir && dir === paths.resolveWritten(env.home, value) ? dir : undefined;
 }
 
-function defaultDir({ world: { env, paths }, config, projectRoot }: Session): string {
+export function defaultDir({ world: { env, paths }, config, projectRoot }: Session): string {
   const name = config.moved ? env.variables.CLAUDE_CODE_PROJECT_DIR_NAME : undefined;
   return paths.join(config.projectsDir, name && /^[\w-]+$/.test(name) ? name : slugOf(projectRoot), 'memory');
 }

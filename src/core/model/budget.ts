@@ -4,6 +4,7 @@ export const MAX_INDEX_LINES = 200;
 export const MAX_INDEX_UNITS = 25_000;
 export const SIZE_LIMIT_LABEL = '25 KB (25,000 characters)';
 const NEAR = 0.9;
+const TARGET = 0.8;
 
 export interface Usage {
   readonly lines: number;
@@ -17,6 +18,11 @@ export function usageOf(text: string): Usage {
 /** The share of the tighter limit that is used: over 1 means a cut. */
 export function fullness({ lines, units }: Usage): number {
   return Math.max(lines / MAX_INDEX_LINES, units / MAX_INDEX_UNITS);
+}
+
+/** Where Fit to Budget takes an index, so that it has room to grow. */
+export function fitsTarget(usage: Usage): boolean {
+  return fullness(usage) <= TARGET;
 }
 
 export function budgetState(usage: Usage): 'fits' | 'near' | 'cut' {

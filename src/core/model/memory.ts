@@ -21,6 +21,7 @@ export class Memory {
   /** Why there is no index. */
   readonly fault?: Fault;
   private notesRead?: readonly Note[];
+  private byPath?: ReadonlyMap<string, NoteFile>;
 
   constructor(
     private readonly world: World,
@@ -39,6 +40,23 @@ export class Memory {
   get notes(): readonly Note[] {
     this.notesRead ??= this.noteFiles.map((file) => readNote(this.world, file));
     return this.notesRead;
+  }
+
+  /** On macOS and Windows, a link in another letter case opens the note too. */
+  noteAt(path: string): NoteFile | undefined {
+    const keyOf = (other: string): string => (this.world.paths.platform === 'linux' ? other : other.toLowerCase());
+    this.byPath ??= new Map(this.noteFiles.map((file) => [keyOf(file.path), file]));
+    return this.byPath.get(keyOf(path));
+  }
+
+  /** How an index with this text would load. */
+  loadOf(text: string): IndexLoad {
+    return this.load({ text, validUtf8: true }, false);
+  }
+
+  /** The same folder, as another world has it. */
+  in(world: World): Memory {
+    return new Memory(world, this.dir, this.owner);
   }
 
   private load(content: Content, rebuilt: boolean): MemoryIndex {

@@ -20,6 +20,10 @@ export interface Note {
   readonly title?: string;
   readonly description?: string;
   readonly type?: string;
+  /** The ISO time that Claude Code stamps on a note that it writes. */
+  readonly stamped?: string;
+  /** It says that another note has replaced it. */
+  readonly superseded: boolean;
 }
 
 export interface NoteListing {
@@ -53,7 +57,9 @@ export function readNote(world: World, { path, name }: NoteFile): Note {
   const content = world.files.read(path, MAX_FILE_BYTES);
   const frontMatter = typeof content === 'string' ? undefined : readFrontMatter(world.parser, content.text);
   const data = frontMatter?.data ?? {};
-  const type = (isRecord(data.metadata) ? asText(data.metadata.type) : undefined) ?? asText(data.type);
+  const field = (key: string): string | undefined =>
+    (isRecord(data.metadata) ? asText(data.metadata[key]) : undefined) ?? asText(data[key]);
+  const state = `${field('status')} ${asText(data.description)?.slice(0, 30)}`;
   return {
     path,
     name,
@@ -61,21 +67,41 @@ export function readNote(world: World, { path, name }: NoteFile): Note {
     frontMatter,
     title: asText(data.name),
     description: asText(data.description),
-    type: type?.toLowerCase(),
+    type: field('type')?.toLowerCase(),
+    stamped: field('modified'),
+    superseded:
+      field('superseded_by') !== undefined || /\b(?:superseded|deprecated|obsolete|archived|retired)\b/i.test(state),
   };
+}
+
+/** In milliseconds. The stamp outlasts a copy or a clone, which the file's own time does not. */
+export function writtenAt({ files }: World, { path, stamped }: Note): number {
+  return timeOf(stamped) || (files.stat(path)?.modified ?? 0);
+}
+
+/** NaN for anything but a date. */
+export function timeOf(date = ''): number {
+  // biome-ignore lint/style/noRestrictedGlobals: parsing reads no clock.
+  return Date.parse(date);
 }
 
 export function textOf({ content }: Note): string {
   return typeof content === 'string' ? '' : content.text;
 }
 
+const notesByName = new WeakMap<readonly Note[], Map<string, Note>>();
+
 /** People and models write `[[links]]` by front matter name or by file name, and mix up case, `-` and `_`. */
 export function findNamedNote(notes: readonly Note[], name: string): Note | undefined {
-  const namesOf = (note: Note): string[] => [note.title ?? '', note.name, note.name.replace(/^.*\//, '')];
-  return (
-    notes.find((note) => note.title === name) ??
-    notes.find((note) => namesOf(note).some((other) => other !== '' && looseName(other) === looseName(name)))
-  );
+  const named = notesByName.get(notes) ?? new Map(notes.toReversed().flatMap(namesOf));
+  notesByName.set(notes, named);
+  return named.get(`\0${name}`) ?? named.get(looseName(name));
+}
+
+function namesOf(note: Note): [string, Note][] {
+  const { title, name } = note;
+  const loose = [name, name.replace(/^.*\//, ''), ...(title ? [title] : [])].map(looseName);
+  return [...loose, ...(title ? [`\0${title}`] : [])].map((key) => [key, note]);
 }
 
 export function looseName(name: string): string {

@@ -7,9 +7,14 @@ import { byName, isFolder, type World } from './world';
 /** The folder in which a transcript's conversation started. */
 export type StartOf = (transcript: string) => string | undefined;
 
+/** For one project. They nearly all name the same folder. */
+const MAX_TRANSCRIPTS = 100;
+
 export interface Project {
   /** Undefined if neither `.claude.json` nor a transcript names it. */
   readonly root?: string;
+  /** Every folder that Claude Code is known to have started in, and that has this folder's name as its slug. */
+  readonly starts: readonly string[];
   readonly memory: Memory;
 }
 
@@ -22,8 +27,9 @@ export function findProjects(world: World, config: Config, startOf: StartOf): Pr
 
   function* starts(name: string): Generator<string> {
     const folder = paths.join(config.projectsDir, name);
-    for (const entry of files.list(folder).entries) {
-      const start = entry.name.endsWith('.jsonl') ? startOf(paths.join(folder, entry.name)) : undefined;
+    const transcripts = files.list(folder).entries.filter((entry) => entry.name.endsWith('.jsonl'));
+    for (const entry of transcripts.slice(0, MAX_TRANSCRIPTS)) {
+      const start = startOf(paths.child(folder, entry.name));
       if (start && paths.isAbsolute(start)) yield paths.resolve(start);
     }
   }
@@ -54,7 +60,10 @@ export function findProjects(world: World, config: Config, startOf: StartOf): Pr
     const dir = paths.join(config.projectsDir, name, 'memory');
     if (!isFolder(world, dir)) return [];
     const root = likeliest(world, listedBySlug.get(name)) ?? fromOwnTranscripts(name) ?? fromOtherTranscripts(name);
-    return [{ root, memory: new Memory(world, dir, 'main') }];
+    const known = new Set([...(listedBySlug.get(name) ?? []), ...starts(name)]);
+    return [
+      { root, starts: [...known].filter((start) => slugOf(start) === name), memory: new Memory(world, dir, 'main') },
+    ];
   });
 }
 

@@ -19,6 +19,8 @@ export interface Content {
   readonly validUtf8: boolean;
   /** The same bytes decoded as UTF-16, if they start with its little-endian BOM. */
   readonly utf16?: string;
+  /** The bytes themselves, if they are not valid UTF-8. */
+  readonly base64?: string;
 }
 
 export interface Stat {

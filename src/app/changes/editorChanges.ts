@@ -1,0 +1,75 @@
+import { Refusal } from '../../core/refusal';
+import type { ChangeRequest, PlanReport } from '../../protocol/changes';
+import type { Requests } from '../../protocol/messages';
+import type { Workspace } from '../workspace';
+import { apply, preview, recover } from './changes';
+
+type Asked = Requests['memoryLens/apply']['params'];
+type Answer = Requests['memoryLens/apply']['result'];
+
+/** Changes for one editor window, which may be untrusted and may have unsaved files. */
+export class EditorChanges {
+  private previewed?: PlanReport;
+
+  constructor(private readonly workspace: Workspace) {}
+
+  preview(request: Asked): Promise<Answer> {
+    return this.guarded(async () => {
+      const recovered = await recover(this.workspace.saved);
+      // A selection or a finding is placed by the text on screen, so that file has to be saved before any plan is made.
+      const read = this.unsavedAmong(request, filesRead(request));
+      if (read.length > 0) return { title: '', changes: [], notes: [], token: '', id: null, unsaved: read };
+      const plan = preview(this.workspace.lookAfresh(), request);
+      this.previewed = plan;
+      return this.forEditor(request, { ...plan, notes: [...recovered, ...plan.notes] });
+    });
+  }
+
+  apply(request: Asked): Promise<Answer> {
+    return this.guarded(async () => {
+      const { token } = request;
+      const previewed = token === undefined ? undefined : this.previewed?.token === token ? this.previewed : { token };
+      const unsaved = this.unsavedAmong(request, this.previewed?.changes.map(({ path }) => path) ?? []);
+      if (this.previewed && unsaved.length > 0) return { ...this.previewed, unsaved };
+      const written = await apply(() => this.workspace.lookAfresh(), request, previewed);
+      this.workspace.diskChanged();
+      return { ...this.forEditor(request, written), unsaved: [] };
+    });
+  }
+
+  private async guarded(work: () => Promise<Answer>): Promise<Answer> {
+    try {
+      if (this.workspace.trusted) return await work();
+      throw new Refusal('untrusted', 'Memory Lens changes no file in Restricted Mode. Trust this workspace first.');
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      return { refused: { code: error.code, message: error.message, laterWrite: error.laterWrite } };
+    }
+  }
+
+  private forEditor(request: Asked, plan: PlanReport): PlanReport & { unsaved: string[] } {
+    const result = plan.result && this.workspace.inEditor(plan.result);
+    return {
+      ...plan,
+      result,
+      unsaved: this.unsavedAmong(
+        request,
+        plan.changes.map(({ path }) => path),
+      ),
+    };
+  }
+
+  private unsavedAmong({ unsaved }: Asked, touched: readonly string[]): string[] {
+    const { files, paths } = this.workspace.saved.world;
+    const keyOf = (path: string): string => paths.key(files.realPath(path));
+    const keys = new Set(unsaved.length > 0 ? touched.map(keyOf) : []);
+    return unsaved.filter((path) => keys.has(keyOf(path)));
+  }
+}
+
+function filesRead({ operation }: ChangeRequest): string[] {
+  if ('selection' in operation) return [operation.selection.path];
+  if ('finding' in operation) return [operation.finding.path];
+  if ('note' in operation) return [operation.note];
+  return operation.op === 'fit' && operation.memoryDir ? [`${operation.memoryDir}/MEMORY.md`] : [];
+}

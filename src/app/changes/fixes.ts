@@ -1,0 +1,142 @@
+import type { Finding, Fix } from '../../core/checks/check';
+import { runChecks } from '../../core/checks/checks';
+import { contextSubject, memorySubject } from '../../core/checks/subject';
+import { Context } from '../../core/model/context';
+import type { Draft } from '../../core/plan/draft';
+import type { Edit } from '../../core/plan/edits';
+import { Refusal } from '../../core/refusal';
+import { count } from '../../core/text/figures';
+import type { FindingAddress } from '../../protocol/changes';
+import { findingsIn, identify } from '../editing/openFile';
+import { subjectsOf } from '../reports';
+import type { Scope } from './scope';
+
+/** A fix can uncover another finding, as a new entry fills an index. */
+const MAX_ROUNDS = 8;
+
+type Fixable = Finding & { readonly fix: Fix };
+
+export function applyFix(draft: Draft, path: string, fix: Fix): void {
+  if ('edits' in fix) draft.edit(path, fix.edits);
+  else fix.apply(draft);
+}
+
+export function findFinding({ snapshot, context }: Scope, { id, path, fingerprint, line }: FindingAddress): Finding {
+  const { files, paths } = snapshot.world;
+  const file = identify(snapshot, [context.session.cwd], path);
+  const isIt = (finding: Finding): boolean =>
+    finding.id === id &&
+    paths.same(files.realPath(finding.path), files.realPath(path)) &&
+    (fingerprint ?? finding.fingerprint) === finding.fingerprint &&
+    (line ?? finding.range?.start.line ?? 0) === (finding.range?.start.line ?? 0);
+  const found = [
+    () => (file ? findingsIn(snapshot, file) : []),
+    () => snapshot.findingsOf(context),
+    () => snapshot.projects().flatMap(({ findings }) => findings),
+  ].reduce<Finding[]>((earlier, look) => (earlier.length > 0 ? earlier : look().filter(isIt)), []);
+  const [first] = found;
+  if (!first)
+    throw new Refusal('bad-input', `${path} has no such finding of ${id}. It may be fixed or silenced already.`);
+  if (found.some((other) => other.fingerprint !== first.fingerprint))
+    throw new Refusal('bad-input', `${path} has several findings of ${id}. Give the line too, as FILE:LINE.`);
+  return first;
+}
+
+/** Applies every fix that is the one right answer, and returns a title. A fix that is refused costs only itself. */
+export function fixAll(scope: Scope, everyProject: boolean): string {
+  const { draft, snapshot } = scope;
+  const { world } = draft;
+  const tried = new Set<string>();
+  let fixed = 0;
+  for (const first of subjectsOf(snapshot, scope.context.session.cwd, everyProject)) {
+    const cwd = first.context?.session.cwd;
+    if (cwd) scope.enter(cwd);
+    const look = (): Fixable[] => {
+      const context =
+        first.context &&
+        cwd &&
+        new Context(world, {
+          folder: cwd,
+          flags: first.context.session.flags,
+          nestedFolders: snapshot.sources.walk(cwd).folders,
+        });
+      const subjects = context
+        ? [contextSubject(context, snapshot.facts)]
+        : first.memories.map((memory) =>
+            memorySubject(world, snapshot.facts, memory.in(world), 'notes', first.projectRoot),
+          );
+      return runChecks(subjects).filter(
+        (finding): finding is Fixable =>
+          finding.fix !== undefined &&
+          !finding.fix.manual &&
+          !tried.has(keyOf(finding)) &&
+          !(context && isForeign(context, finding.path)),
+      );
+    };
+    for (let round = 0, due = look(); round < MAX_ROUNDS && due.length > 0; round++, due = look()) {
+      for (const { findings, run } of stepsFor(draft, due)) {
+        const refusal = draft.attempt(run);
+        for (const finding of findings) if (refusal || !('edits' in finding.fix)) tried.add(keyOf(finding));
+        if (refusal) draft.note(`Not fixed: ${refusal.message.replace(' Nothing was written.', '')}`);
+        else fixed += findings.length;
+      }
+    }
+  }
+  return `Fix ${count(fixed, 'finding')}`;
+}
+
+interface Step {
+  readonly findings: readonly Fixable[];
+  run(): void;
+}
+
+/** Edits go first and all at once, while their offsets hold. An index is fitted last, when nothing more will be added. */
+function stepsFor(draft: Draft, due: readonly Fixable[]): Step[] {
+  const byFile = new Map<string, { findings: Fixable[]; edits: Edit[] }>();
+  for (const finding of due) {
+    if (!('edits' in finding.fix)) continue;
+    const real = draft.world.files.realPath(finding.path);
+    const file = byFile.get(real) ?? { findings: [], edits: [] };
+    byFile.set(real, file);
+    if (
+      finding.fix.edits.some((edit) =>
+        file.edits.some(
+          (other) =>
+            edit.start <= other.end &&
+            other.start <= edit.end &&
+            (edit.start < other.end || edit.start === other.start),
+        ),
+      )
+    )
+      continue;
+    file.findings.push(finding);
+    file.edits.push(...finding.fix.edits);
+  }
+  if (byFile.size > 0)
+    return [...byFile.values()].map(({ findings, edits }) => ({
+      findings,
+      run: () => draft.edit(findings[0]?.path ?? '', edits),
+    }));
+  // A duplicate is merged before it could get an entry of its own.
+  const phases = [
+    due.filter(({ id }) => id === 'duplicate-note'),
+    due.filter(({ id }) => !id.startsWith('index-')),
+    due,
+  ];
+  return (phases.find((phase) => phase.length > 0) ?? []).map((finding) => ({
+    findings: [finding],
+    run: () => applyFix(draft, finding.path, finding.fix),
+  }));
+}
+
+function keyOf({ id, path, fingerprint }: Finding): string {
+  return JSON.stringify([id, path, fingerprint]);
+}
+
+/** An import or a linked rule can bring any file on the machine into a project's findings. Those are not ours to fix. */
+function isForeign({ world: { paths }, instructions, session }: Context, path: string): boolean {
+  const file = instructions.find((other) => other.path === path);
+  const layer = session.settings.layers.find((other) => other.path === path);
+  if (file?.kind === 'managed' || layer?.scope === 'managed') return true;
+  return file !== undefined && file.kind !== 'user' && !paths.contains(session.gitRoot ?? session.cwd, path);
+}

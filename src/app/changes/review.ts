@@ -1,0 +1,39 @@
+import { Context } from '../../core/model/context';
+import type { FileChange } from '../../core/plan/plan';
+import type { Scope } from './scope';
+
+const MAX_NAMED = 3;
+
+/** What a plan does besides what was asked, whichever operation made it. */
+export function sideEffects(scope: Scope, changes: readonly FileChange[]): string[] {
+  return [...madePublic(scope, changes), ...switchedOff(scope, changes)];
+}
+
+function madePublic({ snapshot, context }: Scope, changes: readonly FileChange[]): string[] {
+  const { paths } = snapshot.world;
+  const commits = (path: string): boolean => ![undefined, 'ignored'].includes(snapshot.facts.git.commitState(path));
+  const ignoresMore = changes.some(({ path }) => paths.basename(path) === '.gitignore');
+  // git is asked once for each pair of folders, since a relink moves notes by the thousand.
+  const moves = new Map(
+    changes.flatMap(({ path, source }) =>
+      source ? [[`${paths.dirname(source)}\n${paths.dirname(path)}`, { path, source }] as const] : [],
+    ),
+  );
+  return [...moves.values()]
+    .filter(({ path, source }) => !ignoresMore && commits(path) && !commits(source))
+    .map(({ path }) => `This moves private text into ${context.label(path)}, which git would commit.`);
+}
+
+function switchedOff({ snapshot, context, draft }: Scope, changes: readonly FileChange[]): string[] {
+  if (!changes.some(({ path, before }) => before === null && /CLAUDE(?:\.local)?\.md$/.test(path))) return [];
+  const { cwd, flags } = context.session;
+  const after = new Context(draft.world, { folder: cwd, flags, nestedFolders: snapshot.sources.walk(cwd).folders });
+  const lost = after.skipped
+    .filter(({ path, code }) => code === 'shadowed' && context.loadedAs(path))
+    .map(({ path }) => context.label(path));
+  if (lost.length === 0) return [];
+  const more = lost.length > MAX_NAMED ? ` and ${lost.length - MAX_NAMED} more` : '';
+  return [
+    `With this file there, Claude Code stops loading ${lost.slice(0, MAX_NAMED).join(', ')}${more}: AGENTS.md is only the fallback.`,
+  ];
+}

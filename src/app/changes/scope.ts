@@ -1,0 +1,110 @@
+import type { Context } from '../../core/model/context';
+import type { Memory } from '../../core/model/memory';
+import { findNamedNote, INDEX_NAME, type Note } from '../../core/model/notes';
+import { dataDir, isApproved } from '../../core/model/ownData';
+import { isFile, isFolder } from '../../core/model/world';
+import type { EntryAddress } from '../../core/ops/entryOps';
+import { guardFor } from '../../core/ops/guard';
+import { ARCHIVE_NAME, archiveOf } from '../../core/ops/moveNote';
+import { Draft } from '../../core/plan/draft';
+import { Refusal } from '../../core/refusal';
+import { memoryAround } from '../places';
+import type { Snapshot } from '../snapshot';
+
+export interface FoundNote {
+  readonly memory: Memory;
+  readonly note: Note;
+}
+
+/** What one operation works in: it turns the names that a user gives into folders and notes, and holds the draft. */
+export class Scope {
+  readonly context: Context;
+  readonly draft: Draft;
+  /** Every project that the operation has touched on, whose settings and links the guard has to mind. */
+  private readonly contexts: Context[] = [];
+
+  constructor(
+    readonly snapshot: Snapshot,
+    start: string,
+  ) {
+    this.context = this.enter(start);
+    this.draft = new Draft(snapshot.world, guardFor(this.contexts, [dataDir(snapshot.world)], isApproved));
+  }
+
+  enter(folder: string): Context {
+    const context = this.snapshot.context(this.snapshot.requireFolder(folder));
+    if (!this.contexts.includes(context)) this.contexts.push(context);
+    return context;
+  }
+
+  /** A folder that is given as memory: Claude Code's, or any other with a MEMORY.md. */
+  memory(dir?: string): Memory {
+    if (dir === undefined) return this.context.memory;
+    const { world } = this.snapshot;
+    const { files, paths } = world;
+    for (const candidate of [dir, paths.join(dir, 'memory')]) {
+      const known = memoryAround(this.snapshot, this.contexts, candidate)?.folder;
+      const isIt =
+        known &&
+        [known.dir, paths.join(known.dir, INDEX_NAME)].some((path) =>
+          paths.same(files.realPath(path), files.realPath(candidate)),
+        );
+      if (isIt && (candidate === dir || isFolder(world, candidate))) return this.snapshot.memory(known);
+    }
+    if (isFile(world, paths.join(dir, INDEX_NAME)) && !files.stat(paths.join(dir, '.git')))
+      return this.snapshot.memory({ dir, owner: 'main' });
+    const cause = files.stat(dir) ? 'is not a memory folder' : 'does not exist';
+    throw new Refusal('bad-path', `${dir} ${cause}. \`memlens list --json\` gives each project's memoryDir.`);
+  }
+
+  /** The memory of a project's folder, or the folder itself if that is memory. */
+  memoryOf(folder: string): Memory {
+    return memoryAround(this.snapshot, this.contexts, folder) ? this.memory(folder) : this.enter(folder).memory;
+  }
+
+  /** The start that a memory belongs to, as far as that is known. */
+  contextOf({ dir }: Memory): Context | undefined {
+    const own = memoryAround(this.snapshot, [this.context], dir)?.context;
+    const root = own ? undefined : this.snapshot.rootOf(dir);
+    return root && isFolder(this.snapshot.world, root) ? this.enter(root) : own;
+  }
+
+  /** `archived` looks in the archive, and gives the memory around that. */
+  note(given: string, { archived = false, within = this.context.memory } = {}): FoundNote {
+    const { world } = this.snapshot;
+    const { files, paths } = world;
+    const isPath = paths.isAbsolute(given);
+    const memory = isPath ? this.memoryHolding(given) : within;
+    const { notes, dir } = archived ? archiveOf(world, memory) : memory;
+    const note = isPath
+      ? (notes.find(({ path }) => path === given) ??
+        notes.find(({ path }) => paths.same(files.realPath(path), files.realPath(given))))
+      : (notes.find(({ name }) => name === given || name === `${given}.md`) ?? findNamedNote(notes, given));
+    if (note) return { memory, note };
+    throw new Refusal(
+      'bad-path',
+      isPath ? `${given} is not ${archived ? 'an archived' : 'a'} note.` : `There is no note ${given} in ${dir}.`,
+    );
+  }
+
+  entry(address: EntryAddress, within = this.context.memory): { memory: Memory; address: EntryAddress } {
+    const { paths } = this.snapshot.world;
+    if (address.line === undefined) {
+      const { memory, note } = this.note(address.path, { within });
+      return { memory, address: { path: note.path } };
+    }
+    const memory = paths.isAbsolute(address.path) ? this.memoryHolding(address.path) : within;
+    const path =
+      paths.basename(address.path) === INDEX_NAME ? memory.indexPath : this.note(address.path, { within }).note.path;
+    return { memory, address: { ...address, path } };
+  }
+
+  private memoryHolding(path: string): Memory {
+    const { paths } = this.snapshot.world;
+    const known = memoryAround(this.snapshot, this.contexts, path);
+    const folder = paths.dirname(path);
+    return known
+      ? this.snapshot.memory(known.folder)
+      : this.memory(paths.basename(folder) === ARCHIVE_NAME ? paths.dirname(folder) : folder);
+  }
+}

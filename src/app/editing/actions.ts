@@ -1,0 +1,74 @@
+import type { Finding } from '../../core/checks/check';
+import { readText } from '../../core/model/world';
+import { editBetween, splice } from '../../core/plan/edits';
+import { Lines } from '../../core/text/spans';
+import {
+  CHANGE_COMMAND,
+  type ChangeRequest,
+  type Operation,
+  RELINK_COMMAND,
+  SEVERITY_COMMAND,
+} from '../../protocol/changes';
+import type { Range } from '../../protocol/messages';
+import type { Problem } from '../../protocol/reports';
+import type { Workspace } from '../workspace';
+
+/** A quick fix: an edit of the open document, or a command that previews a plan. */
+export interface Action {
+  readonly title: string;
+  readonly problem?: Problem;
+  readonly preferred?: boolean;
+  readonly edit?: { readonly range: Range; readonly text: string };
+  readonly command?: { readonly name: string; readonly argument: unknown };
+}
+
+/** The start folder to judge a file from: the one that has findings in it or holds it, else the first. */
+export function startFor({ starts, saved }: Workspace, path: string): string {
+  const { env, paths } = saved.world;
+  const owns = (start: string): boolean =>
+    paths.contains(start, path) || paths.contains(saved.context(start).memory.dir, path);
+  return starts.find(owns) ?? starts[0] ?? env.home;
+}
+
+export function actionsAt(workspace: Workspace, path: string, { start, end }: Range): Action[] {
+  const findings = (workspace.problems().get(path) ?? []).filter(
+    ({ range }) => (range?.start.line ?? 0) <= end.line && start.line <= (range?.end.line ?? 0),
+  );
+  const change = (operation: Operation): Action['command'] => ({
+    name: CHANGE_COMMAND,
+    argument: { start: startFor(workspace, path), operation } satisfies ChangeRequest,
+  });
+  const addressOf = ({ id, path: own, fingerprint }: Finding): { id: string; path: string; fingerprint: string } => ({
+    id,
+    path: own,
+    fingerprint,
+  });
+
+  const fixes = findings.flatMap((problem): Action[] => {
+    const { id, fix, home } = problem;
+    if (id === 'stranded-memory') {
+      return [
+        {
+          title: 'Relink Memory…',
+          problem,
+          command: { name: RELINK_COMMAND, argument: { row: { about: { memoryDir: problem.path, home } } } },
+        },
+      ];
+    }
+    if (!fix) return [];
+    const action = { title: fix.title, problem, preferred: !fix.manual };
+    if (!('edits' in fix)) return [{ ...action, command: change({ op: 'fix', finding: addressOf(problem) }) }];
+    const text = readText(workspace.live.world, problem.path) ?? '';
+    const edit = editBetween(text, splice(text, fix.edits));
+    return [{ ...action, edit: { range: new Lines(text).range(edit), text: edit.text } }];
+  });
+  const quieting = (workspace.trusted ? findings : []).flatMap((problem): Action[] => [
+    {
+      title: `Silence this ${problem.id} finding`,
+      problem,
+      command: change({ op: 'silence', finding: addressOf(problem) }),
+    },
+    { title: `Set the severity of ${problem.id}…`, problem, command: { name: SEVERITY_COMMAND, argument: problem.id } },
+  ]);
+  return [...fixes, ...quieting];
+}

@@ -1,0 +1,77 @@
+import { structuredPatch } from 'diff';
+import type { FileText, HistoryReport, PlanReport } from '../protocol/changes';
+import { colors, localPath, printable } from './terminal';
+
+/** Comparing texts that differ in more lines than this takes seconds, and the diff then replaces the whole file. */
+const MAX_DIFFERENCES = 5000;
+
+export function planText({ title, changes, notes, token, id }: PlanReport, written: boolean): string {
+  const remarks = notes.map(printable);
+  if (changes.length === 0) return [...remarks, 'Nothing to change.'].join('\n');
+  const files = `${changes.length} file${changes.length === 1 ? '' : 's'}`;
+  if (written) {
+    return [
+      `${colors.bold(printable(title))}: ${files} changed.`,
+      ...remarks,
+      `To take it back: memlens undo ${id} --write`,
+    ].join('\n');
+  }
+  const next = `Nothing is written yet. Add --write to change ${files}, and --expect ${token} to insist on exactly this.`;
+  return [colors.bold(printable(title)), '', diffText(changes), '', ...remarks.map(colors.yellow), next].join('\n');
+}
+
+/** A unified diff. A file that moves is compared with itself. */
+export function diffText(changes: readonly FileText[]): string {
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const origins = new Set(changes.map(({ movedFrom }) => movedFrom));
+  return changes
+    .filter(({ path, after }) => after !== null || !origins.has(path))
+    .flatMap((change) => fileLines(change, byPath.get(change.movedFrom ?? '') ?? change))
+    .join('\n');
+}
+
+export function historyText({ changes, interrupted }: HistoryReport): string {
+  const width = changes[0]?.id.length ?? 0;
+  const lines = changes.flatMap(({ id, time, title, paths, undone }) => {
+    const names = paths.slice(0, 3).map((path) => localPath(path) ?? path.replace(/^.*[/\\]/, ''));
+    const more = paths.length > names.length ? ` and ${paths.length - names.length} more` : '';
+    return [
+      `${colors.bold(id.padStart(width))}  ${new Date(time).toLocaleString('sv').slice(0, 16)}  ${printable(title)}${undone ? colors.dim(' (undone)') : ''}`,
+      colors.dim(`${' '.repeat(width + 20)}${printable(names.join(', '))}${more}`),
+    ];
+  });
+  const pending = interrupted.map((title) =>
+    colors.yellow(
+      `"${printable(title)}" is unfinished. If it was interrupted, \`memlens undo --write\` takes it back.`,
+    ),
+  );
+  return [...pending, ...(lines.length > 0 ? lines : ['No changes yet.'])].join('\n');
+}
+
+function fileLines({ path, after, binary }: FileText, { path: from, before }: FileText): string[] {
+  const name = (file: string, text: string | null): string =>
+    text === null ? '/dev/null' : printable(localPath(file) ?? file);
+  const header = [`--- ${name(from, before)}`, `+++ ${name(path, after)}`].map(colors.bold);
+  if (binary) return [...header, colors.dim('It is not UTF-8 text, and its bytes are not changed.')];
+  const patch = structuredPatch('', '', before ?? '', after ?? '', '', '', {
+    context: 3,
+    maxEditLength: MAX_DIFFERENCES,
+  });
+  const whole = (text: string | null, mark: string): string[] =>
+    (text?.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => mark + line.replace(/\n$/, ''));
+  const [removed, added] = patch ? [[], []] : [whole(before, '-'), whole(after, '+')];
+  const hunks = patch?.hunks ?? [
+    { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] },
+  ];
+  const place = (start: number, lines: number): string => `${lines === 0 ? start - 1 : start},${lines}`;
+  return [
+    ...header,
+    ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      colors.cyan(`@@ -${place(oldStart, oldLines)} +${place(newStart, newLines)} @@`),
+      ...lines.map((line) => {
+        const text = line.replace(/\r$/, '').split('\t').map(printable).join('\t');
+        return line.startsWith('+') ? colors.green(text) : line.startsWith('-') ? colors.red(text) : text;
+      }),
+    ]),
+  ];
+}

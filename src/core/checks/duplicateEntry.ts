@@ -1,0 +1,46 @@
+import { type Entry, entryLists, isListed } from '../model/entries';
+import { removeLines } from '../ops/listEdits';
+import { Lines } from '../text/spans';
+import { type Check, lineAround } from './check';
+
+const MIN_FACT_UNITS = 30;
+const MAX_FINDINGS = 20;
+
+export const duplicateEntry: Check = {
+  id: 'duplicate-entry',
+  severity: 'warning',
+  summary: 'An index has the same entry twice, which uses up its budget.',
+  *run({ world, memories }) {
+    for (const { path, text, entries } of memories.flatMap((memory) => entryLists(world, memory))) {
+      const parents = new Set(entries.map(({ block }) => block.parent));
+      const seen = new Map<string, Entry>();
+      let found = 0;
+      for (const entry of entries.filter(isListed)) {
+        const { block, references } = entry;
+        const own = entry.text.trim();
+        const target = references.length === 1 && /^\W*\[/.test(own) ? references[0]?.target : undefined;
+        if (references.length === 0 && own.length < MIN_FACT_UNITS) continue;
+        // One note may well be listed in two sections.
+        const keys = [own, ...(target ? [target] : [])].map((key) => `${block.parent?.start} ${key}`);
+        const first = keys.map((key) => seen.get(key)).find(Boolean);
+        for (const key of keys) if (!seen.has(key)) seen.set(key, entry);
+        if (!first || ++found > MAX_FINDINGS) continue;
+        const line = new Lines(text).position(first.block.start).line + 1;
+        const range = lineAround(text, block.start);
+        if (first.text.trim() !== own)
+          yield { path, range, severity: 'info', message: `Line ${line} already links this note, with another hook.` };
+        else {
+          const fix = parents.has(block)
+            ? undefined
+            : { title: 'Remove the repeated entry', edits: [removeLines(text, block)] };
+          yield {
+            path,
+            range,
+            message: `This entry repeats line ${line}, and uses up the index's budget for nothing.`,
+            fix,
+          };
+        }
+      }
+    }
+  },
+};

@@ -1,0 +1,29 @@
+import { estimateTokens, tokenLabel } from '../text/figures';
+import { withLf } from '../text/spans';
+import type { Check } from './check';
+import { comesWith, type Loaded, loadedFiles } from './together';
+
+export const loadedTwice: Check = {
+  id: 'loaded-twice',
+  severity: 'warning',
+  summary: 'Two files that load together have the same text.',
+  *run({ context }) {
+    if (!context) return;
+    const byText = new Map<string, Loaded[]>();
+    for (const file of loadedFiles(context)) {
+      const text = withLf(file.text);
+      // Each package's one-line import of its own AGENTS.md reads the same, and means another file.
+      if (!/\p{L}/u.test(text.replace(/^#.*|@\S+/gm, '')) || (/(?:^|\s)@\w/.test(text) && text.length < 200)) continue;
+      const twins = byText.get(text) ?? [];
+      const twin = twins.find((other) => comesWith(context, other, file));
+      byText.set(text, [...twins, file]);
+      if (!twin) continue;
+      const other =
+        twin.path === file.path ? 'arrives by two routes' : `has the same text as ${context.label(twin.path)}`;
+      yield {
+        path: file.path,
+        message: `${context.label(file.path)} ${other}, so Claude gets it twice (${tokenLabel(estimateTokens(text))} more).`,
+      };
+    }
+  },
+};

@@ -1,0 +1,115 @@
+import { listFiles } from '../model/entries';
+import type { Memory } from '../model/memory';
+import { noteReferences } from '../model/noteReferences';
+import { type Note, textOf } from '../model/notes';
+import type { World } from '../model/world';
+import { addEntry } from '../ops/addEntry';
+import { entryFor } from '../ops/noteText';
+import { count, lineCount } from '../text/figures';
+import type { Check, Fix, Issue } from './check';
+
+/** More than this in one folder make one finding. */
+const MAX_LISTED = 10;
+const MIN_SUB_INDEX_NOTES = 3;
+/** Put aside on purpose, or not a memory at all. */
+const SET_ASIDE = /(?:^|\/)_?(?:archived?s?|old|logs|sessions|team)\/|(?:^|\/)(?:readme|_?template)\.md$|^memory\.md$/i;
+
+export const orphanNote: Check = {
+  id: 'orphan-note',
+  severity: 'warning',
+  summary: 'No index entry leads to a note, so Claude does not know of it.',
+  *run({ world, memories, depth }) {
+    for (const memory of depth === 'notes' ? memories : []) {
+      // Claude Code lists every note when it rebuilds an index, and an index that cannot be read has its own finding.
+      if (memory.index ? !memory.index.rebuilt : memory.fault === 'missing') yield* orphansIn(world, memory);
+    }
+  },
+};
+
+function* orphansIn(world: World, memory: Memory): Generator<Issue> {
+  const notes = new Map(memory.notes.map((note) => [note.path, note]));
+  const namedIn = ({ path, text }: { path: string; text: string }): Set<string> =>
+    new Set(noteReferences(world, memory, path, text).map(({ target }) => target));
+  const lists = listFiles(world, memory);
+  const listed = namedIn(lists.find(({ path }) => path === memory.indexPath) ?? { path: memory.indexPath, text: '' });
+  if (listed.size === notes.size) return;
+
+  const links = new Map(memory.notes.map((note) => [note.path, namedIn({ path: note.path, text: textOf(note) })]));
+  const isSubIndex = (note: Note): boolean => {
+    const size = links.get(note.path)?.size ?? 0;
+    return (
+      lists.some(({ path }) => path === note.path) ||
+      (size >= MIN_SUB_INDEX_NOTES && size * 3 >= lineCount(textOf(note).replace(/\n\s*\n/g, '\n')))
+    );
+  };
+  // Each note that can be reached, with the first ordinary note on the way, if there is one.
+  const via = new Map<string, Note | undefined>([...listed].map((path) => [path, undefined]));
+  const spread = (follows: (note: Note) => boolean): void => {
+    for (const [path, through] of via) {
+      const note = notes.get(path);
+      if (!note || !follows(note)) continue;
+      for (const target of links.get(path) ?? [])
+        if (!via.has(target)) via.set(target, through ?? (isSubIndex(note) ? undefined : note));
+    }
+  };
+  spread(isSubIndex);
+  spread(() => true);
+
+  const counted = memory.notes.filter(
+    (note) => !note.superseded && !SET_ASIDE.test(note.name) && textOf(note).trim() !== '',
+  );
+  const lost = counted.filter(({ path }) => !via.has(path));
+  const subIndexes = lost.filter(isSubIndex);
+  for (const note of subIndexes) {
+    const hidden = [...(links.get(note.path) ?? [])].filter((path) => !via.has(path)).length;
+    const message = `MEMORY.md does not link ${note.name}, so Claude knows neither of it nor of ${count(hidden, 'note')} that it lists.`;
+    if (hidden > 0)
+      yield {
+        path: note.path,
+        message,
+        fix: listing(memory, [note]),
+        ...(/archive/i.test(note.name) && { severity: 'hint' }),
+      };
+  }
+  const covered = new Set(subIndexes.flatMap(({ path }) => [path, ...(links.get(path) ?? [])]));
+  const orphans = lost.filter(({ path }) => !covered.has(path));
+  yield* summarised(
+    memory,
+    orphans,
+    (names) =>
+      `No entry in MEMORY.md leads to ${names}, so Claude does not know of ${orphans.length > MAX_LISTED ? 'them' : 'it'}.`,
+  );
+
+  const indirect = counted.filter(({ path }) => via.get(path));
+  for (const issue of summarised(
+    memory,
+    indirect,
+    (names, { path }) =>
+      `Claude can reach ${names} only through ${indirect.length > MAX_LISTED ? 'other notes' : via.get(path)?.name}.`,
+  )) {
+    yield { ...issue, severity: 'hint', fix: issue.fix && { ...issue.fix, manual: true } };
+  }
+}
+
+function summarised(memory: Memory, notes: readonly Note[], say: (names: string, note: Note) => string): Issue[] {
+  const [first] = notes;
+  if (first && notes.length > MAX_LISTED) {
+    return [
+      {
+        path: first.path,
+        message: say(`${first.name} and ${count(notes.length - 1, 'other note')}`, first),
+        fix: listing(memory, notes),
+      },
+    ];
+  }
+  return notes.map((note) => ({ path: note.path, message: say(note.name, note), fix: listing(memory, [note]) }));
+}
+
+function listing(memory: Memory, notes: readonly Note[]): Fix {
+  const type = notes.length === 1 ? notes[0]?.type : undefined;
+  return {
+    title: `Add ${notes.length === 1 ? 'an entry' : count(notes.length, 'entry', 'entries')} to MEMORY.md`,
+    apply: (draft) =>
+      addEntry(draft, memory, notes.map((note) => entryFor(note)).join('\n'), { type, keep: notes.length === 1 }),
+  };
+}

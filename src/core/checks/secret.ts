@@ -1,0 +1,25 @@
+import { findSecrets } from '../text/secrets';
+import { type Check, rangeOf } from './check';
+
+const MAX_FINDINGS = 20;
+/** Patterns take milliseconds on a text of this size, whatever it holds. */
+const SAFE_UNITS = 5000;
+
+/** It has no fix: taking the value out could delete its only copy, and would not make it secret again. */
+export const secret: Check = {
+  id: 'secret',
+  severity: 'error',
+  summary: 'A password, key or token is in a file that is sent to the model.',
+  *run({ world, documents }) {
+    for (const { path, content } of documents) {
+      for (const found of (world.parser.run(findSecrets, content.text, SAFE_UNITS) ?? []).slice(0, MAX_FINDINGS)) {
+        yield {
+          path,
+          range: rangeOf(content.text, found),
+          severity: found.labelled ? 'warning' : undefined,
+          message: `This looks like ${found.kind}. It goes to the model, and into transcripts. Replace it, and note only where it is kept.`,
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,34 @@
+import { type Block, findBlocks } from '../text/blocks';
+import { count, lineCount } from '../text/figures';
+import { type Check, lineAround } from './check';
+import { loadedFiles } from './together';
+
+const MIN_STEPS = 8;
+/** Numbered bans and principles apply all the time, and belong where they are. */
+const PRINCIPLES =
+  /rules|principles|constraints|conventions|guidelines|invariants|contents|gotchas|mistakes|pitfalls|standards|decisions/i;
+
+export const skillCandidate: Check = {
+  id: 'skill-candidate',
+  severity: 'hint',
+  summary: 'A long procedure loads at every start, and would load only when needed as a skill.',
+  *run({ context, world }) {
+    for (const { path, source, folder } of context ? loadedFiles(context) : []) {
+      if (folder) continue;
+      const steps = new Map<Block | undefined, Block[]>();
+      for (const block of world.parser.run(findBlocks, source) ?? []) {
+        if (block.kind !== 'item' || !/^\d+[.)] /.test(source.slice(block.start, block.start + 6))) continue;
+        steps.set(block.parent, [...(steps.get(block.parent) ?? []), block]);
+      }
+      for (const [parent, list] of steps) {
+        const [start, end] = [list[0]?.start ?? 0, list.at(-1)?.end ?? 0];
+        if (list.length < MIN_STEPS || (parent && PRINCIPLES.test(source.slice(parent.start, parent.end)))) continue;
+        yield {
+          path,
+          range: lineAround(source, parent?.start ?? start),
+          message: `These ${list.length} steps (${count(lineCount(source.slice(start, end).trim()), 'line')}) load at every start. As a skill, they would load only when they are needed.`,
+        };
+      }
+    }
+  },
+};

@@ -1,0 +1,88 @@
+import { readJson } from '../model/jsonFile';
+import { isRecord } from '../text/frontMatter';
+import { proseOf } from '../text/prose';
+import type { Reference } from '../text/references';
+import { type Check, markdownOf, rangeOf, type Subject } from './check';
+import { isNoClaim } from './pastTense';
+
+const COMMAND = /(?<=^|[\s`(])(npm run|(?:pnpm|yarn|bun)(?: run)?) ([a-z][\w:-]*[a-z\d])(?=[\s`)]|[.,;]\s|\.?$)/dgm;
+/** These managers' own commands, which a script of the same name never stood for. */
+const BUILT_IN =
+  /^(?:pnpm|yarn|bun) (?:add|audit|build|create|dlx|exec|install|link|outdated|pack|publish|remove|run|test|update|version|why)$/;
+const MAX_MANIFESTS = 300;
+
+interface Command extends Reference {
+  readonly runner: string;
+}
+
+export const staleScript: Check = {
+  id: 'stale-script',
+  severity: 'warning',
+  summary: 'A file tells Claude to run a package script that is gone.',
+  *run(subject) {
+    const { world, facts, projectRoot: root } = subject;
+    const { parser, paths } = world;
+    let packages: Packages | undefined;
+    for (const { role, path, content } of markdownOf(subject)) {
+      if (!root || (role === 'instructions' && !paths.contains(root, path))) continue;
+      const reported = new Set<string>();
+      for (const command of parser.remember(findCommands, content.text, () =>
+        content.text.search(COMMAND) < 0 ? [] : (parser.run(visibleCommands, content.text) ?? []),
+      )) {
+        const { text: name, runner } = command;
+        packages ??= packagesOf(subject, root);
+        if (packages.manifests.length === 0 || packages.names.has(name) || reported.has(name)) continue;
+        const wasThere = packages.manifests
+          .slice(0, 10)
+          .some((manifest) => facts.git.removedLines(manifest)?.includes(`"${name}":`));
+        // The other managers also run programs, so with them only history shows that a script was meant.
+        if ((!wasThere && runner !== 'npm run') || isNoClaim(content.text, command)) continue;
+        reported.add(name);
+        yield {
+          path,
+          range: rangeOf(content.text, command),
+          severity: role === 'instructions' ? undefined : 'info',
+          message: `No package.json in this project has a script "${name}"${wasThere ? ' any more' : ''}, so \`${runner} ${name}\` fails.`,
+        };
+      }
+    }
+  },
+};
+
+function visibleCommands(text: string): Command[] {
+  return findCommands(proseOf(text).withCode);
+}
+
+function findCommands(text: string): Command[] {
+  return [...text.matchAll(COMMAND)]
+    .filter(([whole]) => !BUILT_IN.test(whole))
+    .map(({ 1: runner = '', 2: name = '', indices }) => {
+      const start = indices?.[2]?.[0] ?? 0;
+      return { runner, text: name, start, end: start + name.length };
+    });
+}
+
+interface Packages {
+  /** Outermost first. None if they cannot all be read. */
+  readonly manifests: readonly string[];
+  /** Scripts, and dependencies, whose programs run the same way. */
+  readonly names: ReadonlySet<string>;
+}
+
+function packagesOf({ world, facts }: Subject, root: string): Packages {
+  const manifests = (facts.filesBelow(root) ?? [])
+    .filter((file) => /(?:^|\/)package\.json$/.test(file))
+    .sort((a, b) => a.length - b.length)
+    .map((file) => world.paths.join(root, file));
+  const read = manifests.slice(0, MAX_MANIFESTS).map((path) => readJson(world, path));
+  const values = read.flatMap((json) => (typeof json === 'string' || json.error ? [] : [json.values]));
+  const tables = values.flatMap(({ scripts, dependencies, devDependencies }) => [
+    scripts,
+    dependencies,
+    devDependencies,
+  ]);
+  return {
+    manifests: values.length === manifests.length ? manifests : [],
+    names: new Set(tables.filter(isRecord).flatMap(Object.keys)),
+  };
+}

@@ -1,0 +1,83 @@
+import ignore from 'ignore';
+import type { Instruction } from '../model/loader';
+import { quotingEdits } from '../ops/mendHeader';
+import { type Edit, replace } from '../plan/edits';
+import type { Parser } from '../text/parser';
+import { type Check, type Fix, lineAround } from './check';
+
+/** Spellings that other tools accept, and that match nothing by gitignore's rules. */
+const MISSPELLINGS: readonly [RegExp, string][] = [
+  [/^\.\.?\//, 'a pattern cannot start with ./ or ../'],
+  [/^~\/|^[A-Za-z]:|^\/(?:home|Users)\//, 'a pattern cannot be an absolute path'],
+  [/\\[\w*]/, 'folders are parted by /, on Windows too'],
+  [/[@+!?]\(.*\)/, 'extended globs are not supported'],
+  [/^\[.*\*|\*.*\]$/, 'patterns in [ ] need quotes'],
+];
+
+export const unmatchedPaths: Check = {
+  id: 'unmatched-paths',
+  severity: 'warning',
+  summary: 'The "paths" of a rule match no file, so the rule never loads.',
+  *run({ world: { parser, paths }, context, facts, projectRoot }) {
+    for (const file of context?.instructions ?? []) {
+      const { path, kind, rule, content, frontMatter } = file;
+      if (!rule?.scope || !frontMatter) continue;
+      // The user's own rules serve every project, and need not match in this one.
+      const files =
+        kind === 'project' && projectRoot && paths.contains(projectRoot, rule.base)
+          ? facts.filesBelow(rule.base)
+          : undefined;
+      const patterns = rule.scope.filter((pattern) => !pattern.startsWith('!'));
+      const dead = patterns.filter((pattern) => (files ? !matchesAny(parser, files, pattern) : causeOf(pattern)));
+      const misspelt = dead.find(causeOf);
+      const whole = dead.length === patterns.length;
+      if (!misspelt && !whole) continue;
+      const shown = misspelt ?? dead[0] ?? rule.scope[0] ?? '';
+      const { start, end } = frontMatter.yaml;
+      const header = content.text.slice(start, end);
+      const cause = misspelt ? `: ${causeOf(misspelt)}` : dead.length > 1 ? ', and nor do the other patterns' : '';
+      yield {
+        path,
+        range: lineAround(content.text, start + Math.max(header.indexOf(shown), header.indexOf('paths'), 0)),
+        message: `"${shown}" matches no file${cause}. ${whole ? 'Claude never gets this rule' : 'Claude does not get this rule for those files'}${misspelt ? '' : ' until one exists'}.`,
+        fix: misspelt ? respell(parser, file) : undefined,
+      };
+    }
+  },
+};
+
+function causeOf(pattern: string): string | undefined {
+  return MISSPELLINGS.find(([shape]) => shape.test(pattern))?.[1];
+}
+
+function matchesAny(parser: Parser, files: readonly string[], pattern: string): boolean {
+  // The search of the project leaves these folders out.
+  if (/node_modules|\.git\b/.test(pattern)) return true;
+  return parser.remember(files, pattern, () => {
+    const fixed =
+      (
+        pattern
+          .toLowerCase()
+          .replace(/\[.*\]/, '*')
+          .match(/[\w.-]+/g) ?? []
+      ).sort((a, b) => b.length - a.length)[0] ?? '';
+    const matcher = ignore().add(pattern);
+    return (
+      parser.withGlobs([pattern], () =>
+        files.some((file) => file.toLowerCase().includes(fixed) && matcher.ignores(file)),
+      ) ?? true
+    );
+  });
+}
+
+function respell(parser: Parser, { content: { text }, frontMatter }: Instruction): Fix | undefined {
+  const { start = 0, end = 0 } = frontMatter?.yaml ?? {};
+  const { 0: value = '', index = 0 } = /^paths:.*(?:\r?\n[ \t-].*)*/m.exec(text.slice(start, end)) ?? {};
+  // A leading slash keeps what ./ meant: only at the top of the project.
+  const slips = [...value.matchAll(/(?<=[\s"',[])\.\/|\\{1,2}(?=[\w*])/g)];
+  const edits: Edit[] = slips.map((slip) =>
+    replace({ start: start + index + slip.index, end: start + index + slip.index + slip[0].length }, '/'),
+  );
+  const mended = edits.length > 0 ? edits : quotingEdits(parser, text);
+  return mended && { title: 'Spell the patterns as Claude Code reads them', edits: mended };
+}

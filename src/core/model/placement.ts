@@ -1,0 +1,171 @@
+import { chosenDir, findAutoMemory } from './autoMemory';
+import type { Context } from './context';
+import { parseFlags } from './flags';
+import { type Candidate, GOOD_EVIDENCE, neighboursOf, scorer } from './likelyHome';
+import { displayPath, slugOf } from './locations';
+import { Memory } from './memory';
+import type { Project } from './projects';
+import { startSession } from './session';
+import { OWN_SCOPES } from './settings';
+import { isFile, isFolder, type World } from './world';
+
+/** Memory that no start of Claude Code reads any more. */
+export interface Stranded {
+  readonly memory: Memory;
+  /** A clause that completes "Claude Code no longer reads it, because …". */
+  readonly cause: string;
+  /** Its project is missing, so it may only be on a drive that is not mounted. */
+  readonly gone: boolean;
+  readonly home?: string;
+  /** Nothing but where `home` lies speaks for it. */
+  readonly guessed?: boolean;
+}
+
+/** The memory folders that the latest conversations in a folder of transcripts loaded. */
+export type LoadedFrom = (transcriptsDir: string) => readonly string[];
+
+/** Which memory folder belongs to which project, where that has gone wrong. */
+export class Placement {
+  private readonly dirs = new Map<string, string>();
+  private readonly answers = new Map<string, Stranded | undefined>();
+  private readonly starts = new Map<string, Stranded[]>();
+  private readonly byDir: ReadonlyMap<string, Project>;
+  private live?: string[];
+
+  constructor(
+    private readonly world: World,
+    private readonly projects: readonly Project[],
+    /** Other folders that are known to be projects. */
+    private readonly listed: readonly string[],
+    private readonly loadedFrom: LoadedFrom,
+  ) {
+    this.byDir = new Map(projects.map((project) => [project.memory.dir, project]));
+  }
+
+  /** Undefined too if the folder's project is unknown: nothing then shows that it is gone. */
+  strandedAt(dir: string): Stranded | undefined {
+    const project = this.byDir.get(dir);
+    if (project && !this.answers.has(dir)) this.answers.set(dir, this.judge(project));
+    return this.answers.get(dir);
+  }
+
+  /** The stranded folders that may belong to the project of a start folder. */
+  strandedFor(context: Context): Stranded[] {
+    const { cwd, projectRoot } = context.session;
+    const found =
+      this.starts.get(cwd) ??
+      [...this.projects.flatMap((project) => this.claim(project, context) ?? []), ...this.formerlyChosen(context)]
+        .filter(({ memory }) => !this.same(memory.dir, context.memory.dir))
+        .map((stranded) => ({ ...stranded, home: projectRoot }));
+    this.starts.set(cwd, found);
+    return found;
+  }
+
+  /** The different projects whose paths give this folder's name, if there are several. */
+  sharing(dir: string, also?: string): string[] {
+    const { files, paths } = this.world;
+    const project = this.byDir.get(dir);
+    const roots = [
+      ...(project?.starts ?? []),
+      ...(project && also && slugOf(also) === paths.basename(paths.dirname(dir)) ? [also] : []),
+    ];
+    const using = new Set(
+      roots.length > 1
+        ? roots
+            .filter((root) => isFolder(this.world, root) && this.same(this.dirOf(root), dir))
+            .map((root) => files.realPath(root))
+        : [],
+    );
+    return using.size > 1 ? [...using].sort() : [];
+  }
+
+  private judge({ root: first, starts, memory }: Project): Stranded | undefined {
+    const { world } = this;
+    const { paths } = world;
+    const root = [first, ...starts].find((path) => path && isFolder(world, path)) ?? first;
+    if (!root || isEmpty(memory)) return undefined;
+    const gone = !isFolder(world, root);
+    const isBare = !gone && isFile(world, paths.join(root, 'HEAD'));
+    const namedByHand = slugOf(root) !== paths.basename(paths.dirname(memory.dir));
+    if (!gone && (isBare || namedByHand || this.same(this.dirOf(root), memory.dir))) return undefined;
+    if (this.liveRoots().some((other) => this.same(this.dirOf(other), memory.dir))) return undefined;
+    if (gone) {
+      const [best, second] = this.rankHomes(root, memory);
+      const home =
+        best && best.score > (second?.score ?? 0) ? { home: best.root, guessed: best.score < GOOD_EVIDENCE } : {};
+      return { memory, gone, cause: `its project, ${displayPath(world, root)}, is not there`, ...home };
+    }
+    const session = startSession(world, root, parseFlags([]));
+    const { dir, chosenIn } = findAutoMemory(session);
+    const cause = chosenIn
+      ? `autoMemoryDirectory in ${displayPath(world, chosenIn.path)} now names ${displayPath(world, dir)}`
+      : `${displayPath(world, root)} is now part of the project ${displayPath(world, session.projectRoot)}`;
+    return { memory, gone, cause, home: session.projectRoot };
+  }
+
+  /** The start folder may be a project that nothing else knows of yet, so it is scored by itself. */
+  private claim({ root, memory }: Project, { session, memory: own }: Context): Stranded | undefined {
+    const { paths } = this.world;
+    const suspect =
+      root && (!isFolder(this.world, root) || paths.contains(session.projectRoot, this.world.files.realPath(root)));
+    const stranded = suspect ? this.strandedAt(memory.dir) : undefined;
+    if (!root || !stranded?.gone) return stranded?.home === session.projectRoot ? stranded : undefined;
+    const score = scorer(this.world, root, memory)({ root: session.projectRoot, fresh: isEmpty(own), examine: true });
+    const wins = score > 0 && score >= (this.rankHomes(root, memory)[0]?.score ?? 0);
+    return wins ? { ...stranded, guessed: score < GOOD_EVIDENCE } : undefined;
+  }
+
+  /** Folders that an `autoMemoryDirectory` used to name. Only transcripts remember those. */
+  private formerlyChosen({ session, autoMemory }: Context): Stranded[] {
+    const { world } = this;
+    const { config, cwd, settings } = session;
+    const shared = settings
+      .all(['autoMemoryDirectory'], OWN_SCOPES)
+      .flatMap(({ value }) => chosenDir(world, value) ?? []);
+    return this.loadedFrom(world.paths.join(config.projectsDir, slugOf(cwd)))
+      .filter(
+        (dir) =>
+          !world.paths.contains(config.projectsDir, dir) &&
+          ![autoMemory.dir, ...shared].some((used) => this.same(used, dir)),
+      )
+      .filter((dir) => !this.liveRoots().some((root) => this.same(this.dirOf(root), dir)))
+      .map((dir) => ({
+        memory: new Memory(world, dir, 'main'),
+        gone: false,
+        cause: 'autoMemoryDirectory no longer names it',
+      }))
+      .filter(({ memory }) => !isEmpty(memory));
+  }
+
+  private rankHomes(oldRoot: string, memory: Memory): { root: string; score: number }[] {
+    const neighbours = new Set(neighboursOf(this.world, oldRoot));
+    const score = scorer(this.world, oldRoot, memory);
+    const inUse = new Set(this.projects.filter((project) => !isEmpty(project.memory)).map(({ root }) => root));
+    return [...new Set([...neighbours, ...this.liveRoots()])]
+      .map((root): Candidate => ({ root, fresh: !inUse.has(root), examine: !inUse.has(root) && neighbours.has(root) }))
+      .map((candidate) => ({ root: candidate.root, score: score(candidate) }))
+      .filter((candidate) => candidate.score > 0)
+      .sort((a, b) => b.score - a.score);
+  }
+
+  private liveRoots(): string[] {
+    const roots = [...this.projects.flatMap(({ root }) => root ?? []), ...this.listed];
+    this.live ??= [...new Set(roots)].filter((root) => isFolder(this.world, root));
+    return this.live;
+  }
+
+  private dirOf(root: string): string {
+    const dir = this.dirs.get(root) ?? findAutoMemory(startSession(this.world, root, parseFlags([]))).dir;
+    this.dirs.set(root, dir);
+    return dir;
+  }
+
+  private same(a: string, b: string): boolean {
+    const { files, paths } = this.world;
+    return paths.same(files.realPath(a), files.realPath(b));
+  }
+}
+
+function isEmpty({ noteFiles, index }: Memory): boolean {
+  return noteFiles.length === 0 && !index?.text;
+}

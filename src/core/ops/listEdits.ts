@@ -1,0 +1,62 @@
+import { type Entry, type EntryList, entryList } from '../model/entries';
+import type { Memory } from '../model/memory';
+import type { Draft } from '../plan/draft';
+import { type Edit, insert, replace } from '../plan/edits';
+import { Refusal } from '../refusal';
+import { ancestorsOf } from '../text/blocks';
+import { bomOf, ended, eolOf, withEol, withoutBom } from '../text/lines';
+import type { Span } from '../text/spans';
+
+const LIST_LINE = /^\s*(?:[-*+] |\d+[.)] |\|)/;
+
+/** A new MEMORY.md stops Claude Code from rebuilding the missing one, so it starts with what that would hold. */
+export function indexOf(draft: Draft, memory: Memory): EntryList {
+  const text = draft.read(memory.indexPath) ?? (memory.index?.rebuilt ? memory.index.content.text : '');
+  const list = entryList(draft.world, memory.in(draft.world), memory.indexPath, text);
+  if (list.entries.length > 0 || withoutBom(text).trim() === '') return list;
+  throw new Refusal('bad-input', `${memory.indexPath} is nested too deeply to take apart, so nothing was written.`);
+}
+
+/** The index's one top heading, if it opens with that. */
+export function titleEntry({ entries }: EntryList): Entry | undefined {
+  const first = entries.find(({ block }) => block.kind !== 'header' && block.kind !== 'comment');
+  const rivals = entries.filter(({ block }) => block.level === 1);
+  return first?.block.level === 1 && rivals.length === 1 && first.text.length < 500 ? first : undefined;
+}
+
+/** Where the first entry goes: below the front matter and the title. */
+export function topOf(list: EntryList): number {
+  const above = titleEntry(list) ?? list.entries.find(({ block }) => block.kind === 'header');
+  if (!above) return bomOf(list.text).length;
+  return list.entries[list.entries.indexOf(above) + 1]?.block.start ?? list.text.length;
+}
+
+/** An entry with the items nested in it. */
+export function withNested({ entries }: EntryList, { block }: Entry): Span {
+  const last = entries.findLast((other) => ancestorsOf(other.block).includes(block));
+  return { start: block.start, end: (last?.block ?? block).end };
+}
+
+/** Puts lines at the start of a line, with blank lines where they would otherwise run into their neighbours. */
+export function insertLines(text: string, offset: number, lines: string): Edit {
+  const eol = eolOf(text.includes('\n') ? text : lines);
+  const [before, after] = [withoutBom(text.slice(0, offset)), text.slice(offset)];
+  const above = /[^\n]*\n?$/.exec(before.slice(-5000))?.[0] ?? '';
+  const own = ended(withEol(lines, eol), eol);
+  const joins = (neighbour: string): boolean =>
+    neighbour.trim() === '' || (LIST_LINE.test(neighbour) && LIST_LINE.test(own) && isRow(neighbour) === isRow(own));
+  const gapAbove = joins(above) || (/^\s/.test(above) && !isRow(own)) ? '' : eol;
+  const gapBelow = joins(after.slice(0, 5000).split('\n', 1)[0] ?? '') ? '' : eol;
+  return insert(offset, ended(above, eol).slice(above.length) + gapAbove + own + gapBelow);
+}
+
+/** Takes whole lines out, and with them a blank line that would be left beside another. */
+export function removeLines(text: string, { start, end }: Span): Edit {
+  const blankAbove = /\n[ \t\r]*\n$/.test(text.slice(Math.max(0, start - 100), start));
+  const blankBelow = /^[ \t\r]*\n/.exec(text.slice(end, end + 100))?.[0] ?? '';
+  return replace({ start, end: end + (blankAbove ? blankBelow.length : 0) }, '');
+}
+
+function isRow(line: string): boolean {
+  return line.trimStart().startsWith('|');
+}

@@ -1,0 +1,31 @@
+import { entryLists } from '../model/entries';
+import type { Memory } from '../model/memory';
+import type { Note } from '../model/notes';
+import type { Draft } from '../plan/draft';
+import { linesOnlyIn } from '../plan/merge';
+import { Refusal } from '../refusal';
+import { appendBlock, ended } from '../text/lines';
+import { retarget, rewriteReferences } from './links';
+import { takeEntries } from './moveNote';
+import { splitNote } from './noteText';
+
+/** Appends one note to another. What its front matter and its entry said is kept there too, as a quotation. */
+export function mergeNotes(draft: Draft, memory: Memory, note: Note, into: Note): void {
+  if (note.path === into.path) throw new Refusal('bad-input', 'Choose two different notes.');
+  const { world } = draft;
+  const hasEntry = entryLists(world, memory)[0]?.entries.some(({ references }) => references[0]?.target === into.path);
+  const entries = hasEntry ? takeEntries(draft, memory, note, {}) : '';
+  rewriteReferences(draft, memory, note.path, (reference, from) => retarget(world, reference, from, into.path));
+
+  const target = draft.text(into.path);
+  const [own, other] = [splitNote(draft.text(note.path)), splitNote(target)];
+  const quoted = ended(entries + linesOnlyIn(own.fields, other.fields).join(''), '\n');
+  const fence = '`'.repeat(Math.max(3, ...(quoted.match(/`+/g) ?? []).map(({ length }) => length + 1)));
+  const blocks = [
+    quoted === '' ? '' : `${fence}text\n${quoted}${fence}\n`,
+    linesOnlyIn(own.body, other.body).length === 0 ? '' : own.body,
+  ].filter((block) => block !== '');
+  const heading = `## From ${note.name.replace(/\.md$/, '')}`;
+  if (blocks.length > 0) draft.write(into.path, [heading, ...blocks].reduce(appendBlock, target), note.path);
+  draft.remove(note.path);
+}

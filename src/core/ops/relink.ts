@@ -1,0 +1,159 @@
+import { entryList, isListed } from '../model/entries';
+import { Memory } from '../model/memory';
+import { noteReferences } from '../model/noteReferences';
+import { INDEX_NAME } from '../model/notes';
+import { byName, MAX_FILE_BYTES, type World } from '../model/world';
+import type { Draft } from '../plan/draft';
+import { splice } from '../plan/edits';
+import { Refusal } from '../refusal';
+import { joinBlocks } from '../text/blocks';
+import { count, grouped } from '../text/figures';
+import { ended, eolOf, withoutBom } from '../text/lines';
+import { addEntry, keepInView } from './addEntry';
+import { retarget } from './links';
+import { indexOf } from './listEdits';
+import { ARCHIVE_NAME } from './moveNote';
+import { freePath } from './names';
+import { entryFor } from './noteText';
+
+const MAX_FILES = 10_000;
+
+/** Moves a memory folder into another. Of two different files with one name, both are kept. */
+export function relink(draft: Draft, from: Memory, to: Memory): void {
+  const { files, paths } = draft.world;
+  const [source, target] = [files.realPath(from.dir), files.realPath(to.dir)];
+  if (paths.same(source, target)) throw new Refusal('bad-path', `${from.dir} is already that project's memory.`);
+  if (paths.contains(source, target) || paths.contains(target, source)) {
+    throw new Refusal('bad-path', `One of ${from.dir} and ${to.dir} lies inside the other, so they cannot be merged.`);
+  }
+  const archive = ({ dir }: Memory): Memory => new Memory(draft.world, paths.join(dir, ARCHIVE_NAME), 'subagent');
+  mergeFolder(draft, archive(from), archive(to));
+  mergeFolder(draft, from, to);
+  keepInView(draft, to);
+}
+
+function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
+  const { world } = draft;
+  const { paths } = world;
+  const names = namesIn(draft, from.dir).filter((name) => name !== INDEX_NAME);
+  const homes = homesFor(draft, from, to, names);
+  const renamed = (path: string): string | undefined => {
+    const home = homes.get(paths.relative(from.dir, path));
+    return home && paths.basename(home) !== paths.basename(path) ? home : undefined;
+  };
+  const withNewNames = (path: string, text: string): string =>
+    splice(
+      text,
+      noteReferences(world, from, path, text).flatMap((reference) => {
+        const home = renamed(reference.target);
+        return home ? [retarget(world, reference, paths.join(to.dir, paths.relative(from.dir, path)), home)] : [];
+      }),
+    );
+
+  const index = draft.read(from.indexPath);
+  const incoming = index === undefined ? undefined : withNewNames(from.indexPath, index);
+  const texts = new Map(
+    from.notes.flatMap(({ path, name, content }) =>
+      typeof content !== 'string' && content.validUtf8 ? [[name, withNewNames(path, content.text)]] : [],
+    ),
+  );
+  for (const [name, home] of homes) {
+    const path = paths.join(from.dir, name);
+    const text = texts.get(name);
+    const refusal = draft.attempt(() => {
+      if (draft.exists(home)) return draft.remove(path);
+      draft.move(path, home);
+      if (text !== undefined) draft.write(home, text);
+    });
+    if (refusal?.code === 'not-writable' && !draft.exists(home))
+      draft.note(`${name} stays behind. ${refusal.message.replace(' Nothing was written.', '')}`);
+    else if (refusal && refusal.code !== 'not-writable') throw refusal;
+    else if (renamed(path))
+      draft.note(`Both folders have a ${name}. The incoming one becomes ${paths.basename(home)}.`);
+  }
+
+  if (incoming !== undefined) {
+    mergeIndex(draft, to, incoming, from.indexPath);
+    draft.remove(from.indexPath);
+  } else if (draft.exists(to.indexPath) && to.owner === 'main') {
+    const entries = from.notes.flatMap((note) => {
+      const home = homes.get(note.name) ?? '';
+      return draft.exists(home) && !to.noteAt(home) ? [entryFor(note, paths.relative(to.dir, home))] : [];
+    });
+    if (entries.length > 0) addEntry(draft, to, entries.join('\n'), { keep: false });
+  }
+  if (homes.size > 0 && to.owner === 'main')
+    draft.note(`${count(homes.size, 'file')} in ${from.dir} ${homes.size === 1 ? 'goes' : 'go'} to ${to.dir}.`);
+}
+
+/** Where each file goes. One that is there already, with the same content, keeps its name. */
+function homesFor(draft: Draft, from: Memory, to: Memory, names: readonly string[]): Map<string, string> {
+  const { world } = draft;
+  const { paths } = world;
+  const wanted = new Set(names.map((name) => paths.join(to.dir, name)));
+  return new Map(
+    names.map((name) => {
+      const home = paths.join(to.dir, name);
+      if (!draft.exists(home) || sameContent(world, paths.join(from.dir, name), home)) return [name, home];
+      const free = freePath(draft, home, (path) => wanted.has(path));
+      wanted.add(free);
+      return [name, free];
+    }),
+  );
+}
+
+/** The incoming lines follow the folder's own, less the entries and the title that it has already. */
+function mergeIndex(draft: Draft, to: Memory, incoming: string, source: string): void {
+  const own = indexOf(draft, to);
+  if (withoutBom(own.text).trim() === '') {
+    draft.write(to.indexPath, incoming, source);
+    return;
+  }
+  const known = new Set(own.entries.map(({ text }) => text.trimEnd()));
+  const { entries } = entryList(draft.world, to, to.indexPath, incoming);
+  if (entries.length === 0 && withoutBom(incoming).trim() !== '')
+    throw new Refusal('bad-input', `${source} is nested too deeply to merge.`);
+  const fresh = entries.filter(({ text }) => !known.has(text.trimEnd()));
+  const title = entries.find(({ block, text }) => block.level === 1 && known.has(text.trimEnd()))?.block;
+  const blocks = entries.map(({ block }) => block).filter((block) => block !== title);
+  const added = joinBlocks(
+    incoming,
+    blocks,
+    fresh.map(({ block }) => block),
+  );
+  if (added === '') return;
+  const eol = eolOf(own.text);
+  const last = own.entries.at(-1);
+  const oneList = last && isListed(last) && last.block.kind === 'item' && /^[-*+] /.test(added);
+  draft.write(to.indexPath, ended(own.text, eol) + (oneList ? '' : eol) + ended(added, eol), source);
+}
+
+/** Every file below a folder, hidden ones too, but not the archive, which is merged on its own. */
+function namesIn(draft: Draft, root: string): string[] {
+  const { files, paths } = draft.world;
+  const names: string[] = [];
+  let seen = 0;
+  const visit = (folder: string, prefix: string): void => {
+    draft.vacate(folder);
+    for (const { name, type } of files.list(folder).entries.toSorted(byName)) {
+      if (++seen > MAX_FILES)
+        throw new Refusal(
+          'bad-path',
+          `${root} holds more than ${grouped(MAX_FILES)} files, so it is no memory folder.`,
+        );
+      if (name === '.git' || name === ARCHIVE_NAME) continue;
+      if (type === 'folder') visit(paths.child(folder, name), `${prefix}${name}/`);
+      else names.push(prefix + name);
+    }
+  };
+  visit(root, '');
+  return names;
+}
+
+function sameContent({ files }: World, a: string, b: string): boolean {
+  const [first, second] = [a, b].map((path) => {
+    const content = files.read(path, MAX_FILE_BYTES);
+    return typeof content === 'string' ? undefined : (content.base64 ?? content.text);
+  });
+  return first !== undefined && first === second;
+}

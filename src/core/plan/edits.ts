@@ -1,0 +1,38 @@
+import type { Span } from '../text/spans';
+
+export interface Edit extends Span {
+  readonly text: string;
+}
+
+/** Every other byte stays. Of edits that overlap, only the first is made. */
+export function splice(text: string, edits: readonly Edit[]): string {
+  let result = '';
+  let at = 0;
+  for (const edit of edits.toSorted((a, b) => a.start - b.start || a.end - b.end)) {
+    if (edit.start < at) continue;
+    result += text.slice(at, edit.start) + edit.text;
+    at = edit.end;
+  }
+  return result + text.slice(at);
+}
+
+export function insert(offset: number, text: string): Edit {
+  return { start: offset, end: offset, text };
+}
+
+export function replace({ start, end }: Span, text: string): Edit {
+  return { start, end, text };
+}
+
+/** The one edit that turns `before` into `after`. It splits neither a CRLF nor a surrogate pair. */
+export function editBetween(before: string, after: string): Edit {
+  const splitsPair = (at: number): boolean => /^(?:\r\n|.[\uDC00-\uDFFF])$/s.test(before.slice(at - 1, at + 1));
+  const most = Math.min(before.length, after.length);
+  let start = 0;
+  while (start < most && before[start] === after[start]) start++;
+  if (splitsPair(start)) start--;
+  let tail = 0;
+  while (tail < most - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  if (tail > 0 && splitsPair(before.length - tail)) tail--;
+  return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
+}

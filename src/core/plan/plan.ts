@@ -1,0 +1,22 @@
+/** One file's part in a plan. Null means that there is no such file. */
+export interface FileChange {
+  readonly path: string;
+  readonly before: string | null;
+  readonly after: string | null;
+  /** The file is not UTF-8 and is only moved or deleted, so `before` and `after` are in Base64. */
+  readonly binary?: boolean;
+  /** The file that its new text comes from. A new file gets that one's permissions. */
+  readonly source?: string;
+  /** The new file is `source` itself, under another name. */
+  readonly moved?: boolean;
+}
+
+/** A change to files, complete enough to preview, to check against the disk and to reverse. */
+export interface Plan {
+  readonly title: string;
+  readonly changes: readonly FileChange[];
+  /** What the user should know before agreeing. */
+  readonly notes: readonly string[];
+  /** Folders to remove if the change leaves them empty. */
+  readonly vacated?: readonly string[];
+}

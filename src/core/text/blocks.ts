@@ -1,0 +1,141 @@
+import { parser as commonMark, Table } from '@lezer/markdown';
+import { findHeader } from './frontMatter';
+import { bomOf, splitLines, wholeLines } from './lines';
+import { forLezer } from './prose';
+import type { Span } from './spans';
+
+/** Whole lines that make sense only together. Every line with text belongs to exactly one block. */
+export interface Block extends Span {
+  readonly kind: 'header' | 'heading' | 'comment' | 'code' | 'tableHead' | 'row' | 'item' | 'text';
+  /** What it cannot be understood without: its heading, its table's head, its list item or the line that leads in. */
+  readonly parent?: Block;
+  readonly level?: number;
+}
+
+type Node = ReturnType<typeof commonMark.parse>['topNode'];
+type Growing = { -readonly [Key in keyof Block]: Block[Key] };
+
+/** A longer paragraph or list item is taken apart. */
+const MAX_WHOLE_LINES = 12;
+const NAMES_FILE = /\]\(|\[\[|\.md\b/;
+const OPENS_WITH_FILE = /^[^\p{L}\p{N}]{0,6}(?:\[|\S+\.md\b)/u;
+const ENDS_SENTENCE = /[.!?:;。！？][*_)"”]*\s*$/;
+
+export function findBlocks(source: string): Block[] {
+  const blocks: Growing[] = [];
+  const header = findHeader(source)?.removed;
+  const headerEnd = header
+    ? wholeLines(source, { start: 0, end: source.slice(0, header.end).trimEnd().length }).end
+    : 0;
+  if (header) blocks.push({ kind: 'header', start: bomOf(source).length, end: headerEnd });
+
+  const open = (kind: Block['kind'], offset: number, parent?: Block, level?: number): Block | undefined => {
+    const { start } = wholeLines(source, { start: offset, end: offset });
+    const last = blocks.at(-1);
+    if (!last || (start > last.start && start >= headerEnd)) blocks.push({ kind, start, end: start, parent, level });
+    return blocks.at(-1);
+  };
+  const linesOf = ({ from, to }: Node): string[] => splitLines(source.slice(from, to));
+  const openLines = (node: Node, parent: Block | undefined, opens: (line: string, above: string) => boolean): void => {
+    let [offset, above] = [node.from, ''];
+    for (const line of linesOf(node)) {
+      if (above !== '' && line.trim() !== '' && opens(line, above)) open('text', offset, parent);
+      [offset, above] = [offset + line.length, line];
+    }
+  };
+
+  const paragraph = (node: Node, parent?: Block): void => {
+    const long = linesOf(node).length > MAX_WHOLE_LINES;
+    open('text', node.from, parent);
+    openLines(node, parent, (line, above) =>
+      OPENS_WITH_FILE.test(line)
+        ? long || NAMES_FILE.test(above) || ENDS_SENTENCE.test(above)
+        : long && !continues(line, above),
+    );
+  };
+  const item = (node: Node, parent?: Block): void => {
+    const own = open('item', node.from, parent);
+    const [, first, ...rest] = childrenOf(node);
+    // Markdown reads an unindented line under an entry as part of it. People mean it as a fact of its own.
+    if (first?.name === 'Paragraph')
+      openLines(first, parent, (line, above) => /^\S/.test(line) && !continues(line, above));
+    const apart =
+      linesOf(node).length > MAX_WHOLE_LINES ||
+      rest.some((child) => isList(child) && NAMES_FILE.test(linesOf(child).join('')));
+    for (const child of apart ? rest : []) visit(child, own);
+  };
+  const visit = (node: Node, parent?: Block): void => {
+    if (isList(node)) for (const child of node.getChildren('ListItem')) item(child, parent);
+    else if (node.name === 'Table') {
+      const head = open('tableHead', node.from, parent);
+      for (const row of node.getChildren('TableRow')) open('row', row.from, head);
+    } else if (/Code/.test(node.name)) open('code', node.from, parent);
+    else if (node.name === 'CommentBlock') open('comment', node.from);
+    else if (node.name === 'HTMLBlock') open('text', node.from, parent);
+    else paragraph(node, parent);
+  };
+
+  const headings: Block[] = [];
+  for (const node of childrenOf(commonMark.configure(Table).parse(forLezer(source)).topNode)) {
+    const level = linesOf(node).length <= 2 ? Number(/Heading(\d)/.exec(node.name)?.[1] ?? 0) : 0;
+    const last = blocks.at(-1);
+    if (level > 0) {
+      while ((headings.at(-1)?.level ?? 0) >= level) headings.pop();
+      const heading = open('heading', node.from, headings.at(-1), level);
+      if (heading?.kind === 'heading' && heading !== last) headings.push(heading);
+    } else {
+      const leadsIn =
+        last?.kind === 'text' &&
+        node.name !== 'Paragraph' &&
+        /[:：]\**\s*$/.test(source.slice(last.start, node.from).slice(-40));
+      visit(node, leadsIn ? last : headings.at(-1));
+    }
+  }
+  for (const [at, block] of blocks.entries()) {
+    const text = source.slice(block.start, blocks[at + 1]?.start);
+    block.end = wholeLines(source, { start: block.start, end: block.start + text.trimEnd().length }).end;
+  }
+  return blocks;
+}
+
+/** Outermost first, and without the block itself. */
+export function ancestorsOf({ parent }: Block): Block[] {
+  return parent ? [...ancestorsOf(parent), parent] : [];
+}
+
+/** The chosen blocks with their ancestors, byte for byte, and one gap of blank lines where there was any between two. */
+export function joinBlocks(
+  source: string,
+  blocks: readonly Block[],
+  chosen: Iterable<Block>,
+  maxGapLines = Infinity,
+): string {
+  const wanted = new Set([...chosen].flatMap((block) => [...ancestorsOf(block), block]));
+  let [text, gap] = ['', ''];
+  let previous: Block | undefined;
+  for (const [at, block] of blocks.entries()) {
+    if (wanted.has(block)) {
+      const sameTable = block.kind === 'row' && (previous === block.parent || previous?.parent === block.parent);
+      text +=
+        (previous && !sameTable ? splitLines(gap).slice(0, maxGapLines).join('') : '') +
+        source.slice(block.start, block.end);
+      [previous, gap] = [block, ''];
+    }
+    gap ||= source.slice(block.end, blocks[at + 1]?.start ?? block.end);
+  }
+  return text;
+}
+
+function continues(line: string, above: string): boolean {
+  return !ENDS_SENTENCE.test(above) && /^[\s>]*\p{Ll}/u.test(line) && !OPENS_WITH_FILE.test(line) && above.length >= 50;
+}
+
+function isList({ name }: Node): boolean {
+  return name === 'BulletList' || name === 'OrderedList';
+}
+
+function childrenOf(node: Node): Node[] {
+  const children: Node[] = [];
+  for (let child = node.firstChild; child; child = child.nextSibling) children.push(child);
+  return children;
+}

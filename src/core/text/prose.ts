@@ -1,0 +1,68 @@
+import { parser as markdown } from '@lezer/markdown';
+import { findHeader } from './frontMatter';
+import { bomOf } from './lines';
+import { flattenNesting } from './nesting';
+import { replaceSpans, type Span } from './spans';
+
+/** A Markdown file with every offset kept, front matter blank, and NUL in place of what is not prose. */
+export interface Prose {
+  readonly prose: string;
+  readonly withCodeSpans: string;
+  /** Only comments are hidden. */
+  readonly withCode: string;
+  readonly htmlBlocks: readonly Span[];
+}
+
+const HIDDEN: Record<string, Hidden['kind']> = {
+  InlineCode: 'span',
+  FencedCode: 'block',
+  CodeBlock: 'block',
+  Comment: 'comment',
+};
+
+interface Hidden extends Span {
+  readonly kind: 'span' | 'block' | 'comment';
+}
+
+/** What Lezer is given: the same offsets, but no BOM, front matter, CR or nesting that it cannot follow. */
+export function forLezer(source: string): string {
+  const skip = findHeader(source)?.removed.end ?? bomOf(source).length;
+  return '\n'.repeat(skip) + flattenNesting(source.slice(skip).replaceAll('\r\n', ' \n').replaceAll('\r', '\n'));
+}
+
+export function proseOf(source: string): Prose {
+  const text = forLezer(source);
+  const hidden: Hidden[] = [];
+  const htmlBlocks: Span[] = [];
+  markdown.parse(text).iterate({
+    enter({ name, from, to }): boolean {
+      const kind = HIDDEN[name];
+      if (kind) {
+        hidden.push({ start: from, end: to, kind });
+        return false;
+      }
+      if (name !== 'HTMLBlock' && name !== 'CommentBlock') return true;
+      if (name === 'HTMLBlock') htmlBlocks.push({ start: from, end: to });
+      for (const { 0: match, index } of text.slice(from, to).matchAll(/<!--.*?(?:-->|$)|`[^`\n]+`/gs)) {
+        hidden.push({
+          start: from + index,
+          end: from + index + match.length,
+          kind: match.startsWith('`') ? 'span' : 'comment',
+        });
+      }
+      return false;
+    },
+  });
+  const without = (...kinds: Hidden['kind'][]): string =>
+    replaceSpans(
+      text,
+      hidden.filter(({ kind }) => kinds.includes(kind)),
+      (old) => '\0'.repeat(old.length),
+    );
+  return {
+    prose: without('span', 'block', 'comment'),
+    withCodeSpans: without('block', 'comment'),
+    withCode: without('comment'),
+    htmlBlocks,
+  };
+}

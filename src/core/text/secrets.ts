@@ -1,0 +1,118 @@
+import { rules } from '@secretlint/secretlint-rule-preset-recommend';
+import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import { shorten } from './figures';
+import { oneLine } from './lines';
+import { replaceSpans, type Span } from './spans';
+
+export interface Secret extends Span {
+  /** What it looks like, with its article. */
+  readonly kind: string;
+  /** Only a label such as `password:` gives it away. */
+  readonly labelled?: boolean;
+}
+
+const MASK = '********';
+/** A private key is a few thousand characters, and may start well before the line that is quoted. */
+const QUOTE_MARGIN = 8000;
+
+const PASSWORD = 'pass(?:word|wd|phrase|wort)|pwd|密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|mot de passe';
+const KEY =
+  'secret|token|(?:api|access|secret|signing|private|licen[cs]e|encryption|master)[ _-]?key|密钥|秘钥|密鑰|令牌';
+const LABELLED = new RegExp(
+  `(?:(${PASSWORD})|${KEY})[*_"'\`]{0,3}(?:[ \\t]?[:=：]|( is))[*_]{0,2}[ \\t]{0,4}(["'\`]?)([!#-&(-_a-~]{6,200})`,
+  'dgi',
+);
+const AWS_KEY_ID = /\bAKIA(?!\w*EXAMPLE)[A-Z2-7\d]{16}\b/g;
+
+const PLACEHOLDER =
+  /^[$%<{[(*@~/.]|[<>{}]|\.\.\.|xxx|\*\*\*|your|example|placeholder|change-?me|change_me|redacted|dummy|sample|fake/i;
+/** A variable, a call, a property, a path or an address: it says where the secret is. */
+const REFERENCE =
+  /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[\w.]+[([]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|:\/\/|^[a-z_-]+(?:\/[\w.-]+)+$/;
+/** The well-known logins of a database on the developer's own machine, and stand-ins in documentation. */
+const STOCK_LOGIN = /:\/\/(?:([^:@/]+):\1|[^:@/]*:(?:pass(?:word)?|pwd?|secret|test|dev|postgres|root))@/i;
+
+/** In order, and without overlaps. */
+export function findSecrets(text: string): Secret[] {
+  const found: Secret[] = [
+    ...byVendor(text),
+    ...[...text.matchAll(AWS_KEY_ID)].map(({ 0: id, index }) => ({
+      start: index,
+      end: index + id.length,
+      kind: 'an AWS key id',
+    })),
+    ...byLabel(text),
+  ];
+  const secrets: Secret[] = [];
+  for (const secret of found.sort((a, b) => a.start - b.start)) {
+    const last = secrets.at(-1);
+    if (!last || last.end <= secret.start) secrets.push(secret);
+    else
+      secrets[secrets.length - 1] = {
+        ...(last.labelled ? secret : last),
+        start: last.start,
+        end: Math.max(last.end, secret.end),
+      };
+  }
+  return secrets;
+}
+
+export function maskIn(text: string): string {
+  return replaceSpans(text, findSecrets(text), () => MASK);
+}
+
+/** Part of a file, in quotation marks. Secrets are masked before it is shortened, since half a secret is not recognised. */
+export function quote(text: string, { start, end }: Span, units: number): string {
+  const last = Math.min(end, start + QUOTE_MARGIN);
+  const from = Math.max(0, start - QUOTE_MARGIN);
+  const inside = findSecrets(text.slice(from, last + QUOTE_MARGIN))
+    .map((secret) => ({
+      start: Math.max(0, secret.start + from - start),
+      end: Math.min(secret.end + from, last) - start,
+    }))
+    .filter((span) => span.start < span.end);
+  return `"${shorten(oneLine(replaceSpans(text.slice(start, last), inside, () => MASK)), units)}"`;
+}
+
+/**
+ * Runs secretlint's rules without its engine, which is asynchronous and would let a comment in the file switch them off.
+ * No rule waits for anything when it is given text.
+ */
+function byVendor(content: string): Secret[] {
+  const secrets: Secret[] = [];
+  const source = { content, filePath: 'note.md', ext: '.md' } as SecretLintSourceCode;
+  for (const rule of rules.filter(({ meta }) => meta.type === 'scanner')) {
+    const context: SecretLintRuleContext = {
+      sharedOptions: {},
+      ignore(): void {},
+      createTranslator: () => (messageId, data) => ({ message: '', messageId: String(messageId), data }),
+      report({ message, range: [start, end] }): void {
+        // Some rules report a secret's length from the start of its label, so the end is that of the value itself.
+        const values = Object.values(message.data ?? {}).filter((value) => typeof value === 'string');
+        const ends = values.map((value) => content.indexOf(value, start) + value.length);
+        const span = { start, end: Math.max(end, ...ends) };
+        const kind = `a credential (${rule.meta.id.replace('@secretlint/secretlint-rule-', '')})`;
+        if (!STOCK_LOGIN.test(content.slice(span.start, span.end))) secrets.push({ ...span, kind });
+      },
+    };
+    void rule.create(context, {}).file?.(source);
+  }
+  return secrets;
+}
+
+function byLabel(text: string): Secret[] {
+  return [...text.matchAll(LABELLED)].flatMap(({ 1: password, 2: inProse, 3: quoted, 4: written = '', indices }) => {
+    const start = indices?.[4]?.[0] ?? 0;
+    const value = quoted ? written : written.replace(/(?:\*\*|[.,;:)|])+$/, '');
+    if (value.length < 6 || PLACEHOLDER.test(value) || REFERENCE.test(value)) return [];
+    const mixed = /\d/.test(value) && /[a-z]/i.test(value);
+    const endsLine = /^["'`]?[ \t]*(?:\r?\n|$)/.test(text.slice(start + written.length, start + written.length + 20));
+    const wordy = !inProse && endsLine && value.length >= 10 && !/^[a-z]+(?:[A-Z][a-z]+)+$/.test(value);
+    const likely = password
+      ? mixed || wordy || /^\d+$|[a-z][!#$%&*@^]|[!#$%&*@^][a-z]/i.test(value)
+      : mixed && /[A-Za-z\d+/]{10}|\d\D+\d\D+\d/.test(value) && value.length >= 12;
+    return likely
+      ? [{ start, end: start + value.length, kind: password ? 'a password' : 'a key or token', labelled: true }]
+      : [];
+  });
+}

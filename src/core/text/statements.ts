@@ -1,0 +1,34 @@
+import { splitLines } from './lines';
+import { proseOf } from './prose';
+import type { Span } from './spans';
+
+/** A line of prose, less its bullet. */
+export interface Statement extends Span {
+  readonly text: string;
+  /** The nearest one above. */
+  readonly heading: string;
+}
+
+/** The lines outside front matter, code blocks and comments, other than headings. */
+export function findStatements(source: string): Statement[] {
+  const statements: Statement[] = [];
+  let [offset, heading] = [0, ''];
+  for (const line of splitLines(proseOf(source).withCodeSpans)) {
+    const start = offset + (/^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?/.exec(line)?.[0].length ?? 0);
+    const text = line.slice(start - offset).trimEnd();
+    offset += line.length;
+    if (/^#+ /.test(text)) heading = text;
+    else if (/[^\0\s]/.test(text)) statements.push({ start, end: start + text.length, text, heading });
+  }
+  return statements;
+}
+
+/** Equal for two spellings of one sentence. */
+export function gist(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[*_`"]/g, '')
+    .replace(/\s+/g, ' ')
+    .replace(/[.!:; ]+$/, '')
+    .trim();
+}

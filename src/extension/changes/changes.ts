@@ -1,0 +1,111 @@
+import { homedir } from 'node:os';
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { ChangeRequest, Operation, PlanReport, Refused } from '../../protocol/changes';
+import type { Requests } from '../../protocol/messages';
+import { asPlainText } from '../../protocol/plainText';
+import type { Client } from '../client';
+import { Owner } from '../disposables';
+import { unsavedFiles } from '../rowTree';
+import type { StartFolders } from '../startFolders';
+import { Previews } from './previews';
+
+type Answer = Requests['memoryLens/preview']['result'] | undefined;
+
+/** The user has just typed or dragged the whole of these, so they need a preview only if they do more than that. */
+const DIRECT = new Set<Operation['op']>(['newNote', 'editHook', 'pin', 'unpin', 'reorder', 'createInstructions']);
+
+/** The one way from a command to the disk: trust, unsaved files, the preview, errors and Undo. */
+export class Changes extends Owner {
+  private readonly previews = this.own(new Previews());
+
+  constructor(
+    private readonly client: Client,
+    private readonly starts: StartFolders,
+  ) {
+    super();
+  }
+
+  /** With no folder open, the user's own files and other projects' memory can still be changed. */
+  get start(): string {
+    return this.starts.current()?.start ?? homedir();
+  }
+
+  /** Resolves once the change is written, discarded or refused. */
+  async run(operation: Operation, start = this.start, { preview = !DIRECT.has(operation.op) } = {}): Promise<void> {
+    const request = { start, operation };
+    const plan = await this.ask('memoryLens/preview', request);
+    if (!plan) return;
+    if (plan.changes.length === 0) {
+      void vscode.window.showInformationMessage(asPlainText(plan.notes.join(' ') || 'There is nothing to change.'));
+      return;
+    }
+    if ((preview || plan.notes.length > 0) && !(await this.previews.confirm(plan))) return;
+    const written = await this.ask('memoryLens/apply', request, plan.token);
+    if (!written) return;
+    if (written.result) await vscode.window.showTextDocument(vscode.Uri.file(written.result), { preview: false });
+    void this.offerUndo(written, operation);
+  }
+
+  /** False in Restricted Mode, where it says so. */
+  mayWrite(): boolean {
+    if (vscode.workspace.isTrusted) return true;
+    const action = 'Manage Workspace Trust';
+    void vscode.window
+      .showWarningMessage('Memory Lens changes no file in Restricted Mode.', action)
+      .then((answer) => answer && vscode.commands.executeCommand('workbench.trust.manage'));
+    return false;
+  }
+
+  /** Asks again after saving the files that are in the way. Undefined if the user or the server says no. */
+  private async ask(
+    name: 'memoryLens/preview' | 'memoryLens/apply',
+    request: ChangeRequest,
+    token?: string,
+  ): Promise<PlanReport | undefined> {
+    if (!this.mayWrite()) return undefined;
+    const answer: Answer = await vscode.window.withProgress(
+      { location: vscode.ProgressLocation.Window, title: 'Memory Lens' },
+      () => this.client.ask(name, { ...request, token, unsaved: unsavedFiles() }),
+    );
+    if (!answer || 'refused' in answer) {
+      void this.explain(
+        request,
+        answer?.refused ?? {
+          code: 'failed',
+          message: 'The change failed. The Memory Lens output channel has the cause.',
+        },
+      );
+      return undefined;
+    }
+    if (answer.unsaved.length === 0) return answer;
+    return (await saveFirst(answer.unsaved)) ? this.ask(name, request, token) : undefined;
+  }
+
+  private async explain({ start, operation }: ChangeRequest, { code, message, laterWrite }: Refused): Promise<void> {
+    const ways: Record<string, string> = { stale: 'Preview Again', 'needs-approval': 'Approve…' };
+    const way = laterWrite ? 'Show What Was Written' : ways[code];
+    if (!(await vscode.window.showErrorMessage(asPlainText(message), ...(way ? [way] : [])))) return;
+    if (laterWrite) await this.previews.show('Written since the change', [laterWrite]);
+    else await this.run(code === 'stale' ? operation : { op: 'approve' }, start, { preview: true });
+  }
+
+  private async offerUndo({ id, title, notes }: PlanReport, { op }: Operation): Promise<void> {
+    const message = op === 'undo' ? [`${title.replace(/^Undo/, 'Undone:')}.`, ...notes].join(' ') : `Done: ${title}.`;
+    const answer = await vscode.window.showInformationMessage(
+      asPlainText(message),
+      ...(id && op !== 'undo' ? ['Undo'] : []),
+    );
+    if (answer && id) await this.run({ op: 'undo', id }, this.start, { preview: false });
+  }
+}
+
+async function saveFirst(paths: readonly string[]): Promise<boolean> {
+  const names = paths.map((path) => basename(path)).join(', ');
+  const detail = 'The change is made to the files on disk, which are what Claude Code reads.';
+  const message = `${names} ${paths.length === 1 ? 'has' : 'have'} unsaved changes.`;
+  if (!(await vscode.window.showWarningMessage(asPlainText(message), { modal: true, detail }, 'Save and Continue')))
+    return false;
+  const documents = vscode.workspace.textDocuments.filter(({ uri, isDirty }) => isDirty && paths.includes(uri.fsPath));
+  return (await Promise.all(documents.map((document) => document.save()))).every(Boolean);
+}

@@ -1,0 +1,105 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import type { FileText, PlanReport } from '../../protocol/changes';
+import { asPlainText } from '../../protocol/plainText';
+import { Owner } from '../disposables';
+
+const SCHEME = 'memory-lens-preview';
+const TITLE = 'Preview: ';
+
+/** Shows plans in the diff editor, and asks whether to apply them. */
+export class Previews extends Owner implements vscode.TextDocumentContentProvider {
+  private texts = new Map<string, string>();
+  private shown = 0;
+  private decide?: (apply: boolean) => void;
+
+  constructor() {
+    super();
+    const { registerCommand } = vscode.commands;
+    this.own(vscode.workspace.registerTextDocumentContentProvider(SCHEME, this));
+    this.own(registerCommand('memoryLens.applyPreview', () => this.decide?.(true)));
+    this.own(registerCommand('memoryLens.discardPreview', () => this.decide?.(false)));
+    this.own(
+      vscode.window.tabGroups.onDidChangeTabs(
+        ({ closed }) => closed.some(isPreview) && previewTabs().length === 0 && this.decide?.(false),
+      ),
+    );
+  }
+
+  provideTextDocumentContent({ query }: vscode.Uri): string {
+    return this.texts.get(query) ?? 'This preview is over.';
+  }
+
+  /** Closing the diff, or previewing something else, means no. */
+  async confirm({ title, changes, notes }: PlanReport): Promise<boolean> {
+    this.decide?.(false);
+    await vscode.window.tabGroups.close(previewTabs());
+    await this.show(TITLE + title, changes);
+    const shown = this.shown;
+    const agreed = await new Promise<boolean>((decide) => {
+      this.decide = decide;
+      void vscode.commands.executeCommand('setContext', 'memoryLens.previewing', true);
+      const question = asPlainText([`${title}?`, ...notes].join(' '));
+      void vscode.window
+        .showInformationMessage(question, 'Apply', 'Discard')
+        .then((answer) => answer && decide(answer === 'Apply'));
+    });
+    if (shown !== this.shown) return false;
+    this.decide = undefined;
+    await vscode.commands.executeCommand('setContext', 'memoryLens.previewing', false);
+    await vscode.window.tabGroups.close(previewTabs());
+    return agreed;
+  }
+
+  /** A file that moves is compared with itself. */
+  async show(title: string, changes: readonly FileText[]): Promise<void> {
+    this.shown++;
+    this.texts = new Map();
+    const uriOf = (path: string, text: string | null, binary?: boolean): vscode.Uri => {
+      const query = `${this.shown}.${this.texts.size}`;
+      this.texts.set(
+        query,
+        binary && text
+          ? 'This file is not UTF-8 text. Its bytes are not changed.'
+          : (text ?? '').replace(/^\uFEFF/, ''),
+      );
+      return vscode.Uri.file(path).with({ scheme: SCHEME, query });
+    };
+    const byPath = new Map(changes.map((change) => [change.path, change]));
+    const origins = new Set(changes.map(({ movedFrom }) => movedFrom));
+    const pairs = changes
+      .filter(({ path, after }) => after !== null || !origins.has(path))
+      .map(({ path, after, binary, movedFrom }) => ({ path, after, binary, from: byPath.get(movedFrom ?? path) }))
+      .map(({ path, after, binary, from }) => ({
+        path,
+        left: from?.before == null ? undefined : uriOf(from.path, from.before, binary),
+        right: after === null ? undefined : uriOf(path, after, binary),
+      }));
+    const [only] = pairs;
+    if (only && pairs.length === 1) {
+      const { path, left = uriOf(path, null), right = uriOf(path, null) } = only;
+      await vscode.commands.executeCommand(
+        'vscode.diff',
+        left,
+        right,
+        title.includes(basename(path)) ? title : `${title} (${basename(path)})`,
+        { preview: false },
+      );
+    } else {
+      await vscode.commands.executeCommand(
+        'vscode.changes',
+        title,
+        pairs.map(({ left, right }) => [right ?? left, left, right]),
+      );
+    }
+  }
+}
+
+// The API does not tell what a tab of several diffs holds, so a preview is known by its title.
+function isPreview({ label, input }: vscode.Tab): boolean {
+  return label.startsWith(TITLE) && !(input instanceof vscode.TabInputText || input instanceof vscode.TabInputWebview);
+}
+
+function previewTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isPreview));
+}

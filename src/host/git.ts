@@ -1,0 +1,131 @@
+import { execFile, spawnSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { devNull, homedir } from 'node:os';
+import { dirname, join, relative } from 'node:path';
+import type { CommitState, Repositories } from '../core/model/repositories';
+
+const MAX_COMMITS = 5000;
+const LIMITS = { timeout: 10_000, maxBuffer: 64 * 1024 * 1024, windowsHide: true, encoding: 'utf8' } as const;
+
+/** A repository's own configuration can name programs to run, and a partial clone would fetch what it lacks. */
+const SAFE = [
+  '-c',
+  'core.fsmonitor=false',
+  '-c',
+  `core.hooksPath=${devNull}`,
+  '-c',
+  'core.quotePath=false',
+  '--no-optional-locks',
+];
+const SAFE_ENV = { GIT_ALLOW_PROTOCOL: '', GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+const LOG = [
+  'log',
+  '--no-show-signature',
+  '--no-ext-diff',
+  '--no-textconv',
+  '--no-color',
+  '--no-renames',
+  '--format=',
+  `--max-count=${MAX_COMMITS}`,
+];
+
+interface Answer {
+  /** Undefined if git failed. Status 1 is an answer: no. */
+  output?: string;
+  current: boolean;
+  lines?: string[];
+}
+
+/** For an untrusted workspace, where git does not run. */
+export const NO_GIT: Repositories = {
+  commitState: () => undefined,
+  removedFiles: () => undefined,
+  removedLines: () => undefined,
+};
+
+/** Asks the `git` program. With `onLearned` it never waits: it gives the last answer, and calls back if that changes. */
+export class Git implements Repositories {
+  private readonly answers = new Map<string, Answer>();
+  private queue = Promise.resolve();
+  private waiting = 0;
+  private learned = false;
+
+  constructor(private readonly onLearned?: () => void) {}
+
+  commitState(path: string): CommitState | undefined {
+    const root = rootOf(dirname(path));
+    if (!root) return undefined;
+    const name = `./${relative(root, path)}${path.endsWith('/') ? '/' : ''}`;
+    const staged = this.ask(root, ['--literal-pathspecs', 'ls-files', '--stage', '--', name]).output;
+    if (staged) return staged.startsWith('120000') ? 'link' : 'tracked';
+    const ignored = this.ask(root, ['check-ignore', '--', name]).output;
+    if (staged === undefined || ignored === undefined) return undefined;
+    return ignored === '' ? 'untracked' : 'ignored';
+  }
+
+  removedFiles(root: string): readonly string[] | undefined {
+    const answer = this.history(root, ['--diff-filter=D', '--name-only', '-z']);
+    if (answer?.output !== undefined) answer.lines ??= [...new Set(answer.output.split('\0'))].filter(Boolean);
+    return answer?.lines;
+  }
+
+  removedLines(path: string): string | undefined {
+    const root = rootOf(dirname(path));
+    const answer = root ? this.history(root, ['--patch', '--unified=0'], relative(root, path)) : undefined;
+    if (answer?.output !== undefined) answer.lines ??= [answer.output.match(/^-.*/gm)?.join('\n') ?? ''];
+    return answer?.lines?.[0];
+  }
+
+  /** The working tree may have changed. What was learned of a commit's history holds for good. */
+  doubt(): void {
+    for (const [key, answer] of this.answers) if (!key.includes('"log"')) answer.current = false;
+  }
+
+  private history(root: string, options: readonly string[], file?: string): Answer | undefined {
+    const head =
+      existsSync(join(root, '.git')) && this.ask(root, ['rev-parse', '--verify', '--quiet', 'HEAD']).output?.trim();
+    if (!head) return undefined;
+    const isOlder = (key: string): boolean =>
+      key.startsWith(JSON.stringify([root, '--literal-pathspecs', 'log']).slice(0, -1)) && !key.includes(head);
+    for (const key of this.onLearned ? this.answers.keys() : []) if (isOlder(key)) this.answers.delete(key);
+    return this.ask(root, ['--literal-pathspecs', ...LOG, ...options, head, '--', ...(file ? [file] : [])]);
+  }
+
+  private ask(root: string, question: readonly string[]): Answer {
+    const key = JSON.stringify([root, ...question]);
+    const answer = this.answers.get(key) ?? { current: false };
+    this.answers.set(key, answer);
+    if (answer.current) return answer;
+    answer.current = true;
+    const args = [...SAFE, '-C', root, ...question];
+    // Windows looks for a program in the current folder first, so that is never the repository.
+    const options = { ...LIMITS, cwd: homedir(), env: { ...process.env, ...SAFE_ENV } };
+    if (this.onLearned) {
+      this.later(answer, (done) =>
+        execFile('git', args, options, (error, stdout) => done(!error || error.code === 1 ? stdout : undefined)),
+      );
+    } else {
+      const { status, stdout } = spawnSync('git', args, options);
+      answer.output = status === 0 || status === 1 ? stdout : undefined;
+    }
+    return answer;
+  }
+
+  /** One at a time, with one call back when they are all done. */
+  private later(answer: Answer, run: (done: (output?: string) => void) => void): void {
+    this.waiting++;
+    this.queue = this.queue.then(async () => {
+      const output = await new Promise<string | undefined>(run).catch(() => undefined);
+      this.learned ||= output !== answer.output;
+      answer.output = output;
+      if (--this.waiting > 0 || !this.learned) return;
+      this.learned = false;
+      this.onLearned?.();
+    });
+  }
+}
+
+function rootOf(folder: string): string | undefined {
+  if (existsSync(join(folder, '.git'))) return folder;
+  return dirname(folder) === folder ? undefined : rootOf(dirname(folder));
+}

@@ -1,0 +1,131 @@
+import type { Range } from './messages';
+import type { Level } from './reports';
+
+/** A note, for the entry that names it, or a line of an index, from 0, with the text that it is expected to have. */
+export interface EntryAddress {
+  readonly path: string;
+  readonly line?: number;
+  readonly text?: string;
+}
+
+export interface FindingAddress {
+  readonly id: string;
+  readonly path: string;
+  /** Without either, the check's only finding in the file. */
+  readonly fingerprint?: string;
+  readonly line?: number;
+}
+
+export const NOTE_TYPES = ['user', 'feedback', 'project', 'reference'] as const;
+export const INSTRUCTION_LEVELS = ['project', 'local', 'user', 'managed'] as const;
+export const PROMOTIONS = ['project', 'local', 'user', 'rule', 'user-rule'] as const;
+export const SETTINGS_SCOPES = ['local', 'project', 'user'] as const;
+export const DIRECTIONS = ['top', 'up', 'down', 'bottom'] as const;
+
+interface NoteFields {
+  /** That of the start folder, unless given. */
+  readonly memoryDir?: string;
+  readonly title: string;
+  readonly type: string;
+  readonly hook?: string;
+}
+
+interface Selection {
+  readonly path: string;
+  readonly range: Range;
+}
+
+/** What a front end may ask for. A `note` is a path, or a name in the start folder's memory. */
+export interface Operations {
+  fit: { memoryDir?: string };
+  /** Into the memory of the start folder. */
+  relink: { from: string };
+  newNote: NoteFields & { body?: string };
+  editHook: { entry: EntryAddress; hook: string };
+  pin: { entry: EntryAddress };
+  unpin: { entry: EntryAddress };
+  reorder: {
+    entry: EntryAddress;
+    to: (typeof DIRECTIONS)[number] | { before: EntryAddress } | { after: EntryAddress };
+  };
+  rename: { note: string; name: string };
+  merge: { note: string; into: string };
+  archive: { note: string };
+  restore: { note: string };
+  delete: { note: string };
+  /** `to` is a project's folder, or a memory folder. */
+  move: { note: string; to: string };
+  copy: { note: string; to: string };
+  promote: { note: string; to: (typeof PROMOTIONS)[number]; paths?: readonly string[] };
+  extractNote: NoteFields & { selection: Selection };
+  extractRule: { selection: Selection; title: string; paths: readonly string[] };
+  createInstructions: { level: (typeof INSTRUCTION_LEVELS)[number]; folder?: string };
+  autoMemory: { on: boolean; scope?: (typeof SETTINGS_SCOPES)[number] };
+  approve: object;
+  fix: { finding: FindingAddress };
+  fixAll: { everyProject?: boolean };
+  silence: { finding: FindingAddress };
+  severity: { id: string; level: Level | 'off'; everyProject?: boolean };
+  undo: { id?: string };
+}
+
+export type Operation = {
+  [Name in keyof Operations]: { readonly op: Name } & Readonly<Operations[Name]>;
+}[keyof Operations];
+
+export interface ChangeRequest {
+  /** The folder that Claude Code starts in. */
+  readonly start: string;
+  readonly operation: Operation;
+}
+
+/** Null means that there is no such file. */
+export interface FileText {
+  readonly path: string;
+  readonly before: string | null;
+  readonly after: string | null;
+  /** The texts are Base64, of a file that is not UTF-8 and is only moved or deleted. */
+  readonly binary?: boolean;
+  /** The file was at this path. */
+  readonly movedFrom?: string;
+}
+
+export interface PlanReport {
+  readonly title: string;
+  readonly changes: readonly FileText[];
+  readonly notes: readonly string[];
+  /** Stands for exactly these changes, so that applying can be made to depend on them. */
+  readonly token: string;
+  /** In the history, once it is written. */
+  readonly id: string | null;
+  /** The file that the user will want to see next. */
+  readonly result?: string;
+}
+
+export interface HistoryReport {
+  readonly changes: readonly {
+    readonly id: string;
+    readonly time: string;
+    readonly author: string;
+    readonly title: string;
+    readonly paths: readonly string[];
+    readonly undone: boolean;
+    readonly undoes: string | null;
+  }[];
+  /** The titles of changes that a crash interrupted, which the next write takes back. */
+  readonly interrupted: readonly string[];
+}
+
+export interface Refused {
+  readonly code: string;
+  readonly message: string;
+  /** What was written after a change, which keeps it from being undone. */
+  readonly laterWrite?: FileText;
+}
+
+export type Outcome<T> = T | { readonly refused: Refused };
+
+/** Takes a `ChangeRequest`, and is what quick fixes and CodeLenses run. */
+export const CHANGE_COMMAND = 'memoryLens.change';
+export const RELINK_COMMAND = 'memoryLens.relink';
+export const SEVERITY_COMMAND = 'memoryLens.setSeverity';

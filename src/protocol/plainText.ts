@@ -1,0 +1,4 @@
+/** A notification turns `[text](command:…)` into a link, and names and titles come from files. */
+export function asPlainText(message: string): string {
+  return message.replaceAll('](', ']\u200B(');
+}

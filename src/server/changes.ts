@@ -1,0 +1,23 @@
+import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import { historyReport, recover } from '../app/changes/changes';
+import { EditorChanges } from '../app/changes/editorChanges';
+import type { Workspace } from '../app/workspace';
+import { asPlainText } from '../protocol/plainText';
+import { answer } from './messages';
+
+export function registerChanges(connection: Connection, workspace: Workspace): void {
+  const changes = new EditorChanges(workspace);
+  answer(connection, 'memoryLens/preview', (request) => changes.preview(request));
+  answer(connection, 'memoryLens/apply', (request) => changes.apply(request));
+  answer(connection, 'memoryLens/history', () => historyReport(workspace.saved));
+}
+
+export async function recoverAtStart(connection: Connection, workspace: Workspace): Promise<void> {
+  const messages = workspace.trusted ? await recover(workspace.saved).catch((error: Error) => [error.message]) : [];
+  for (const message of messages) {
+    await connection.sendNotification(ShowMessageNotification.type, {
+      type: MessageType.Warning,
+      message: asPlainText(message),
+    });
+  }
+}
