@@ -1,41 +1,10 @@
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { writeDemo } from '../../scripts/demo.mjs';
-import { root as checkout, cli } from '../../scripts/programs.mjs';
-import { slug } from '../conformance/caseFormat.mjs';
+import { root as checkout } from '../../scripts/programs.mjs';
+import { runner, withDemo, withProject } from '../support/cli';
 import { withScratch, writeTree } from '../support/scratch';
-
-function runner(home, cwd) {
-  const run = (args, variables) =>
-    spawnSync(process.execPath, [cli, ...args], {
-      cwd,
-      env: { HOME: home, ...variables },
-      encoding: 'utf8',
-      maxBuffer: 2 ** 26,
-    });
-  return { run, json: (...args) => JSON.parse(run([args[0], '--json', ...args.slice(1)]).stdout) };
-}
-
-const withDemo = (use) =>
-  withScratch((dir) => {
-    const demo = writeDemo(dir);
-    return use({ ...demo, ...runner(demo.home, demo.project) });
-  });
-
-const withProject = (tree, use) =>
-  withScratch((home) => {
-    const project = join(home, 'app');
-    mkdirSync(project);
-    writeTree(project, tree);
-    return use({
-      home,
-      project,
-      memory: join(home, '.claude', 'projects', slug(project), 'memory'),
-      ...runner(home, project),
-    });
-  });
 
 describe('context', () => {
   test('prints the stable JSON', () =>
@@ -118,7 +87,7 @@ describe('check', () => {
     }));
 });
 
-test('list and check --all find exactly the faults of their kinds that the workload plants', () =>
+test('list and check --all find exactly the faults that the workload plants', () =>
   withScratch((dir) => {
     execFileSync(process.execPath, [join(checkout, 'scripts', 'make-workload.mjs'), dir]);
     const { faults } = JSON.parse(readFileSync(join(dir, 'planted.json'), 'utf8'));
@@ -128,8 +97,10 @@ test('list and check --all find exactly the faults of their kinds that the workl
       'index-over-bytes': 'index-truncated',
       'dead-index-link': 'broken-index-link',
       'broken-import': 'broken-import',
+      'orphan-note': 'orphan-note',
+      'stranded-project': 'stranded-memory',
     };
-    const planted = faults.filter(({ kind }) => kind in ids).map(({ kind, file }) => `${ids[kind]} ${join(dir, file)}`);
+    const planted = faults.map(({ kind, file }) => `${ids[kind]} ${join(dir, file)}`);
     expect(
       json('check', '--all')
         .findings.map(({ id, path }) => `${id} ${path}`)

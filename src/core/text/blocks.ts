@@ -47,11 +47,10 @@ export function findBlocks(source: string): Block[] {
   const paragraph = (node: Node, parent?: Block): void => {
     const long = linesOf(node).length > MAX_WHOLE_LINES;
     open('text', node.from, parent);
-    openLines(node, parent, (line, above) =>
-      OPENS_WITH_FILE.test(line)
-        ? long || NAMES_FILE.test(above) || ENDS_SENTENCE.test(above)
-        : long && !continues(line, above),
-    );
+    openLines(node, parent, (line, above) => {
+      if (OPENS_WITH_FILE.test(line)) return long || NAMES_FILE.test(above) || ENDS_SENTENCE.test(above);
+      return (long || OPENS_WITH_FILE.test(above)) && !continues(line, above);
+    });
   };
   const item = (node: Node, parent?: Block): void => {
     const own = open('item', node.from, parent);
@@ -76,7 +75,9 @@ export function findBlocks(source: string): Block[] {
   };
 
   const headings: Block[] = [];
-  for (const node of childrenOf(commonMark.configure(Table).parse(forLezer(source)).topNode)) {
+  // Lezer takes no space after a table's line of dashes, and a CR has become one.
+  const text = forLezer(source).replace(/(?<=[-:] ?)\|( +)$/gm, '$1|');
+  for (const node of childrenOf(commonMark.configure(Table).parse(text).topNode)) {
     const level = linesOf(node).length <= 2 ? Number(/Heading(\d)/.exec(node.name)?.[1] ?? 0) : 0;
     const last = blocks.at(-1);
     if (level > 0) {
@@ -92,8 +93,8 @@ export function findBlocks(source: string): Block[] {
     }
   }
   for (const [at, block] of blocks.entries()) {
-    const text = source.slice(block.start, blocks[at + 1]?.start);
-    block.end = wholeLines(source, { start: block.start, end: block.start + text.trimEnd().length }).end;
+    const { length } = source.slice(block.start, blocks[at + 1]?.start).trimEnd();
+    block.end = wholeLines(source, { start: block.start, end: block.start + length }).end;
   }
   return blocks;
 }

@@ -137,7 +137,7 @@ test.for(Object.keys(CASES))('%s loses no line, leaves other bytes alone, and is
       if (['newNote', 'restore', 'relink', 'extractNote', 'fixAll'].includes(op))
         expect(lookAt(after).context(PROJECT).memory.index.cut).toBeUndefined();
     }),
-    { seed: 7, numRuns: 30 },
+    { seed: 7, numRuns: 30, endOnFailure: true },
   );
   expect(changed).toBeGreaterThan(0);
 });

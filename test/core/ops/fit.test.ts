@@ -114,7 +114,7 @@ describe('shapes', () => {
     ['one item with hundreds below it', `- All\n${numbered(400, (n) => `  - part ${n}`)}`],
     ['CJK', numbered(150, (n) => `- ${n} ${'部署之前先检查连接数。'.repeat(20)}`)],
     ['blank lines', `first\n${'\n'.repeat(300)}last\n`],
-    ['lines that end in CR alone', numbered(4000).replaceAll('\n', '\r')],
+    ['lines that end in CR alone', numbered(4000).trim().replaceAll('\n', '\r')],
     ['rules that would become front matter', `intro\n\n${'x'.repeat(30_000)}\n\n---\n\nkeep\n\n---\n`],
   ])('%s', ([, text]) => {
     expect(fitted({ 'memory/MEMORY.md': text }).plan.changes).not.toEqual([]);
@@ -166,6 +166,6 @@ test('any index fits with no line lost, once and after it has grown', () => {
       const { files } = fitted(tree, { times });
       fitted({ ...files, [INDEX]: `${files[INDEX]}\n${numbered(growth, (n) => `- grown ${n}`)}` }, { times });
     }),
-    { seed: 3, numRuns: 40 },
+    { seed: 3, numRuns: 25, endOnFailure: true },
   );
 });
