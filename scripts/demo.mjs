@@ -45,6 +45,7 @@ const PROJECT_FILES = {
     'Rerun once before blaming the change',
   ),
   'api/CLAUDE.md': '# API\n\nValidate every request body.\n',
+  'api/schema.sql': 'create table orders (id integer);\n',
   'api/orders.ts': 'export const orders: string[] = [];\n',
   'web/CLAUDE.md': `# Storefront\n\n${entries(220)
     .map(({ title, hook }) => `- ${title}: ${hook}.\n`)

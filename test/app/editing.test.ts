@@ -105,7 +105,9 @@ test("another project's index has lenses too", () => {
   const [file] = at('~/.claude/projects/-other/memory/MEMORY.md', `‸${numbered(205)}`);
   expect(budgetLenses(file)).toMatchObject([
     { line: 0, title: expect.stringMatching(/^205 \/ 200 lines · 2\.4 \/ 25 KB · 5 lines cut/) },
+    { line: 0, fits: true },
     { line: 200 },
+    { line: 200, title: 'Fit to Budget' },
   ]);
 });
 

@@ -39,8 +39,8 @@ test('groups notes by either layout of type, and marks one whose only entry is c
   });
   const memory = rowAt(shown, 'Auto memory');
   expect(memory.description).toBe('2.3 KB loaded of 12.4 KB on disk · 4 notes');
-  expect(memory.children.map(({ label }) => label)).toEqual(['User', 'Decision', 'No type']);
-  expect(memory.children[0].children.map(({ description }) => description.startsWith('entry is cut'))).toEqual([
+  expect(memory.children.map(({ label }) => label)).toEqual(['Index entries', 'User', 'Decision', 'No type']);
+  expect(memory.children[1].children.map(({ description }) => description.startsWith('entry is cut'))).toEqual([
     false,
     true,
   ]);
@@ -52,7 +52,9 @@ test('a broken import opens its line, and is listed once', () => {
 });
 
 test('the import of a scoped rule stands alone among the files that load at start', () => {
-  const shown = view({ '.claude/rules/r.md': '---\npaths: src/**\n---\n@../../a.md', 'a.md': 'x' }, ['src/x.ts']);
+  const shown = view({ '.claude/rules/r.md': '---\npaths: src/**\n---\n@../../a.md', 'a.md': 'x', 'src/x.ts': '' }, [
+    'src/x.ts',
+  ]);
   expect(rowAt(shown, 'Loaded at start', 'a.md').tooltip).toContain('Imported by .claude/rules/r.md');
   expect(rowAt(shown, 'Loaded on demand', '.claude/rules/r.md')).toMatchObject({ tone: 'active', children: [] });
 });

@@ -9,7 +9,7 @@ const DATE = /\b20\d\d-\d\d-\d\d\b/;
 export function isNoClaim(text: string, span: Span): boolean {
   const line = wholeLines(text, span);
   const above = text.slice(Math.max(0, line.start - 5000), line.start);
-  const heading = above.match(/^#+ .*/gm)?.at(-1) ?? '';
+  const heading = above.match(/^\uFEFF?#+ .*/gm)?.at(-1) ?? '';
   // A wrapped sentence runs on from the line above, or into the line below.
   const before = /^\s*(?:[-*+|#]|\d+\.)/.test(text.slice(line.start, line.start + 20))
     ? ''

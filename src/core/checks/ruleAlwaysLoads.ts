@@ -60,7 +60,7 @@ export function scopeFault({
   const header = content.text.slice(yaml.start, yaml.end);
   if (error && !repaired) {
     const cause = `its front matter is not valid YAML, so "paths" is ignored. ${error.cause}.`;
-    return /^\s*(?:paths|globs):/m.test(header) ? { offset: error.offset, cause } : undefined;
+    return /^\s*(?:paths?|globs?|applyTo):/im.test(header) ? { offset: error.offset, cause } : undefined;
   }
   const key = strayKey(data);
   if (!key || data.alwaysApply === true) return undefined;

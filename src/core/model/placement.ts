@@ -111,7 +111,9 @@ export class Placement {
     const stranded = suspect ? this.strandedAt(memory.dir) : undefined;
     if (!root || !stranded?.gone) return stranded?.home === session.projectRoot ? stranded : undefined;
     const score = scorer(this.world, root, memory)({ root: session.projectRoot, fresh: isEmpty(own), examine: true });
-    const wins = score > 0 && score >= (this.rankHomes(root, memory)[0]?.score ?? 0);
+    const wins =
+      score > 0 &&
+      this.rankHomes(root, memory).every((rival) => rival.root === session.projectRoot || rival.score <= score);
     return wins ? { ...stranded, guessed: score < GOOD_EVIDENCE } : undefined;
   }
 
@@ -138,18 +140,29 @@ export class Placement {
   }
 
   private rankHomes(oldRoot: string, memory: Memory): { root: string; score: number }[] {
+    const { paths } = this.world;
     const neighbours = new Set(neighboursOf(this.world, oldRoot));
     const score = scorer(this.world, oldRoot, memory);
-    const inUse = new Set(this.projects.filter((project) => !isEmpty(project.memory)).map(({ root }) => root));
+    const inUse = new Set(
+      this.projects
+        .filter((project) => !isEmpty(project.memory))
+        .map((project) => paths.basename(paths.dirname(project.memory.dir))),
+    );
     return [...new Set([...neighbours, ...this.liveRoots()])]
-      .map((root): Candidate => ({ root, fresh: !inUse.has(root), examine: !inUse.has(root) && neighbours.has(root) }))
+      .map((root): Candidate => {
+        const fresh = !inUse.has(slugOf(root));
+        return { root, fresh, examine: fresh && neighbours.has(root) };
+      })
       .map((candidate) => ({ root: candidate.root, score: score(candidate) }))
       .filter((candidate) => candidate.score > 0)
       .sort((a, b) => b.score - a.score);
   }
 
   private liveRoots(): string[] {
-    const roots = [...this.projects.flatMap(({ root }) => root ?? []), ...this.listed];
+    const roots = [
+      ...this.projects.flatMap(({ root, starts }) => [...(root ? [root] : []), ...starts]),
+      ...this.listed,
+    ];
     this.live ??= [...new Set(roots)].filter((root) => isFolder(this.world, root));
     return this.live;
   }

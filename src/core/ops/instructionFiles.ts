@@ -4,7 +4,7 @@ import type { Repositories } from '../model/repositories';
 import { folderSlots, managedSlots, userSlots } from '../model/slots';
 import type { Draft } from '../plan/draft';
 import { Refusal } from '../refusal';
-import { appendBlock, ended, eolOf, withEol } from '../text/lines';
+import { appendBlock, ended, eolOf, withEol, withoutBom } from '../text/lines';
 import { yamlText } from '../text/yamlText';
 import { freePath, stemFor } from './names';
 
@@ -53,7 +53,8 @@ export function appendInstructions(
   const agents = folderSlots(context.session, folder).agents.filter((slot) => context.loadedAs(slot.path));
   const imports =
     existing === undefined ? agents.map((slot) => `${spellImport(paths.relative(folder, slot.path))}\n`) : [];
-  draft.write(path, appendBlock(existing ?? imports.join(''), text), source);
+  const start = existing ?? imports.join('');
+  draft.write(path, appendBlock(start, withoutBom(start) === '' ? underHeader('', text) : text), source);
   if (existing === undefined && paths.basename(path) === 'CLAUDE.local.md' && git.commitState(path) === 'untracked')
     keepOutOfGit(draft, path);
 }
@@ -79,9 +80,15 @@ export function rulePathFor(draft: Draft, { session }: Context, { title, user }:
 }
 
 export function ruleText({ paths = [] }: NewRule, body: string): string {
+  return underHeader(
+    paths.length > 0 ? `paths:\n${paths.map((glob) => `  - ${yamlText(glob)}\n`).join('')}` : '',
+    body,
+  );
+}
+
+/** Even with no fields, a header keeps a body that opens with a horizontal rule from being taken for one. */
+function underHeader(fields: string, body: string): string {
   const eol = eolOf(body);
-  const scope = paths.length > 0 ? `paths:\n${paths.map((glob) => `  - ${yamlText(glob)}\n`).join('')}` : '';
-  // An empty header keeps a body that opens with a horizontal rule from being taken for one.
-  const header = scope !== '' || body.startsWith('---') ? `---\n${scope}---\n\n` : '';
+  const header = fields !== '' || body.startsWith('---') ? `---\n${fields}---\n\n` : '';
   return withEol(header, eol) + ended(body, eol);
 }

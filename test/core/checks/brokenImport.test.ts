@@ -66,7 +66,9 @@ test('reports the fifth hop, unless a shorter route loads it', () => {
 });
 
 test("reports the repository's own import when Claude Code starts in a subfolder", () => {
-  expect(findingsOf(brokenImport, { ...project('@docs/a.md'), '.git/HEAD': '' }, `${PROJECT}/lib`)).toHaveLength(1);
+  expect(
+    findingsOf(brokenImport, { ...project('@docs/a.md'), '.git/HEAD': '' }, { start: `${PROJECT}/lib` }),
+  ).toHaveLength(1);
 });
 
 test('reports a file that cannot be read', () => {
