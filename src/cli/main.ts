@@ -12,7 +12,7 @@ process.stdout.on('error', () => process.exit());
 const args = process.argv.slice(2);
 const split = args.includes('--') ? args.indexOf('--') : args.length;
 
-createProgram(args.slice(split + 1))
+createProgram(args[0], args.slice(split + 1))
   .parseAsync(args.slice(0, split), { from: 'user' })
   .catch(async (error: unknown) => {
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : REFUSED;

@@ -34,7 +34,7 @@ interface CheckOptions extends ChangeOptions {
   readonly format: Format;
 }
 
-export function createProgram(claudeArgs: readonly string[]): Command {
+export function createProgram(name: string | undefined, claudeArgs: readonly string[]): Command {
   const program = new Command('memlens')
     .description('See exactly what Claude Code loads and drops, and repair it without losing a word.')
     .version(version)
@@ -82,6 +82,8 @@ export function createProgram(claudeArgs: readonly string[]): Command {
       `\nChecks:\n${CHECK_SUMMARIES.map(({ id, summary }) => `  ${id.padEnd(24)}${summary}`).join('\n')}`,
     )
     .action((dir: string, options: CheckOptions) => check(resolve(dir), options));
+  // Declaring thirty more commands would cost `context` a twentieth of its time.
+  if (name === 'context') return program;
   addRepairCommands(program);
   addNoteCommands(program);
   return program;

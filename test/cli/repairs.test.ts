@@ -67,7 +67,7 @@ test('history has the stable fields, keeps to its project, and leaves out an emp
         id: '1',
         time: expect.stringMatching(/^\d{4}-.*Z$/),
         author: 'memlens',
-        title: 'Fit MEMORY.md to budget',
+        title: 'Fit to Budget',
         paths: expect.arrayContaining(changes.map(({ path }) => path)),
         undone: false,
         undoes: null,
@@ -76,7 +76,7 @@ test('history has the stable fields, keeps to its project, and leaves out an emp
     run(['undo', '1', '--write']);
     expect(run(['undo', '1']).stderr).toContain('already undone');
     run(['undo', '3', '--write']);
-    expect(read(join(memoryDir, 'MEMORY.md'))).toBe(changes.at(-1).after);
+    expect(read(join(memoryDir, 'MEMORY.md'))).toBe(changes[0].after);
     expect(json('history').changes.map(({ id, undone }) => [id, undone])).toEqual([
       ['4', false],
       ['3', true],

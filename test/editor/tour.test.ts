@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
@@ -112,6 +112,13 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await row(/^package\.json, 0\.1 KB/).waitFor();
     await expect.poll(() => problem.count()).toBe(0);
     await runCommand(page, 'View: Toggle Panel Visibility');
+  });
+
+  test.runIf(theme !== 'Dark Modern')('Restricted Mode writes nothing', async () => {
+    await runCommand(page, 'Memory Lens: Fit to Budget');
+    await seen('Memory Lens changes no file in Restricted Mode');
+    expect(existsSync(join(demo.home, '.memlens'))).toBe(false);
+    await runCommand(page, 'Notifications: Clear All Notifications');
   });
 
   test('Show What Claude Loads is read-only', async () => {

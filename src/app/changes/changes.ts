@@ -118,13 +118,16 @@ function run<Name extends Planned>(
 }
 
 function report(plan: Plan & { readonly result?: string }, id: string | null, remarks: readonly string[]): PlanReport {
-  const changes = plan.changes.map(({ path, before, after, binary, source, moved }) => ({
-    path,
-    before,
-    after,
-    binary,
-    movedFrom: moved ? source : undefined,
-  }));
+  // What is edited or lost needs a closer look than what is added, so it is shown first.
+  const changes = plan.changes
+    .toSorted((a, b) => Number(a.before === null) - Number(b.before === null))
+    .map(({ path, before, after, binary, source, moved }) => ({
+      path,
+      before,
+      after,
+      binary,
+      movedFrom: moved ? source : undefined,
+    }));
   return {
     title: plan.title,
     changes,

@@ -32,7 +32,7 @@ export type Planned = Exclude<keyof Operations, 'undo'>;
 export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Name]) => Done } = {
   fit(scope, { memoryDir }) {
     fitToBudget(scope.draft, memoryDir ? scope.memory(memoryDir) : scope.memoryOf(scope.context.session.cwd));
-    return { title: 'Fit MEMORY.md to budget' };
+    return { title: 'Fit to Budget' };
   },
   relink(scope, { from }) {
     const { context, draft, snapshot } = scope;

@@ -61,7 +61,7 @@ export const stalePath: Check = {
 
 function findPaths(text: string): Reference[] {
   if (text.search(PATH) < 0) return [];
-  return [...proseOf(text).withCodeSpans.matchAll(PATH)].map(({ 1: name = '', indices }) => {
+  return [...proseOf(text).without('block', 'comment').matchAll(PATH)].map(({ 1: name = '', indices }) => {
     const start = indices?.[1]?.[0] ?? 0;
     return { start, end: start + name.length, text: name };
   });

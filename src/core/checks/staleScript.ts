@@ -26,17 +26,19 @@ export const staleScript: Check = {
     for (const { role, path, content } of markdownOf(subject)) {
       if (!root || (role === 'instructions' && !paths.contains(root, path))) continue;
       const reported = new Set<string>();
-      for (const command of parser.remember(findCommands, content.text, () =>
-        content.text.search(COMMAND) < 0 ? [] : (parser.run(visibleCommands, content.text) ?? []),
-      )) {
+      const written = parser.remember(findCommands, content.text, () => findCommands(content.text));
+      if (written.length === 0) continue;
+      packages ??= packagesOf(subject, root);
+      const { manifests, names } = packages;
+      for (const command of manifests.length > 0 ? written : []) {
         const { text: name, runner } = command;
-        packages ??= packagesOf(subject, root);
-        if (packages.manifests.length === 0 || packages.names.has(name) || reported.has(name)) continue;
-        const wasThere = packages.manifests
+        if (names.has(name) || reported.has(name)) continue;
+        const wasThere = manifests
           .slice(0, 10)
           .some((manifest) => facts.git.removedLines(manifest)?.includes(`"${name}":`));
         // The other managers also run programs, so with them only history shows that a script was meant.
         if ((!wasThere && runner !== 'npm run') || isNoClaim(content.text, command)) continue;
+        if (parser.run(proseOf, content.text)?.without('comment')[command.start] === '\0') continue;
         reported.add(name);
         yield {
           path,
@@ -48,10 +50,6 @@ export const staleScript: Check = {
     }
   },
 };
-
-function visibleCommands(text: string): Command[] {
-  return findCommands(proseOf(text).withCode);
-}
 
 function findCommands(text: string): Command[] {
   return [...text.matchAll(COMMAND)]

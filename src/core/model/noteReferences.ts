@@ -18,7 +18,7 @@ const RELATION = /^[ \t]*(?:relate\w*|supersede\w*|see[_-]also|links?):(.*(?:\r?
 export function noteReferences(world: World, memory: Memory, path: string, text: string): NoteReference[] {
   if (!/\.md|\[\[|relate|supersede|see[_-]also|links?:/i.test(text)) return [];
   const { parser, paths } = world;
-  const { links = [], wikiLinks = [], fileNames = [] } = parser.run(findReferences, text) ?? {};
+  const { links = [], wikiLinks = [], fileNames } = parser.run(findReferences, text) ?? {};
   const byName = (form: 'wiki' | 'field', reference: Reference): NoteReference[] => {
     const note = findNamedNote(memory.notes, reference.text);
     return note ? [{ ...reference, form, target: note.path }] : [];
@@ -28,7 +28,8 @@ export function noteReferences(world: World, memory: Memory, path: string, text:
   return [
     ...noteLinks(world, path, text).map((link): NoteReference => ({ ...link, form: 'link' })),
     ...wikiLinks.flatMap((link) => byName('wiki', link)),
-    ...fileNames
+    ...parser
+      .remember(noteReferences, text, () => fileNames?.() ?? [])
       .filter(({ start, end }) => !targets.has(start) && !targets.has(-end))
       .map((name): NoteReference => ({ ...name, form: 'name', target: paths.join(folder, name.text) })),
     ...relations(text).flatMap((name) => byName('field', name)),

@@ -24,12 +24,20 @@ export interface Stranded {
 /** The memory folders that the latest conversations in a folder of transcripts loaded. */
 export type LoadedFrom = (transcriptsDir: string) => readonly string[];
 
+/** For the new home of one vanished project. */
+interface Search {
+  score(candidate: Candidate): number;
+  /** Best first. */
+  readonly homes: readonly { readonly root: string; readonly score: number }[];
+}
+
 /** Which memory folder belongs to which project, where that has gone wrong. */
 export class Placement {
   private readonly dirs = new Map<string, string>();
   private readonly answers = new Map<string, Stranded | undefined>();
   private readonly starts = new Map<string, Stranded[]>();
   private readonly byDir: ReadonlyMap<string, Project>;
+  private readonly searches = new Map<Memory, Search>();
   private live?: string[];
 
   constructor(
@@ -90,7 +98,7 @@ export class Placement {
     if (!gone && (isBare || namedByHand || this.same(this.dirOf(root), memory.dir))) return undefined;
     if (this.liveRoots().some((other) => this.same(this.dirOf(other), memory.dir))) return undefined;
     if (gone) {
-      const [best, second] = this.rankHomes(root, memory);
+      const [best, second] = this.search(root, memory).homes;
       const home =
         best && best.score > (second?.score ?? 0) ? { home: best.root, guessed: best.score < GOOD_EVIDENCE } : {};
       return { memory, gone, cause: `its project, ${displayPath(world, root)}, is not there`, ...home };
@@ -110,10 +118,9 @@ export class Placement {
       root && (!isFolder(this.world, root) || paths.contains(session.projectRoot, this.world.files.realPath(root)));
     const stranded = suspect ? this.strandedAt(memory.dir) : undefined;
     if (!root || !stranded?.gone) return stranded?.home === session.projectRoot ? stranded : undefined;
-    const score = scorer(this.world, root, memory)({ root: session.projectRoot, fresh: isEmpty(own), examine: true });
-    const wins =
-      score > 0 &&
-      this.rankHomes(root, memory).every((rival) => rival.root === session.projectRoot || rival.score <= score);
+    const search = this.search(root, memory);
+    const score = search.score({ root: session.projectRoot, fresh: isEmpty(own), examine: true });
+    const wins = score > 0 && search.homes.every((rival) => rival.root === session.projectRoot || rival.score <= score);
     return wins ? { ...stranded, guessed: score < GOOD_EVIDENCE } : undefined;
   }
 
@@ -139,7 +146,9 @@ export class Placement {
       .filter(({ memory }) => !isEmpty(memory));
   }
 
-  private rankHomes(oldRoot: string, memory: Memory): { root: string; score: number }[] {
+  private search(oldRoot: string, memory: Memory): Search {
+    const known = this.searches.get(memory);
+    if (known) return known;
     const { paths } = this.world;
     const neighbours = new Set(neighboursOf(this.world, oldRoot));
     const score = scorer(this.world, oldRoot, memory);
@@ -148,7 +157,7 @@ export class Placement {
         .filter((project) => !isEmpty(project.memory))
         .map((project) => paths.basename(paths.dirname(project.memory.dir))),
     );
-    return [...new Set([...neighbours, ...this.liveRoots()])]
+    const homes = [...new Set([...neighbours, ...this.liveRoots()])]
       .map((root): Candidate => {
         const fresh = !inUse.has(slugOf(root));
         return { root, fresh, examine: fresh && neighbours.has(root) };
@@ -156,6 +165,8 @@ export class Placement {
       .map((candidate) => ({ root: candidate.root, score: score(candidate) }))
       .filter((candidate) => candidate.score > 0)
       .sort((a, b) => b.score - a.score);
+    this.searches.set(memory, { score, homes });
+    return { score, homes };
   }
 
   private liveRoots(): string[] {

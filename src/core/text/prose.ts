@@ -4,13 +4,10 @@ import { bomOf } from './lines';
 import { flattenNesting } from './nesting';
 import { replaceSpans, type Span } from './spans';
 
-/** A Markdown file with every offset kept, front matter blank, and NUL in place of what is not prose. */
 export interface Prose {
-  readonly prose: string;
-  readonly withCodeSpans: string;
-  /** Only comments are hidden. */
-  readonly withCode: string;
   readonly htmlBlocks: readonly Span[];
+  /** The file with every offset kept, its front matter blank, and NUL in place of these. */
+  without(...kinds: Hidden['kind'][]): string;
 }
 
 const HIDDEN: Record<string, Hidden['kind']> = {
@@ -59,10 +56,5 @@ export function proseOf(source: string): Prose {
       hidden.filter(({ kind }) => kinds.includes(kind)),
       (old) => '\0'.repeat(old.length),
     );
-  return {
-    prose: without('span', 'block', 'comment'),
-    withCodeSpans: without('block', 'comment'),
-    withCode: without('comment'),
-    htmlBlocks,
-  };
+  return { htmlBlocks, without };
 }

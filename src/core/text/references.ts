@@ -18,7 +18,7 @@ export interface References {
   /** Each `@` outside a word, up to the next unescaped white space. */
   readonly mentions: readonly Mention[];
   /** Whatever is shaped like the name of a Markdown file, in code spans too. */
-  readonly fileNames: readonly Reference[];
+  fileNames(): readonly Reference[];
 }
 
 // Looser than Markdown, which allows no space in a target: the model follows such links, and Claude Code writes them.
@@ -29,20 +29,23 @@ const FILE_NAME = /(?<![\p{L}\p{N}_./~\\@-])([\p{L}\p{N}_./-]{1,255}\.md)(?![\w-
 const MENTION = /(?<![A-Za-z0-9\\@/])(@(?:\\ |[^\s\0])+)/dg;
 
 export function findReferences(source: string): References {
-  const { prose, withCodeSpans, htmlBlocks } = proseOf(source);
-  const find = (pattern: RegExp, searched = prose): Reference[] =>
-    [...searched.matchAll(pattern)].flatMap(({ indices }) => {
-      const [start, end] = indices?.[1] ?? indices?.[2] ?? [0, 0];
-      const text = searched.slice(start, end);
-      return text.includes('\0') ? [] : [{ start, end, text }];
-    });
+  const prose = proseOf(source);
+  const text = prose.without('span', 'block', 'comment');
   return {
-    links: [...find(LINK), ...find(DEFINITION)],
-    wikiLinks: find(WIKI_LINK),
-    fileNames: find(FILE_NAME, withCodeSpans),
-    mentions: find(MENTION).map((mention) => ({
+    links: [...find(LINK, text), ...find(DEFINITION, text)],
+    wikiLinks: find(WIKI_LINK, text),
+    mentions: find(MENTION, text).map((mention) => ({
       ...mention,
-      inHtmlBlock: htmlBlocks.some(({ start, end }) => start <= mention.start && mention.start < end),
+      inHtmlBlock: prose.htmlBlocks.some(({ start, end }) => start <= mention.start && mention.start < end),
     })),
+    fileNames: () => find(FILE_NAME, prose.without('block', 'comment')),
   };
+}
+
+function find(pattern: RegExp, prose: string): Reference[] {
+  return [...prose.matchAll(pattern)].flatMap(({ indices }) => {
+    const [start, end] = indices?.[1] ?? indices?.[2] ?? [0, 0];
+    const text = prose.slice(start, end);
+    return text.includes('\0') ? [] : [{ start, end, text }];
+  });
 }

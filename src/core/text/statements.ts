@@ -13,7 +13,7 @@ export interface Statement extends Span {
 export function findStatements(source: string): Statement[] {
   const statements: Statement[] = [];
   let [offset, heading] = [0, ''];
-  for (const line of splitLines(proseOf(source).withCodeSpans)) {
+  for (const line of splitLines(proseOf(source).without('block', 'comment'))) {
     const start = offset + (/^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?/.exec(line)?.[0].length ?? 0);
     const text = line.slice(start - offset).trimEnd();
     offset += line.length;

@@ -91,6 +91,8 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
         title,
         pairs.map(({ left, right }) => [right ?? left, left, right]),
       );
+      // Otherwise the next click on a file would replace it.
+      await vscode.commands.executeCommand('workbench.action.keepEditor');
     }
   }
 }

@@ -1,0 +1,193 @@
+import {
+  appendFileSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
+import { writeDemo } from '../../scripts/demo.mjs';
+import { vsix } from '../../scripts/programs.mjs';
+import { openEditor, pick, runCommand } from './browser.mjs';
+
+const { SCREENSHOTS } = process.env;
+
+describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
+  let dir, demo, editor, page, index, original;
+
+  const read = (path = index) => readFileSync(path, 'utf8');
+  const row = (name) => page.getByRole('treeitem', { name }).first();
+  const shot = (name) =>
+    SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${theme.split(' ')[0].toLowerCase()}.png`) });
+  const toast = (text) => page.locator('.notification-toast', { hasText: text }).first();
+  const answer = (text, button) => toast(text).getByRole('button', { name: button, exact: true }).click();
+  const type = async (prompt, text) => {
+    await page.locator('.quick-input-message', { hasText: prompt }).waitFor();
+    await page.locator('.quick-input-widget input').fill(text);
+    await page.keyboard.press('Enter');
+  };
+
+  beforeAll(async () => {
+    dir = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
+    demo = writeDemo(dir);
+    index = join(demo.memoryDir, 'MEMORY.md');
+    original = read();
+    const settings = {
+      'workbench.colorTheme': theme,
+      'editor.minimap.enabled': false,
+      'breadcrumbs.enabled': false,
+      'git.enabled': false,
+    };
+    editor = await openEditor({
+      dir: join(dir, 'editor'),
+      home: demo.home,
+      install: vsix,
+      settings,
+      args: ['--disable-workspace-trust'],
+    });
+    page = editor.page;
+    await editor.visit({ folder: demo.project });
+    await page.locator('.statusbar-item', { hasText: 'Memory: 17 lines cut' }).click();
+  });
+
+  afterEach(async ({ task }) => {
+    if (task.result.state === 'fail') await shot(`failed-${task.id}`);
+    await page.keyboard.press('Escape');
+    await runCommand(page, 'Notifications: Clear All Notifications');
+  });
+
+  afterAll(async () => {
+    await editor?.close();
+    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
+  });
+
+  test('a cut index is fitted from its CodeLens after a preview, and Undo keeps what was appended since', async () => {
+    await row(/^MEMORY\.md, 217/).click();
+    await page.locator('.codelens-decoration a:visible', { hasText: 'Fit to Budget' }).first().click();
+    await page.locator('.multiDiffEntry', { hasText: 'MEMORY.md' }).first().waitFor();
+    await toast('160 / 200 lines').waitFor();
+    await shot('fit-preview');
+    expect(read()).toBe(original);
+
+    await answer('Fit to Budget?', 'Apply');
+    await row(/^MEMORY\.md, 160 \/ 200 lines/).waitFor();
+    appendFileSync(index, '- Appended by Claude\n');
+    await answer('Done: Fit', 'Undo');
+    await row(/^MEMORY\.md, 218 \/ 200 lines/).waitFor();
+    expect([read(), existsSync(join(demo.memoryDir, 'more-project.md'))]).toEqual([
+      `${original}- Appended by Claude\n`,
+      false,
+    ]);
+  });
+
+  test('a preview that the file has outrun is refused, and closing one discards it', async () => {
+    await row(/^MEMORY\.md, 218/).hover();
+    await row(/^MEMORY\.md, 218/)
+      .getByRole('button', { name: 'Fit to Budget' })
+      .click();
+    await toast('Fit to Budget?').waitFor();
+    writeFileSync(index, original);
+    await page.locator('.editor-actions').getByRole('button', { name: 'Apply Previewed Change' }).click();
+    await toast('MEMORY.md changed after this preview').waitFor();
+    await shot('stale');
+    await answer('MEMORY.md changed after this preview', 'Preview Again');
+    const tab = page.locator('.tab', { hasText: 'Preview:' });
+    await page.locator('.editor-actions').getByRole('button', { name: 'Discard Previewed Change' }).waitFor();
+    await tab.getByRole('button', { name: /^Close/ }).click();
+    await tab.waitFor({ state: 'detached' });
+    expect(read()).toBe(original);
+  });
+
+  test('a quick fix that meets an unsaved file offers Save and Continue', async () => {
+    await row(/^MEMORY\.md, 217/).click();
+    await page
+      .locator('.editor-instance .view-line', { hasText: 'shipping-reviews.md' })
+      .click({ position: { x: 2, y: 5 } });
+    await page.keyboard.press('End');
+    await page.keyboard.type(' (typed)');
+    await row(/^MEMORY\.md, unsaved/).waitFor();
+    await page.keyboard.press('Control+.');
+    await page.locator('.action-widget .monaco-list-row', { hasText: 'Fit to Budget' }).waitFor();
+    await shot('quick-fix');
+    await page.keyboard.press('Enter');
+    const dialog = page.locator('.monaco-dialog-box', { hasText: 'MEMORY.md has unsaved changes' });
+    await dialog.waitFor();
+    await shot('unsaved');
+    await dialog.getByRole('button', { name: 'Save and Continue' }).click();
+    await answer('Fit to Budget?', 'Apply');
+    await row(/^MEMORY\.md, 160 \/ 200 lines/).waitFor();
+    expect(read()).toContain('one change per pull request (typed)');
+  });
+
+  test('a note is made and renamed from the palette', async () => {
+    await runCommand(page, 'Memory Lens: New Note…');
+    await type('The title', 'Release steps');
+    await pick(page, 'feedback');
+    await type('The hook', 'tag before you publish');
+    await page.locator('.tab.active', { hasText: 'release-steps.md' }).waitFor();
+    await runCommand(page, 'Memory Lens: Rename Note…');
+    await pick(page, 'release-steps.md');
+    await type('The new file name', 'releasing');
+    await toast('Rename release-steps.md to releasing.md?').waitFor();
+    await page.locator('.multiDiffEntry .view-line', { hasText: 'releasing' }).first().waitFor();
+    await shot('rename');
+    await answer('Rename release-steps.md', 'Apply');
+    await expect.poll(read).toContain('- [Release steps](releasing.md) — tag before you publish\n');
+  });
+
+  test('an entry is dragged, pinned and reworded in the tree, and an undo that would lose an edit says why', async () => {
+    await runCommand(page, 'View: Close All Editors');
+    for (const section of [/^Loaded at start/, /^Loaded on demand/, /^Not loaded/, /^Index entries/])
+      await row(section).click();
+    const titles = () => [...read().matchAll(/^- (?:📌 )?\[(.*?)\]/gm)].slice(2, 5).map(([, title]) => title);
+    const [first, second, third] = titles();
+    const entry = (title) => row(new RegExp(`^${title}, `));
+    await entry(third).dragTo(entry(first));
+    await expect.poll(titles).toEqual([third, first, second]);
+
+    await toast('Done: Move').waitFor();
+    // A row's buttons show while the mouse is on it, and the rows are still settling.
+    const act = (title, name) =>
+      vi.waitFor(async () => {
+        await entry(title).hover();
+        await entry(title).getByRole('button', { name, exact: true }).click({ timeout: 2000 });
+      }, 30_000);
+    await act(second, 'Pin Entry');
+    await entry(second).locator('.custom-view-tree-node-item-icon.codicon-pinned').waitFor();
+    await act(second, 'Edit Hook…');
+    await type('What the note holds', 'our words');
+    await row(new RegExp(`^${second}, our words`)).click({ button: 'right' });
+    await page.getByRole('menuitem', { name: 'Archive Note' }).waitFor();
+    await shot('entries');
+    await page.keyboard.press('Escape');
+
+    writeFileSync(index, read().replace('our words', 'their words'));
+    await runCommand(page, 'Memory Lens: Undo Last Change');
+    await answer('undoing would lose that', 'Show What Was Written');
+    await page.locator('.monaco-diff-editor .view-line', { hasText: /their/ }).first().waitFor();
+    await shot('conflict');
+  });
+
+  test('a renamed project is noticed, and its memory relinked', async () => {
+    const renamed = join(demo.home, 'code', 'dotfiles-2026');
+    renameSync(join(demo.home, 'code', 'dotfiles'), renamed);
+    await editor.visit({ folder: renamed });
+    await page.locator('.statusbar-item', { hasText: 'Memory left behind' }).click();
+    await row(/^Memory left behind/).hover();
+    await shot('stranded');
+    await row(/^Memory left behind/)
+      .getByRole('button', { name: 'Relink Memory…' })
+      .click();
+    await pick(page, 'dotfiles-2026');
+    await toast('Relink memory to dotfiles-2026?').waitFor();
+    await shot('relink');
+    await answer('Relink memory', 'Apply');
+    await row(/^MEMORY\.md, 8 \/ 200 lines/).waitFor();
+    await expect.poll(() => page.getByRole('treeitem', { name: /stranded|left behind/ }).count()).toBe(0);
+  });
+});
