@@ -1,6 +1,6 @@
 import type { Finding } from '../core/checks/check';
 import { INDEX_NAME } from '../core/model/notes';
-import type { Environment } from '../core/model/world';
+import { type Environment, readText } from '../core/model/world';
 import { Disk } from '../host/disk';
 import { Git, NO_GIT } from '../host/git';
 import { processEnvironment } from '../host/machine';
@@ -110,28 +110,26 @@ export class Workspace {
 
   /** The findings of the start folders and of every open file, under the paths that the editor knows them by. */
   problems(): Map<string, Finding[]> {
-    const { live } = this;
+    const { live, saved } = this;
     const { files, paths } = live.world;
     const byPath = new Map<string, Finding[]>();
-    const opened = new Set<string>();
+    const opened = new Map<string, { path: string; edited: boolean }>();
     for (const path of this.buffers.paths) {
       const file = this.open(path);
       if (!file) continue;
       byPath.set(path, findingsIn(live, file));
-      opened.add(files.realPath(path));
+      opened.set(files.realPath(path), { path, edited: file.text !== readText(saved.world, path) });
     }
-    for (const start of this.starts) {
-      const known = new Set(byPath.keys());
-      for (const finding of live.findingsOf(live.context(start))) {
-        // Problems cannot open a folder, so a finding about one is shown on its index.
-        const index = isAboutPlacement(finding) ? paths.join(finding.path, INDEX_NAME) : undefined;
-        const path = this.inEditor(index && files.stat(index) ? index : finding.path);
-        const shown = byPath.get(path) ?? [];
-        const isNew = index
-          ? !shown.some(({ id }) => id === finding.id)
-          : !known.has(path) && !opened.has(files.realPath(finding.path));
-        if (isNew) byPath.set(path, [...shown, finding]);
-      }
+    const keyOf = (path: string, { id, range }: Finding): string => JSON.stringify([path, id, range?.start]);
+    const shown = new Set([...byPath].flatMap(([path, findings]) => findings.map((finding) => keyOf(path, finding))));
+    for (const finding of this.starts.flatMap((start) => live.findingsOf(live.context(start)))) {
+      // Problems cannot open a folder, so a finding about one is shown on its index.
+      const index = paths.join(finding.path, INDEX_NAME);
+      const file = isAboutPlacement(finding) && files.stat(index) ? index : finding.path;
+      const { path = this.inEditor(file), edited } = opened.get(files.realPath(file)) ?? {};
+      if ((edited && file === finding.path) || shown.has(keyOf(path, finding))) continue;
+      shown.add(keyOf(path, finding));
+      byPath.set(path, [...(byPath.get(path) ?? []), finding]);
     }
     return byPath;
   }

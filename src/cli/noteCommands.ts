@@ -89,7 +89,7 @@ export function addNoteCommands(program: Command): void {
 }
 
 function noteOf(argument: string): string {
-  return /^\.\.?[/\\]|^\.claude[/\\]/.test(argument) ? resolve(argument) : argument;
+  return /^\.\.?[/\\]/.test(argument) ? resolve(argument) : argument;
 }
 
 function entryOf(argument: string): EntryAddress {

@@ -1,4 +1,5 @@
 import { structuredPatch } from 'diff';
+import { masked } from '../app/changes/masked';
 import type { FileText, HistoryReport, PlanReport } from '../protocol/changes';
 import { colors, localPath, printable } from './terminal';
 
@@ -20,8 +21,9 @@ export function planText({ title, changes, notes, token, id }: PlanReport, writt
   return [colors.bold(printable(title)), '', diffText(changes), '', ...remarks.map(colors.yellow), next].join('\n');
 }
 
-/** A unified diff. A file that moves is compared with itself. */
-export function diffText(changes: readonly FileText[]): string {
+/** A unified diff, with secrets masked. A file that moves is compared with itself. */
+export function diffText(exact: readonly FileText[]): string {
+  const changes = masked(exact);
   const byPath = new Map(changes.map((change) => [change.path, change]));
   const origins = new Set(changes.map(({ movedFrom }) => movedFrom));
   return changes

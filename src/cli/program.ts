@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
+import { masked } from '../app/changes/masked';
 import { lookOnce } from '../app/lens';
 import { CHECK_SUMMARIES, checkReport, contextReport, listReport } from '../app/reports';
 import { projectsView } from '../app/rows/projectsView';
@@ -117,7 +118,11 @@ async function check(dir: string, options: CheckOptions): Promise<void> {
   const plan = fix ? await planOrWrite(dir, { op: 'fixAll', everyProject: all }, options) : undefined;
   const snapshot = lookOnce(managedDir);
   const report = checkReport(snapshot, snapshot.requireFolder(dir), all);
-  console.log(format === 'json' ? toJson({ ...report, plan }) : FORMATS[format](report));
+  console.log(
+    format === 'json'
+      ? toJson({ ...report, plan: plan && { ...plan, changes: masked(plan.changes) } })
+      : FORMATS[format](report),
+  );
   if (plan && format !== 'json') {
     // SARIF and annotations are read by programs, which get standard output to themselves.
     (format === 'text' ? console.log : console.error)(`\n${(await import('./planText')).planText(plan, write)}`);

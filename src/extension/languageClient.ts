@@ -29,7 +29,10 @@ export async function createLanguageClient({
     { module: serverModule, transport: TransportKind.ipc },
     {
       // By path: VS Code gives rules and subagents language ids of their own, and an import can be any Markdown file.
-      documentSelector: [{ scheme: 'file', pattern: '**/*.{md,MD}' }],
+      documentSelector: ['**/*.{md,MD}', '**/.claude/settings*.json', '**/.memlens/config.json'].map((pattern) => ({
+        scheme: 'file',
+        pattern,
+      })),
       initializationOptions: setup,
       synchronize: { fileEvents },
     },

@@ -160,14 +160,14 @@ test('a severity can be set, and one finding silenced wherever its line moves', 
     expect(idsOf(json('check'))).toEqual(['broken-import', 'broken-import', 'invalid-config']);
   }));
 
-test('no format of the findings holds a secret', () => {
+test('no format of the findings or their fixes holds a secret', () => {
   const token = ['ghp', 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8'].join('_');
   return withProject({}, ({ memory, run }) => {
     writeTree(memory, {
       'MEMORY.md': `${'- x\n'.repeat(200)}- The token that the deploy job uses is ${token}\n- [T](${token}.md)\n`,
     });
     for (const format of ['text', 'json', 'sarif', 'github']) {
-      const { stdout } = run(['check', '--format', format]);
+      const { stdout } = run(['check', '--fix', '--format', format]);
       expect(stdout).toContain('a credential (github)');
       expect(stdout).not.toContain(token.slice(0, 8));
     }

@@ -41,7 +41,7 @@ async function atEveryStep(args, variables, check) {
 
 const sameLink = (texts) => texts.map((text) => text.replace('a-2.md', 'a.md'));
 
-describe.concurrent.for([
+describe.for([
   ['fit', () => ['fit', '--write']],
   ['relink', (old) => ['relink', old, '--write']],
 ])('at each step of %s', ([, args]) => {

@@ -31,7 +31,7 @@ export type Planned = Exclude<keyof Operations, 'undo'>;
 /** Each fills the scope's draft, and names the change. */
 export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Name]) => Done } = {
   fit(scope, { memoryDir }) {
-    fitToBudget(scope.draft, memoryDir ? scope.memory(memoryDir) : scope.memoryOf(scope.context.session.cwd));
+    fitToBudget(scope.draft, scope.memory(memoryDir));
     return { title: 'Fit to Budget' };
   },
   relink(scope, { from }) {
@@ -41,7 +41,6 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
     relink(draft, source, context.memory);
     if (owner && owner !== context && owner.memory.dir === source.dir)
       draft.note(`${context.label(owner.session.cwd)} still uses that folder, and is left without memory.`);
-    if (context.autoMemory.offBy) draft.note(`Auto memory is off here, by ${context.autoMemory.offBy}.`);
     return { title: `Relink memory to ${snapshot.world.paths.basename(context.session.projectRoot)}` };
   },
   newNote: (scope, note) => ({

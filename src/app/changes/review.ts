@@ -1,12 +1,14 @@
 import { Context } from '../../core/model/context';
+import { INDEX_NAME } from '../../core/model/notes';
 import type { FileChange } from '../../core/plan/plan';
+import { memoryAround } from '../places';
 import type { Scope } from './scope';
 
 const MAX_NAMED = 3;
 
 /** What a plan does besides what was asked, whichever operation made it. */
 export function sideEffects(scope: Scope, changes: readonly FileChange[]): string[] {
-  return [...madePublic(scope, changes), ...switchedOff(scope, changes)];
+  return [...madePublic(scope, changes), ...switchedOff(scope, changes), ...outOfView(scope, changes)];
 }
 
 function madePublic({ snapshot, context }: Scope, changes: readonly FileChange[]): string[] {
@@ -36,4 +38,18 @@ function switchedOff({ snapshot, context, draft }: Scope, changes: readonly File
   return [
     `With this file there, Claude Code stops loading ${lost.slice(0, MAX_NAMED).join(', ')}${more}: AGENTS.md is only the fallback.`,
   ];
+}
+
+function outOfView({ snapshot, context }: Scope, changes: readonly FileChange[]): string[] {
+  const { offBy } = context.autoMemory;
+  return changes.flatMap(({ path, before, after }) => {
+    const folder = after === null ? undefined : memoryAround(snapshot, [context], path)?.folder;
+    if (!folder || path !== snapshot.world.paths.join(folder.dir, INDEX_NAME)) return [];
+    if (offBy && folder === context.memory)
+      return [`Auto memory is off here, by ${offBy}, so Claude does not read this index.`];
+    const memory = snapshot.memory(folder);
+    return memory.loadOf(after ?? '').cut && !memory.loadOf(before ?? '').cut
+      ? ['This takes MEMORY.md over its limit. Fit to Budget brings it back.']
+      : [];
+  });
 }

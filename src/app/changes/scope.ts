@@ -39,7 +39,7 @@ export class Scope {
 
   /** A folder that is given as memory: Claude Code's, or any other with a MEMORY.md. */
   memory(dir?: string): Memory {
-    if (dir === undefined) return this.context.memory;
+    if (dir === undefined) return this.memoryOf(this.context.session.cwd);
     const { world } = this.snapshot;
     const { files, paths } = world;
     for (const candidate of [dir, paths.join(dir, 'memory')]) {
@@ -59,7 +59,11 @@ export class Scope {
 
   /** The memory of a project's folder, or the folder itself if that is memory. */
   memoryOf(folder: string): Memory {
-    return memoryAround(this.snapshot, this.contexts, folder) ? this.memory(folder) : this.enter(folder).memory;
+    const { files, paths } = this.snapshot.world;
+    const around = memoryAround(this.snapshot, this.contexts, folder)?.folder;
+    return around && paths.same(files.realPath(around.dir), files.realPath(folder))
+      ? this.snapshot.memory(around)
+      : this.enter(folder).memory;
   }
 
   /** The start that a memory belongs to, as far as that is known. */
@@ -70,7 +74,7 @@ export class Scope {
   }
 
   /** `archived` looks in the archive, and gives the memory around that. */
-  note(given: string, { archived = false, within = this.context.memory } = {}): FoundNote {
+  note(given: string, { archived = false, within = this.memory() } = {}): FoundNote {
     const { world } = this.snapshot;
     const { files, paths } = world;
     const isPath = paths.isAbsolute(given);
@@ -81,13 +85,15 @@ export class Scope {
         notes.find(({ path }) => paths.same(files.realPath(path), files.realPath(given))))
       : (notes.find(({ name }) => name === given || name === `${given}.md`) ?? findNamedNote(notes, given));
     if (note) return { memory, note };
+    const fromStart = paths.resolve(this.context.session.cwd, given);
+    if (!isPath && isFile(world, fromStart)) return this.note(fromStart, { archived });
     throw new Refusal(
       'bad-path',
       isPath ? `${given} is not ${archived ? 'an archived' : 'a'} note.` : `There is no note ${given} in ${dir}.`,
     );
   }
 
-  entry(address: EntryAddress, within = this.context.memory): { memory: Memory; address: EntryAddress } {
+  entry(address: EntryAddress, within = this.memory()): { memory: Memory; address: EntryAddress } {
     const { paths } = this.snapshot.world;
     if (address.line === undefined) {
       const { memory, note } = this.note(address.path, { within });

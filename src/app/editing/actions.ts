@@ -57,7 +57,9 @@ export function actionsAt(workspace: Workspace, path: string, { start, end }: Ra
     }
     if (!fix) return [];
     const action = { title: fix.title, problem, preferred: !fix.manual };
-    if (!('edits' in fix)) return [{ ...action, command: change({ op: 'fix', finding: addressOf(problem) }) }];
+    // Findings in a settings file go by its saved text, so their offsets may not hold in the buffer.
+    if (!('edits' in fix) || !workspace.open(path))
+      return [{ ...action, command: change({ op: 'fix', finding: addressOf(problem) }) }];
     const text = readText(workspace.live.world, problem.path) ?? '';
     const edit = editBetween(text, splice(text, fix.edits));
     return [{ ...action, edit: { range: new Lines(text).range(edit), text: edit.text } }];

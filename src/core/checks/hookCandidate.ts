@@ -16,7 +16,7 @@ export const hookCandidate: Check = {
       if (role !== 'instructions') continue;
       const { text } = content;
       const bans = parser.remember(BAN, text, () =>
-        (parser.run(findStatements, text) ?? []).filter((statement) => BAN.test(statement.text)),
+        (parser.run(findStatements, text) ?? []).filter((statement) => BAN.test(statement.text.slice(0, 2000))),
       );
       for (const ban of bans.slice(0, MAX_FINDINGS)) {
         yield {

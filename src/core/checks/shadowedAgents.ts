@@ -8,13 +8,15 @@ import { stubTarget } from './symlinkStub';
 
 /** An AGENTS.md with at least this share of its lines in files that load is a mirror of them. */
 const MIRROR_SHARE = 0.8;
+/** A skill brings its own, which Claude reads when it uses the skill. */
+const IN_SKILL = /[/\\]\.\w+[/\\]skills[/\\]/;
 
 export const shadowedAgents: Check = {
   id: 'shadowed-agents-md',
   severity: 'info',
   summary: 'A CLAUDE.md keeps an AGENTS.md from loading.',
   *run({ world, context }) {
-    const shadowed = context?.skipped.filter(({ code }) => code === 'shadowed') ?? [];
+    const shadowed = context?.skipped.filter(({ code, path }) => code === 'shadowed' && !IN_SKILL.test(path)) ?? [];
     if (!context || shadowed.length === 0) return;
     const { paths } = world;
     const loaded = new Set(context.instructions.flatMap(({ body }) => linesOf(body.text)));

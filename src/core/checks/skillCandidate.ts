@@ -4,9 +4,9 @@ import { type Check, lineAround } from './check';
 import { loadedFiles } from './together';
 
 const MIN_STEPS = 8;
-/** Numbered bans and principles apply all the time, and belong where they are. */
-const PRINCIPLES =
-  /rules|principles|constraints|conventions|guidelines|invariants|contents|gotchas|mistakes|pitfalls|standards|decisions/i;
+/** A numbered list of facts or principles applies all the time, and belongs where it is. */
+const ACTION =
+  /^\d+[.)] +\W{0,4}(?:step|run|open|create|add|update|check|verify|install|build|commit|push|merge|tag|deploy|copy|set|wait|write|read|test|bump|start|stop|restart|review|confirm|pull|fetch|generate|register|edit|remove|delete|go|click|publish|rebase|switch|make|ensure)\b/i;
 
 export const skillCandidate: Check = {
   id: 'skill-candidate',
@@ -22,7 +22,8 @@ export const skillCandidate: Check = {
       }
       for (const [parent, list] of steps) {
         const [start, end] = [list[0]?.start ?? 0, list.at(-1)?.end ?? 0];
-        if (list.length < MIN_STEPS || (parent && PRINCIPLES.test(source.slice(parent.start, parent.end)))) continue;
+        const actions = list.filter((step) => ACTION.test(source.slice(step.start, step.start + 40)));
+        if (list.length < MIN_STEPS || actions.length * 2 < list.length) continue;
         yield {
           path,
           range: lineAround(source, parent?.start ?? start),

@@ -36,8 +36,9 @@ export const staleScript: Check = {
         const wasThere = manifests
           .slice(0, 10)
           .some((manifest) => facts.git.removedLines(manifest)?.includes(`"${name}":`));
-        // The other managers also run programs, so with them only history shows that a script was meant.
-        if ((!wasThere && runner !== 'npm run') || isNoClaim(content.text, command)) continue;
+        // The other managers also run programs, and a note may be about another project, so those need history to show it.
+        if ((!wasThere && (runner !== 'npm run' || role !== 'instructions')) || isNoClaim(content.text, command))
+          continue;
         if (parser.run(proseOf, content.text)?.without('comment')[command.start] === '\0') continue;
         reported.add(name);
         yield {

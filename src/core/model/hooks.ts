@@ -14,8 +14,12 @@ export function hookOf({ block, text, references }: Entry): Hook | undefined {
     separator,
   });
   if (block.kind === 'row') {
-    const cell = /(?<!\\)\|[ \t]*((?:\\\||[^|\r\n])*?)[ \t]*\|?\s*$/d.exec(text)?.indices?.[1];
-    return cell && at(...cell);
+    const cells = text.trimEnd().replace(/(?<!\\)\|$/, '');
+    const cell = cells.split(/(?<!\\)\|/).at(-1) ?? '';
+    const start = cells.length - cell.trimStart().length;
+    const holdsLink =
+      references.some((reference) => reference.start >= block.start + start) && references[0] === references.at(-1);
+    return holdsLink ? undefined : at(start, start + cell.trim().length);
   }
   const [first] = references;
   const linkEnd = first ? first.end - block.start : /\]\([^()\n]*/d.exec(text)?.indices?.[0]?.[1];
@@ -26,7 +30,7 @@ export function hookOf({ block, text, references }: Entry): Hook | undefined {
   const hook =
     text
       .slice(start)
-      .split(/\r?\n\s*(?:\n|[-*+] |\d+[.)] |```)/)[0]
+      .split(/\r?\n[ \t\r]*(?:\n|[-*+] |\d+[.)] |```)/)[0]
       ?.trimEnd() ?? '';
   return marks.trim() === '' && hook === '' ? at(start - marks.length, start, ' — ') : at(start, start + hook.length);
 }

@@ -9,14 +9,14 @@ export interface Value extends Span {
   readonly text: string;
 }
 
-const VALUE = /^[ \t]*(?:([\w-]+):|-)[ \t]+(\S.*?)[ \t]*\r?$/dgm;
+const VALUE = /^[ \t]*(?:([\w-]+):|-)[ \t]+(\S.*)/dgm;
 
 /** The values in front matter that are written on the line of their key or their dash. */
 export function headerValues(text: string): Value[] {
   const { start = 0, end = 0 } = findHeader(text)?.yaml ?? {};
   return [...text.slice(start, end).matchAll(VALUE)].map(({ 1: key, 2: value = '', indices }) => {
     const at = start + (indices?.[2]?.[0] ?? 0);
-    return { key, text: value, start: at, end: at + value.length };
+    return { key, text: value.trimEnd(), start: at, end: at + value.trimEnd().length };
   });
 }
 

@@ -3,6 +3,7 @@ import type { Note } from '../model/notes';
 import { shorten } from '../text/figures';
 import { findHeader } from '../text/frontMatter';
 import { oneLine, wholeLines, withoutBom } from '../text/lines';
+import { maskIn } from '../text/secrets';
 import { yamlText } from '../text/yamlText';
 
 const MAX_GENERATED_HOOK = 150;
@@ -25,7 +26,11 @@ export function entryLine(title: string, name: string, hook = ''): string {
 
 /** For a note that has no entry to bring along. `name` is where it is, or is going. */
 export function entryFor({ title, description = '', name: own }: Note, name = own): string {
-  return entryLine(title ?? name.replace(/^.*\/|\.md$/g, ''), name, shorten(oneLine(description), MAX_GENERATED_HOOK));
+  return entryLine(
+    title ?? name.replace(/^.*\/|\.md$/g, ''),
+    name,
+    shorten(maskIn(oneLine(description)), MAX_GENERATED_HOOK),
+  );
 }
 
 /** A note's front matter, without the dashes, and the rest. */

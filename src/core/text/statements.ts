@@ -26,6 +26,7 @@ export function findStatements(source: string): Statement[] {
 /** Equal for two spellings of one sentence. */
 export function gist(text: string): string {
   return text
+    .slice(0, 2000)
     .toLowerCase()
     .replace(/[*_`"]/g, '')
     .replace(/\s+/g, ' ')

@@ -35,7 +35,14 @@ export function planUndo(journal: Journal, id?: string): Reversal {
       id === undefined ? 'There is no change to undo.' : `The history has no change ${id}.`,
     );
   if (change.undone) throw new Refusal('conflict', `Change ${change.id}, "${change.title}", is already undone.`);
-  return reversalOf(change, journal.changesOf(change));
+  const reversal = reversalOf(change, journal.changesOf(change));
+  if (reversal.changes.length > 0) return reversal;
+  return {
+    ...reversal,
+    notes: [
+      `The files are already as they were before "${change.title}". An earlier change can be undone from the history.`,
+    ],
+  };
 }
 
 export function reversalOf({ id, title, folders }: Entry, changes: readonly RecordedChange[]): Reversal {

@@ -30,6 +30,7 @@ export class Writer {
   /** What became of changes that a crash had interrupted. */
   readonly recovered: string[] = [];
   private lockLost = false;
+  private readonly since = Date.now();
 
   private constructor(readonly journal: Journal) {}
 
@@ -56,6 +57,9 @@ export class Writer {
   async apply(plan: Plan | Reversal): Promise<string | undefined> {
     if (plan.changes.length === 0) return undefined;
     const undoes = 'undoes' in plan ? plan.undoes : undefined;
+    // Planning does not pause, so a long one may have let the lock lapse. Its next renewal would tell.
+    if (Date.now() - this.since > LOCK.stale / 2) await sleep(LOCK.update * 1.5);
+    await this.step(() => {});
     const changes = inWriteOrder<RecordedChange>(plan.changes).map(checked);
     for (const change of changes) textToWrite(change, readCurrent(change));
 
@@ -135,7 +139,8 @@ export class Writer {
   /** The pause lets the lock be renewed. */
   private async step(work: () => void): Promise<void> {
     await nextTurn();
-    if (this.lockLost) throw new Refusal('busy', 'This change stalled, and another process took it back. Try again.');
+    if (this.lockLost)
+      throw new Refusal('busy', 'This change stalled, and another Memory Lens process took over. Try again.');
     work();
   }
 }

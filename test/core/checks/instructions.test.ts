@@ -158,5 +158,5 @@ test('a ban that a program could enforce hints at a hook, and a long procedure a
   checkOne(hookCandidate, { 'CLAUDE.md': '- «NEVER push to main.»\n- Never be vague.\n' });
   const steps = numbered(9, (n) => `${n}. Step ${n}`);
   checkOne(skillCandidate, { 'CLAUDE.md': `«## Releasing»\n\n${steps}` });
-  checkClean(skillCandidate, { 'CLAUDE.md': `## Golden rules\n\n${steps}`, 'sub/CLAUDE.md': steps });
+  checkClean(skillCandidate, { 'CLAUDE.md': numbered(9, (n) => `${n}. Principle ${n}`), 'sub/CLAUDE.md': steps });
 });

@@ -35,6 +35,7 @@ test.for([
   'password: z.string().min(8)',
   'The password is stored in the vault.',
   'secret: DEPLOY_KEY_2024',
+  'Token: `C:/Users/me/token_account444.json`',
   ['postgres://postgres', 'postgres@localhost:5432/dev'].join(':'),
 ])('is silent on %s', (text) => {
   checkClean(secret, { 'memory/a.md': text });

@@ -5,6 +5,7 @@ import type { Draft } from '../../plan/draft';
 import { splice } from '../../plan/edits';
 import { ancestorsOf, joinBlocks } from '../../text/blocks';
 import { count } from '../../text/figures';
+import { findHeader } from '../../text/frontMatter';
 import { bomOf, ended, eolOf, withEol } from '../../text/lines';
 import { indexOf, insertLines, topOf } from '../listEdits';
 import { freePath } from '../names';
@@ -80,7 +81,7 @@ function layouts(draft: Draft, memory: Memory, list: EntryList, ranked: readonly
     );
     const links = files
       .filter(({ path }) => !linked.has(path))
-      .map(({ path, group }) => entryLine(`More: ${group.label}`, world.paths.basename(path), hookFor(group)));
+      .map(({ path, group }) => entryLine(`More: ${group.label}`, world.paths.basename(path), hookFor(list, group)));
 
     const rest =
       bomOf(list.text) +
@@ -92,11 +93,9 @@ function layouts(draft: Draft, memory: Memory, list: EntryList, ranked: readonly
       );
     if (links.length === 0) return { index: rest, files };
     // At the top, the links still load when the index has grown past the cut again.
-    const top = topOf(
-      list.entries[0]?.block.kind === 'header' || !/^\uFEFF?---/.test(rest)
-        ? entryList(world, memory, list.path, rest)
-        : { ...list, entries: [] },
-    );
+    // A horizontal rule that has come to be first would be read as front matter, but for the links above it.
+    const opensWithRule = list.entries[0]?.block.kind !== 'header' && findHeader(rest) !== undefined;
+    const top = opensWithRule ? bomOf(rest).length : topOf(entryList(world, memory, list.path, rest));
     return { index: splice(rest, [insertLines(rest, top, withEol(`${links.join('\n')}\n`, eolOf(list.text)))]), files };
   };
 }

@@ -1,6 +1,7 @@
 import { type Entry, type EntryList, OVERFLOW_PREFIX, plainText, titleOf } from '../../model/entries';
 import { ancestorsOf } from '../../text/blocks';
 import { shorten } from '../../text/figures';
+import { maskIn } from '../../text/secrets';
 import { titleEntry } from '../listEdits';
 import { stemFor } from '../names';
 import type { Ranked } from './ranking';
@@ -56,16 +57,24 @@ export function groupsOf(list: EntryList, moved: readonly Ranked[], existing: Re
 }
 
 /** It has no count, so it stays true when a later run adds to the file. */
-export function hookFor({ entries, when }: Group): string {
+export function hookFor(list: EntryList, { entries, when }: Group): string {
   const examples = new Set<string>();
   let length = 0;
   for (const entry of entries) {
-    const example = entry.block.kind === 'code' ? 'code samples' : shorten(asWords(titleOf(entry)), 40);
+    const example = shorten(asWords(exampleFor(list, entry)), 40);
     length += examples.has(example) ? 0 : example.length + 2;
     if (length > MAX_EXAMPLE_UNITS) break;
     if (example !== '') examples.add(example);
   }
   return `moved here from this index${examples.size > 0 ? `, such as ${[...examples].join('; ')}` : ''}. Open it ${when}.`;
+}
+
+/** Prose under a subheading is better known by that than by how each of its lines starts. */
+function exampleFor({ text }: EntryList, entry: Entry): string {
+  const { block, references } = entry;
+  const heading = ancestorsOf(block).findLast(({ level = 0 }) => level > 2);
+  if (heading && references.length === 0) return plainText(text.slice(heading.start, heading.end));
+  return block.kind === 'code' ? 'code samples' : titleOf({ ...entry, text: maskIn(entry.text.slice(0, 1000)) });
 }
 
 function sectionTopic(heading: string): Topic {
