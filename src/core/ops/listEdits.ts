@@ -14,7 +14,10 @@ export function indexOf(draft: Draft, memory: Memory): EntryList {
   const text = draft.read(memory.indexPath) ?? (memory.index?.rebuilt ? memory.index.content.text : '');
   const list = entryList(draft.world, memory.in(draft.world), memory.indexPath, text);
   if (list.entries.length > 0 || withoutBom(text).trim() === '') return list;
-  throw new Refusal('bad-input', `${memory.indexPath} is nested too deeply to take apart, so nothing was written.`);
+  throw new Refusal(
+    'bad-input',
+    `${memory.indexPath} is too large or too deeply nested to take apart, so nothing was written.`,
+  );
 }
 
 /** The index's one top heading, if it opens with that. */

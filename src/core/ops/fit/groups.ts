@@ -9,6 +9,7 @@ import type { Ranked } from './ranking';
 /** Each file costs a line of the index, for good. */
 const MAX_FILES = 12;
 const MAX_EXAMPLE_UNITS = 170;
+const MAX_SAMPLED = 100;
 
 interface Topic {
   readonly stem: string;
@@ -60,7 +61,7 @@ export function groupsOf(list: EntryList, moved: readonly Ranked[], existing: Re
 export function hookFor(list: EntryList, { entries, when }: Group): string {
   const examples = new Set<string>();
   let length = 0;
-  for (const entry of entries) {
+  for (const entry of entries.slice(0, MAX_SAMPLED)) {
     const example = shorten(asWords(exampleFor(list, entry)), 40);
     length += examples.has(example) ? 0 : example.length + 2;
     if (length > MAX_EXAMPLE_UNITS) break;
