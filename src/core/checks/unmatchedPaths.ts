@@ -31,7 +31,10 @@ export const unmatchedPaths: Check = {
       const dead = patterns.filter((pattern) => (files ? !matchesAny(parser, files, pattern) : causeOf(pattern)));
       const misspelt = dead.find(causeOf);
       const whole = dead.length === patterns.length;
-      if (!misspelt && !whole) continue;
+      // What git ignores is missing from a fresh checkout, and may well be there on the machine that the rule is for.
+      const isIgnored = (pattern: string): boolean =>
+        facts.git.commitState(paths.join(rule.base, pattern.replace(/\*+|\?/g, 'x'), 'x')) === 'ignored';
+      if (!misspelt && (!whole || dead.slice(0, 10).some(isIgnored))) continue;
       const shown = misspelt ?? dead[0] ?? rule.scope[0] ?? '';
       const { start, end } = frontMatter.yaml;
       const header = content.text.slice(start, end);

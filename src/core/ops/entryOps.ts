@@ -1,4 +1,4 @@
-import { type Entry, type EntryList, entryLists, isListed, isPinned, PIN, pinMarkIn } from '../model/entries';
+import { type Entry, type EntryList, isListed, isPinned, PIN, pinMarkIn } from '../model/entries';
 import { hookOf } from '../model/hooks';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
@@ -7,7 +7,7 @@ import { Refusal } from '../refusal';
 import { oneLine } from '../text/lines';
 import { Lines } from '../text/spans';
 import { addEntry } from './addEntry';
-import { indexOf, insertLines, removeLines, withNested } from './listEdits';
+import { indexOf, insertLines, listsOf, removeLines, withNested } from './listEdits';
 
 /** A note, for the entry that names it, or a line of an index, from 0, with the text that it is expected to have. */
 export interface EntryAddress {
@@ -25,7 +25,7 @@ interface Found {
 }
 
 export function findEntry(draft: Draft, memory: Memory, { path, line, text }: EntryAddress): Found {
-  const others = entryLists(draft.world, memory.in(draft.world)).filter((list) => list.path !== memory.indexPath);
+  const others = listsOf(draft, memory).filter((list) => list.path !== memory.indexPath);
   const all = [indexOf(draft, memory), ...others].flatMap((list) =>
     list.entries.filter(isListed).map((entry) => ({ list, entry })),
   );

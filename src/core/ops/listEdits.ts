@@ -1,4 +1,4 @@
-import { type Entry, type EntryList, entryList } from '../model/entries';
+import { type Entry, type EntryList, entryList, entryLists } from '../model/entries';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
 import { type Edit, insert, replace } from '../plan/edits';
@@ -17,6 +17,17 @@ export function indexOf(draft: Draft, memory: Memory): EntryList {
   throw new Refusal(
     'bad-input',
     `${memory.indexPath} is too large or too deeply nested to take apart, so nothing was written.`,
+  );
+}
+
+/** The index and the files that continue it, for an operation on single entries. */
+export function listsOf(draft: Draft, memory: Memory): EntryList[] {
+  const lists = entryLists(draft.world, memory.in(draft.world));
+  const odd = lists.find(({ text }) => /\r(?!\n)/.test(text));
+  if (!odd) return lists;
+  throw new Refusal(
+    'bad-input',
+    `${odd.path} has lines that end in CR alone, which Claude Code counts as one line. Save it with LF or CRLF first.`,
   );
 }
 

@@ -10,7 +10,7 @@ import { ended, eolOf, splitLines, withoutBom } from '../text/lines';
 import { addEntry } from './addEntry';
 import { standAlone } from './entryOps';
 import { retarget, rewriteReferences, unlink } from './links';
-import { insertLines, removeLines } from './listEdits';
+import { insertLines, listsOf, removeLines } from './listEdits';
 import { freePath } from './names';
 import { entryFor } from './noteText';
 
@@ -28,7 +28,7 @@ export const ARCHIVE_NAME = '.archive';
 export function takeEntries(draft: Draft, folder: Memory, note: Note, { name = note.name, remove = true }): string {
   const { world } = draft;
   let taken = '';
-  for (const list of entryLists(world, folder.in(world))) {
+  for (const list of listsOf(draft, folder)) {
     const parents = new Set(list.entries.map(({ block }) => block.parent));
     const own = list.entries.filter(
       (entry) =>

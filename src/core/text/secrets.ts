@@ -32,6 +32,9 @@ const REFERENCE =
 /** The well-known logins of a database on the developer's own machine, and stand-ins in documentation. */
 const STOCK_LOGIN = /:\/\/(?:([^:@/]+):\1|[^:@/]*:(?:pass(?:word)?|pwd?|secret|test|dev|postgres|root))@/i;
 
+const STOCK_PASSWORD =
+  /^(?:postgres(?:ql)?|password|mysql|mariadb|minioadmin|administrator|devpassword|testpassword|localdev)$/i;
+
 /** In order, and without overlaps. */
 export function findSecrets(text: string): Secret[] {
   const found: Secret[] = [
@@ -103,8 +106,8 @@ function byVendor(content: string): Secret[] {
 function byLabel(text: string): Secret[] {
   return [...text.matchAll(LABELLED)].flatMap(({ 1: password, 2: inProse, 3: quoted, 4: written = '', indices }) => {
     const start = indices?.[4]?.[0] ?? 0;
-    const value = quoted ? written : written.replace(/(?:\*\*|[.,;:)|])+$/, '');
-    if (value.length < 6 || PLACEHOLDER.test(value) || REFERENCE.test(value)) return [];
+    const value = quoted ? written : written.replace(/;\w+=.*/, '').replace(/(?:\*\*|[.,;:)|])+$/, '');
+    if (value.length < 6 || PLACEHOLDER.test(value) || REFERENCE.test(value) || STOCK_PASSWORD.test(value)) return [];
     const mixed = /\d/.test(value) && /[a-z]/i.test(value);
     const endsLine = /^["'`]?[ \t]*(?:\r?\n|$)/.test(text.slice(start + written.length, start + written.length + 20));
     const wordy = !inProse && endsLine && value.length >= 10 && !/^[a-z]+(?:[A-Z][a-z]+)+$/.test(value);

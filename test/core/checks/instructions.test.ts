@@ -41,6 +41,7 @@ describe('unmatched-paths', () => {
 
   test('reports a rule that matches nothing, but not one that matches by some pattern, nor a rule of the user', () => {
     expect(checkOne(unmatchedPaths, { ...files, [RULE]: rule('«paths: lib/**»') })).toContain('never gets this rule');
+    checkClean(unmatchedPaths, { [RULE]: rule('paths: dist/**') }, { git: { commitState: () => 'ignored' } });
     checkClean(unmatchedPaths, {
       ...files,
       [RULE]: rule('paths: "SRC/*.{ts,tsx}"'),

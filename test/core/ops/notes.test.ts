@@ -71,6 +71,10 @@ test('a hook cannot drop the link of another note, and a line that has changed i
   );
 });
 
+test('an index whose lines end in CR alone is refused by name, since it has no single entries', () => {
+  expect(() => planOn(withNotes('- [A](a.md)\rA fact.\r', 'a'), { op: 'delete', note: 'a' })).toThrow('CR alone');
+});
+
 test('a pin marks an entry where it is, and brings back one that is cut or was moved out', () => {
   const pin = { op: 'pin', entry: { path: 'a' } };
   const pinned = run(ABC, pin);
