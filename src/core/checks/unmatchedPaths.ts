@@ -3,7 +3,7 @@ import type { Instruction } from '../model/loader';
 import { quotingEdits } from '../ops/mendHeader';
 import { type Edit, replace } from '../plan/edits';
 import type { Parser } from '../text/parser';
-import { type Check, type Fix, lineAround } from './check';
+import { type Check, type Fix, lineAround, type Subject } from './check';
 
 /** Spellings that other tools accept, and that match nothing by gitignore's rules. */
 const MISSPELLINGS: readonly [RegExp, string][] = [
@@ -18,7 +18,9 @@ export const unmatchedPaths: Check = {
   id: 'unmatched-paths',
   severity: 'warning',
   summary: 'The "paths" of a rule match no file, so the rule never loads.',
-  *run({ world: { parser, paths }, context, facts, projectRoot }) {
+  *run(subject) {
+    const { world, context, facts, projectRoot } = subject;
+    const { parser, paths } = world;
     for (const file of context?.instructions ?? []) {
       const { path, kind, rule, content, frontMatter } = file;
       if (!rule?.scope || !frontMatter) continue;
@@ -31,10 +33,8 @@ export const unmatchedPaths: Check = {
       const dead = patterns.filter((pattern) => (files ? !matchesAny(parser, files, pattern) : causeOf(pattern)));
       const misspelt = dead.find(causeOf);
       const whole = dead.length === patterns.length;
-      // What git ignores is missing from a fresh checkout, and may well be there on the machine that the rule is for.
-      const isIgnored = (pattern: string): boolean =>
-        facts.git.commitState(paths.join(rule.base, pattern.replace(/\*+|\?/g, 'x'), 'x')) === 'ignored';
-      if (!misspelt && (!whole || dead.slice(0, 10).some(isIgnored))) continue;
+      if (!misspelt && (!whole || dead.slice(0, 10).some((pattern) => isLeftOut(subject, rule.base, pattern))))
+        continue;
       const shown = misspelt ?? dead[0] ?? rule.scope[0] ?? '';
       const { start, end } = frontMatter.yaml;
       const header = content.text.slice(start, end);
@@ -51,6 +51,16 @@ export const unmatchedPaths: Check = {
 
 function causeOf(pattern: string): string | undefined {
   return MISSPELLINGS.find(([shape]) => shape.test(pattern))?.[1];
+}
+
+/** A checkout lacks what git ignores, and may lack a submodule. Both can be there on the machine that the rule is for. */
+function isLeftOut({ world: { paths }, facts: { git } }: Subject, base: string, pattern: string): boolean {
+  const sample = paths.join(base, pattern.replace(/\*+|\?/g, 'x'), 'x');
+  // git gives no answer about a path inside a submodule.
+  return (
+    git.commitState(sample) === 'ignored' ||
+    (git.commitState(sample) === undefined && git.commitState(paths.join(base, 'x')) !== undefined)
+  );
 }
 
 function matchesAny(parser: Parser, files: readonly string[], pattern: string): boolean {
