@@ -59,5 +59,5 @@ test.concurrent.for(SHAPES)('%s is cut before fit, and loads uncut after it', as
 test.concurrent.for([20, 150])('two indexes of %i lines load uncut after relink', async (count) => {
   const tree = { 'memory/MEMORY.md': numbered(count), 'old/MEMORY.md': numbered(count, (n) => `- old ${n}`) };
   const { text, cut } = await sent(await repaired(tree, ['relink', '../old']));
-  expect([cut, text]).toEqual([false, expect.stringMatching(new RegExp(`- entry ${count}\n[\\s\\S]*- old ${count}$`))]);
+  expect([cut, text]).toEqual([false, expect.stringMatching(new RegExp(`- old ${count}\n[\\s\\S]*- entry ${count}$`))]);
 });

@@ -84,7 +84,7 @@ describe.for([
       ({ index }) => ({ APPEND: index }),
       ({ index, result }) => {
         expect(result.status).toBe(0);
-        expect(read(index)).toMatch(/More: One[\s\S]*\d\n(?:\n- \[Old\].*\n|- \[Old\].*\n)?- appended meanwhile\n$/);
+        expect(read(index)).toMatch(/More: One[\s\S]*\d\n- appended meanwhile\n$/);
       },
     );
   }, 120_000);

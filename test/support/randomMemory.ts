@@ -43,11 +43,13 @@ const OTHERS = [
   (n, text) => `\n> quote ${n} ${text}\n`,
   (n) => `\n---\n\nAfter a rule ${n}\n`,
   (n, text) => `- plain item ${n} ${text}`,
+  (n) => `\n**Label ${n}**`,
+  (n, text) => `Leads in ${n}:\n1. step ${n} ${text}\n2. then ${n}`,
 ];
 
 const piece = fc.record({
   isEntry: fc.boolean(),
-  shape: fc.nat(8),
+  shape: fc.nat(98),
   text: fc.oneof(
     { weight: 40, arbitrary: words(12) },
     { weight: 1, arbitrary: words(12).map((text) => `${text} `.repeat(300).trim()) },
@@ -70,13 +72,13 @@ export function memories({ minLength = 2, maxLength, folder = 'memory', prefix =
       const [tree, times, notes] = [{}, {}, []];
       const save = (text) => bom + text.replaceAll('\n', eol);
       const lines = pieces.map(({ isEntry, shape, text, type, age }, n) => {
-        if (!isEntry && n > 1) return OTHERS[shape](n, text);
+        if (!isEntry && n > 1) return OTHERS[shape % OTHERS.length](n, text);
         const name = `${prefix}-${n}`;
         const related = notes.length > 0 ? `See [the other](${notes.at(-1)}) and [[${notes[0].slice(0, -3)}]].\n` : '';
         tree[`${folder}/${name}.md`] = save(note(name, type, `Body ${n} of ${folder}: ${text}\n${related}`));
         times[`${folder}/${name}.md`] = NOW - age * DAY;
         notes.push(`${name}.md`);
-        return ENTRIES[shape](n, `${name}.md`, text);
+        return ENTRIES[shape % ENTRIES.length](n, `${name}.md`, text);
       });
       tree[`${folder}/MEMORY.md`] = save(top + lines.join('\n') + lastEnd);
       return { tree, times, notes };

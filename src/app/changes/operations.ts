@@ -1,6 +1,7 @@
 import { CHECKS } from '../../core/checks/checks';
 import { setSeverity, silence } from '../../core/checks/policy';
 import { approvalsPath, isApproved } from '../../core/model/ownData';
+import { archiveNote, restoreNote } from '../../core/ops/archive';
 import { editHook, pin, reorder, unpin } from '../../core/ops/entryOps';
 import { extractNote, extractRule, type Selection } from '../../core/ops/extract';
 import { fitToBudget } from '../../core/ops/fit/fit';
@@ -8,7 +9,7 @@ import { foreignMemoryDir } from '../../core/ops/guard';
 import { createInstructions } from '../../core/ops/instructionFiles';
 import { setJson } from '../../core/ops/jsonEdits';
 import { mergeNotes } from '../../core/ops/mergeNotes';
-import { archiveNote, deleteNote, restoreNote, transferNote } from '../../core/ops/moveNote';
+import { deleteNote, transferNote } from '../../core/ops/moveNote';
 import { newNote } from '../../core/ops/newNote';
 import { promoteNote } from '../../core/ops/promoteNote';
 import { relink } from '../../core/ops/relink';

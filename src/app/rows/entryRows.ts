@@ -11,7 +11,7 @@ import {
 import { hookOf } from '../../core/model/hooks';
 import type { Memory } from '../../core/model/memory';
 import type { World } from '../../core/model/world';
-import { archiveOf } from '../../core/ops/moveNote';
+import { archiveOf } from '../../core/ops/archive';
 import { count, shorten } from '../../core/text/figures';
 import { oneLine } from '../../core/text/lines';
 import { Lines } from '../../core/text/spans';
@@ -113,7 +113,7 @@ export function archiveGroup(world: World, memory: Memory): Row[] {
   ];
 }
 
-function hookText({ text }: EntryList, entry: Entry): string | undefined {
-  const span = hookOf(entry);
-  return span && oneLine(text.slice(span.start, span.end));
+function hookText(list: EntryList, entry: Entry): string | undefined {
+  const span = hookOf(list, entry);
+  return span && oneLine(list.text.slice(span.start, span.end));
 }

@@ -7,15 +7,15 @@ import { type Loaded, loadedFiles } from './together';
 
 const MANAGER = '(npm|pnpm|yarn|bun)';
 const FOR_ALL =
-  '(?: (?:only|exclusively|everywhere|here|for (?:everything|all .*|package management|packages|dependencies|installs|indentation)|as (?:the|our|your) package manager|to install (?:packages|dependencies)|in this (?:repo|repository|project)))?';
-const NOT_OTHERS = '(?:,? \\(?(?:not|never|instead of|rather than) .*)?';
+  '(?: (?:only|exclusively|everywhere|here|for (?:everything|all .*|package management|(?:installing )?(?:packages|dependencies)|installs|indentation)|as (?:the|our|your) package manager|to install (?:packages|dependencies)|(?:in|for) this (?:repo|repository|project)))?';
+const NOT_OTHERS = '(?: \\(?v?\\d[\\d.x+]*\\)?)?(?:,? \\(?(?:not|never|instead of|rather than) .*)?';
 
 /** Choices of which a project makes one. A sentence with any other condition may well be an exception. */
 const CHOICES: readonly [topic: string, sentence: RegExp][] = [
   [
     'package manager',
     new RegExp(
-      `^(?:(?:always |only |we |this (?:repo|repository|project) )?uses? |(?:the )?package manager(?::| is) )${MANAGER}${FOR_ALL}${NOT_OTHERS}$`,
+      `^(?:(?:always |only |we |this (?:repo|repository|project) )?uses? |(?:the )?package manager(?::| is) |install (?:dependencies|packages) with )${MANAGER}(?: install)?${FOR_ALL}${NOT_OTHERS}$`,
     ),
   ],
   [
@@ -52,7 +52,9 @@ export const contradiction: Check = {
           if (!other) first.set(claim.topic, { ...claim, file });
           if (!other || other.value === claim.value) continue;
           const where = `${context.label(other.file.path)}:${new Lines(other.file.source).position(other.statement.start).line + 1}`;
-          const bySection = other.file === file && other.statement.heading !== claim.statement.heading;
+          // A heading, or a line that leads in, may be the condition that sets the two apart.
+          const [a, b] = [other.statement, claim.statement];
+          const bySection = a.leadIn !== b.leadIn || (other.file === file && a.heading !== b.heading);
           yield {
             path: file.path,
             range: rangeOf(file.source, claim.statement),
@@ -70,7 +72,8 @@ function claimsIn(parser: Parser, source: string): Claim[] {
     (parser.run(findStatements, source) ?? []).flatMap((statement) =>
       statement.text
         .slice(0, 1000)
-        .split(/[.;!] | — /)
+        .replaceAll('’', "'")
+        .split(/[.;!] | — |,? because |, (?=they |it |since )/)
         .flatMap((sentence) =>
           claimsOf(gist(sentence).replace(/^(?:important|note|rule): /, '')).map((claim) => ({ ...claim, statement })),
         ),

@@ -30,13 +30,16 @@ export const duplicateEntry: Check = {
         if (first.text.trim() !== own)
           yield { path, range, severity: 'info', message: `Line ${line} already links this note, with another hook.` };
         else {
+          // A step of a procedure can be meant twice.
+          const isSure = references.length > 0 || first.block.end === block.start;
           const fix = parents.has(block)
             ? undefined
-            : { title: 'Remove the repeated entry', edits: [removeLines(text, block)] };
+            : { title: 'Remove the repeated entry', manual: !isSure, edits: [removeLines(text, block)] };
           yield {
             path,
             range,
             message: `This entry repeats line ${line}, and uses up the index's budget for nothing.`,
+            severity: isSure ? undefined : 'info',
             fix,
           };
         }

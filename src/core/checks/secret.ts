@@ -1,4 +1,6 @@
-import { findSecrets } from '../text/secrets';
+import type { Parser } from '../text/parser';
+import { proseOf } from '../text/prose';
+import { findSecrets, type Secret } from '../text/secrets';
 import { type Check, rangeOf } from './check';
 
 const MAX_FINDINGS = 20;
@@ -16,10 +18,21 @@ export const secret: Check = {
         yield {
           path,
           range: rangeOf(content.text, found),
-          severity: found.labelled ? 'warning' : undefined,
+          severity: found.labelled
+            ? looksInvented(world.parser, content.text, found)
+              ? 'info'
+              : 'warning'
+            : undefined,
           message: `This looks like ${found.kind}. It goes to the model, and into transcripts. Replace it, and note only where it is kept.`,
         };
       }
     }
   },
 };
+
+/** In public repositories, a readable password in a code block is nearly always a fixture's. */
+function looksInvented(parser: Parser, text: string, { start, end }: Secret): boolean {
+  const value = text.slice(start, end);
+  const isWordy = /^[a-z-]+$|^[A-Za-z]+\d{1,4}!?$/.test(value);
+  return /^(?:test|demo|dev)/i.test(value) || (isWordy && parser.run(proseOf, text)?.without('block')[start] === '\0');
+}

@@ -4,8 +4,9 @@ import type { Reference } from '../text/references';
 import { type Check, markdownOf, rangeOf } from './check';
 import { isNoClaim } from './pastTense';
 
-/** A relative path with a folder, alone in a code span but for a line number, a symbol or an anchor. */
-const PATH = /`(?:\.\/)?(\.?[\w@][\w.@()[\]-]*\/[\w./@()[\]-]*)(?:(?::+|#)[\w:.,-]*)?`/dg;
+/** A relative path with a folder, in prose, a link or a code span, up to a line number, a symbol or an anchor. */
+const PATH =
+  /(?<=^|[\s`("'*])(?:\.\/)?(\.?\w[\w.-]{0,100}\/(?:[\w.@-]|\/|\([\w-]+\)|\[+[\w.-]+\]+){0,300}?)(?=[.,;]?(?:[\s`)"'*:#]|$))/dgm;
 const MAX_FINDINGS = 10;
 
 export const stalePath: Check = {
@@ -61,9 +62,13 @@ export const stalePath: Check = {
 
 function findPaths(text: string): Reference[] {
   if (text.search(PATH) < 0) return [];
-  return [...proseOf(text).without('block', 'comment').matchAll(PATH)].map(({ 1: name = '', indices }) => {
+  return [...proseOf(text).without('block', 'comment').matchAll(PATH)].flatMap(({ 1: name = '', index, indices }) => {
     const start = indices?.[1]?.[0] ?? 0;
-    return { start, end: start + name.length, text: name };
+    // Outside a code span, only an extension tells a path from "read/write". A star makes it a glob.
+    const isPath =
+      (/\.\w+$/.test(name) || text[index - 1] === '`') &&
+      !/^\*(?!\*(?:\s|$))/.test(text.slice(start + name.length, start + name.length + 3));
+    return isPath ? [{ start, end: start + name.length, text: name }] : [];
   });
 }
 

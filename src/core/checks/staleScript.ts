@@ -1,14 +1,19 @@
 import { readJson } from '../model/jsonFile';
 import { isRecord } from '../text/frontMatter';
+import { wholeLines } from '../text/lines';
 import { proseOf } from '../text/prose';
 import type { Reference } from '../text/references';
 import { type Check, markdownOf, rangeOf, type Subject } from './check';
 import { isNoClaim } from './pastTense';
 
-const COMMAND = /(?<=^|[\s`(])(npm run|(?:pnpm|yarn|bun)(?: run)?) ([a-z][\w:-]*[a-z\d])(?=[\s`)]|[.,;]\s|\.?$)/dgm;
+const COMMAND =
+  /(?<=^|[\s`(])(npm run|npm(?= (?:test|start)\b)|(?:pnpm|yarn|bun)(?: run)?) ([a-z][\w:-]*[a-z\d])(?=[\s`)]|[.,;]\s|\.?$)/dgm;
 /** These managers' own commands, which a script of the same name never stood for. */
 const BUILT_IN =
-  /^(?:pnpm|yarn|bun) (?:add|audit|build|create|dlx|exec|install|link|outdated|pack|publish|remove|run|test|update|version|why)$/;
+  /^(?:pnpm|yarn|bun) (?:add|audit|create|dlx|exec|install|link|outdated|pack|publish|remove|run|update|version|why)$|^bun (?:build|test)$/;
+/** A placeholder, or a command for another folder than this project. */
+const NOT_OURS =
+  /run (?:[\w-]*(?:script|name|command)|task|foo|x+|something)\b|\.\.\/|\bcd |--prefix|\b(?:other|sibling|another) (?:repo|project)/;
 const MAX_MANIFESTS = 300;
 
 interface Command extends Reference {
@@ -37,7 +42,13 @@ export const staleScript: Check = {
           .slice(0, 10)
           .some((manifest) => facts.git.removedLines(manifest)?.includes(`"${name}":`));
         // The other managers also run programs, and a note may be about another project, so those need history to show it.
-        if ((!wasThere && (runner !== 'npm run' || role !== 'instructions')) || isNoClaim(content.text, command))
+        const line = wholeLines(content.text, command);
+        const isCertain =
+          runner === 'npm run' && role === 'instructions' && !NOT_OURS.test(content.text.slice(line.start, line.end));
+        if (
+          !(wasThere || isCertain) ||
+          isNoClaim(content.text, { ...command, start: command.start - runner.length - 1 })
+        )
           continue;
         if (parser.run(proseOf, content.text)?.without('comment')[command.start] === '\0') continue;
         reported.add(name);

@@ -1,5 +1,5 @@
-import { textOf, timeOf, writtenAt } from '../model/notes';
-import { archiveNote } from '../ops/moveNote';
+import { latestDateIn, textOf, timeOf, writtenAt } from '../model/notes';
+import { archiveNote } from '../ops/archive';
 import type { Parser } from '../text/parser';
 import { quote } from '../text/secrets';
 import type { Span } from '../text/spans';
@@ -31,12 +31,8 @@ export const staleStatus: Check = {
         if (!status) continue;
         // A date on the line says when it was true, however lately the file was touched.
         const written =
-          timeOf(
-            status.line
-              .match(/\b20\d\d-\d\d-\d\d\b/g)
-              ?.sort()
-              .at(-1),
-          ) || (note ? writtenAt(world, note) : (world.files.stat(path)?.modified ?? facts.now));
+          timeOf(latestDateIn(status.line)) ||
+          (note ? writtenAt(world, note) : (world.files.stat(path)?.modified ?? facts.now));
         const days = Math.floor((facts.now - written) / DAY);
         if (days < MAX_AGE_DAYS) continue;
         yield {
@@ -57,7 +53,9 @@ export const staleStatus: Check = {
 function statusIn(parser: Parser, text: string): (Span & { line: string }) | undefined {
   return parser.remember(statusIn, text, () => {
     const statements = STATUS.test(text) ? (parser.run(findStatements, text) ?? []) : [];
-    const statement = statements.find((other) => STATUS.test(other.text) && !GENERAL.test(other.text));
+    const statement = statements.find(
+      (other) => STATUS.test(other.text) && !GENERAL.test(other.text.slice(0, other.text.search(STATUS))),
+    );
     const match = statement && STATUS.exec(statement.text);
     return match
       ? {

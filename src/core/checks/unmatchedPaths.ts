@@ -1,18 +1,10 @@
 import ignore from 'ignore';
 import type { Instruction } from '../model/loader';
+import { misspellingIn } from '../model/rulePaths';
 import { quotingEdits } from '../ops/mendHeader';
 import { type Edit, replace } from '../plan/edits';
 import type { Parser } from '../text/parser';
 import { type Check, type Fix, lineAround, type Subject } from './check';
-
-/** Spellings that other tools accept, and that match nothing by gitignore's rules. */
-const MISSPELLINGS: readonly [RegExp, string][] = [
-  [/^\.\.?\//, 'a pattern cannot start with ./ or ../'],
-  [/^~\/|^[A-Za-z]:|^\/(?:home|Users)\//, 'a pattern cannot be an absolute path'],
-  [/\\[\w*]/, 'folders are parted by /, on Windows too'],
-  [/[@+!?]\(.*\)/, 'extended globs are not supported'],
-  [/^\[.*\*|\*.*\]$/, 'patterns in [ ] need quotes'],
-];
 
 export const unmatchedPaths: Check = {
   id: 'unmatched-paths',
@@ -30,15 +22,19 @@ export const unmatchedPaths: Check = {
           ? facts.filesBelow(rule.base)
           : undefined;
       const patterns = rule.scope.filter((pattern) => !pattern.startsWith('!'));
-      const dead = patterns.filter((pattern) => (files ? !matchesAny(parser, files, pattern) : causeOf(pattern)));
-      const misspelt = dead.find(causeOf);
+      const dead = patterns.filter((pattern) => (files ? !matchesAny(parser, files, pattern) : misspellingIn(pattern)));
+      const misspelt = dead.find(misspellingIn);
       const whole = dead.length === patterns.length;
       if (!misspelt && (!whole || dead.slice(0, 10).some((pattern) => isLeftOut(subject, rule.base, pattern))))
         continue;
       const shown = misspelt ?? dead[0] ?? rule.scope[0] ?? '';
       const { start, end } = frontMatter.yaml;
       const header = content.text.slice(start, end);
-      const cause = misspelt ? `: ${causeOf(misspelt)}` : dead.length > 1 ? ', and nor do the other patterns' : '';
+      const cause = misspelt
+        ? `: ${misspellingIn(misspelt)}`
+        : dead.length > 1
+          ? ', and nor do the other patterns'
+          : '';
       yield {
         path,
         range: lineAround(content.text, start + Math.max(header.indexOf(shown), header.indexOf('paths'), 0)),
@@ -48,10 +44,6 @@ export const unmatchedPaths: Check = {
     }
   },
 };
-
-function causeOf(pattern: string): string | undefined {
-  return MISSPELLINGS.find(([shape]) => shape.test(pattern))?.[1];
-}
 
 /** A checkout lacks what git ignores, and may lack a submodule. Both can be there on the machine that the rule is for. */
 function isLeftOut({ world: { paths }, facts: { git } }: Subject, base: string, pattern: string): boolean {

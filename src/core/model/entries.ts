@@ -63,8 +63,10 @@ export function isListed({ block, references }: Entry): boolean {
   return block.kind === 'item' || block.kind === 'row' || (block.kind === 'text' && references.length > 0);
 }
 
-export function isOnlyAbout({ references }: Entry, note: string): boolean {
-  return references.length > 0 && references.every(({ target }) => target === note);
+/** The nearest heading above an entry, other than a title. */
+export function headingOf({ text }: EntryList, { block }: Entry): string | undefined {
+  const heading = [...ancestorsOf(block), block].findLast(({ level = 0 }) => level > 1);
+  return heading && text.slice(heading.start, heading.end).trimEnd();
 }
 
 /** The mark counts in front of the title, where `Pin` puts it and where people put stars. */
@@ -75,7 +77,7 @@ export function pinMarkIn({ text }: Entry): RegExpExecArray | null {
 
 export function isPinned(list: EntryList, entry: Entry): boolean {
   const underPinned = ancestorsOf(entry.block).some(
-    ({ kind, start, end }) => kind === 'heading' && /^\P{L}*pinned\b|📌/iu.test(list.text.slice(start, end)),
+    ({ level = 0, start, end }) => level > 1 && /^\P{L}*pinned\b|📌|★|⭐/iu.test(list.text.slice(start, end)),
   );
   return underPinned || pinMarkIn(entry) !== null || /<!--\s*pin(?:ned)?\s*-->/i.test(entry.text);
 }

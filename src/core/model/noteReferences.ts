@@ -31,7 +31,7 @@ export function noteReferences(world: World, memory: Memory, path: string, text:
     ...parser
       .remember(noteReferences, text, () => fileNames?.() ?? [])
       .filter(({ start, end }) => !targets.has(start) && !targets.has(-end))
-      .map((name): NoteReference => ({ ...name, form: 'name', target: paths.join(folder, name.text) })),
+      .map((name): NoteReference => inFolder(world, folder, name)),
     ...relations(text).flatMap((name) => byName('field', name)),
   ]
     .flatMap((reference) => {
@@ -39,6 +39,17 @@ export function noteReferences(world: World, memory: Memory, path: string, text:
       return note && note.path !== path ? [{ ...reference, target: note.path }] : [];
     })
     .sort((a, b) => a.start - b.start);
+}
+
+/** A name may come with the end of its folder's path, or all of it. The reference is then the part after that. */
+function inFolder({ env, paths }: World, folder: string, name: Reference): NoteReference {
+  const own = `${paths.withSlashes(folder)}/`;
+  const last = `${paths.basename(folder)}/`;
+  const length = name.text.includes(last) ? name.text.lastIndexOf(last) + last.length : 0;
+  const lead = name.text.slice(0, length).replace(/^~/, () => paths.withSlashes(env.home));
+  const skip = own.endsWith(`/${lead.replace(/^\.?\//, '')}`) ? length : 0;
+  const text = name.text.slice(skip);
+  return { start: name.start + skip, end: name.end, text, form: 'name', target: paths.join(folder, text) };
 }
 
 function relations(text: string): Reference[] {

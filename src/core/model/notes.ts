@@ -79,6 +79,13 @@ export function writtenAt({ files }: World, { path, stamped }: Note): number {
   return timeOf(stamped) || (files.stat(path)?.modified ?? 0);
 }
 
+export function latestDateIn(text: string): string | undefined {
+  return text
+    .match(/\b20\d\d-\d\d-\d\d\b/g)
+    ?.sort()
+    .at(-1);
+}
+
 /** NaN for anything but a date. */
 export function timeOf(date = ''): number {
   // biome-ignore lint/style/noRestrictedGlobals: parsing reads no clock.

@@ -4,6 +4,15 @@ import type { World } from './world';
 /** For all of a rule's patterns together. One that would pass it is left as it is written. */
 const MAX_EXPANSIONS = 1000;
 
+/** Spellings that other tools accept, and that match nothing by gitignore's rules. */
+const MISSPELLINGS: readonly [RegExp, string][] = [
+  [/^\.\.?\//, 'a pattern cannot start with ./ or ../'],
+  [/^~\/|^[A-Za-z]:|^\/(?:home|Users)\//, 'a pattern cannot be an absolute path'],
+  [/\\[\w*]/, 'folders are parted by /, on Windows too'],
+  [/[@+!?]\(.*\)/, 'extended globs are not supported'],
+  [/^\[.*\*|\*.*\]$/, 'patterns in [ ] need quotes'],
+];
+
 /** The patterns that scope a rule, or undefined if its `paths` value leaves it unconditional. */
 export function scopeOf({ parser }: World, value: unknown): string[] | undefined {
   const written = [value].flat(3).filter((item) => typeof item === 'string');
@@ -17,6 +26,11 @@ export function scopeOf({ parser }: World, value: unknown): string[] | undefined
 export function inScope({ parser, paths }: World, patterns: readonly string[], base: string, file: string): boolean {
   if (!paths.isBelow(base, file)) return false;
   return parser.withGlobs(patterns, () => ignore().add(patterns).ignores(paths.relative(base, file))) ?? false;
+}
+
+/** Why a pattern can match nothing, if it is one of those. */
+export function misspellingIn(pattern: string): string | undefined {
+  return MISSPELLINGS.find(([shape]) => shape.test(pattern))?.[1];
 }
 
 function splitAtCommas(text: string): string[] {

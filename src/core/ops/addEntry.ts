@@ -1,4 +1,4 @@
-import type { EntryList } from '../model/entries';
+import { type Entry, type EntryList, headingOf } from '../model/entries';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
 import { splice } from '../plan/edits';
@@ -8,16 +8,26 @@ import { indexOf, insertLines, topOf } from './listEdits';
 
 interface Place {
   readonly top?: boolean;
+  /** The heading that it stood under, or '' for none. */
+  readonly section?: string;
   /** Of the note, for an index that has a section for each. */
   readonly type?: string;
   /** False if a full index may move these lines out of view like any others. */
   readonly keep?: boolean;
 }
 
-/** Adds lines to an index where Claude will see them: at the top, in the section of their type, or at the end. */
-export function addEntry(draft: Draft, memory: Memory, lines: string, { top, type, keep = true }: Place = {}): void {
+/** Adds lines to an index where Claude will see them: at the top, in their section, or at the end. */
+export function addEntry(
+  draft: Draft,
+  memory: Memory,
+  lines: string,
+  { top, section, type, keep = true }: Place = {},
+): void {
   const list = indexOf(draft, memory);
-  draft.write(list.path, splice(list.text, [insertLines(list.text, top ? topOf(list) : endOf(list, type), lines)]));
+  const offset = top
+    ? topOf(list)
+    : ((section === undefined ? undefined : endOfSection(list, section)) ?? endOf(list, type));
+  draft.write(list.path, splice(list.text, [insertLines(list.text, offset, lines)]));
   keepInView(draft, memory, keep ? lines : '');
 }
 
@@ -28,6 +38,18 @@ export function keepInView(draft: Draft, memory: Memory, lines = ''): void {
   fitToBudget(draft, memory, lines);
 }
 
+/** Undefined if the index has no such heading. '' stands for what comes before the first section. */
+export function endOfSection(list: EntryList, heading: string): number | undefined {
+  const last = list.entries.findLast((entry) => (headingOf(list, entry) ?? '') === heading);
+  if (last && isOpenEnded(list, last)) return topOf(list);
+  return last?.block.end ?? (heading === '' ? topOf(list) : undefined);
+}
+
+/** A fence or a comment that is never closed would swallow what follows it. */
+function isOpenEnded({ entries }: EntryList, entry: Entry): boolean {
+  return entry === entries.at(-1) && (entry.block.kind === 'code' || entry.block.kind === 'comment');
+}
+
 function endOf(list: EntryList, type?: string): number {
   const { entries, text } = list;
   const inSection = entries.findLast(({ block }) =>
@@ -36,8 +58,6 @@ function endOf(list: EntryList, type?: string): number {
         level > 1 && /\p{L}+/u.exec(text.slice(start, end))?.[0].toLowerCase().replace(/s$/, '') === type,
     ),
   );
-  // A fence or a comment that is never closed would swallow what follows it.
   const last = inSection ?? entries.at(-1);
-  const open = last === entries.at(-1) && (last?.block.kind === 'code' || last?.block.kind === 'comment');
-  return !last || open ? topOf(list) : last.block.end;
+  return !last || isOpenEnded(list, last) ? topOf(list) : last.block.end;
 }

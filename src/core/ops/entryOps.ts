@@ -47,8 +47,8 @@ export function findEntry(draft: Draft, memory: Memory, { path, line, text }: En
 
 export function editHook(draft: Draft, memory: Memory, address: EntryAddress, typed: string): void {
   const { list, entry } = findEntry(draft, memory, address);
-  const span = hookOf(entry);
-  if (!span) throw new Refusal('bad-input', 'This line links no note, so it has no hook. Edit it in the file.');
+  const span = hookOf(list, entry);
+  if (!span) throw new Refusal('bad-input', 'No part of this line is clearly a hook. Edit it in the file.');
   const hook = entry.block.kind === 'row' ? oneLine(typed).replace(/(?<!\\)\|/g, '\\|') : oneLine(typed);
   const dropped = entry.references.find(
     ({ start, text }) => start >= span.start && start < span.end && !hook.includes(text),

@@ -1,6 +1,7 @@
 import type { Context } from '../model/context';
 import { spellImport } from '../model/importSyntax';
 import type { Repositories } from '../model/repositories';
+import { misspellingIn } from '../model/rulePaths';
 import { folderSlots, managedSlots, userSlots } from '../model/slots';
 import type { Draft } from '../plan/draft';
 import { Refusal } from '../refusal';
@@ -81,9 +82,19 @@ export function rulePathFor(draft: Draft, { session }: Context, { title, user }:
 
 export function ruleText({ paths = [] }: NewRule, body: string): string {
   return underHeader(
-    paths.length > 0 ? `paths:\n${paths.map((glob) => `  - ${yamlText(glob)}\n`).join('')}` : '',
+    paths.length > 0 ? `paths:\n${paths.map((glob) => `  - ${yamlText(asPattern(glob))}\n`).join('')}` : '',
     body,
   );
+}
+
+function asPattern(typed: string): string {
+  const pattern = typed
+    .trim()
+    .replace(/\\(?=[\w*])/g, '/')
+    .replace(/^\.\//, '/');
+  const cause = misspellingIn(pattern);
+  if (cause) throw new Refusal('bad-input', `"${typed}" would match no file: ${cause}.`);
+  return pattern;
 }
 
 /** Even with no fields, a header keeps a body that opens with a horizontal rule from being taken for one. */

@@ -59,7 +59,10 @@ export function insertLines(text: string, offset: number, lines: string): Edit {
   const own = ended(withEol(lines, eol), eol);
   const joins = (neighbour: string): boolean =>
     neighbour.trim() === '' || (LIST_LINE.test(neighbour) && LIST_LINE.test(own) && isRow(neighbour) === isRow(own));
-  const gapAbove = joins(above) || (/^\s/.test(above) && !isRow(own)) ? '' : eol;
+  const gapAbove =
+    joins(above) || (/^#{2,6} /.test(above) && LIST_LINE.test(own) && !isRow(own)) || (/^\s/.test(above) && !isRow(own))
+      ? ''
+      : eol;
   const gapBelow = joins(after.slice(0, 5000).split('\n', 1)[0] ?? '') ? '' : eol;
   return insert(offset, ended(above, eol).slice(above.length) + gapAbove + own + gapBelow);
 }

@@ -5,16 +5,18 @@ import type { Draft } from '../plan/draft';
 import { linesOnlyIn } from '../plan/merge';
 import { Refusal } from '../refusal';
 import { appendBlock, ended } from '../text/lines';
+import { withLf } from '../text/spans';
 import { retarget, rewriteReferences } from './links';
-import { takeEntries } from './moveNote';
 import { splitNote } from './noteText';
+import { requireOrdinary, takeEntries } from './takeEntries';
 
 /** Appends one note to another. What its front matter and its entry said is kept there too, as a quotation. */
 export function mergeNotes(draft: Draft, memory: Memory, note: Note, into: Note): void {
   if (note.path === into.path) throw new Refusal('bad-input', 'Choose two different notes.');
+  for (const either of [note, into]) requireOrdinary(draft, memory, either);
   const { world } = draft;
   const hasEntry = entryLists(world, memory)[0]?.entries.some(({ references }) => references[0]?.target === into.path);
-  const entries = hasEntry ? takeEntries(draft, memory, note, {}) : '';
+  const entries = hasEntry ? takeEntries(draft, memory, note, { bareOnly: true }).lines : '';
   rewriteReferences(draft, memory, note.path, (reference, from) => retarget(world, reference, from, into.path));
 
   const target = draft.text(into.path);
@@ -23,7 +25,9 @@ export function mergeNotes(draft: Draft, memory: Memory, note: Note, into: Note)
   const fence = '`'.repeat(Math.max(3, ...(quoted.match(/`+/g) ?? []).map(({ length }) => length + 1)));
   const blocks = [
     quoted === '' ? '' : `${fence}text\n${quoted}${fence}\n`,
-    linesOnlyIn(own.body, other.body).length === 0 ? '' : own.body,
+    `\n${withLf(other.body).trim()}\n`.includes(`\n${withLf(own.body).trim()}\n`) || own.body.trim() === ''
+      ? ''
+      : own.body,
   ].filter((block) => block !== '');
   const heading = `## From ${note.name.replace(/\.md$/, '')}`;
   if (blocks.length > 0) draft.write(into.path, [heading, ...blocks].reduce(appendBlock, target), note.path);

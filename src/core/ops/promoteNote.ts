@@ -5,9 +5,9 @@ import type { Note } from '../model/notes';
 import type { Repositories } from '../model/repositories';
 import type { Draft } from '../plan/draft';
 import { Refusal } from '../refusal';
+import { archiveNote } from './archive';
 import { asInstructions } from './asInstructions';
 import { appendInstructions, instructionsAt, rulePathFor, ruleText } from './instructionFiles';
-import { archiveNote } from './moveNote';
 import { splitNote } from './noteText';
 
 export interface Promotion {
@@ -37,7 +37,7 @@ export function promoteNote(
 
   if (noteReferences(draft.world, memory, note.path, body).length > 0)
     draft.note('This note links to other notes, which Claude will not find from its new place.');
-  archiveNote(draft, memory, note);
+  archiveNote(draft, memory, note, { bareOnly: true });
   draft.note(`${note.name} moves to the archive, so that Claude is not told twice.`);
   return path;
 }

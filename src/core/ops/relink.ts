@@ -1,18 +1,15 @@
-import { entryList, isListed } from '../model/entries';
-import { Memory } from '../model/memory';
+import type { Memory } from '../model/memory';
 import { noteReferences } from '../model/noteReferences';
 import { INDEX_NAME } from '../model/notes';
 import { byName, MAX_FILE_BYTES, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import { splice } from '../plan/edits';
 import { Refusal } from '../refusal';
-import { joinBlocks } from '../text/blocks';
 import { count, grouped } from '../text/figures';
-import { ended, eolOf, withoutBom } from '../text/lines';
 import { addEntry, keepInView } from './addEntry';
+import { ARCHIVE_NAME, archiveOf } from './archive';
 import { retarget } from './links';
-import { indexOf } from './listEdits';
-import { ARCHIVE_NAME } from './moveNote';
+import { mergeIndex } from './mergeIndex';
 import { freePath } from './names';
 import { entryFor } from './noteText';
 
@@ -26,8 +23,7 @@ export function relink(draft: Draft, from: Memory, to: Memory): void {
   if (paths.contains(source, target) || paths.contains(target, source)) {
     throw new Refusal('bad-path', `One of ${from.dir} and ${to.dir} lies inside the other, so they cannot be merged.`);
   }
-  const archive = ({ dir }: Memory): Memory => new Memory(draft.world, paths.join(dir, ARCHIVE_NAME), 'subagent');
-  mergeFolder(draft, archive(from), archive(to));
+  mergeFolder(draft, archiveOf(draft.world, from), archiveOf(draft.world, to));
   mergeFolder(draft, from, to);
   keepInView(draft, to);
 }
@@ -74,7 +70,7 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
 
   if (incoming !== undefined) {
     mergeIndex(draft, to, incoming, from.indexPath);
-    draft.remove(from.indexPath);
+    if (!draft.isLink(from.indexPath)) draft.remove(from.indexPath);
   } else if (draft.exists(to.indexPath) && to.owner === 'main') {
     const entries = from.notes.flatMap((note) => {
       const home = homes.get(note.name) ?? '';
@@ -100,32 +96,6 @@ function homesFor(draft: Draft, from: Memory, to: Memory, names: readonly string
       return [name, free];
     }),
   );
-}
-
-/** The incoming lines follow the folder's own, less the entries and the title that it has already. */
-function mergeIndex(draft: Draft, to: Memory, incoming: string, source: string): void {
-  const own = indexOf(draft, to);
-  if (withoutBom(own.text).trim() === '') {
-    draft.write(to.indexPath, incoming, source);
-    return;
-  }
-  const known = new Set(own.entries.map(({ text }) => text.trimEnd()));
-  const { entries } = entryList(draft.world, to, to.indexPath, incoming);
-  if (entries.length === 0 && withoutBom(incoming).trim() !== '')
-    throw new Refusal('bad-input', `${source} is nested too deeply to merge.`);
-  const fresh = entries.filter(({ text }) => !known.has(text.trimEnd()));
-  const title = entries.find(({ block, text }) => block.level === 1 && known.has(text.trimEnd()))?.block;
-  const blocks = entries.map(({ block }) => block).filter((block) => block !== title);
-  const added = joinBlocks(
-    incoming,
-    blocks,
-    fresh.map(({ block }) => block),
-  );
-  if (added === '') return;
-  const eol = eolOf(own.text);
-  const last = own.entries.at(-1);
-  const oneList = last && isListed(last) && last.block.kind === 'item' && /^[-*+] /.test(added);
-  draft.write(to.indexPath, ended(own.text, eol) + (oneList ? '' : eol) + ended(added, eol), source);
 }
 
 /** Every file below a folder, hidden ones too, but not the archive, which is merged on its own. */

@@ -1,6 +1,6 @@
 import { Refusal } from '../refusal';
 import { findHeader } from '../text/frontMatter';
-import { withoutBom } from '../text/lines';
+import { bomOf, splitLines, withoutBom } from '../text/lines';
 import type { Paths } from '../text/paths';
 import { merge } from './merge';
 import type { FileChange, Plan } from './plan';
@@ -48,11 +48,31 @@ export function reverse(paths: Paths, title: string, changes: readonly FileChang
     return paths.basename(change.path) === 'MEMORY.md' ? merged(change, text) : refuse(change, 'was created again');
   };
 
+  // A file that stays needs the line that links it, which is therefore treated as if it had been written later.
+  const remains = new Map(
+    changes.filter(({ before }) => before === null).map((change) => [change.path, uncreate(change)]),
+  );
+  const links = [...remains].flatMap(([path, text]) => (text === null ? [] : [`](${paths.basename(path)})`]));
+  const unedit = (change: FileChange, before: string, after: string): string => {
+    const keeps = (line: string): boolean => links.some((link) => line.includes(link) && !before.includes(link));
+    const base = splitLines(after)
+      .filter((line) => !keeps(line))
+      .join('');
+    return merged(
+      base === after || change.binary ? change : { ...change, after: bomOf(after) + withoutBom(base) },
+      before,
+    );
+  };
+
   const reversed = changes.map((change): FileChange => {
     const { path, before, after, binary } = change;
     const twin = movedTo.get(path);
     const restored =
-      before === null ? uncreate(change) : after === null ? undelete(change, before) : merged(change, before);
+      before === null
+        ? (remains.get(path) ?? null)
+        : after === null
+          ? undelete(change, before)
+          : unedit(change, before, after);
     const origin = twin && now(twin) !== null && now(change) === null ? { source: twin.path, moved: true } : {};
     return { path, before: now(change), after: restored, binary, ...origin };
   });

@@ -19,6 +19,12 @@ type Growing = { -readonly [Key in keyof Block]: Block[Key] };
 const MAX_WHOLE_LINES = 12;
 const NAMES_FILE = /\]\(|\[\[|\.md\b/;
 const OPENS_WITH_FILE = /^[^\p{L}\p{N}]{0,6}(?:\[|\S+\.md\b)/u;
+/** A line in bold, by itself, is how many people write a heading. */
+const LABEL = /^\*\*[^*\n]{1,80}\*\*:?\s*$/;
+const LABEL_LEVEL = 7;
+const LEADS_IN = /[:：]\**\s*$|^\*\*[^*\n]+\*\*\s*$/;
+const UNFINISHED =
+  /(?:[,(—]|\b(?:an?|and|are|as|at|be|but|by|for|from|if|in|is|not|of|on|only|or|than|that|the|to|unless|until|when|which|with))\s*$/;
 const ENDS_SENTENCE = /[.!?:;。！？][*_)"”]*\s*$/;
 
 export function findBlocks(source: string): Block[] {
@@ -36,13 +42,25 @@ export function findBlocks(source: string): Block[] {
     return blocks.at(-1);
   };
   const linesOf = ({ from, to }: Node): string[] => splitLines(source.slice(from, to));
-  const openLines = (node: Node, parent: Block | undefined, opens: (line: string, above: string) => boolean): void => {
+  const openLines = (
+    node: Node,
+    parent: Block | undefined,
+    opens: (line: string, above: string) => boolean,
+    kind: Block['kind'] = 'text',
+  ): void => {
     let [offset, above] = [node.from, ''];
     for (const line of linesOf(node)) {
-      if (above !== '' && line.trim() !== '' && opens(line, above)) open('text', offset, parent);
+      if (above !== '' && line.trim() !== '' && opens(line, above)) open(kind, offset, parent);
       [offset, above] = [offset + line.length, line];
     }
   };
+  const leadsIn = ({ start }: Block, { from }: Node): boolean =>
+    LEADS_IN.test(
+      source
+        .slice(Math.max(start, from - 200), from)
+        .trimEnd()
+        .replace(/^.*\n/s, ''),
+    );
 
   const paragraph = (node: Node, parent?: Block): void => {
     const long = linesOf(node).length > MAX_WHOLE_LINES;
@@ -64,8 +82,21 @@ export function findBlocks(source: string): Block[] {
     for (const child of apart ? rest : []) visit(child, own);
   };
   const visit = (node: Node, parent?: Block): void => {
-    if (isList(node)) for (const child of node.getChildren('ListItem')) item(child, parent);
-    else if (node.name === 'Table') {
+    if (isList(node)) {
+      let above = parent;
+      for (const child of node.getChildren('ListItem')) {
+        // Markdown lets a list run on through an unindented line, though that line introduces what follows.
+        const last = blocks.at(-1);
+        if (last?.kind === 'text' && last.start > node.from && leadsIn(last, child))
+          [last.parent, above] = [parent, last];
+        item(child, above);
+      }
+    } else if (node.name === 'FencedCode' && node.getChildren('CodeMark').length < 2) {
+      // A fence that is never closed takes in every entry after it, but Claude still reads those as entries.
+      open('code', node.from, parent);
+      if (linesOf(node).length > MAX_WHOLE_LINES)
+        openLines(node, parent, (line) => /^(?:[-*+] |#+ )/.test(line), 'code');
+    } else if (node.name === 'Table') {
       const head = open('tableHead', node.from, parent);
       for (const row of node.getChildren('TableRow')) open('row', row.from, head);
     } else if (/Code/.test(node.name)) open('code', node.from, parent);
@@ -78,18 +109,16 @@ export function findBlocks(source: string): Block[] {
   // Lezer takes no space after a table's line of dashes, and a CR has become one.
   const text = forLezer(source).replace(/(?<=[-:] ?)\|( +)$/gm, '$1|');
   for (const node of childrenOf(commonMark.configure(Table).parse(text).topNode)) {
-    const level = linesOf(node).length <= 2 ? Number(/Heading(\d)/.exec(node.name)?.[1] ?? 0) : 0;
+    const lines = linesOf(node);
+    const isLabel = node.name === 'Paragraph' && lines.length === 1 && LABEL.test(lines[0] ?? '');
+    const level = isLabel ? LABEL_LEVEL : lines.length <= 2 ? Number(/Heading(\d)/.exec(node.name)?.[1] ?? 0) : 0;
     const last = blocks.at(-1);
     if (level > 0) {
       while ((headings.at(-1)?.level ?? 0) >= level) headings.pop();
       const heading = open('heading', node.from, headings.at(-1), level);
       if (heading?.kind === 'heading' && heading !== last) headings.push(heading);
     } else {
-      const leadsIn =
-        last?.kind === 'text' &&
-        node.name !== 'Paragraph' &&
-        /[:：]\**\s*$/.test(source.slice(last.start, node.from).slice(-40));
-      visit(node, leadsIn ? last : headings.at(-1));
+      visit(node, last?.kind === 'text' && node.name !== 'Paragraph' && leadsIn(last, node) ? last : headings.at(-1));
     }
   }
   for (const [at, block] of blocks.entries()) {
@@ -128,7 +157,9 @@ export function joinBlocks(
 }
 
 function continues(line: string, above: string): boolean {
-  return !ENDS_SENTENCE.test(above) && /^[\s>]*\p{Ll}/u.test(line) && !OPENS_WITH_FILE.test(line) && above.length >= 50;
+  const end = above.slice(-40);
+  if (ENDS_SENTENCE.test(end) || OPENS_WITH_FILE.test(line) || LABEL.test(line)) return false;
+  return UNFINISHED.test(end) || (/^[\s>]*\p{Ll}/u.test(line) && above.length >= 50);
 }
 
 function isList({ name }: Node): boolean {

@@ -25,7 +25,7 @@ export interface References {
 const LINK = /(?<!\\)\]\([ \t]*(?:<([^<>\n]+)>|((?:[^()\n"]|\([^()\n]*\))*[^\s()"]))(?:[ \t]+"[^"\n]*")?[ \t]*\)/dg;
 const DEFINITION = /^ {0,3}\[[^\]^\n]+\]:[ \t]+(\S+)[ \t]*$/dgm;
 const WIKI_LINK = /\[\[([^[\]|#\n]+)(?:[|#][^[\]\n]*)?\]\]/dg;
-const FILE_NAME = /(?<![\p{L}\p{N}_./~\\@-])([\p{L}\p{N}_./-]{1,255}\.md)(?![\w-]|\.\w)/dgu;
+const FILE_NAME = /(?<![\p{L}\p{N}_./~\\@-])(~?[\p{L}\p{N}_./-]{1,400}\.md)(?![\w-]|\.\w)/dgu;
 const MENTION = /(?<![A-Za-z0-9\\@/])(@(?:\\ |[^\s\0])+)/dg;
 
 export function findReferences(source: string): References {

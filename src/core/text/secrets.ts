@@ -15,25 +15,31 @@ const MASK = '********';
 /** A private key is a few thousand characters, and may start well before the line that is quoted. */
 const QUOTE_MARGIN = 8000;
 
-const PASSWORD = 'pass(?:word|wd|phrase|wort)|pwd|密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|mot de passe';
+const PASSWORD =
+  'pass(?:word|wd|phrase|wort)|(?<=_)pass|pwd|密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|mot de passe';
 const KEY =
   'secret|token|(?:api|access|secret|signing|private|licen[cs]e|encryption|master)[ _-]?key|密钥|秘钥|密鑰|令牌';
+/** As in `password for staging`, `API key (prod)` and `SECRET_KEY_BASE`. */
+const QUALIFIER =
+  '(?: for(?: [\\w.@-]{1,30}){1,3}| \\([^()\\n]{1,30}\\)|_(?!file|path|name|id|url|hash|env|field)[a-z\\d]{1,12})?';
 const LABELLED = new RegExp(
-  `(?:(${PASSWORD})|${KEY})[*_"'\`]{0,3}(?:[ \\t]?[:=：]|( is))[*_]{0,2}[ \\t]{0,4}(["'\`]?)([!#-&(-_a-~]{6,200})`,
+  `(?:(?:(${PASSWORD})|${KEY})${QUALIFIER}[*_"'\`]{0,3}(?:[ \\t]{0,8}[:=：]|( is))|\\bbearer(?= ))[*_]{0,2}[ \\t]{0,8}(["'\`]?)([!#-&(-_a-~]{6,2000})`,
   'dgi',
 );
+const URL_PASSWORD = /\b[a-z]{3,12}:\/\/[\w.-]{0,50}:([^\s:@/<>{}$*]{8,200})@/dg;
 const AWS_KEY_ID = /\bAKIA(?!\w*EXAMPLE)[A-Z2-7\d]{16}\b/g;
 
 const PLACEHOLDER =
-  /^[$%<{[(*@~/.]|[<>{}]|\.\.\.|xxx|\*\*\*|your|example|placeholder|change-?me|change_me|redacted|dummy|sample|fake/i;
+  /^[%<{[(*~/.]|^\$(?:[A-Z_\d]+|[a-z_]+|\(.*)$|^@[a-z/-]+$|[<>{}]|\.\.\.|xxx|\*\*\*|your|example|placeholder|change-?me|change_me|redacted|dummy|sample|fake/i;
 /** A variable, a call, a property, a path or an address: it says where the secret is. */
 const REFERENCE =
   /^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[\w.]+[([]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|:\/\/|^[A-Za-z]:[/\\]|\.(?:json|txt|env|pem|key|ya?ml|toml)$|^[a-z_-]+(?:\/[\w.-]+)+$/;
 /** The well-known logins of a database on the developer's own machine, and stand-ins in documentation. */
 const STOCK_LOGIN = /:\/\/(?:([^:@/]+):\1|[^:@/]*:(?:pass(?:word)?|pwd?|secret|test|dev|postgres|root))@/i;
 
+/** Stock values, and words that tell where or how a password is kept. */
 const STOCK_PASSWORD =
-  /^(?:postgres(?:ql)?|password|mysql|mariadb|minioadmin|administrator|devpassword|testpassword|localdev)$/i;
+  /^(?:postgres(?:ql)?|password|mysql|mariadb|minioadmin|administrator|devpassword|testpassword|localdev|1password|argon2\w*|base64\S*|sha-?\d+\S*|pbkdf2\S*|aes-?\d+\S*|\d+-char\w*)$/i;
 
 /** In order, and without overlaps. */
 export function findSecrets(text: string): Secret[] {
@@ -45,6 +51,7 @@ export function findSecrets(text: string): Secret[] {
       kind: 'an AWS key id',
     })),
     ...byLabel(text),
+    ...inUrls(text),
   ];
   const secrets: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
@@ -101,6 +108,15 @@ function byVendor(content: string): Secret[] {
     void rule.create(context, {}).file?.(source);
   }
   return secrets;
+}
+
+/** secretlint knows web and database addresses, but not Redis or message queues. */
+function inUrls(text: string): Secret[] {
+  return [...text.matchAll(URL_PASSWORD)].flatMap(({ 0: url, 1: value = '', indices }) => {
+    const start = indices?.[1]?.[0] ?? 0;
+    const likely = /\d/.test(value) && !PLACEHOLDER.test(value) && !STOCK_LOGIN.test(url);
+    return likely ? [{ start, end: start + value.length, kind: 'a password', labelled: true }] : [];
+  });
 }
 
 function byLabel(text: string): Secret[] {

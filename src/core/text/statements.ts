@@ -7,18 +7,22 @@ export interface Statement extends Span {
   readonly text: string;
   /** The nearest one above. */
   readonly heading: string;
+  /** The line with a colon, or in bold, that introduces its list. */
+  readonly leadIn: string;
 }
 
 /** The lines outside front matter, code blocks and comments, other than headings. */
 export function findStatements(source: string): Statement[] {
   const statements: Statement[] = [];
-  let [offset, heading] = [0, ''];
+  let [offset, heading, leadIn] = [0, '', ''];
   for (const line of splitLines(proseOf(source).without('block', 'comment'))) {
     const start = offset + (/^[\s>]*(?:(?:[-*+]|\d+[.)]) +)?/.exec(line)?.[0].length ?? 0);
     const text = line.slice(start - offset).trimEnd();
     offset += line.length;
+    if (/^[^\s*+\d-]|^\*\*/.test(line)) leadIn = /(?::|\*\*)$/.test(text) ? text : '';
     if (/^#+ /.test(text)) heading = text;
-    else if (/[^\0\s]/.test(text)) statements.push({ start, end: start + text.length, text, heading });
+    else if (/[^\0\s]/.test(text))
+      statements.push({ start, end: start + text.length, text, heading, leadIn: leadIn === text ? '' : leadIn });
   }
   return statements;
 }

@@ -136,6 +136,9 @@ describe('contradiction', () => {
     ['Use pnpm for all installs.', 'Always use `npm`, not yarn.'],
     ['**Package manager:** bun', 'Never use bun.'],
     ['Always squash commits.', 'NEVER squash commits!'],
+    ['Use pnpm for this project.', 'Install dependencies with `npm install`.'],
+    ['**Package manager**: pnpm (v9)', 'Use `yarn` to install dependencies.'],
+    ['Always use default exports.', 'Don’t use default exports, they break refactoring.'],
     ['Indent with tabs.', 'Use 2 spaces for indentation.'],
   ])('%s / %s', ([first, second]) => {
     expect(checkOne(contradiction, { 'CLAUDE.md': `- ${first}\n`, [RULE]: `- «${second}»\n` })).toContain(first);
@@ -148,6 +151,11 @@ describe('contradiction', () => {
     ['Use pnpm.', '```\nUse npm.\n```'],
   ])('is not %s / %s', ([first, second]) => {
     checkClean(contradiction, { 'CLAUDE.md': first, [RULE]: second });
+  });
+
+  test('is only info where a line that leads in may be the condition', () => {
+    const text = 'In feature branches:\n- Always rebase.\n\nOn main:\n- Never rebase.\n';
+    expect(findingsOf(contradiction, { 'CLAUDE.md': text })).toMatchObject([{ severity: 'info' }]);
   });
 
   test('is not a nested file that overrules the top one', () => {

@@ -21,12 +21,15 @@ describe('orphan-note', () => {
     );
   });
 
-  test.for(['| `a.md` | hook |', '- a.md — hook', 'see [[A]]', '- [A](./a.md#part)'])(
-    'takes %s for an entry',
-    (line) => {
-      checkClean(orphanNote, { [INDEX]: `${line}\n`, ...notes('a') });
-    },
-  );
+  test.for([
+    '| `a.md` | hook |',
+    '- a.md — hook',
+    'see [[A]]',
+    '- [A](./a.md#part)',
+    '`projects/-home-u-p/memory/a.md`',
+  ])('takes %s for an entry', (line) => {
+    checkClean(orphanNote, { [INDEX]: `${line}\n`, ...notes('a') });
+  });
 
   test('takes no link in a comment or a code block for one', () => {
     checkOne(orphanNote, { [INDEX]: 'x\n\n<!-- [A](a.md) -->\n\n```\na.md\n```\n', ...notes('a') });
@@ -63,6 +66,13 @@ describe('duplicate-entry', () => {
       { [INDEX]: '- [A](a.md) — x\n- y\n«- [A](a.md) — x»\n', ...notes('a') },
       '- [A](a.md) — x\n- y\n',
     );
+  });
+
+  test('does not remove a step that comes twice', () => {
+    const step = '- Restart the worker with its own script\n';
+    expect(findingsOf(duplicateEntry, { [INDEX]: `${step}- Flush\n${step}` })).toMatchObject([
+      { severity: 'info', fix: { manual: true } },
+    ]);
   });
 
   test('keeps a second hook, and a note that is listed in two sections', () => {
@@ -111,7 +121,7 @@ describe('stale-status', () => {
   const old = { times: { 'memory/a.md': NOW - 45 * DAY } };
 
   test('goes by the date on the line, or else by the age of the note', () => {
-    expect(checkOne(staleStatus, { 'memory/a.md': 'The branch is «waiting on review».\n' }, old)).toContain(
+    expect(checkOne(staleStatus, { 'memory/a.md': '«Waiting on review»; do not merge yet.\n' }, old)).toContain(
       '45 days old',
     );
     checkOne(staleStatus, { [INDEX]: '- 2026-01-05: the fix is «not yet merged»\n' });

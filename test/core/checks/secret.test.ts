@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { secret } from '../../../src/core/checks/secret';
 import { maskIn, quote } from '../../../src/core/text/secrets';
-import { checkClean, checkOne } from '../../support/checks';
+import { checkClean, checkOne, findingsOf } from '../../support/checks';
 
 // Made up, and put together here so that no scanner takes this file for a leak.
 const RANDOM = 'a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8s9T0';
@@ -13,6 +13,13 @@ test.for([
   `«${['postgres://app', 'Zr8kQ2vLp9@db.internal.test/main'].join(':')}»`,
   `«${['AKIA', 'Q4ZT6WXN2LM7PRJD'].join('')}»`,
   'password: «hunter2»',
+  'password for staging: «Wq8zLm3pXv»',
+  'DB_PASS=«Xk29dkQ1zz»',
+  'PASSWORD  = «$ecure99Pass»',
+  `API key (prod): «${RANDOM}»`,
+  `SECRET_KEY_BASE=«${RANDOM}»`,
+  `Authorization: Bearer «${RANDOM}»`,
+  ['redis://', '«p4ssw0rdXy9»@cache.test:6379'].join(':'),
   '- **Password:** `«correct-horse-battery»`',
   'The admin password is «S3cret!x».',
   `MAIL_API_KEY=«${RANDOM.slice(0, 24)}»`,
@@ -28,6 +35,9 @@ test.for([
   'The token expires; ask for the password. Set `MAIL_API_KEY` first.',
   'Commit 3ca6e8566860a4f0c07092d2d65b0f02b4891661, session 6ab71f86-2a8e-4c41-ae89-79e7ae37efc5, task-queue-with-a-very-long-name-in-it.md',
   'password: required',
+  'Password: 1Password, vault "Eng"',
+  'The password is base64-encoded.',
+  'PASSWORD_FILE=secrets2024',
   'export PGPASSWORD=postgresql',
   'password: <your-password>',
   'password: $DB_PASSWORD',
@@ -40,6 +50,13 @@ test.for([
   ['postgres://postgres', 'postgres@localhost:5432/dev'].join(':'),
 ])('is silent on %s', (text) => {
   checkClean(secret, { 'memory/a.md': text });
+});
+
+test("a fixture's password is only info", () => {
+  const findings = findingsOf(secret, {
+    'memory/a.md': 'password: TestPass123!\n\n```\npassword: app-user-secret\npassword: Zr8kQ2vLp9\n```\n',
+  });
+  expect(findings.map(({ severity }) => severity)).toEqual(['warning', 'info', 'info']);
 });
 
 test('the whole value is masked where a rule reports only its length from the label, and where a quotation cuts it', () => {

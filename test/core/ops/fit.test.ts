@@ -58,6 +58,56 @@ describe('what stays in view', () => {
   });
 });
 
+describe('what belongs together stays together:', () => {
+  test.for(['\n**Never run on prod**\n', '**Never run on prod**\n', '\nNever run on prod:\n'])(
+    'a list and its label %j',
+    (label) => {
+      const { index } = fitted({
+        'memory/MEMORY.md': `# Memory\n\n**Safe to run**\n- npm test\n${label}${numbered(220)}`,
+      });
+      expect(index).toMatch(/Never run on prod\W+\n- entry/);
+    },
+  );
+
+  test('an entry and a line that finishes its sentence', () => {
+    const entry = '- [Deploys](a.md) — deploy only when\nDana has signed off.\n';
+    expect(fitted({ 'memory/MEMORY.md': entry + numbered(220), 'memory/a.md': note('a', 'feedback') }).index).toContain(
+      entry,
+    );
+  });
+
+  test('the steps of a procedure', () => {
+    const steps = numbered(8, (n) => `${n}. step`);
+    expect(
+      fitted({ 'memory/MEMORY.md': `## Old\n${numbered(50)}## Steps\n${steps}## New\n${numbered(152)}` }).moved,
+    ).toContain(steps);
+  });
+});
+
+test('dates on the lines beat their place, and a heading counts only if it says no more than "Feedback"', () => {
+  const log = numbered(220, (n) => `- ${new Date(NOW - n * DAY).toISOString().slice(0, 10)}: event ${n}.`);
+  expect(fitted({ 'memory/MEMORY.md': log }).index).toMatch(/event 1\.[\s\S]*event 159\.$/);
+  const { index } = fitted({
+    'memory/MEMORY.md': `# Feedback\n## 用户偏好\n- mine\n## Feedback widget\n${numbered(170)}## Recent\n${numbered(50, (n) => `- new ${n}`)}`,
+  });
+  expect(index).toMatch(/- mine\n[\s\S]*- new 1\n/);
+});
+
+test('a secret in a heading gets into no file name and no hook', () => {
+  const { plan, index } = fitted({
+    'memory/MEMORY.md': `## Staging (password: hunter2abc)\n${numbered(30)}## Other\n${numbered(200)}`,
+  });
+  expect([plan.notes, index].join()).not.toContain('hunter2');
+});
+
+test('undoing an earlier run keeps the link to what a later one moved', () => {
+  const first = fitted({ 'memory/MEMORY.md': numbered(250) });
+  const { files } = fitted({ ...first.files, [INDEX]: first.files[INDEX] + numbered(45, (n) => `- later ${n}`) });
+  const after = undone(files, first.plan);
+  expect(after[INDEX]).toContain('](more-notes.md)');
+  expect(lostLines([numbered(250), numbered(45, (n) => `- later ${n}`)], Object.values(after))).toEqual([]);
+});
+
 describe('what moves', () => {
   test('is grouped by type, behind a hook that says what is there and when to open it', () => {
     const { index, at } = fitted(indexOf(400, (n) => (n % 2 ? 'project' : 'reference')));
@@ -125,6 +175,10 @@ describe('shapes', () => {
     expect(linesOf(fitted({ 'memory/MEMORY.md': numbered(400, (n) => `Fact ${n}.`) }).index).length).toBeGreaterThan(
       150,
     );
+  });
+
+  test('the entries after a fence that is never closed stay in view', () => {
+    expect(linesOf(fitted({ 'memory/MEMORY.md': `\`\`\`\ncode\n${numbered(250)}` }).index).length).toBeGreaterThan(150);
   });
 
   test('CRLF and a BOM give the same result, and stay', () => {

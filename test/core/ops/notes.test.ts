@@ -59,6 +59,10 @@ test.for([
     '| File | Hook |\r\n|---|---|\r\n| `a.md` | old |\r\n| x | y |\r\n',
     '| File | Hook |\r\n|---|---|\r\n| `a.md` | new |\r\n| x | y |\r\n',
   ],
+  [
+    '| File | Summary | Updated |\n|-|-|-|\n| [A](a.md) | old | May |\n',
+    '| File | Summary | Updated |\n|-|-|-|\n| [A](a.md) | new | May |\n',
+  ],
 ])('the hook of %j is edited in place', ([before, after]) => {
   expect(indexAfter(withNotes(before, 'a'), { op: 'editHook', entry: { path: 'a' }, hook: 'new' })).toBe(after);
 });
@@ -110,6 +114,7 @@ test('a rename updates every kind of reference, and nothing that only looks like
   const texts = (name, link = name) => ({
     [INDEX]: `- [${name}.md](./${link}.md#why) — hook\n\n| \`${name}.md\` | x |\n\n[ref]: ${link}.md\n`,
     'memory/sub/b.md': `---\nsupersedes: ${name}\n---\nSee [it](../${link}.md "title") and [[${name}]].\n${others}`,
+    'memory/c.md': `In memory/${name}.md, or \`~/.claude/projects/-home-u-p/memory/${name}.md\`, not /other/memory/old-name.md.`,
     'CLAUDE.md': `Follow @~/.claude/projects/-home-u-p/memory/${name}.md.\n`,
     [`memory/${name}.md`]: `---\nname: ${name}\n---\nText.\n`,
   });
@@ -135,6 +140,27 @@ test('a merge keeps the body, the description and the hook, and leaves one entry
     'See [[b]].',
     expect.not.stringContaining('[A]'),
   ]);
+});
+
+test('a merge keeps a body whose lines the other note has in another order', () => {
+  const tree = { 'memory/a.md': 'Staging:\n- 1\nProd:\n- 2\n', 'memory/b.md': 'Staging:\n- 2\nProd:\n- 1\n' };
+  expect(run(tree, { op: 'merge', note: 'a', into: 'b' }).at('memory/b.md')).toContain(tree['memory/a.md']);
+});
+
+test('a restored entry goes back to its section, and one that mentions another note travels too', () => {
+  const tree = withNotes('## Deploys\n- [A](a.md) — x, see also [B](b.md)\n\n## Billing\n- [B](b.md) — y\n', 'a', 'b');
+  const archived = run(tree, { op: 'archive', note: 'a' });
+  expect(archived.at(INDEX)).not.toContain('[A]');
+  expect(run(archived.files, { op: 'restore', note: 'a' }).files).toEqual(byPath(tree));
+  expect(run(tree, { op: 'move', note: 'a', to: '/home/u/other' }).at(`${OTHER}/MEMORY.md`)).toBe(
+    '- [A](a.md) — x, see also B\n',
+  );
+});
+
+test('a fact that is nested in an entry stays when its note is deleted', () => {
+  expect(indexAfter(withNotes('- [A](a.md) — hook\n  - Port 5544\n', 'a'), { op: 'delete', note: 'a' })).toBe(
+    '- A — hook\n  - Port 5544\n',
+  );
 });
 
 test('an archived note is out of sight with its entry, and both come back', () => {
@@ -184,10 +210,11 @@ describe('promoting', () => {
   });
 
   test('to a rule with paths scopes it', () => {
-    const paths = ['**/*.ts', 'a: b/---'];
-    expect(
-      loaded(run(tree, { op: 'promote', note: 'a', to: 'rule', paths }).files).deferred[0].file.rule.scope,
-    ).toEqual(paths);
+    const paths = ['**/*.ts', 'my: b/---'];
+    const promote = { op: 'promote', note: 'a', to: 'rule' };
+    const scopeFor = (given) => loaded(run(tree, { ...promote, paths: given }).files).deferred[0].file.rule.scope;
+    expect([scopeFor(paths), scopeFor(['./src\\*.ts'])]).toEqual([paths, ['/src/*.ts']]);
+    expect(() => scopeFor(['../x'])).toThrow('would match no file');
   });
 });
 
@@ -237,7 +264,7 @@ describe('relinking', () => {
     expect(files).toEqual(
       byPath({
         ...withNotes(
-          '# Memory\n\n- [A](a.md) — new\n- [B](b.md)\n- [A](a-2.md) — new\n\n## Facts\nOld fact.\n',
+          '# Memory\n\n- [A](a-2.md) — new\n- [A](a.md) — new\n- [B](b.md)\n\n## Facts\nOld fact.\n',
           'a',
           'b',
         ),
@@ -252,7 +279,18 @@ describe('relinking', () => {
   test('lists the notes of a folder that has no index, and fits an index that the merge fills', () => {
     expect(relink({ ...ABC, [`${OTHER}/d.md`]: note('d') }).at(INDEX)).toContain('\n- [d](d.md) — About d\n');
     const { files } = relink({ [INDEX]: numbered(150), [`${OTHER}/MEMORY.md`]: numbered(150, (n) => `- old ${n}`) });
-    expect(loaded(files).memory.index.lines).toBe(160);
+    expect(loaded(files).memory.index).toMatchObject({
+      lines: 160,
+      text: expect.stringContaining(numbered(150).trim()),
+    });
+  });
+
+  test('leaves each line under its own heading, and keeps one that the other index has under another', () => {
+    const { at } = relink({
+      [INDEX]: '- new\n\n## Staging\n- Not on Friday\n',
+      [`${OTHER}/MEMORY.md`]: '- old\n## Prod\n- Not on Friday\n',
+    });
+    expect(at(INDEX)).toBe('- old\n- new\n\n## Prod\n- Not on Friday\n\n## Staging\n- Not on Friday\n');
   });
 
   test('a folder into itself is refused', () => {

@@ -57,10 +57,13 @@ test('what was written to a renamed note goes back with it', () => {
   expect(undone(files, plan)).toEqual(byPath({ ...TREE, 'memory/a.md': `${note('a')}Later.\n` }));
 });
 
-test('a new note that has been written in stays, with its header', () => {
+test('a new note that has been written in stays, with its header and its entry', () => {
   const { plan, files, at } = run(TREE, { op: 'newNote', title: 'B', type: 'user' });
   const typed = `${at('memory/b.md')}Typed later.\n`;
-  expect(undone({ ...files, [pathOf('memory/b.md')]: typed }, plan)).toEqual(byPath({ ...TREE, 'memory/b.md': typed }));
+  expect(undone({ ...files, [pathOf('memory/b.md')]: typed }, plan)).toEqual({
+    ...files,
+    [pathOf('memory/b.md')]: typed,
+  });
 });
 
 test('an undo refuses to overwrite a note of the name that it would restore, and shows that note', () => {

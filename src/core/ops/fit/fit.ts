@@ -11,7 +11,7 @@ import { indexOf, insertLines, topOf } from '../listEdits';
 import { freePath } from '../names';
 import { entryLine, noteHeader } from '../noteText';
 import { type Group, groupsOf, hookFor } from './groups';
-import { type Ranked, rank } from './ranking';
+import { type Ranked, rank, withWholeProcedures } from './ranking';
 
 const MAX_GAP_LINES = 2;
 
@@ -58,7 +58,7 @@ export function fitToBudget(draft: Draft, folder: Memory, keep = ''): void {
     draft.note(`Even the pinned entries do not all fit: ${count(pinned, 'of them moves', 'of them move')}.`);
 }
 
-/** The index and its files, for any number of the best blocks kept. */
+/** The index and its files, for any number of the best blocks kept. Links go on top, where no growth can cut them. */
 function layouts(draft: Draft, memory: Memory, list: EntryList, ranked: readonly Ranked[]): (kept: number) => Layout {
   const { world } = draft;
   const blocks = list.entries.map(({ block }) => block);
@@ -67,9 +67,10 @@ function layouts(draft: Draft, memory: Memory, list: EntryList, ranked: readonly
   const existing = new Set(own.map(({ name }) => name.slice(0, -'.md'.length)));
 
   return (kept) => {
-    const staying = ranked.slice(0, kept).map(({ entry }) => entry);
+    const best = withWholeProcedures(list, ranked.slice(0, kept));
+    const staying = [...best].map(({ entry }) => entry);
     const held = new Set(staying.flatMap(({ block }) => ancestorsOf(block)));
-    const moved = ranked.slice(kept).filter(({ entry }) => !held.has(entry.block));
+    const moved = ranked.filter((other) => !best.has(other) && !held.has(other.entry.block));
     const paths = new Set<string>();
     const files = groupsOf(list, moved, existing).map((group) => {
       const path = reusedOrFree(draft, world.paths.join(memory.dir, `${group.stem}.md`), ownPaths, paths);
@@ -92,7 +93,6 @@ function layouts(draft: Draft, memory: Memory, list: EntryList, ranked: readonly
         MAX_GAP_LINES,
       );
     if (links.length === 0) return { index: rest, files };
-    // At the top, the links still load when the index has grown past the cut again.
     // A horizontal rule that has come to be first would be read as front matter, but for the links above it.
     const opensWithRule = list.entries[0]?.block.kind !== 'header' && findHeader(rest) !== undefined;
     const top = opensWithRule ? bomOf(rest).length : topOf(entryList(world, memory, list.path, rest));

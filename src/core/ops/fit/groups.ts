@@ -1,5 +1,5 @@
 import { type Entry, type EntryList, OVERFLOW_PREFIX, plainText, titleOf } from '../../model/entries';
-import { ancestorsOf } from '../../text/blocks';
+import { ancestorsOf, type Block } from '../../text/blocks';
 import { shorten } from '../../text/figures';
 import { maskIn } from '../../text/secrets';
 import { titleEntry } from '../listEdits';
@@ -9,6 +9,8 @@ import type { Ranked } from './ranking';
 /** Each file costs a line of the index, for good. */
 const MAX_FILES = 12;
 const MAX_EXAMPLE_UNITS = 170;
+/** That are considered for a file of their own. */
+const MAX_SECTIONS = 500;
 const MAX_SAMPLED = 100;
 
 interface Topic {
@@ -42,11 +44,17 @@ export function groupsOf(list: EntryList, moved: readonly Ranked[], existing: Re
     groups.set(topic.stem, group);
     for (const entry of entries) group.entries.push(entry);
   };
+  const topics = new Map<Block, Topic>();
   for (const { entry, type } of moved) {
     const section = [...ancestorsOf(entry.block), entry.block].find(
       (block) => block.kind === 'heading' && block !== title,
     );
-    add(section ? sectionTopic(list.text.slice(section.start, section.end)) : typeTopic(type), [entry]);
+    const topic = section
+      ? (topics.get(section) ??
+        (topics.size >= MAX_SECTIONS ? OTHER : sectionTopic(list.text.slice(section.start, section.end))))
+      : typeTopic(type);
+    if (section) topics.set(section, topic);
+    add(topic, [entry]);
   }
   const fresh = [...groups.values()].filter(({ stem }) => !existing.has(stem) && stem !== OTHER.stem);
   const room = Math.max(0, MAX_FILES - 1 - existing.size);
@@ -74,12 +82,14 @@ export function hookFor(list: EntryList, { entries, when }: Group): string {
 function exampleFor({ text }: EntryList, entry: Entry): string {
   const { block, references } = entry;
   const heading = ancestorsOf(block).findLast(({ level = 0 }) => level > 2);
-  if (heading && references.length === 0) return plainText(text.slice(heading.start, heading.end));
-  return block.kind === 'code' ? 'code samples' : titleOf({ ...entry, text: maskIn(entry.text.slice(0, 1000)) });
+  if (heading && references.length === 0) return plainText(maskIn(text.slice(heading.start, heading.end)));
+  return /^\s*(?:```|~~~)/.test(entry.text)
+    ? 'code samples'
+    : titleOf({ ...entry, text: maskIn(entry.text.slice(0, 1000)) });
 }
 
 function sectionTopic(heading: string): Topic {
-  const label = shorten(asWords(plainText(heading.split('\n', 1)[0] ?? '')), 50);
+  const label = shorten(asWords(plainText(maskIn(heading.slice(0, 1000).split('\n', 1)[0] ?? ''))), 50);
   if (!/[\p{L}\p{N}]/u.test(label)) return OTHER;
   return { stem: OVERFLOW_PREFIX + stemFor(label), label, when: `when your task touches ${label}` };
 }
