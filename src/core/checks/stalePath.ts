@@ -6,7 +6,7 @@ import { isNoClaim } from './pastTense';
 
 /** A relative path with a folder, in prose, a link or a code span, up to a line number, a symbol or an anchor. */
 const PATH =
-  /(?<=^|[\s`("'*])(?:\.\/)?(\.?\w[\w.-]{0,100}\/(?:[\w.@-]|\/|\([\w-]+\)|\[+[\w.-]+\]+){0,300}?)(?=[.,;]?(?:[\s`)"'*:#]|$))/dgm;
+  /(?<=^|[\s`(*])(?:\.\/)?(\.?\w[\w.-]{0,100}\/(?:[\w.@-]|\/|\([\w-]+\)|\[+[\w.-]+\]+){0,300}?)(?=[.,;]?(?:[\s`)"'*:#]|$))/dgm;
 const MAX_FINDINGS = 10;
 
 export const stalePath: Check = {
