@@ -15,6 +15,8 @@ export interface ImportStatus {
   readonly state: 'loads' | 'left-out' | 'broken';
   /** The file that is meant, if it exists. */
   readonly target?: string;
+  /** Where the file was looked for, if it is nowhere. */
+  readonly missing?: string;
   readonly cause?: string;
   /** Text for `span` that makes the file load. */
   readonly spelling?: string;
@@ -64,7 +66,7 @@ function diagnose(context: Context, file: Instruction, mention: Mention): Import
     return { span, state: 'broken', target: path, cause, spelling: refused.length > 0 ? undefined : spelling };
   }
   if (!name || !target || !looksLikeFile(context, file, name.replace(/[.,;:!?)\]}]+$/, ''))) return undefined;
-  return { span: written, state: 'broken', cause: missingCause(context, name, target) };
+  return { span: written, state: 'broken', missing: target, cause: missingCause(context, name, target) };
 }
 
 /** The path that Claude Code takes from this mention. Emphasis or a link around it may end it early. */

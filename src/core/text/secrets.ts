@@ -31,9 +31,9 @@ const AWS_KEY_ID = /\bAKIA(?!\w*EXAMPLE)[A-Z2-7\d]{16}\b/g;
 
 const PLACEHOLDER =
   /^[%<{[(*~/.]|^@[a-z/-]+$|[<>{}]|\.\.\.|xxx|\*\*\*|your|example|placeholder|change-?me|change_me|redacted|dummy|sample|fake/i;
-/** A variable, a call, a property, a path or an address: it says where the secret is. */
+/** A variable, a call, a property, a selector, a path or an address: it says where the secret is. */
 const REFERENCE =
-  /^\$(?:[A-Z_\d]+$|[a-zA-Z_]+$|\()|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[\w.]+[([]|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|:\/\/|^[A-Za-z]:[/\\]|\.(?:json|txt|env|pem|key|ya?ml|toml)$|^[a-z_-]+(?:\/[\w.-]+)+$/;
+  /^\$(?:[A-Z_\d]+$|[a-zA-Z_]+$|\()|^[A-Z][A-Z\d]*(?:_[A-Z\d]+)+$|^[\w.]+[([]|^(?:input|form|div)?#[a-z-]+$|^[A-Za-z_]+(?:\??\.[A-Za-z_]\w*)+!?$|:\/\/|^[A-Za-z]:[/\\]|\.(?:json|txt|env|pem|key|ya?ml|toml)$|^[a-z_-]+(?:\/[\w.-]+)+$/;
 /** The well-known logins of a database on the developer's own machine, and stand-ins in documentation. */
 const STOCK_LOGIN = /:\/\/(?:([^:@/]+):\1|[^:@/]*:(?:pass(?:word)?|pwd?|secret|test|dev|postgres|root))@/i;
 

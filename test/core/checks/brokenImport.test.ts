@@ -94,3 +94,8 @@ test('is silent on an import that is excluded or empty, and inside imported sour
     '.claude/settings.json': '{"claudeMdExcludes": ["**/a.md"]}',
   });
 });
+
+test('a missing file that git ignores is only info', () => {
+  const findings = findingsOf(brokenImport, project('@docs/mine.md'), { git: { commitState: () => 'ignored' } });
+  expect(findings).toMatchObject([{ severity: 'info' }]);
+});

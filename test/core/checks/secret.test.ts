@@ -35,6 +35,7 @@ test.for([
   'The token expires; ask for the password. Set `MAIL_API_KEY` first.',
   'Commit 3ca6e8566860a4f0c07092d2d65b0f02b4891661, session 6ab71f86-2a8e-4c41-ae89-79e7ae37efc5, task-queue-with-a-very-long-name-in-it.md',
   'password: required',
+  'Password: `input#password`',
   'Password: 1Password, vault "Eng"',
   'The password is base64-encoded.',
   'PASSWORD_FILE=secrets2024',
