@@ -9,6 +9,7 @@ export default defineConfig({
           include: ['test/**/*.test.ts'],
           exclude: ['test/agents', 'test/editor'],
           testTimeout: 60_000,
+          maxWorkers: 2,
         },
       },
       {

@@ -99,7 +99,13 @@ export class Workspace {
       this.filesSettling ??= setTimeout(() => this.diskChanged(), FILES_SETTLE_MILLISECONDS);
   }
 
-  diskChanged(): void {
+  /** After a write of our own, which the next question must already see. */
+  written(): void {
+    this.git.doubt();
+    this.lookAgain();
+  }
+
+  private diskChanged(): void {
     this.git.doubt();
     this.settling ??= setTimeout(() => this.lookAgain(), SETTLE_MILLISECONDS);
   }

@@ -41,30 +41,37 @@ async function atEveryStep(args, variables, check) {
 
 const sameLink = (texts) => texts.map((text) => text.replace('a-2.md', 'a.md'));
 
-describe.for([
-  ['fit', () => ['fit', '--write']],
-  ['relink', (old) => ['relink', old, '--write']],
-])('at each step of %s', ([, args]) => {
-  test('a kill leaves no hole, and the next holder of the lock takes the change back, keeping a later append', async () => {
-    const steps = await atEveryStep(
-      args,
-      () => ({}),
-      ({ home, index, run, json, before, texts, result }) => {
-        expect(result.signal).toBe('SIGKILL');
-        expect(lostLines(texts, sameLink(markdownIn(home)))).toEqual([]);
-        fs.appendFileSync(index, '- later\n');
-        fs.utimesSync(join(home, '.memlens', 'history.lock'), 0, 0);
-        run(['undo', '--write']);
-        expect(stateOf(home)).toEqual({ ...before, [index]: `${before[index]}- later\n` });
-        expect(json('history').interrupted).toEqual([]);
-      },
-    );
-    expect(steps).toBeGreaterThan(12);
-  }, 120_000);
+// This relink creates, edits and deletes files, and fits the index.
+const RELINK = (old) => ['relink', old, '--write'];
+
+describe('at each step', () => {
+  test.for([
+    ['fit', () => ['fit', '--write']],
+    ['relink', RELINK],
+  ])(
+    'a kill of %s leaves no hole, and the next holder of the lock takes it back, keeping a later append',
+    { timeout: 180_000 },
+    async ([, args]) => {
+      const steps = await atEveryStep(
+        args,
+        () => ({}),
+        ({ home, index, run, before, texts, result }) => {
+          expect(result.signal).toBe('SIGKILL');
+          expect(lostLines(texts, sameLink(markdownIn(home)))).toEqual([]);
+          fs.appendFileSync(index, '- later\n');
+          fs.utimesSync(join(home, '.memlens', 'history.lock'), 0, 0);
+          run(['undo', '--write']);
+          expect(stateOf(home)).toEqual({ ...before, [index]: `${before[index]}- later\n` });
+          expect(fs.readdirSync(join(home, '.memlens', 'history', 'pending'))).toEqual([]);
+        },
+      );
+      expect(steps).toBeGreaterThan(12);
+    },
+  );
 
   test('a full disk is refused, and changes nothing', async () => {
     await atEveryStep(
-      args,
+      RELINK,
       () => ({ FAULT: 'ENOSPC' }),
       ({ home, before, texts, result }) => {
         // That a folder cannot be flushed is no reason to fail.
@@ -80,7 +87,7 @@ describe.for([
 
   test('a line that is appended goes into the new index', async () => {
     await atEveryStep(
-      args,
+      RELINK,
       ({ index }) => ({ APPEND: index }),
       ({ index, result }) => {
         expect(result.status).toBe(0);

@@ -122,6 +122,7 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
     await answer('Fit to Budget?', 'Apply');
     await row(/^MEMORY\.md, 160 \/ 200 lines/).waitFor();
     expect(read()).toContain('one change per pull request (typed)');
+    await toast('Done: Fit').waitFor();
   });
 
   test('a note is made and renamed from the palette', async () => {
@@ -130,6 +131,7 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
     await pick(page, 'feedback');
     await type('The hook', 'tag before you publish');
     await page.locator('.tab.active', { hasText: 'release-steps.md' }).waitFor();
+    await toast('Done: Add the note').waitFor();
     await runCommand(page, 'Memory Lens: Rename Note…');
     await pick(page, 'release-steps.md');
     await type('The new file name', 'releasing');
@@ -138,6 +140,7 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
     await shot('rename');
     await answer('Rename release-steps.md', 'Apply');
     await expect.poll(read).toContain('- [Release steps](releasing.md) — tag before you publish\n');
+    await toast('Done: Rename').waitFor();
   });
 
   test('an entry is dragged, pinned and reworded in the tree, and an undo that would lose an edit says why', async () => {

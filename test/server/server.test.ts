@@ -1,11 +1,21 @@
 import { fork } from 'node:child_process';
-import { appendFileSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-languageserver-protocol/node';
 import { root as checkout } from '../../scripts/programs.mjs';
 import { slug } from '../conformance/caseFormat.mjs';
+import { git } from '../support/cli';
 import { numbered } from '../support/memoryDisk';
 import { withScratch, writeTree } from '../support/scratch';
 
@@ -16,7 +26,10 @@ function withServer(prepare, use, opened = 'app') {
     const memory = join(home, '.claude', 'projects', slug(project), 'memory');
     mkdirSync(project);
     prepare({ home, project, memory });
-    const child = fork(join(checkout, 'dist', 'server.js'), ['--node-ipc'], { env: { HOME: home }, execArgv: [] });
+    const child = fork(join(checkout, 'dist', 'server.js'), ['--node-ipc'], {
+      env: { HOME: home, PATH: process.env.PATH },
+      execArgv: [],
+    });
     const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
     const published = new Map();
     connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) =>
@@ -117,5 +130,65 @@ test("keeps a note's text plain in a hover", () =>
         position: { line: 0, character: 5 },
       });
       expect(contents).toEqual({ kind: 'plaintext', value: expect.stringContaining('[x](command:evil) <img>') });
+    },
+  ));
+
+test('an untrusted workspace is neither written nor asked of git, until it is trusted', () =>
+  withServer(
+    ({ project, memory }) => {
+      writeTree(memory, CUT);
+      writeTree(project, { 'CLAUDE.local.md': 'Mine.' });
+      git(project, 'init');
+    },
+    async ({ home, project, connection, codesOf }) => {
+      const setup = (untrusted) =>
+        connection.sendNotification('memoryLens/setup', { folders: [{ root: project, start: project }], untrusted });
+      const applyFit = () =>
+        connection.sendRequest('memoryLens/apply', { start: project, operation: { op: 'fit' }, unsaved: [] });
+      const local = join(project, 'CLAUDE.local.md');
+      await codesOf(local).toEqual(['local-file-committed']);
+      await setup(true);
+      await codesOf(local).toEqual([]);
+      expect([await applyFit(), existsSync(join(home, '.memlens'))]).toMatchObject([
+        { refused: { code: 'untrusted' } },
+        false,
+      ]);
+
+      await setup(false);
+      expect(await applyFit()).toMatchObject({ id: '1' });
+      await codesOf(local).toEqual(['local-file-committed']);
+      writeTree(project, { '.gitignore': 'CLAUDE.local.md' });
+      await codesOf(local).toEqual([]);
+    },
+  ));
+
+test('a file that becomes unsaved or changes after the preview holds the change up', () =>
+  withServer(
+    ({ memory }) => writeTree(memory, CUT),
+    async ({ project, memory, connection }) => {
+      const index = join(memory, 'MEMORY.md');
+      const request = { start: project, operation: { op: 'fit' }, unsaved: [] };
+      const { token } = await connection.sendRequest('memoryLens/preview', request);
+      const apply = (unsaved) => connection.sendRequest('memoryLens/apply', { ...request, token, unsaved });
+      expect(await apply([index, join(project, 'other.md')])).toMatchObject({ id: null, unsaved: [index] });
+      appendFileSync(index, '- saved\n');
+      expect(await apply([])).toMatchObject({
+        refused: { code: 'stale', message: expect.stringMatching(/^MEMORY\.md changed/) },
+      });
+      expect(readFileSync(index, 'utf8')).toBe(`${CUT['MEMORY.md']}- saved\n`);
+    },
+  ));
+
+test('a rule that matches no file is cleared when one is made', () =>
+  withServer(
+    ({ project }) => writeTree(project, { '.claude/rules/sql.md': '---\npaths: "*.sql"\n---\nRule.' }),
+    async ({ project, connection, codesOf }) => {
+      const rule = join(project, '.claude', 'rules', 'sql.md');
+      await codesOf(rule).toEqual(['unmatched-paths']);
+      writeTree(project, { 'db/a.sql': '' });
+      await connection.sendNotification('workspace/didChangeWatchedFiles', {
+        changes: [{ uri: pathToFileURL(join(project, 'db')).href, type: 1 }],
+      });
+      await codesOf(rule).toEqual([]);
     },
   ));

@@ -32,7 +32,7 @@ export class EditorChanges {
       const unsaved = this.unsavedAmong(request, this.previewed?.changes.map(({ path }) => path) ?? []);
       if (this.previewed && unsaved.length > 0) return { ...this.previewed, unsaved };
       const written = await apply(() => this.workspace.lookAfresh(), request, previewed);
-      this.workspace.diskChanged();
+      this.workspace.written();
       return { ...this.forEditor(request, written), unsaved: [] };
     });
   }
