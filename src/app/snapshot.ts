@@ -1,6 +1,6 @@
 import type { Facts, Finding } from '../core/checks/check';
 import { INDEX_CHECKS, runChecks } from '../core/checks/checks';
-import { contextSubject, memorySubject } from '../core/checks/subject';
+import { contextSubject, instructionsSubject, memorySubject } from '../core/checks/subject';
 import { findConfig, readProjectList } from '../core/model/config';
 import { Context } from '../core/model/context';
 import { parseFlags } from '../core/model/flags';
@@ -21,7 +21,9 @@ export interface Sources extends Omit<Facts, 'placement'> {
   readonly startOf: StartOf;
 }
 
-export interface CheckedProject extends Project {
+export interface CheckedProject {
+  readonly root?: string;
+  readonly memory: Memory;
   /** Of the index alone. */
   readonly findings: readonly Finding[];
 }
@@ -77,7 +79,9 @@ export class Snapshot {
 
   findingsOf(context: Context): Finding[] {
     if (this.saved && context.world === this.saved.world) return this.saved.findingsOf(context);
-    const findings = this.findings.get(context) ?? runChecks([contextSubject(context, this.facts)]);
+    const findings =
+      this.findings.get(context) ??
+      (this.saved ? this.whileTyping(context, this.saved) : runChecks([contextSubject(context, this.facts)]));
     this.findings.set(context, findings);
     return findings;
   }
@@ -85,13 +89,14 @@ export class Snapshot {
   /** Worst first. */
   projects(): CheckedProject[] {
     this.allProjects ??= worstFirst(
-      this.unchecked().map((project) => ({
-        ...project,
-        findings: runChecks(
-          [memorySubject(this.world, this.facts, project.memory, 'index', project.root)],
-          INDEX_CHECKS,
-        ),
-      })),
+      this.unchecked().map((project) => {
+        const [root, memory] = [project.root, project.memory()];
+        return {
+          root,
+          memory,
+          findings: runChecks([memorySubject(this.world, this.facts, memory, 'index', root)], INDEX_CHECKS),
+        };
+      }),
       ({ findings }) => findings.length,
     );
     return this.allProjects;
@@ -99,7 +104,7 @@ export class Snapshot {
 
   /** The project that a folder under `projects/` belongs to, if that is known. */
   rootOf(memoryDir: string): string | undefined {
-    return (this.saved ?? this).unchecked().find(({ memory }) => this.world.paths.same(memory.dir, memoryDir))?.root;
+    return (this.saved ?? this).unchecked().find(({ dir }) => this.world.paths.same(dir, memoryDir))?.root;
   }
 
   /**
@@ -119,6 +124,17 @@ export class Snapshot {
     if (isFolder(this.world, folder)) return folder;
     const cause = this.world.files.stat(folder) ? 'is not a folder' : 'does not exist';
     throw new Refusal('bad-path', `${folder} ${cause}. Give the folder that Claude Code starts in.`);
+  }
+
+  /** Typing in an instruction file changes nothing in memory, so the saved findings there stand. */
+  private whileTyping(context: Context, saved: Snapshot): Finding[] {
+    const dirs = [context.memory, ...context.subagents.map(({ memory }) => memory)].map(({ dir }) => dir);
+    const inMemory = ({ path }: Finding): boolean =>
+      dirs.some((dir) => this.world.paths.contains(dir, path)) &&
+      !context.instructions.some((file) => file.path === path);
+    const before = [...saved.contexts.values()].find(({ session }) => session.cwd === context.session.cwd);
+    const fresh = runChecks([instructionsSubject(context, this.facts)]).filter((finding) => !inMemory(finding));
+    return [...fresh, ...(before ? saved.findingsOf(before).filter(inMemory) : [])];
   }
 
   private unchecked(): Project[] {

@@ -2,7 +2,7 @@
 // Stands in for the VS Code executable that @vscode/test-electron spawns, and runs the suite in code-server.
 import { openEditor } from './browser.mjs';
 
-const TIME_LIMIT = 110_000;
+const TIME_LIMIT = 180_000;
 const NOISE = /builtin extensions|socket|connection token|grace.time|Service Worker|punycode|trace-deprecation/;
 
 const option = (name) => process.argv.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);

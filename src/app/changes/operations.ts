@@ -1,8 +1,9 @@
 import { CHECKS } from '../../core/checks/checks';
 import { setSeverity, silence } from '../../core/checks/policy';
+import { titleOf } from '../../core/model/entries';
 import { approvalsPath, isApproved } from '../../core/model/ownData';
 import { archiveNote, restoreNote } from '../../core/ops/archive';
-import { editHook, pin, reorder, unpin } from '../../core/ops/entryOps';
+import { editHook, findEntry, pin, reorder, unpin } from '../../core/ops/entryOps';
 import { extractNote, extractRule, type Selection } from '../../core/ops/extract';
 import { fitToBudget } from '../../core/ops/fit/fit';
 import { foreignMemoryDir } from '../../core/ops/guard';
@@ -16,6 +17,8 @@ import { relink } from '../../core/ops/relink';
 import { renameNote } from '../../core/ops/renameNote';
 import { switchAutoMemory } from '../../core/ops/switchAutoMemory';
 import { Refusal } from '../../core/refusal';
+import { shorten } from '../../core/text/figures';
+import { maskIn } from '../../core/text/secrets';
 import type { EntryAddress, Operations } from '../../protocol/changes';
 import { identify } from '../editing/openFile';
 import { applyFix, findFinding, fixAll } from './fixes';
@@ -49,22 +52,22 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
     result: newNote(scope.draft, scope.memory(note.memoryDir), note),
   }),
   editHook(scope, { entry, hook }) {
-    const { memory, address } = scope.entry(entry);
+    const { memory, address, title } = entryOf(scope, entry);
     editHook(scope.draft, memory, address, hook);
-    return { title: `Edit the hook of ${nameOf(scope, address)}` };
+    return { title: `Edit the hook of ${title}` };
   },
   pin(scope, { entry }) {
-    const { memory, address } = scope.entry(entry);
+    const { memory, address, title } = entryOf(scope, entry);
     pin(scope.draft, memory, address);
-    return { title: `Pin ${nameOf(scope, address)}` };
+    return { title: `Pin ${title}` };
   },
   unpin(scope, { entry }) {
-    const { memory, address } = scope.entry(entry);
+    const { memory, address, title } = entryOf(scope, entry);
     unpin(scope.draft, memory, address);
-    return { title: `Unpin ${nameOf(scope, address)}` };
+    return { title: `Unpin ${title}` };
   },
   reorder(scope, { entry, to }) {
-    const { memory, address } = scope.entry(entry);
+    const { memory, address, title } = entryOf(scope, entry);
     const beside = (other: EntryAddress): EntryAddress => scope.entry(other, memory).address;
     reorder(
       scope.draft,
@@ -72,7 +75,7 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
       address,
       typeof to === 'string' ? to : 'after' in to ? { after: beside(to.after) } : { before: beside(to.before) },
     );
-    return { title: `Move the entry of ${nameOf(scope, address)}` };
+    return { title: `Move ${title}` };
   },
   rename(scope, args) {
     const { memory, note } = scope.note(args.note);
@@ -189,8 +192,10 @@ function selected(
   return { selection: isInstructions ? { path: file.path, range, role: 'instructions' } : { path, range } };
 }
 
-function nameOf({ snapshot }: Scope, { path, line }: EntryAddress): string {
-  return line === undefined ? snapshot.world.paths.basename(path) : `line ${line + 1}`;
+function entryOf(scope: Scope, given: EntryAddress): ReturnType<Scope['entry']> & { title: string } {
+  const { memory, address } = scope.entry(given);
+  const { entry } = findEntry(scope.draft, memory, address);
+  return { memory, address, title: `"${shorten(maskIn(titleOf(entry)), 40)}"` };
 }
 
 function rootOf({ context: { session } }: Scope): string {

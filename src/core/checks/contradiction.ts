@@ -1,7 +1,7 @@
 import type { Parser } from '../text/parser';
 import { quote } from '../text/secrets';
 import { Lines } from '../text/spans';
-import { findStatements, gist, type Statement } from '../text/statements';
+import { gist, type Statement, statementsIn } from '../text/statements';
 import { type Check, rangeOf } from './check';
 import { type Loaded, loadedFiles } from './together';
 
@@ -69,7 +69,7 @@ export const contradiction: Check = {
 
 function claimsIn(parser: Parser, source: string): Claim[] {
   return parser.remember(claimsIn, source, () =>
-    (parser.run(findStatements, source) ?? []).flatMap((statement) =>
+    statementsIn(parser, source).flatMap((statement) =>
       statement.text
         .slice(0, 1000)
         .replaceAll('’', "'")

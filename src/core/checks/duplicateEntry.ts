@@ -1,4 +1,4 @@
-import { type Entry, entryLists, isListed } from '../model/entries';
+import { type Entry, entryList, isListed, listFiles } from '../model/entries';
 import { removeLines } from '../ops/listEdits';
 import { Lines } from '../text/spans';
 import { type Check, lineAround } from './check';
@@ -11,7 +11,12 @@ export const duplicateEntry: Check = {
   severity: 'warning',
   summary: 'An index has the same entry twice, which uses up its budget.',
   *run({ world, memories }) {
-    for (const { path, text, entries } of memories.flatMap((memory) => entryLists(world, memory))) {
+    const lists = memories.flatMap((memory) =>
+      listFiles(world, memory)
+        .filter(({ text }) => world.parser.remember(hasRepeats, text, () => hasRepeats(text)))
+        .map(({ path, text }) => entryList(world, memory, path, text)),
+    );
+    for (const { path, text, entries } of lists) {
       const parents = new Set(entries.map(({ block }) => block.parent));
       const seen = new Map<string, Entry>();
       let found = 0;
@@ -47,3 +52,13 @@ export const duplicateEntry: Check = {
     }
   },
 };
+
+/** A quick test that spares most indexes a second parse at each keystroke. */
+function hasRepeats(text: string): boolean {
+  const lines = text.split('\n').map((line) => line.trim());
+  const keys = [
+    ...lines.filter((line) => line.length >= MIN_FACT_UNITS || /\.md|\[\[/.test(line)),
+    ...(text.match(/(?<=[(/])[^\s/(]{1,200}\.md(?=[)#])/g) ?? []),
+  ];
+  return new Set(keys).size < keys.length;
+}

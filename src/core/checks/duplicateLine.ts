@@ -1,7 +1,7 @@
 import { count } from '../text/figures';
 import type { Parser } from '../text/parser';
 import { Lines, withLf } from '../text/spans';
-import { findStatements, gist, type Statement } from '../text/statements';
+import { gist, type Statement, statementsIn } from '../text/statements';
 import { type Check, rangeOf } from './check';
 import { comesWith, type Loaded, loadedFiles } from './together';
 
@@ -47,7 +47,7 @@ export const duplicateLine: Check = {
 
 function longLines(parser: Parser, source: string): ReadonlyMap<string, Statement> {
   return parser.remember(longLines, source, () => {
-    const statements = (parser.run(findStatements, source) ?? []).filter(
+    const statements = statementsIn(parser, source).filter(
       ({ text }) =>
         text.length >= MIN_UNITS &&
         !/^\||(?:^|\s)@\S+\.md/.test(text) &&

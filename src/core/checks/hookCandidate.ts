@@ -1,4 +1,4 @@
-import { findStatements } from '../text/statements';
+import { statementsIn } from '../text/statements';
 import { type Check, markdownOf, rangeOf } from './check';
 
 /** A ban on a command or on touching a file, which a program can tell as well as a model. */
@@ -16,7 +16,7 @@ export const hookCandidate: Check = {
       if (role !== 'instructions') continue;
       const { text } = content;
       const bans = parser.remember(BAN, text, () =>
-        (parser.run(findStatements, text) ?? []).filter((statement) => BAN.test(statement.text.slice(0, 2000))),
+        statementsIn(parser, text).filter((statement) => BAN.test(statement.text.slice(0, 2000))),
       );
       for (const ban of bans.slice(0, MAX_FINDINGS)) {
         yield {

@@ -20,10 +20,13 @@ export const indexTruncated: Check = {
       const lines = new Lines(index.content.text);
       const line = index.cut.entries[0]?.line ?? start.line;
       const firstLost = { ...lines.lineSpan(line), ...(line === start.line && { start: lines.offset(start) }) };
+      const first = subject.world.parser.remember(memory.owner, index.content.text, () =>
+        quote(index.content.text, firstLost, 60),
+      );
       yield {
         path: indexPath,
         range: { start, end: lines.position(lines.lineSpan(start.line).end) },
-        message: `${cause(index, index.cut)} ${loss(index.cut, quote(index.content.text, firstLost, 60))}${lineEndCost(index, index.body.text)}`,
+        message: `${cause(index, index.cut)} ${loss(index.cut, first)}${lineEndCost(index, index.body.text)}`,
         fix: fitFix(memory),
       };
     }

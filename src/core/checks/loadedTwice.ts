@@ -11,9 +11,8 @@ export const loadedTwice: Check = {
     if (!context) return;
     const byText = new Map<string, Loaded[]>();
     for (const file of loadedFiles(context)) {
-      const text = withLf(file.text);
-      // Each package's one-line import of its own AGENTS.md reads the same, and means another file.
-      if (!/\p{L}/u.test(text.replace(/^#.*|@\S+/gm, '')) || (/(?:^|\s)@\w/.test(text) && text.length < 200)) continue;
+      const text = context.world.parser.remember(wordsOf, file.source, () => wordsOf(file.text));
+      if (text === '') continue;
       const twins = byText.get(text) ?? [];
       const twin = twins.find((other) => comesWith(context, other, file));
       byText.set(text, [...twins, file]);
@@ -27,3 +26,9 @@ export const loadedTwice: Check = {
     }
   },
 };
+
+/** Empty for a file that is little more than an import. Each package's reads the same, and means another file. */
+function wordsOf(text: string): string {
+  const isStub = !/\p{L}/u.test(text.replace(/^#.*|@\S+/gm, '')) || (/(?:^|\s)@\w/.test(text) && text.length < 200);
+  return isStub ? '' : withLf(text);
+}

@@ -14,7 +14,7 @@ export const skillCandidate: Check = {
   summary: 'A long procedure loads at every start, and would load only when needed as a skill.',
   *run({ context, world }) {
     for (const { path, source, folder } of context ? loadedFiles(context) : []) {
-      if (folder) continue;
+      if (folder || (source.match(/^\d+[.)] /gm)?.length ?? 0) < MIN_STEPS) continue;
       const steps = new Map<Block | undefined, Block[]>();
       for (const block of world.parser.run(findBlocks, source) ?? []) {
         if (block.kind !== 'item' || !/^\d+[.)] /.test(source.slice(block.start, block.start + 6))) continue;

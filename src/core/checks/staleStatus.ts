@@ -3,7 +3,7 @@ import { archiveNote } from '../ops/archive';
 import type { Parser } from '../text/parser';
 import { quote } from '../text/secrets';
 import type { Span } from '../text/spans';
-import { findStatements } from '../text/statements';
+import { statementsIn } from '../text/statements';
 import { type Check, rangeOf } from './check';
 
 const DAY = 24 * 60 * 60 * 1000;
@@ -52,7 +52,7 @@ export const staleStatus: Check = {
 
 function statusIn(parser: Parser, text: string): (Span & { line: string }) | undefined {
   return parser.remember(statusIn, text, () => {
-    const statements = STATUS.test(text) ? (parser.run(findStatements, text) ?? []) : [];
+    const statements = STATUS.test(text) ? statementsIn(parser, text) : [];
     const statement = statements.find(
       (other) => STATUS.test(other.text) && !GENERAL.test(other.text.slice(0, other.text.search(STATUS))),
     );

@@ -10,17 +10,28 @@ type Contents = Pick<Subject, 'documents' | 'unreadable'>;
 type Depth = Subject['depth'];
 
 export function contextSubject(context: Context, facts: Facts, depth: Depth = 'notes'): Subject {
-  const { world, autoMemory, session } = context;
-  const memories = autoMemory.offBy ? [] : [context.memory, ...context.subagents.map(({ memory }) => memory)];
-  const instructions: Contents = {
+  const memories = context.autoMemory.offBy ? [] : [context.memory, ...context.subagents.map(({ memory }) => memory)];
+  const instructions = instructionsSubject(context, facts);
+  const contents = merge([instructions, ...memories.map((memory) => contentsOf(context.world, memory, depth))]);
+  return { ...instructions, depth, memories, ...contents };
+}
+
+/** A start folder without its memory. */
+export function instructionsSubject(context: Context, facts: Facts): Subject {
+  const { world, session } = context;
+  return {
+    world,
+    facts,
+    context,
+    depth: 'index',
+    projectRoot: session.gitRoot ?? session.cwd,
+    memories: [],
     documents: context.instructions.map((file) => ({ ...file, role: 'instructions' })),
     // An import that cannot be read is reported where it is written.
     unreadable: context.skipped
       .filter(({ code, parent }) => isFault(code) && !parent)
       .map((skip) => ({ path: skip.path, cause: explain(skip) })),
   };
-  const contents = merge([instructions, ...memories.map((memory) => contentsOf(world, memory, depth))]);
-  return { world, facts, depth, context, projectRoot: session.gitRoot ?? session.cwd, memories, ...contents };
 }
 
 export function memorySubject(world: World, facts: Facts, memory: Memory, depth: Depth, projectRoot?: string): Subject {

@@ -96,9 +96,10 @@ export function plainText(markdown: string): string {
 /** What an entry is called: its link's text, or else how it starts. */
 export function titleOf({ text }: Entry): string {
   const linked = /\[([^[\]\n]+)\]\(/.exec(text.slice(0, 500))?.[1];
-  return (
-    plainText(linked ?? text)
-      .replace(PIN_MARK, '')
-      .split(/ [—–|-] |[:：。]|\. /)[0] ?? ''
-  );
+  const title = linked
+    ? plainText(linked)
+    : plainText(text)
+        .split(/ [—–|-] |[:：。]|\. /, 1)
+        .join('');
+  return title.replace(PIN_MARK, '');
 }

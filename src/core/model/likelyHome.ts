@@ -4,7 +4,7 @@ import { looseName, textOf } from './notes';
 import { isFile, isFolder, readText, type World } from './world';
 
 /** A folder that may be where a vanished project went. */
-export interface Candidate {
+interface Candidate {
   readonly root: string;
   /** It has no memory of its own, as a project has just after it is renamed. */
   readonly fresh: boolean;
@@ -12,11 +12,16 @@ export interface Candidate {
   readonly examine: boolean;
 }
 
+/** How much speaks for a candidate: 0 for nothing. */
+export type Scorer = (candidate: Candidate) => number;
+
 /** From this score up, there is more to go by than where a folder lies. */
 export const GOOD_EVIDENCE = 2;
 
 const MAX_SIBLINGS = 50;
 const MAX_NAMED_FILES = 20;
+const MAX_NOTES_READ = 50;
+const FILE_PATH = /(?<=^|[\s`(])\w[\w-]*(?:\/[\w-][\w.-]*)+\.\w{1,5}\b/g;
 
 /** The repository around the old path, for a worktree that was inside it, and the folders beside that path. */
 export function neighboursOf(world: World, oldRoot: string): string[] {
@@ -33,8 +38,7 @@ export function neighboursOf(world: World, oldRoot: string): string[] {
   });
 }
 
-/** How much speaks for a candidate: 0 for nothing. */
-export function scorer(world: World, oldRoot: string, memory: Memory): (candidate: Candidate) => number {
+export function scorer(world: World, oldRoot: string, memory: Memory): Scorer {
   const { env, paths } = world;
   const oldName = looseName(paths.basename(oldRoot));
   let named: string[] | undefined;
@@ -44,7 +48,7 @@ export function scorer(world: World, oldRoot: string, memory: Memory): (candidat
     const isSibling = paths.same(paths.dirname(root), paths.dirname(oldRoot));
     const around = paths.isBelow(root, oldRoot) && findCheckout(world, root).gitRoot !== undefined;
     const extended = isSibling && (oldName.startsWith(`${name}-`) || name.startsWith(`${oldName}-`));
-    if (examine) named ??= filesNamedIn(memory);
+    if (examine) named ??= filesNamedIn(world, memory);
     const shared = examine ? (named ?? []).filter((file) => isFile(world, paths.join(root, file))).length : 0;
     return (
       (around ? 4 : 0) +
@@ -67,7 +71,8 @@ function namesOf(world: World, root: string): string[] {
   return names.flatMap((name) => (name ? [looseName(name)] : []));
 }
 
-function filesNamedIn({ index, notes }: Memory): string[] {
-  const text = [index?.content.text ?? '', ...notes.slice(0, 50).map(textOf)].join('\n');
-  return [...new Set(text.match(/(?<=^|[\s`(])\w[\w-]*(?:\/[\w-][\w.-]*)+\.\w{1,5}\b/g))].slice(0, MAX_NAMED_FILES);
+function filesNamedIn({ parser }: World, { index, notes }: Memory): string[] {
+  const texts = [index?.content.text ?? '', ...notes.slice(0, MAX_NOTES_READ).map(textOf)];
+  const names = texts.flatMap((text) => parser.remember(FILE_PATH, text, () => [...(text.match(FILE_PATH) ?? [])]));
+  return [...new Set(names)].slice(0, MAX_NAMED_FILES);
 }

@@ -1,7 +1,7 @@
 import { chosenDir, findAutoMemory } from './autoMemory';
 import type { Context } from './context';
 import { parseFlags } from './flags';
-import { type Candidate, GOOD_EVIDENCE, neighboursOf, scorer } from './likelyHome';
+import { GOOD_EVIDENCE, neighboursOf, type Scorer, scorer } from './likelyHome';
 import { displayPath, slugOf } from './locations';
 import { Memory } from './memory';
 import type { Project } from './projects';
@@ -24,20 +24,13 @@ export interface Stranded {
 /** The memory folders that the latest conversations in a folder of transcripts loaded. */
 export type LoadedFrom = (transcriptsDir: string) => readonly string[];
 
-/** For the new home of one vanished project. */
-interface Search {
-  score(candidate: Candidate): number;
-  /** Best first. */
-  readonly homes: readonly { readonly root: string; readonly score: number }[];
-}
-
 /** Which memory folder belongs to which project, where that has gone wrong. */
 export class Placement {
   private readonly dirs = new Map<string, string>();
   private readonly answers = new Map<string, Stranded | undefined>();
   private readonly starts = new Map<string, Stranded[]>();
   private readonly byDir: ReadonlyMap<string, Project>;
-  private readonly searches = new Map<Memory, Search>();
+  private readonly scorers = new Map<Memory, Scorer>();
   private live?: string[];
 
   constructor(
@@ -47,7 +40,7 @@ export class Placement {
     private readonly listed: readonly string[],
     private readonly loadedFrom: LoadedFrom,
   ) {
-    this.byDir = new Map(projects.map((project) => [project.memory.dir, project]));
+    this.byDir = new Map(projects.map((project) => [project.dir, project]));
   }
 
   /** Undefined too if the folder's project is unknown: nothing then shows that it is gone. */
@@ -74,7 +67,7 @@ export class Placement {
     const { files, paths } = this.world;
     const project = this.byDir.get(dir);
     const roots = [
-      ...(project?.starts ?? []),
+      ...(project?.starts() ?? []),
       ...(project && also && slugOf(also) === paths.basename(paths.dirname(dir)) ? [also] : []),
     ];
     const using = new Set(
@@ -87,10 +80,11 @@ export class Placement {
     return using.size > 1 ? [...using].sort() : [];
   }
 
-  private judge({ root: first, starts, memory }: Project): Stranded | undefined {
+  private judge(project: Project): Stranded | undefined {
+    const memory = project.memory();
     const { world } = this;
     const { paths } = world;
-    const root = [first, ...starts].find((path) => path && isFolder(world, path)) ?? first;
+    const root = [project.root, ...project.starts()].find((path) => path && isFolder(world, path)) ?? project.root;
     if (!root || isEmpty(memory)) return undefined;
     const gone = !isFolder(world, root);
     const isBare = !gone && isFile(world, paths.join(root, 'HEAD'));
@@ -98,7 +92,7 @@ export class Placement {
     if (!gone && (isBare || namedByHand || this.same(this.dirOf(root), memory.dir))) return undefined;
     if (this.liveRoots().some((other) => this.same(this.dirOf(other), memory.dir))) return undefined;
     if (gone) {
-      const [best, second] = this.search(root, memory).homes;
+      const [best, second] = this.homesOf(root, memory);
       const home =
         best && best.score > (second?.score ?? 0) ? { home: best.root, guessed: best.score < GOOD_EVIDENCE } : {};
       return { memory, gone, cause: `its project, ${displayPath(world, root)}, is not there`, ...home };
@@ -112,15 +106,24 @@ export class Placement {
   }
 
   /** The start folder may be a project that nothing else knows of yet, so it is scored by itself. */
-  private claim({ root, memory }: Project, { session, memory: own }: Context): Stranded | undefined {
-    const { paths } = this.world;
-    const suspect =
-      root && (!isFolder(this.world, root) || paths.contains(session.projectRoot, this.world.files.realPath(root)));
-    const stranded = suspect ? this.strandedAt(memory.dir) : undefined;
-    if (!root || !stranded?.gone) return stranded?.home === session.projectRoot ? stranded : undefined;
-    const search = this.search(root, memory);
-    const score = search.score({ root: session.projectRoot, fresh: isEmpty(own), examine: true });
-    const wins = score > 0 && search.homes.every((rival) => rival.root === session.projectRoot || rival.score <= score);
+  private claim(project: Project, { session, memory: own }: Context): Stranded | undefined {
+    const { world } = this;
+    const { root, dir } = project;
+    if (!root) return undefined;
+    if (isFolder(world, root)) {
+      const stranded = world.paths.contains(session.projectRoot, world.files.realPath(root))
+        ? this.strandedAt(dir)
+        : undefined;
+      return stranded?.home === session.projectRoot ? stranded : undefined;
+    }
+    const score = this.scorerOf(
+      root,
+      project.memory(),
+    )({ root: session.projectRoot, fresh: isEmpty(own), examine: true });
+    const stranded = score > 0 ? this.strandedAt(dir) : undefined;
+    const wins =
+      stranded?.gone &&
+      this.homesOf(root, stranded.memory).every((rival) => rival.root === session.projectRoot || rival.score <= score);
     return wins ? { ...stranded, guessed: score < GOOD_EVIDENCE } : undefined;
   }
 
@@ -146,35 +149,35 @@ export class Placement {
       .filter(({ memory }) => !isEmpty(memory));
   }
 
-  private search(oldRoot: string, memory: Memory): Search {
-    const known = this.searches.get(memory);
-    if (known) return known;
-    const { paths } = this.world;
-    const neighbours = new Set(neighboursOf(this.world, oldRoot));
-    const score = scorer(this.world, oldRoot, memory);
-    const inUse = new Set(
-      this.projects
-        .filter((project) => !isEmpty(project.memory))
-        .map((project) => paths.basename(paths.dirname(project.memory.dir))),
-    );
-    const homes = [...new Set([...neighbours, ...this.liveRoots()])]
-      .map((root): Candidate => {
-        const fresh = !inUse.has(slugOf(root));
-        return { root, fresh, examine: fresh && neighbours.has(root) };
+  private scorerOf(oldRoot: string, memory: Memory): Scorer {
+    const score = this.scorers.get(memory) ?? scorer(this.world, oldRoot, memory);
+    this.scorers.set(memory, score);
+    return score;
+  }
+
+  /** Best first. */
+  private homesOf(oldRoot: string, memory: Memory): { root: string; score: number }[] {
+    const { world } = this;
+    const neighbours = new Set(neighboursOf(world, oldRoot));
+    const score = this.scorerOf(oldRoot, memory);
+    const projectsDir = world.paths.dirname(world.paths.dirname(memory.dir));
+    return [...new Set([...neighbours, ...this.liveRoots()])]
+      .map((root) => {
+        const own = this.byDir.get(world.paths.child(world.paths.child(projectsDir, slugOf(root)), 'memory'));
+        const fresh = !own || isEmpty(own.memory());
+        return { root, score: score({ root, fresh, examine: fresh && neighbours.has(root) }) };
       })
-      .map((candidate) => ({ root: candidate.root, score: score(candidate) }))
-      .filter((candidate) => candidate.score > 0)
+      .filter((home) => home.score > 0)
       .sort((a, b) => b.score - a.score);
-    this.searches.set(memory, { score, homes });
-    return { score, homes };
   }
 
   private liveRoots(): string[] {
-    const roots = [
-      ...this.projects.flatMap(({ root, starts }) => [...(root ? [root] : []), ...starts]),
-      ...this.listed,
-    ];
-    this.live ??= [...new Set(roots)].filter((root) => isFolder(this.world, root));
+    this.live ??= [
+      ...new Set([
+        ...this.projects.flatMap(({ root, starts }) => [...(root ? [root] : []), ...starts()]),
+        ...this.listed,
+      ]),
+    ].filter((root) => isFolder(this.world, root));
     return this.live;
   }
 

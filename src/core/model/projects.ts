@@ -10,12 +10,14 @@ export type StartOf = (transcript: string) => string | undefined;
 /** For one project. They nearly all name the same folder. */
 const MAX_TRANSCRIPTS = 100;
 
+/** What is costly is worked out when asked for, since one project's check looks over all the others. */
 export interface Project {
   /** Undefined if neither `.claude.json` nor a transcript names it. */
   readonly root?: string;
+  readonly dir: string;
   /** Every folder that Claude Code is known to have started in, and that has this folder's name as its slug. */
-  readonly starts: readonly string[];
-  readonly memory: Memory;
+  starts(): readonly string[];
+  memory(): Memory;
 }
 
 /** Every memory folder under `projects/`, with the path that Claude Code itself recorded for it. */
@@ -60,15 +62,23 @@ export function findProjects(world: World, config: Config, startOf: StartOf): Pr
     const dir = paths.join(config.projectsDir, name, 'memory');
     if (!isFolder(world, dir)) return [];
     const root = likeliest(world, listedBySlug.get(name)) ?? fromOwnTranscripts(name) ?? fromOtherTranscripts(name);
-    const known = new Set([...(listedBySlug.get(name) ?? []), ...starts(name)]);
+    const known = (): string[] => [...new Set([...(listedBySlug.get(name) ?? []), ...starts(name)])];
     return [
-      { root, starts: [...known].filter((start) => slugOf(start) === name), memory: new Memory(world, dir, 'main') },
+      {
+        root,
+        dir,
+        starts: once(() => known().filter((start) => slugOf(start) === name)),
+        memory: once(() => new Memory(world, dir, 'main')),
+      },
     ];
   });
 }
 
 /** Most lost lines first, then the gravest findings, then the fullest index. */
-export function worstFirst<T extends Project>(projects: readonly T[], troubleIn: (project: T) => number): T[] {
+export function worstFirst<T extends { readonly memory: Memory }>(
+  projects: readonly T[],
+  troubleIn: (project: T) => number,
+): T[] {
   const ranked = projects.map((project) => {
     const { index } = project.memory;
     return {
@@ -92,4 +102,9 @@ function groupBySlug(roots: readonly string[]): Map<string, string[]> {
 /** Of several paths with one slug, one that still exists. */
 function likeliest(world: World, roots: readonly string[] = []): string | undefined {
   return roots.find((root) => isFolder(world, root)) ?? roots[0];
+}
+
+function once<T extends object>(work: () => T): () => T {
+  let value: T | undefined;
+  return () => (value ??= work());
 }

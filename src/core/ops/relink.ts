@@ -24,6 +24,7 @@ export function relink(draft: Draft, from: Memory, to: Memory): void {
     throw new Refusal('bad-path', `One of ${from.dir} and ${to.dir} lies inside the other, so they cannot be merged.`);
   }
   mergeFolder(draft, archiveOf(draft.world, from), archiveOf(draft.world, to));
+  draft.note(`The index and ${count(from.noteFiles.length, 'note')} move, and the old folder is removed.`);
   mergeFolder(draft, from, to);
   keepInView(draft, to);
 }
@@ -78,8 +79,6 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
     });
     if (entries.length > 0) addEntry(draft, to, entries.join('\n'), { keep: false });
   }
-  if (homes.size > 0 && to.owner === 'main')
-    draft.note(`${count(homes.size, 'file')} in ${from.dir} ${homes.size === 1 ? 'goes' : 'go'} to ${to.dir}.`);
 }
 
 /** Where each file goes. One that is there already, with the same content, keeps its name. */

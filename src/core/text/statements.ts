@@ -1,6 +1,9 @@
 import { splitLines } from './lines';
+import type { Parser } from './parser';
 import { proseOf } from './prose';
 import type { Span } from './spans';
+
+const SAFE_UNITS = 3000;
 
 /** A line of prose, less its bullet. */
 export interface Statement extends Span {
@@ -11,8 +14,12 @@ export interface Statement extends Span {
   readonly leadIn: string;
 }
 
-/** The lines outside front matter, code blocks and comments, other than headings. */
-export function findStatements(source: string): Statement[] {
+/** The lines outside front matter, code blocks and comments, other than headings. None if the text is too much to parse. */
+export function statementsIn(parser: Parser, source: string): Statement[] {
+  return parser.run(findStatements, source, SAFE_UNITS) ?? [];
+}
+
+function findStatements(source: string): Statement[] {
   const statements: Statement[] = [];
   let [offset, heading, leadIn] = [0, '', ''];
   for (const line of splitLines(proseOf(source).without('block', 'comment'))) {

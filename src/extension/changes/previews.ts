@@ -40,9 +40,12 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
       this.decide = decide;
       void vscode.commands.executeCommand('setContext', 'memoryLens.previewing', true);
       const question = asPlainText([`${title}?`, ...notes].join(' '));
-      void vscode.window
-        .showInformationMessage(question, 'Apply', 'Discard')
-        .then((answer) => answer && decide(answer === 'Apply'));
+      void vscode.window.showInformationMessage(question, 'Apply', 'Discard').then((answer) => {
+        // A notification cannot be withdrawn, so it may outlive its preview.
+        if (answer === 'Apply' && this.decide !== decide)
+          void vscode.window.showInformationMessage('That preview is over.');
+        else if (answer) decide(answer === 'Apply');
+      });
     });
     if (shown !== this.shown) return false;
     this.decide = undefined;
