@@ -44,7 +44,9 @@ export class Snapshot {
     /** The snapshot that this one lays buffers over. */
     private readonly saved?: Snapshot,
   ) {
-    this.facts = saved?.facts ?? { ...sources, placement: () => this.placement() };
+    this.facts = saved
+      ? { ...saved.facts, git: sources.git.known() }
+      : { ...sources, placement: () => this.placement() };
   }
 
   /** The same state, seen through other files, such as unsaved buffers. */

@@ -16,6 +16,8 @@ import type { Snapshot } from './snapshot';
 const SETTLE_MILLISECONDS = 30;
 /** Watches follow once the answers are out. */
 const FOLLOW_MILLISECONDS = 100;
+/** Each half-typed link is a new path to watch, and following takes longer than a keystroke may. */
+const TYPING_PAUSE_MILLISECONDS = 500;
 /** A build makes source files by the thousand, and they matter only to a few checks. */
 const FILES_SETTLE_MILLISECONDS = 1500;
 
@@ -35,6 +37,7 @@ export class Workspace {
   private disk = new Disk();
   private savedLook?: Snapshot;
   private liveLook?: Snapshot;
+  private found?: Map<string, Finding[]>;
   private settling?: NodeJS.Timeout;
   private filesSettling?: NodeJS.Timeout;
   private following?: NodeJS.Timeout;
@@ -47,12 +50,7 @@ export class Workspace {
   get saved(): Snapshot {
     this.savedLook ??= this.lens.look(this.disk, this.environment(), this.trusted ? this.git : NO_GIT);
     // Whoever asks may read paths that are not watched yet.
-    this.following ??= setTimeout(() => {
-      // Every memory folder is watched, whether or not a view shows it.
-      this.saved.projects();
-      this.following = undefined;
-      this.watcher.follow(this.disk);
-    }, FOLLOW_MILLISECONDS);
+    this.following ??= setTimeout(() => this.follow(), FOLLOW_MILLISECONDS);
     return this.savedLook;
   }
 
@@ -88,7 +86,10 @@ export class Workspace {
   edit(path: string, text: string | undefined): void {
     if (text === undefined) this.buffers.close(path);
     else this.buffers.set(path, text);
+    clearTimeout(this.following);
+    this.following = setTimeout(() => this.follow(), TYPING_PAUSE_MILLISECONDS);
     this.liveLook = undefined;
+    this.found = undefined;
   }
 
   /** The editor watches whole workspace folders already, and tells of files that come and go. */
@@ -116,6 +117,11 @@ export class Workspace {
 
   /** The findings of the start folders and of every open file, under the paths that the editor knows them by. */
   problems(): Map<string, Finding[]> {
+    this.found ??= this.findProblems();
+    return this.found;
+  }
+
+  private findProblems(): Map<string, Finding[]> {
     const { live, saved } = this;
     const { files, paths } = live.world;
     const byPath = new Map<string, Finding[]>();
@@ -167,6 +173,13 @@ export class Workspace {
     return configDir ? { ...env, variables: { ...env.variables, CLAUDE_CONFIG_DIR: configDir } } : env;
   }
 
+  private follow(): void {
+    // Every memory folder is watched, whether or not a view shows it.
+    this.saved.projects();
+    this.following = undefined;
+    this.watcher.follow(this.disk);
+  }
+
   private lookAgain(): void {
     clearTimeout(this.settling);
     clearTimeout(this.filesSettling);
@@ -175,6 +188,7 @@ export class Workspace {
     this.disk = this.disk.next();
     this.savedLook = undefined;
     this.liveLook = undefined;
+    this.found = undefined;
     this.events.changed();
   }
 }

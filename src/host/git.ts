@@ -41,11 +41,13 @@ export const NO_GIT: Repositories = {
   commitState: () => undefined,
   removedFiles: () => undefined,
   removedLines: () => undefined,
+  known: () => NO_GIT,
 };
 
 /** Asks the `git` program. With `onLearned` it never waits: it gives the last answer, and calls back if that changes. */
 export class Git implements Repositories {
-  private readonly answers = new Map<string, Answer>();
+  private answers = new Map<string, Answer>();
+  private asks = true;
   private queue = Promise.resolve();
   private waiting = 0;
   private learned = false;
@@ -76,6 +78,12 @@ export class Git implements Repositories {
     return answer?.lines?.[0];
   }
 
+  known(): Repositories {
+    const view = new Git();
+    [view.answers, view.asks] = [this.answers, false];
+    return view;
+  }
+
   /** The working tree may have changed. What was learned of a commit's history holds for good. */
   doubt(): void {
     for (const [key, answer] of this.answers) if (!key.includes('"log"')) answer.current = false;
@@ -94,8 +102,8 @@ export class Git implements Repositories {
   private ask(root: string, question: readonly string[]): Answer {
     const key = JSON.stringify([root, ...question]);
     const answer = this.answers.get(key) ?? { current: false };
+    if (answer.current || !this.asks) return answer;
     this.answers.set(key, answer);
-    if (answer.current) return answer;
     answer.current = true;
     const args = [...SAFE, '-C', root, ...question];
     // Windows looks for a program in the current folder first, so that is never the repository.

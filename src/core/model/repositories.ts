@@ -8,4 +8,6 @@ export interface Repositories {
   removedFiles(root: string): readonly string[] | undefined;
   /** What the history of a `package.json` has taken out of it, line by line. */
   removedLines(path: string): string | undefined;
+  /** The answers so far. Half-typed names are not worth a question each. */
+  known(): Repositories;
 }
