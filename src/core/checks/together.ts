@@ -12,8 +12,16 @@ export interface Loaded {
   readonly scoped: boolean;
 }
 
+const known = new WeakMap<Context, Loaded[]>();
+
 /** In load order. */
-export function loadedFiles({ launch, deferred, instructions, memory }: Context): Loaded[] {
+export function loadedFiles(context: Context): readonly Loaded[] {
+  const files = known.get(context) ?? listLoaded(context);
+  known.set(context, files);
+  return files;
+}
+
+function listLoaded({ launch, deferred, instructions, memory }: Context): Loaded[] {
   const sources = new Map(instructions.map(({ path, content }) => [path, content.text]));
   if (memory.index && !memory.index.rebuilt) sources.set(memory.indexPath, memory.index.content.text);
   return [
