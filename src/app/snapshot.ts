@@ -4,6 +4,7 @@ import { contextSubject, instructionsSubject, memorySubject } from '../core/chec
 import { findConfig, readProjectList } from '../core/model/config';
 import { Context } from '../core/model/context';
 import { parseFlags } from '../core/model/flags';
+import type { Instruction } from '../core/model/loader';
 import { Memory } from '../core/model/memory';
 import { type LoadedFrom, Placement } from '../core/model/placement';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
@@ -43,6 +44,8 @@ export class Snapshot {
     readonly sources: Sources,
     /** The snapshot that this one lays buffers over. */
     private readonly saved?: Snapshot,
+    /** The paths of those buffers. */
+    private readonly open: readonly string[] = [],
   ) {
     this.facts = saved
       ? { ...saved.facts, git: sources.git.known() }
@@ -50,10 +53,10 @@ export class Snapshot {
   }
 
   /** The same state, seen through other files, such as unsaved buffers. */
-  through(files: Files): Snapshot {
+  through(files: Files, open: readonly string[]): Snapshot {
     this.drafts ??= this.world.parser.forDrafts();
     this.drafts.sweep();
-    return new Snapshot({ ...this.world, files, parser: this.drafts }, this.sources, this);
+    return new Snapshot({ ...this.world, files, parser: this.drafts }, this.sources, this, open);
   }
 
   /**
@@ -68,7 +71,7 @@ export class Snapshot {
       new Context(this.world, {
         folder,
         flags: parseFlags(args),
-        nestedFolders: this.sources.walk(this.world.files.realPath(folder)).folders,
+        nestedFolders: this.nestedFolders(folder, args),
       });
     this.contexts.set(key, context);
     return context;
@@ -128,15 +131,35 @@ export class Snapshot {
     throw new Refusal('bad-path', `${folder} ${cause}. Give the folder that Claude Code starts in.`);
   }
 
-  /** Typing in an instruction file changes nothing in memory, so the saved findings there stand. */
+  /** For buffers, only the folders that an open file is in or is imported from: a monorepo has hundreds of others. */
+  private nestedFolders(start: string, args: readonly string[]): readonly string[] {
+    const { files, paths } = this.world;
+    const { folders } = this.sources.walk(files.realPath(start));
+    if (!this.saved) return folders;
+    const open = this.open.map((path) => files.realPath(path));
+    const withImporters = (file?: Instruction): string[] => (file ? [file.path, ...withImporters(file.parent)] : []);
+    const importers = this.saved
+      .context(start, args)
+      .instructions.filter(({ path }) => open.includes(files.realPath(path)))
+      .flatMap(withImporters);
+    return folders.filter((folder) => [...open, ...importers].some((path) => paths.contains(folder, path)));
+  }
+
+  /** The saved findings stand for memory, and for the files of the folders that a context of buffers leaves out. */
   private whileTyping(context: Context, saved: Snapshot): Finding[] {
-    const dirs = [context.memory, ...context.subagents.map(({ memory }) => memory)].map(({ dir }) => dir);
-    const inMemory = ({ path }: Finding): boolean =>
-      dirs.some((dir) => this.world.paths.contains(dir, path)) &&
-      !context.instructions.some((file) => file.path === path);
-    const before = [...saved.contexts.values()].find(({ session }) => session.cwd === context.session.cwd);
-    const fresh = runChecks([instructionsSubject(context, this.facts)]).filter((finding) => !inMemory(finding));
-    return [...fresh, ...(before ? saved.findingsOf(before).filter(inMemory) : [])];
+    const { paths } = this.world;
+    const { cwd } = context.session;
+    const read = new Set([...context.instructions, ...context.skipped].map(({ path }) => path));
+    const folders = [
+      context.memory.dir,
+      ...context.subagents.map(({ memory }) => memory.dir),
+      ...this.sources.walk(cwd).folders,
+    ];
+    const stands = ({ path }: Finding): boolean =>
+      !read.has(path) && folders.some((folder) => paths.contains(folder, path));
+    const before = [...saved.contexts.values()].find(({ session }) => session.cwd === cwd);
+    const fresh = runChecks([instructionsSubject(context, this.facts)]).filter((finding) => !stands(finding));
+    return [...fresh, ...(before ? saved.findingsOf(before).filter(stands) : [])];
   }
 
   private unchecked(): Project[] {

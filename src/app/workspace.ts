@@ -59,7 +59,7 @@ export class Workspace {
     const { saved } = this;
     if (!this.liveLook) {
       const files = this.buffers.over(saved.world);
-      this.liveLook = files ? saved.through(files) : saved;
+      this.liveLook = files ? saved.through(files, [...this.buffers.paths]) : saved;
     }
     return this.liveLook;
   }

@@ -192,3 +192,29 @@ test('a rule that matches no file is cleared when one is made', () =>
       await codesOf(rule).toEqual([]);
     },
   ));
+
+test('typing in one instruction file keeps the findings of memory and of other folders', () =>
+  withServer(
+    ({ project, memory }) => {
+      writeTree(memory, CUT);
+      writeTree(project, {
+        'CLAUDE.md': 'Top.',
+        'a/CLAUDE.md': '@../shared.md',
+        'shared.md': 'Shared.',
+        'b/CLAUDE.md': '@gone.md',
+      });
+    },
+    async ({ project, memory, connection, codesOf }) => {
+      const shared = join(project, 'shared.md');
+      const textDocument = {
+        uri: pathToFileURL(shared).href,
+        languageId: 'markdown',
+        version: 1,
+        text: 'password: hunter2',
+      };
+      await connection.sendNotification('textDocument/didOpen', { textDocument });
+      await codesOf(shared).toEqual(['secret']);
+      await codesOf(join(project, 'b', 'CLAUDE.md')).toEqual(['broken-import']);
+      await codesOf(join(memory, 'MEMORY.md')).toEqual(['index-truncated']);
+    },
+  ));
