@@ -133,7 +133,7 @@ describe('buffers', () => {
     const typing = (name, text) => {
       const buffers = new Buffers();
       buffers.set(pathOf(name), text);
-      const live = saved.through(buffers.over(saved.world));
+      const live = saved.through(buffers.over(saved.world), [...buffers.paths]);
       return [
         findingsIn(live, identify(live, [PROJECT], pathOf(name)))[0].id,
         live.context(PROJECT) === saved.context(PROJECT),
