@@ -46,6 +46,7 @@ const PROJECT_FILES = {
   ),
   'api/CLAUDE.md': '# API\n\nValidate every request body.\n',
   'api/schema.sql': 'create table orders (id integer);\n',
+  'web/shop.css': 'body { margin: 0; }\n',
   'api/orders.ts': 'export const orders: string[] = [];\n',
   'web/CLAUDE.md': `# Storefront\n\n${entries(220)
     .map(({ title, hook }) => `- ${title}: ${hook}.\n`)
