@@ -27,9 +27,15 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
   const toast = (text) => page.locator('.notification-toast', { hasText: text }).first();
   const answer = (text, button) => toast(text).getByRole('button', { name: button, exact: true }).click();
   const type = async (prompt, text) => {
-    await page.locator('.quick-input-message', { hasText: prompt }).waitFor();
-    await page.locator('.quick-input-widget input').fill(text);
-    await page.keyboard.press('Enter');
+    const message = page.locator('.quick-input-message', { hasText: prompt });
+    await message.waitFor();
+    // A box that is still opening or validating lets a key pass unheard.
+    await vi.waitFor(async () => {
+      if (!(await message.isVisible())) return;
+      await page.locator('.quick-input-widget input').fill(text);
+      await page.keyboard.press('Enter');
+      await message.waitFor({ state: 'hidden', timeout: 3000 });
+    }, 30_000);
   };
 
   beforeAll(async () => {
@@ -154,6 +160,9 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
     await expect.poll(titles).toEqual([third, first, second]);
 
     await toast('Done: Move').waitFor();
+    // A row that has not been redrawn still names its old line, and a command on it is refused.
+    const topOf = async (title) => (await entry(title).boundingBox())?.y;
+    await expect.poll(async () => (await topOf(third)) < (await topOf(first))).toBe(true);
     // A row's buttons show while the mouse is on it, and the rows are still settling.
     const act = (title, name) =>
       vi.waitFor(async () => {
