@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { masked } from '../app/changes/masked';
-import type { FileText, HistoryReport, PlanReport } from '../protocol/changes';
+import { type FileText, type HistoryReport, type PlanReport, withOrigins } from '../protocol/changes';
 import { colors, localPath, printable } from './terminal';
 
 /** Comparing texts that differ in more lines than this takes seconds, and the diff then replaces the whole file. */
@@ -21,14 +21,10 @@ export function planText({ title, changes, notes, token, id }: PlanReport, writt
   return [colors.bold(printable(title)), '', diffText(changes), '', ...remarks.map(colors.yellow), next].join('\n');
 }
 
-/** A unified diff, with secrets masked. A file that moves is compared with itself. */
-export function diffText(exact: readonly FileText[]): string {
-  const changes = masked(exact);
-  const byPath = new Map(changes.map((change) => [change.path, change]));
-  const origins = new Set(changes.map(({ movedFrom }) => movedFrom));
-  return changes
-    .filter(({ path, after }) => after !== null || !origins.has(path))
-    .flatMap((change) => fileLines(change, byPath.get(change.movedFrom ?? '') ?? change))
+/** A unified diff, with secrets masked. */
+export function diffText(changes: readonly FileText[]): string {
+  return withOrigins(masked(changes))
+    .flatMap(({ change, origin }) => fileLines(change, origin))
     .join('\n');
 }
 

@@ -11,6 +11,8 @@ export type RefusalCode =
   | 'busy'
   | 'write-failed';
 
+export const NOTHING_WRITTEN = ' Nothing was written.';
+
 /** What was written to a file after a change, which is why that change cannot be undone. */
 export interface LaterWrite {
   readonly path: string;
@@ -26,5 +28,10 @@ export class Refusal extends Error {
     readonly laterWrite?: LaterWrite,
   ) {
     super(message);
+  }
+
+  /** For a step that is left out of a change which goes ahead. */
+  get why(): string {
+    return this.message.replace(NOTHING_WRITTEN, '');
   }
 }

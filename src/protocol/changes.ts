@@ -90,6 +90,15 @@ export interface FileText {
   readonly movedFrom?: string;
 }
 
+/** Each file that changes, with the change that has its old text. A file that moves is compared with itself. */
+export function withOrigins(changes: readonly FileText[]): { change: FileText; origin: FileText }[] {
+  const byPath = new Map(changes.map((change) => [change.path, change]));
+  const origins = new Set(changes.map(({ movedFrom }) => movedFrom));
+  return changes
+    .filter(({ path, after }) => after !== null || !origins.has(path))
+    .map((change) => ({ change, origin: byPath.get(change.movedFrom ?? '') ?? change }));
+}
+
 export interface PlanReport {
   readonly title: string;
   readonly changes: readonly FileText[];

@@ -67,7 +67,7 @@ export function historyReport(snapshot: Snapshot, start?: string): HistoryReport
   const folders =
     session && memory
       ? [
-          session.gitRoot ?? session.cwd,
+          session.root,
           session.projectRoot,
           memory.dir,
           ...subagents.map((agent) => agent.memory.dir),

@@ -1,7 +1,7 @@
 import type { Finding, Fix } from '../../core/checks/check';
 import { runChecks } from '../../core/checks/checks';
 import { contextSubject, memorySubject } from '../../core/checks/subject';
-import { Context } from '../../core/model/context';
+import type { Context } from '../../core/model/context';
 import type { Draft } from '../../core/plan/draft';
 import type { Edit } from '../../core/plan/edits';
 import { Refusal } from '../../core/refusal';
@@ -29,11 +29,9 @@ export function findFinding({ snapshot, context }: Scope, { id, path, fingerprin
     paths.same(files.realPath(finding.path), files.realPath(path)) &&
     (fingerprint ?? finding.fingerprint) === finding.fingerprint &&
     (line ?? finding.range?.start.line ?? 0) === (finding.range?.start.line ?? 0);
-  const found = [
-    () => (file ? findingsIn(snapshot, file) : []),
-    () => snapshot.findingsOf(context),
-    () => snapshot.projects().flatMap(({ findings }) => findings),
-  ].reduce<Finding[]>((earlier, look) => (earlier.length > 0 ? earlier : look().filter(isIt)), []);
+  let found = (file ? findingsIn(snapshot, file) : []).filter(isIt);
+  if (found.length === 0) found = snapshot.findingsOf(context).filter(isIt);
+  if (found.length === 0) found = snapshot.projects().flatMap(({ findings }) => findings.filter(isIt));
   const [first] = found;
   if (!first)
     throw new Refusal('bad-input', `${path} has no such finding of ${id}. It may be fixed or silenced already.`);
@@ -52,14 +50,7 @@ export function fixAll(scope: Scope, everyProject: boolean): string {
     const cwd = first.context?.session.cwd;
     if (cwd) scope.enter(cwd);
     const look = (): Fixable[] => {
-      const context =
-        first.context &&
-        cwd &&
-        new Context(world, {
-          folder: cwd,
-          flags: first.context.session.flags,
-          nestedFolders: snapshot.sources.walk(cwd).folders,
-        });
+      const context = first.context && scope.asDrafted(first.context);
       const subjects = context
         ? [contextSubject(context, snapshot.facts)]
         : first.memories.map((memory) =>
@@ -77,7 +68,7 @@ export function fixAll(scope: Scope, everyProject: boolean): string {
       for (const { findings, run } of stepsFor(draft, due)) {
         const refusal = draft.attempt(run);
         for (const finding of findings) if (refusal || !('edits' in finding.fix)) tried.add(keyOf(finding));
-        if (refusal) draft.note(`Not fixed: ${refusal.message.replace(' Nothing was written.', '')}`);
+        if (refusal) draft.note(`Not fixed: ${refusal.why}`);
         else fixed += findings.length;
       }
     }
@@ -138,5 +129,5 @@ function isForeign({ world: { paths }, instructions, session }: Context, path: s
   const file = instructions.find((other) => other.path === path);
   const layer = session.settings.layers.find((other) => other.path === path);
   if (file?.kind === 'managed' || layer?.scope === 'managed') return true;
-  return file !== undefined && file.kind !== 'user' && !paths.contains(session.gitRoot ?? session.cwd, path);
+  return file !== undefined && file.kind !== 'user' && !paths.contains(session.root, path);
 }

@@ -162,13 +162,13 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
   fixAll: (scope, { everyProject = false }) => ({ title: fixAll(scope, everyProject) }),
   silence(scope, args) {
     const finding = findFinding(scope, args.finding);
-    silence(scope.draft, finding, rootOf(scope));
+    silence(scope.draft, finding, scope.context.session.root);
     return { title: `Silence ${finding.id} in ${scope.snapshot.world.paths.basename(finding.path)}` };
   },
   severity(scope, { id, level, everyProject }) {
     if (!CHECKS.some((check) => check.id === id))
       throw new Refusal('bad-input', `There is no check "${id}". \`memlens check --help\` lists them.`);
-    setSeverity(scope.draft, id, level, everyProject ? undefined : rootOf(scope));
+    setSeverity(scope.draft, id, level, everyProject ? undefined : scope.context.session.root);
     return { title: `Set ${id} to ${level}` };
   },
 };
@@ -196,8 +196,4 @@ function entryOf(scope: Scope, given: EntryAddress): ReturnType<Scope['entry']> 
   const { memory, address } = scope.entry(given);
   const { entry } = findEntry(scope.draft, memory, address);
   return { memory, address, title: `"${shorten(maskIn(titleOf(entry)), 40)}"` };
-}
-
-function rootOf({ context: { session } }: Scope): string {
-  return session.gitRoot ?? session.cwd;
 }

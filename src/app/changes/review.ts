@@ -1,4 +1,3 @@
-import { Context } from '../../core/model/context';
 import { INDEX_NAME } from '../../core/model/notes';
 import type { FileChange } from '../../core/plan/plan';
 import { memoryAround } from '../places';
@@ -14,24 +13,30 @@ export function sideEffects(scope: Scope, changes: readonly FileChange[]): strin
 function madePublic({ snapshot, context }: Scope, changes: readonly FileChange[]): string[] {
   const { paths } = snapshot.world;
   const commits = (path: string): boolean => ![undefined, 'ignored'].includes(snapshot.facts.git.commitState(path));
-  const ignoresMore = changes.some(({ path }) => paths.basename(path) === '.gitignore');
+  const getsIgnored = (file: string): boolean =>
+    changes.some(
+      ({ path, after }) =>
+        path === paths.join(paths.dirname(file), '.gitignore') && after?.split(/\r?\n/).includes(paths.basename(file)),
+    );
   // git is asked once for each pair of folders, since a relink moves notes by the thousand.
   const moves = new Map(
     changes.flatMap(({ path, source }) =>
-      source ? [[`${paths.dirname(source)}\n${paths.dirname(path)}`, { path, source }] as const] : [],
+      source && !getsIgnored(path)
+        ? [[`${paths.dirname(source)}\n${paths.dirname(path)}`, { path, source }] as const]
+        : [],
     ),
   );
   return [...moves.values()]
-    .filter(({ path, source }) => !ignoresMore && commits(path) && !commits(source))
+    .filter(({ path, source }) => commits(path) && !commits(source))
     .map(({ path }) => `This moves private text into ${context.label(path)}, which git would commit.`);
 }
 
-function switchedOff({ snapshot, context, draft }: Scope, changes: readonly FileChange[]): string[] {
+function switchedOff(scope: Scope, changes: readonly FileChange[]): string[] {
+  const { context } = scope;
   if (!changes.some(({ path, before }) => before === null && /CLAUDE(?:\.local)?\.md$/.test(path))) return [];
-  const { cwd, flags } = context.session;
-  const after = new Context(draft.world, { folder: cwd, flags, nestedFolders: snapshot.sources.walk(cwd).folders });
-  const lost = after.skipped
-    .filter(({ path, code }) => code === 'shadowed' && context.loadedAs(path))
+  const lost = scope
+    .asDrafted(context)
+    .skipped.filter(({ path, code }) => code === 'shadowed' && context.loadedAs(path))
     .map(({ path }) => context.label(path));
   if (lost.length === 0) return [];
   const more = lost.length > MAX_NAMED ? ` and ${lost.length - MAX_NAMED} more` : '';

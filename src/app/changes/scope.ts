@@ -1,4 +1,4 @@
-import type { Context } from '../../core/model/context';
+import { Context } from '../../core/model/context';
 import type { Memory } from '../../core/model/memory';
 import { findNamedNote, INDEX_NAME, type Note } from '../../core/model/notes';
 import { dataDir, isApproved } from '../../core/model/ownData';
@@ -35,6 +35,15 @@ export class Scope {
     const context = this.snapshot.context(this.snapshot.requireFolder(folder));
     if (!this.contexts.includes(context)) this.contexts.push(context);
     return context;
+  }
+
+  /** The same start, once the draft is written. */
+  asDrafted({ session: { cwd, flags } }: Context): Context {
+    return new Context(this.draft.world, {
+      folder: cwd,
+      flags,
+      nestedFolders: this.snapshot.sources.walk(cwd).folders,
+    });
   }
 
   /** A folder that is given as memory: Claude Code's, or any other with a MEMORY.md. */

@@ -63,7 +63,7 @@ function asMemory(snapshot: Snapshot, contexts: readonly Context[], opened: stri
   const { folder, context } = memoryAround(snapshot, contexts, opened) ?? {};
   if (!folder) return undefined;
   const memory = snapshot.memory(folder);
-  const projectRoot = context ? (context.session.gitRoot ?? context.session.cwd) : snapshot.rootOf(memory.dir);
+  const projectRoot = context ? context.session.root : snapshot.rootOf(memory.dir);
   const place = { memory, projectRoot, start: context?.session.cwd ?? projectRoot };
   const real = files.realPath(opened);
   if (paths.same(files.realPath(memory.indexPath), real)) {

@@ -101,12 +101,12 @@ function* unusable({ world, autoMemory, session }: Context, { values }: Layer): 
 function* inUnreadFiles(context: Context): Generator<Issue> {
   const { world, session } = context;
   const { paths } = world;
-  const { config, cwd, gitRoot, settings } = session;
+  const { config, cwd, root, settings } = session;
   const unread: [string, string, Severity?][] = [
     [paths.join(config.dir, 'settings.local.json'), 'it reads settings.local.json only in a project'],
     [paths.join(cwd, '.claude', 'settings.jsonc'), 'it reads only settings.json and settings.local.json'],
     [
-      paths.join(gitRoot ?? cwd, '.claude', 'settings.json'),
+      paths.join(root, '.claude', 'settings.json'),
       'it reads that of the start folder alone, not that of the repository',
       'info',
     ],

@@ -24,7 +24,7 @@ export function instructionsSubject(context: Context, facts: Facts): Subject {
     facts,
     context,
     depth: 'index',
-    projectRoot: session.gitRoot ?? session.cwd,
+    projectRoot: session.root,
     memories: [],
     documents: context.instructions.map((file) => ({ ...file, role: 'instructions' })),
     // An import that cannot be read is reported where it is written.

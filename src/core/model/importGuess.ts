@@ -78,7 +78,7 @@ function locate(context: Context, file: Instruction, name: string): Omit<MeantFi
   });
   const otherCase = inAnyCase(world, literal);
   if (otherCase) return moved(otherCase, `the file is named ${context.label(otherCase)}, in other letter case`);
-  const root = session.gitRoot ?? session.cwd;
+  const root = session.root;
   const bases = paths.chain(paths.dirname(file.path)).filter((base) => paths.contains(root, base));
   const elsewhere = bases.map((base) => paths.join(base, name)).findLast((path) => isFile(world, path));
   if (!elsewhere) return undefined;

@@ -8,9 +8,9 @@ const IN_FOLDER = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
 
 /** Files that look meant for Claude Code, under a name or in a place where it does not look. */
 export function findMisnamed(session: Session, nestedFolders: readonly string[], memory: Memory): Skip[] {
-  const { world, cwd, gitRoot, config } = session;
+  const { world, cwd, root, config } = session;
   const { paths } = world;
-  const launch = paths.chain(cwd).filter((folder) => paths.contains(gitRoot ?? cwd, folder));
+  const launch = paths.chain(cwd).filter((folder) => paths.contains(root, folder));
   const dotFolders = [config.dir, ...launch.map((folder) => paths.join(folder, '.claude'))];
   return [
     ...launch.flatMap((folder) => inOtherCase(world, folder, IN_FOLDER)),

@@ -15,6 +15,8 @@ export interface Session extends Checkout {
   readonly world: World;
   /** With symlinks resolved. */
   readonly cwd: string;
+  /** The top of the checkout, or else the start folder. */
+  readonly root: string;
   readonly config: Config;
   readonly flags: Flags;
   readonly settings: Settings;
@@ -40,6 +42,7 @@ export function startSession(world: World, folder: string, flags: Flags): Sessio
     ...checkout,
     world,
     cwd,
+    root: checkout.gitRoot ?? cwd,
     config,
     flags,
     settings,

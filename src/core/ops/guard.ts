@@ -3,12 +3,12 @@ import { findCheckout } from '../model/locations';
 import { OWN_SCOPES } from '../model/settings';
 import type { World } from '../model/world';
 import type { Guard } from '../plan/draft';
-import { Refusal } from '../refusal';
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
 
 /** The memory folder, if a project's own settings place it outside that project. */
 export function foreignMemoryDir({ world, session, autoMemory: { dir, chosenIn } }: Context): string | undefined {
   if (!chosenIn || OWN_SCOPES.includes(chosenIn.scope)) return undefined;
-  const inside = [session.gitRoot ?? session.cwd, session.projectRoot].some((root) => world.paths.contains(root, dir));
+  const inside = [session.root, session.projectRoot].some((root) => world.paths.contains(root, dir));
   return inside ? undefined : dir;
 }
 
@@ -45,7 +45,7 @@ export function guardFor(
     if (escaping) {
       throw new Refusal(
         'not-writable',
-        `${escaping} is a symlink that leads out of the project, to ${world.files.realPath(escaping)}. Nothing was written.`,
+        `${escaping} is a symlink that leads out of the project, to ${world.files.realPath(escaping)}.${NOTHING_WRITTEN}`,
       );
     }
   };

@@ -62,8 +62,7 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
       draft.move(path, home);
       if (text !== undefined) draft.write(home, text);
     });
-    if (refusal?.code === 'not-writable' && !draft.exists(home))
-      draft.note(`${name} stays behind. ${refusal.message.replace(' Nothing was written.', '')}`);
+    if (refusal?.code === 'not-writable' && !draft.exists(home)) draft.note(`${name} stays behind. ${refusal.why}`);
     else if (refusal && refusal.code !== 'not-writable') throw refusal;
     else if (renamed(path))
       draft.note(`Both folders have a ${name}. The incoming one becomes ${paths.basename(home)}.`);

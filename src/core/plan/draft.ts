@@ -1,6 +1,6 @@
 import { explain } from '../model/skips';
 import { type Content, type Files, MAX_FILE_BYTES, type World } from '../model/world';
-import { Refusal } from '../refusal';
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { type Edit, splice } from './edits';
 import { filesWith } from './overlay';
 import type { FileChange, Plan } from './plan';
@@ -128,6 +128,6 @@ export class Draft {
   }
 
   private refusal(path: string, why: string): Refusal {
-    return new Refusal('not-writable', `${path} ${why}. Nothing was written.`);
+    return new Refusal('not-writable', `${path} ${why}.${NOTHING_WRITTEN}`);
   }
 }

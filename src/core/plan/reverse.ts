@@ -1,4 +1,4 @@
-import { Refusal } from '../refusal';
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { findHeader } from '../text/frontMatter';
 import { bomOf, splitLines, withoutBom } from '../text/lines';
 import type { Paths } from '../text/paths';
@@ -20,7 +20,7 @@ export function reverse(paths: Paths, title: string, changes: readonly FileChang
     const { path, after, binary } = change;
     throw new Refusal(
       'conflict',
-      `${paths.basename(path)} ${what} after "${title}", and undoing would lose that. Nothing was written.`,
+      `${paths.basename(path)} ${what} after "${title}", and undoing would lose that.${NOTHING_WRITTEN}`,
       binary ? undefined : { path, before: after, after: now(change) },
     );
   };

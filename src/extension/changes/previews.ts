@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import type { FileText, PlanReport } from '../../protocol/changes';
+import { type FileText, type PlanReport, withOrigins } from '../../protocol/changes';
 import { asPlainText } from '../../protocol/plainText';
 import { Owner } from '../disposables';
 
@@ -54,7 +54,6 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
     return agreed;
   }
 
-  /** A file that moves is compared with itself. */
   async show(title: string, changes: readonly FileText[]): Promise<void> {
     this.shown++;
     this.texts = new Map();
@@ -68,16 +67,11 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
       );
       return vscode.Uri.file(path).with({ scheme: SCHEME, query });
     };
-    const byPath = new Map(changes.map((change) => [change.path, change]));
-    const origins = new Set(changes.map(({ movedFrom }) => movedFrom));
-    const pairs = changes
-      .filter(({ path, after }) => after !== null || !origins.has(path))
-      .map(({ path, after, binary, movedFrom }) => ({ path, after, binary, from: byPath.get(movedFrom ?? path) }))
-      .map(({ path, after, binary, from }) => ({
-        path,
-        left: from?.before == null ? undefined : uriOf(from.path, from.before, binary),
-        right: after === null ? undefined : uriOf(path, after, binary),
-      }));
+    const pairs = withOrigins(changes).map(({ change: { path, after, binary }, origin }) => ({
+      path,
+      left: origin.before === null ? undefined : uriOf(origin.path, origin.before, binary),
+      right: after === null ? undefined : uriOf(path, after, binary),
+    }));
     const [only] = pairs;
     if (only && pairs.length === 1) {
       const { path, left = uriOf(path, null), right = uriOf(path, null) } = only;
