@@ -24,18 +24,28 @@ export function onPath(...names) {
     .find(existsSync);
 }
 
-export function claudeCode() {
-  const prefix = join(cacheDir, `claude-code-${CLAUDE_CODE_VERSION}`);
-  const name = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
-  const binary = join(prefix, 'node_modules', name, 'claude');
-  if (!existsSync(binary)) {
+/** A path in `node_modules`, once the maker's package is installed in a folder of its own. */
+export function fromNpm(name, version, path) {
+  const prefix = join(cacheDir, `${name.replace(/^.*\//, '')}-${version}`);
+  const file = join(prefix, 'node_modules', path);
+  if (!existsSync(file)) {
     mkdirSync(prefix, { recursive: true });
-    execSync(`npm install --prefix . --ignore-scripts ${name}@${CLAUDE_CODE_VERSION}`, {
+    execSync(`npm install --prefix . --ignore-scripts --loglevel error ${name}@${version}`, {
       cwd: prefix,
       stdio: 'inherit',
     });
   }
-  return binary;
+  return file;
+}
+
+export function claudeCode() {
+  const name = `@anthropic-ai/claude-code-${process.platform}-${process.arch}`;
+  return fromNpm(name, CLAUDE_CODE_VERSION, `${name}/claude`);
+}
+
+/** Some agents, and rulesync, need Node.js 22. */
+export function node22() {
+  return join(codeServerPrefix(), 'bin', 'node');
 }
 
 /** The conda environment that holds code-server and the Node.js that it needs. */

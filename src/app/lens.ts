@@ -4,7 +4,7 @@ import { Parser } from '../core/text/parser';
 import { Paths } from '../core/text/paths';
 import { Disk } from '../host/disk';
 import { Git } from '../host/git';
-import { deadline, platform, processEnvironment } from '../host/machine';
+import { dateOf, deadline, platform, processEnvironment } from '../host/machine';
 import { NestedFolders } from '../host/nestedFolders';
 import { TranscriptStarts } from '../host/transcripts';
 import { Snapshot } from './snapshot';
@@ -29,6 +29,7 @@ export class Lens {
         loadedFrom: transcripts.loadedFrom,
         git,
         now: Date.now(),
+        dateOf,
       },
     );
   }

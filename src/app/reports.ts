@@ -1,4 +1,4 @@
-import type { Subject } from '../core/checks/check';
+import type { Finding, Subject } from '../core/checks/check';
 import { CHECKS, runChecks } from '../core/checks/checks';
 import { contextSubject, memorySubject } from '../core/checks/subject';
 import type { Context } from '../core/model/context';
@@ -6,7 +6,14 @@ import type { Memory } from '../core/model/memory';
 import { explain } from '../core/model/skips';
 import { isFolder } from '../core/model/world';
 import { describeAutoMemory } from '../core/ops/switchAutoMemory';
-import type { AutoMemoryReport, CheckReport, ContextReport, IndexFigures, ListReport } from '../protocol/reports';
+import type {
+  AutoMemoryReport,
+  CheckReport,
+  ContextReport,
+  IndexFigures,
+  ListReport,
+  ReportedFinding,
+} from '../protocol/reports';
 import type { Snapshot } from './snapshot';
 
 export const CHECK_SUMMARIES = CHECKS.map(({ id, severity, summary }) => ({ id, severity, summary }));
@@ -63,20 +70,20 @@ export function subjectsOf(snapshot: Snapshot, folder: string, everyProject: boo
 }
 
 export function checkReport(snapshot: Snapshot, folder: string, everyProject: boolean): CheckReport {
+  return { findings: runChecks(subjectsOf(snapshot, folder, everyProject)).map(reported) };
+}
+
+export function reported({ id, severity, path, range, message, fix, home, fingerprint }: Finding): ReportedFinding {
   return {
-    findings: runChecks(subjectsOf(snapshot, folder, everyProject)).map(
-      ({ id, severity, path, range, message, fix, home, fingerprint }) => ({
-        id,
-        severity,
-        path,
-        line: (range?.start.line ?? 0) + 1,
-        column: (range?.start.character ?? 0) + 1,
-        message,
-        fingerprint,
-        fix: fix && !fix.manual ? fix.title : null,
-        home,
-      }),
-    ),
+    id,
+    severity,
+    path,
+    line: (range?.start.line ?? 0) + 1,
+    column: (range?.start.character ?? 0) + 1,
+    message,
+    fingerprint,
+    fix: fix && !fix.manual ? fix.title : null,
+    home,
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Facts, Finding } from '../core/checks/check';
-import { INDEX_CHECKS, runChecks } from '../core/checks/checks';
+import { INDEX_CHECKS, runChecks, SYNC_CHECKS } from '../core/checks/checks';
 import { contextSubject, instructionsSubject, memorySubject } from '../core/checks/subject';
 import { findConfig, readProjectList } from '../core/model/config';
 import { Context } from '../core/model/context';
@@ -9,11 +9,14 @@ import { Memory } from '../core/model/memory';
 import { type LoadedFrom, Placement } from '../core/model/placement';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
 import { type Files, isFolder, readText, type World } from '../core/model/world';
-import { Refusal } from '../core/refusal';
+import { orRefusal, Refusal } from '../core/refusal';
+import { placeOfList } from '../core/rules/place';
 import type { Parser } from '../core/text/parser';
 import type { Walk } from '../host/nestedFolders';
 
-export { Refusal };
+export { orRefusal, Refusal };
+
+const SYNC_IDS = SYNC_CHECKS.map(({ id }) => id);
 
 /** The facts that the `Files` port cannot give. */
 export interface Sources extends Omit<Facts, 'placement'> {
@@ -145,7 +148,7 @@ export class Snapshot {
     return folders.filter((folder) => [...open, ...importers].some((path) => paths.contains(folder, path)));
   }
 
-  /** The saved findings stand for memory, and for the files of the folders that a context of buffers leaves out. */
+  /** The saved findings stand for memory and rule lists, and for the files of the folders that a context of buffers leaves out. */
   private whileTyping(context: Context, saved: Snapshot): Finding[] {
     const { paths } = this.world;
     const { cwd } = context.session;
@@ -155,8 +158,10 @@ export class Snapshot {
       ...context.subagents.map(({ memory }) => memory.dir),
       ...this.sources.walk(cwd).folders,
     ];
-    const stands = ({ path }: Finding): boolean =>
-      !read.has(path) && folders.some((folder) => paths.contains(folder, path));
+    const stands = ({ id, path }: Finding): boolean =>
+      SYNC_IDS.includes(id) ||
+      placeOfList(this.world, path) !== undefined ||
+      (!read.has(path) && folders.some((folder) => paths.contains(folder, path)));
     const before = [...saved.contexts.values()].find(({ session }) => session.cwd === cwd);
     const fresh = runChecks([instructionsSubject(context, this.facts)]).filter((finding) => !stands(finding));
     return [...fresh, ...(before ? saved.findingsOf(before).filter(stands) : [])];

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { lookOnce } from '../app/lens';
-import type { Operation, PlanReport } from '../protocol/changes';
+import type { Operation, Operations, PlanReport } from '../protocol/changes';
 import { toJson } from './terminal';
 
 export interface ChangeOptions {
@@ -53,4 +53,14 @@ export async function change(
 
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
+}
+
+export function linesOf(argument: string): Operations['extractRule']['selection'] {
+  const [, path, first = '0', last = first] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(argument) ?? [];
+  if (!path || Number(first) < 1 || Number(last) < Number(first))
+    throw new InvalidArgumentError('Give a file and its lines, such as CLAUDE.md:40-62.');
+  return {
+    path: resolve(path),
+    range: { start: { line: Number(first) - 1, character: 0 }, end: { line: Number(last), character: 0 } },
+  };
 }

@@ -7,6 +7,10 @@ import { colors, localPath, paint, printable, toJson } from './terminal';
 export const FORMATS = { text, json: toJson, sarif, github } satisfies Record<string, (report: CheckReport) => string>;
 export type Format = keyof typeof FORMATS;
 
+export function failsAt({ findings }: CheckReport, level: Level): boolean {
+  return findings.some(({ severity }) => LEVELS.indexOf(severity) <= LEVELS.indexOf(level));
+}
+
 function text({ findings }: CheckReport): string {
   if (findings.length === 0) return 'No findings.';
   const blocks = findings.map(({ id, severity, path, line, column, message, home }) => {

@@ -4,13 +4,17 @@ import { createProgram } from './program';
 import { printable } from './terminal';
 
 const REFUSED = 2;
+const WAYS_OUT: Partial<Record<Refusal['code'], string>> = {
+  'needs-approval': ' To approve it: memlens approve --write',
+  edited: ' To adopt it: memlens rules adopt. To discard it, add --discard-edits.',
+};
 
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', () => process.exit());
 
-// What follows `--` belongs to Claude Code.
+// What follows `--` belongs to Claude Code, unless it is a rule that starts with a dash.
 const args = process.argv.slice(2);
-const split = args.includes('--') ? args.indexOf('--') : args.length;
+const split = args[0] !== 'rules' && args.includes('--') ? args.indexOf('--') : args.length;
 
 createProgram(args[0], args.slice(split + 1))
   .parseAsync(args.slice(0, split), { from: 'user' })
@@ -21,8 +25,6 @@ createProgram(args[0], args.slice(split + 1))
   });
 
 async function explain({ code, message, laterWrite }: Refusal): Promise<void> {
-  console.error(
-    `memlens: ${printable(message)}${code === 'needs-approval' ? ' To approve it: memlens approve --write' : ''}`,
-  );
+  console.error(`memlens: ${printable(message)}${WAYS_OUT[code] ?? ''}`);
   if (laterWrite) console.error(`\nThis was written since:\n${(await import('./planText')).diffText([laterWrite])}`);
 }

@@ -88,7 +88,7 @@ export function addNoteCommands(program: Command): void {
     );
 }
 
-function noteOf(argument: string): string {
+export function noteOf(argument: string): string {
   return /^\.\.?[/\\]/.test(argument) ? resolve(argument) : argument;
 }
 

@@ -1,13 +1,15 @@
 import { structuredPatch } from 'diff';
 import { masked } from '../app/changes/masked';
 import { type FileText, type HistoryReport, type PlanReport, withOrigins } from '../protocol/changes';
+import { loadText } from '../protocol/rules';
+import { FORMATS } from './findingFormats';
 import { colors, localPath, printable } from './terminal';
 
 /** Comparing texts that differ in more lines than this takes seconds, and the diff then replaces the whole file. */
 const MAX_DIFFERENCES = 5000;
 
-export function planText({ title, changes, notes, token, id }: PlanReport, written: boolean): string {
-  const remarks = notes.map(printable);
+export function planText({ title, changes, notes, token, id, sync }: PlanReport, written: boolean): string {
+  const remarks = [...notes.map(printable), ...(sync?.findings.length ? ['', FORMATS.text(sync), ''] : [])];
   if (changes.length === 0) return [...remarks, 'Nothing to change.'].join('\n');
   const files = `${changes.length} file${changes.length === 1 ? '' : 's'}`;
   if (written) {
@@ -18,7 +20,15 @@ export function planText({ title, changes, notes, token, id }: PlanReport, writt
     ].join('\n');
   }
   const next = `Nothing is written yet. Add --write to change ${files}, and --expect ${token} to insist on exactly this.`;
-  return [colors.bold(printable(title)), '', diffText(changes), '', ...remarks.map(colors.yellow), next].join('\n');
+  return [
+    colors.bold(printable(title)),
+    '',
+    diffText(changes),
+    '',
+    ...loadLines(sync),
+    ...remarks.map(colors.yellow),
+    next,
+  ].join('\n');
 }
 
 /** A unified diff, with secrets masked. */
@@ -44,6 +54,15 @@ export function historyText({ changes, interrupted }: HistoryReport): string {
     ),
   );
   return [...pending, ...(lines.length > 0 ? lines : ['No changes yet.'])].join('\n');
+}
+
+function loadLines(sync: PlanReport['sync']): string[] {
+  const lines = (sync?.loads ?? []).flatMap(({ name, due, before, after }) => [
+    colors.bold(name),
+    colors.dim(`  before: ${printable(loadText(before, due))}`),
+    `  after:  ${printable(loadText(after, due))}`,
+  ]);
+  return lines.length > 0 ? [...lines, ''] : [];
 }
 
 function fileLines({ path, after, binary }: FileText, { path: from, before }: FileText): string[] {

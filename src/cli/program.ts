@@ -9,10 +9,11 @@ import { projectView } from '../app/rows/projectView';
 import { Refusal } from '../app/snapshot';
 import { LEVELS, type Level } from '../protocol/reports';
 import { type ChangeOptions, collect, managedDirOption, planOrWrite, withWrite } from './change';
-import { FORMATS, type Format } from './findingFormats';
+import { FORMATS, type Format, failsAt } from './findingFormats';
 import { addNoteCommands } from './noteCommands';
 import { addRepairCommands } from './repairCommands';
 import { contextText, listText } from './rowText';
+import { addRuleCommands } from './ruleCommands';
 import { toJson } from './terminal';
 
 /** What loads at start and after `--read` needs no walk, so a large tree does not hold that answer up. */
@@ -87,6 +88,7 @@ export function createProgram(name: string | undefined, claudeArgs: readonly str
   if (name === 'context') return program;
   addRepairCommands(program);
   addNoteCommands(program);
+  addRuleCommands(program);
   return program;
 }
 
@@ -127,6 +129,5 @@ async function check(dir: string, options: CheckOptions): Promise<void> {
     // SARIF and annotations are read by programs, which get standard output to themselves.
     (format === 'text' ? console.log : console.error)(`\n${(await import('./planText')).planText(plan, write)}`);
   }
-  const fails = report.findings.some(({ severity }) => LEVELS.indexOf(severity) <= LEVELS.indexOf(failOn));
-  process.exitCode = fails ? 1 : 0;
+  process.exitCode = failsAt(report, failOn) ? 1 : 0;
 }

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
-import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
+import { Argument, type Command, Option } from 'commander';
 import { lookOnce } from '../app/lens';
 import { autoMemoryReport } from '../app/reports';
 import { INSTRUCTION_LEVELS, NOTE_TYPES, type Operations, SETTINGS_SCOPES } from '../protocol/changes';
 import { LEVELS, type Level } from '../protocol/reports';
-import { type ChangeOptions, change, changeCommand, collect } from './change';
+import { type ChangeOptions, change, changeCommand, collect, linesOf } from './change';
 import { printable, toJson } from './terminal';
 
 const DIR = 'the folder that Claude Code starts in';
@@ -122,14 +122,4 @@ async function autoMemory(
   const snapshot = lookOnce(options.managedDir);
   const report = autoMemoryReport(snapshot.context(snapshot.requireFolder(resolve(options.project ?? '.'))));
   console.log(options.json ? toJson(report) : printable(report.summary));
-}
-
-function linesOf(argument: string): Operations['extractRule']['selection'] {
-  const [, path, first = '0', last = first] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(argument) ?? [];
-  if (!path || Number(first) < 1 || Number(last) < Number(first))
-    throw new InvalidArgumentError('Give a file and its lines, such as CLAUDE.md:40-62.');
-  return {
-    path: resolve(path),
-    range: { start: { line: Number(first) - 1, character: 0 }, end: { line: Number(last), character: 0 } },
-  };
 }

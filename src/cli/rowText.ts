@@ -29,7 +29,7 @@ export function listText({ label, rows }: ProjectsView): string {
     .join('\n');
 }
 
-function rowLines(rows: readonly Row[], indent: string): string[] {
+export function rowLines(rows: readonly Row[], indent: string): string[] {
   const width = rows.reduce((widest, { label }) => Math.max(widest, Math.min(label.length, MAX_LABEL_COLUMN)), 0);
   const name = ({ tone, label }: Row): string =>
     paint(tone, MARKS[tone ?? 'muted'] + indent.slice(1) + printable(label).padEnd(width));

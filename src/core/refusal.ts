@@ -8,6 +8,7 @@ export type RefusalCode =
   | 'untrusted'
   | 'stale'
   | 'conflict'
+  | 'edited'
   | 'busy'
   | 'write-failed';
 
@@ -33,5 +34,14 @@ export class Refusal extends Error {
   /** For a step that is left out of a change which goes ahead. */
   get why(): string {
     return this.message.replace(NOTHING_WRITTEN, '');
+  }
+}
+
+export function orRefusal<T>(work: () => T): T | Refusal {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof Refusal) return error;
+    throw error;
   }
 }

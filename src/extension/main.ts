@@ -9,6 +9,8 @@ import { CutMarker } from './cutMarker';
 import { LoadedDocuments } from './loadedDocuments';
 import { rowDecorations } from './rowItems';
 import type { RowTree } from './rowTree';
+import { RulesView } from './rules/rulesView';
+import { showCommands } from './rules/syncCommands';
 import { StartFolders } from './startFolders';
 import { ThisProject } from './thisProject';
 
@@ -29,6 +31,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   const dragging = dragAndDrop(changes);
   const thisProject = new ThisProject(client, starts, dragging);
   const allProjects = new AllProjects(client, dragging);
+  const rules = new RulesView(client, starts);
   const cutMarker = new CutMarker(client);
   const loaded = new LoadedDocuments(client);
   context.subscriptions.push(
@@ -36,10 +39,14 @@ export function activate(context: vscode.ExtensionContext): Api {
     client,
     thisProject,
     allProjects,
+    rules,
     cutMarker,
     loaded,
     changes,
-    ...registerChangeCommands(client, changes),
+    ...registerChangeCommands(client, changes, rules),
+    ...Object.entries(showCommands(rules)).map(([name, run]) =>
+      vscode.commands.registerCommand(`memoryLens.${name}`, run),
+    ),
     vscode.window.registerFileDecorationProvider(rowDecorations),
     ...registerCommands(client, starts, loaded),
   );

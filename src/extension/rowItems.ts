@@ -11,7 +11,9 @@ const COLORS: Record<Tone, string> = {
   muted: 'descriptionForeground',
 };
 
-const PATH_KINDS = new Set<Row['kind']>(['file', 'skipped', 'project']);
+const PATH_KINDS = new Set<Row['kind']>(['file', 'skipped', 'project', 'target']);
+/** These stand for a line of a file. */
+const LINE_KINDS = new Set<Row['kind']>(['lost', 'entry', 'rule']);
 const MAX_PATH_LABEL = 36;
 
 export const rowDecorations: vscode.FileDecorationProvider = {
@@ -26,15 +28,13 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
     PATH_KINDS.has(row.kind) ? tailOf(row.label) : row.label,
     hasChildren ? (row.expanded ? Expanded : Collapsed) : None,
   );
-  const description = [unsaved && row.kind !== 'lost' && row.kind !== 'entry' && 'unsaved', row.description]
-    .filter(Boolean)
-    .join(' · ');
+  const description = [unsaved && !LINE_KINDS.has(row.kind) && 'unsaved', row.description].filter(Boolean).join(' · ');
   item.id = id;
   item.contextValue = traitsOf(row).join(' ');
   item.description = description;
   item.tooltip = [
     row.tooltip ?? row.label,
-    row.kind !== 'lost' && row.kind !== 'entry' && row.kind !== 'message' && row.description,
+    (row.kind === 'rule' || !LINE_KINDS.has(row.kind)) && row.kind !== 'message' && row.description,
     unsaved && 'It has unsaved changes, which Claude Code does not see.',
   ]
     .filter(Boolean)
@@ -53,7 +53,7 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
 }
 
 /** What the menus in package.json choose commands by. */
-function traitsOf({ kind, about }: Row): string[] {
+function traitsOf({ kind, about, inRules }: Row): string[] {
   const traits = {
     memory: about && (kind === 'section' || kind === 'project' || kind === 'index'),
     note: about?.note && kind !== 'archived',
@@ -61,6 +61,8 @@ function traitsOf({ kind, about }: Row): string[] {
     [about?.entry?.pinned ? 'pinned' : 'loose']: about?.entry,
     full: about?.full,
     stranded: about?.stranded,
+    [inRules?.rule?.enabled ? 'on' : 'off']: inRules?.rule,
+    [inRules?.state ?? '']: inRules?.state,
   };
   return [kind, ...Object.keys(traits).filter((name) => traits[name])];
 }

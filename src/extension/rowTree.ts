@@ -24,7 +24,7 @@ export class RowTree extends Owner implements vscode.TreeDataProvider<Node> {
   constructor(
     viewId: string,
     private readonly source: RowSource,
-    dragAndDropController: vscode.TreeDragAndDropController<Node>,
+    dragAndDropController?: vscode.TreeDragAndDropController<Node>,
   ) {
     super();
     this.view = this.own(

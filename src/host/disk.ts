@@ -50,7 +50,9 @@ export class Disk implements Files {
 
   stat(path: string): Stat | undefined {
     const stats = this.probe(path);
-    return typeof stats === 'string' ? undefined : { type: typeOf(stats), bytes: stats.size, modified: stats.mtimeMs };
+    if (typeof stats === 'string') return undefined;
+    const inode = stats.nlink > 1 && stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
+    return { type: typeOf(stats), bytes: stats.size, modified: stats.mtimeMs, inode };
   }
 
   realPath(path: string): string {

@@ -11,6 +11,11 @@ export function processEnvironment(): Environment {
   return { home: homedir(), variables: process.env };
 }
 
+export function dateOf(days: number): string {
+  const now = new Date();
+  return new Date(Date.UTC(now.getFullYear(), now.getMonth(), now.getDate() + days)).toISOString().slice(0, 10);
+}
+
 const caller = new Script('work()');
 const scope = createContext({});
 

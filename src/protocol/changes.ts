@@ -1,5 +1,6 @@
 import type { Range } from './messages';
 import type { Level } from './reports';
+import type { InList, RuleAddress, RuleFields, RuleReport, SyncOptions, SyncReport } from './rules';
 
 /** A note, for the entry that names it, or a line of an index, from 0, with the text that it is expected to have. */
 export interface EntryAddress {
@@ -66,6 +67,16 @@ export interface Operations {
   fixAll: { everyProject?: boolean };
   silence: { finding: FindingAddress };
   severity: { id: string; level: Level | 'off'; everyProject?: boolean };
+  /** The text is given, or is that of a selection or a note. */
+  addRule: InList & RuleFields & { selection?: Selection; note?: string };
+  /** An empty field is taken off. */
+  changeRule: InList & { rule: RuleAddress; change: RuleFields & { off?: boolean; confirm?: boolean } };
+  removeRule: InList & { rule: RuleAddress };
+  syncRules: InList & SyncOptions;
+  unsyncRules: InList & Pick<SyncOptions, 'tools' | 'discardEdits'>;
+  adoptRules: InList;
+  /** `ids` are those of an `Importable`. */
+  importRules: InList & { ids: readonly string[]; files?: readonly string[] };
   undo: { id?: string };
 }
 
@@ -109,6 +120,9 @@ export interface PlanReport {
   readonly id: string | null;
   /** The file that the user will want to see next. */
   readonly result?: string;
+  /** The rule that is added or changed. */
+  readonly rule?: RuleReport;
+  readonly sync?: SyncReport;
 }
 
 export interface HistoryReport {

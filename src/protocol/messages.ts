@@ -1,6 +1,7 @@
 import type { ChangeRequest, HistoryReport, Operations, Outcome, PlanReport } from './changes';
 import type { AutoMemoryReport } from './reports';
 import type { ProjectsView, ProjectView, Row } from './rows';
+import type { Importable, InList } from './rules';
 
 export interface Position {
   readonly line: number;
@@ -35,6 +36,11 @@ export interface Requests {
   /** The folders below `root` that have instructions of their own. */
   'memoryLens/subfolders': { params: { root: string }; result: readonly string[] };
   'memoryLens/choices': { params: { start: string }; result: Choices };
+  'memoryLens/rules': { params: { starts: readonly string[] }; result: readonly Row[] };
+  'memoryLens/importable': {
+    params: InList & { start: string; files?: readonly string[] };
+    result: Outcome<{ candidates: readonly Importable[] }>;
+  };
   /** `unsaved` are the editor's dirty files, and the answer has those that the change would meet. */
   'memoryLens/preview': { params: ChangeRequest & Unsaved; result: Outcome<PlanReport & Unsaved> };
   'memoryLens/apply': { params: ChangeRequest & Unsaved & { token?: string }; result: Outcome<PlanReport & Unsaved> };

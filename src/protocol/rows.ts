@@ -1,4 +1,5 @@
 import type { EntryAddress } from './changes';
+import type { AboutRules } from './rules';
 
 export type Tone = 'error' | 'warning' | 'active' | 'muted';
 
@@ -49,6 +50,9 @@ export interface Row {
     | 'lost'
     | 'archived'
     | 'skipped'
+    | 'rules'
+    | 'rule'
+    | 'target'
     | 'message';
   readonly label: string;
   readonly description?: string;
@@ -64,6 +68,7 @@ export interface Row {
   readonly memoryDir?: string;
   readonly expanded?: boolean;
   readonly about?: About;
+  readonly inRules?: AboutRules;
 }
 
 export interface Status {

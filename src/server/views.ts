@@ -3,6 +3,9 @@ import { choicesFor } from '../app/choices';
 import { loadedText } from '../app/loadedText';
 import { memoryFolderRows, projectsView } from '../app/rows/projectsView';
 import { projectView } from '../app/rows/projectView';
+import { importables } from '../app/rules/reports';
+import { rulesRows } from '../app/rules/rows';
+import { orRefusal, Refusal } from '../app/snapshot';
 import type { Workspace } from '../app/workspace';
 import type { Row } from '../protocol/rows';
 import { answer } from './messages';
@@ -27,6 +30,13 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
     loadedText(workspace.saved.context(start), readsOf(activeFile)),
   );
   answer(connection, 'memoryLens/choices', ({ start }) => choicesFor(workspace.saved.context(start)));
+  answer(connection, 'memoryLens/rules', ({ starts }) => forEditor(rulesRows(workspace.saved, starts)));
+  answer(connection, 'memoryLens/importable', ({ start, ...args }) => {
+    const candidates = orRefusal(() => importables(workspace.lookAfresh(), start, args));
+    return candidates instanceof Refusal
+      ? { refused: { code: candidates.code, message: candidates.message } }
+      : { candidates };
+  });
   answer(connection, 'memoryLens/subfolders', ({ root }) =>
     workspace.saved.sources.walk(workspace.inModel(root)).folders.map((folder) => workspace.inEditor(folder)),
   );

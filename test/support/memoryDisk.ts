@@ -72,6 +72,7 @@ export function lookAt(
     loadedFrom: () => loadedFrom,
     git: { ...NO_GIT, ...git },
     now: NOW,
+    dateOf: (days) => new Date(NOW + days * DAY).toISOString().slice(0, 10),
   });
 }
 

@@ -10,7 +10,7 @@ import type { ChangeRequest, HistoryReport, Operation, Operations, PlanReport } 
 import type { Snapshot } from '../snapshot';
 import { OPERATIONS, type Planned } from './operations';
 import { sideEffects } from './review';
-import { Scope } from './scope';
+import { type Done, Scope } from './scope';
 
 /** A fresh look at the disk, in which git is waited for. */
 export type Look = () => Snapshot;
@@ -100,24 +100,21 @@ export function historyReport(snapshot: Snapshot, start?: string): HistoryReport
   };
 }
 
-export function planFor(snapshot: Snapshot, { start, operation }: ChangeRequest): Plan & { readonly result?: string } {
+export function planFor(snapshot: Snapshot, { start, operation }: ChangeRequest): Plan & Done {
   if (operation.op === 'undo') return planUndo(journalOf(snapshot), operation.id);
   const scope = new Scope(snapshot, start);
-  const { title, result } = run(scope, operation);
-  const plan = scope.draft.toPlan(title);
-  return { ...plan, notes: [...plan.notes, ...sideEffects(scope, plan.changes)], result };
+  const done = run(scope, operation);
+  const plan = scope.draft.toPlan(done.title);
+  return { ...done, ...plan, notes: [...plan.notes, ...sideEffects(scope, plan.changes)] };
 }
 
-function run<Name extends Planned>(
-  scope: Scope,
-  operation: Operation & { op: Name } & Operations[Name],
-): ReturnType<(typeof OPERATIONS)[Planned]> {
+function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Name } & Operations[Name]): Done {
   if (!Object.hasOwn(OPERATIONS, operation.op))
     throw new Refusal('bad-input', `There is no operation "${operation.op}".`);
   return OPERATIONS[operation.op as Name](scope, operation);
 }
 
-function report(plan: Plan & { readonly result?: string }, id: string | null, remarks: readonly string[]): PlanReport {
+function report(plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
   // What is edited or lost needs a closer look than what is added, so it is shown first.
   const changes = plan.changes
     .toSorted((a, b) => Number(a.before === null) - Number(b.before === null))
@@ -135,6 +132,8 @@ function report(plan: Plan & { readonly result?: string }, id: string | null, re
     token: tokenOf(plan),
     id,
     result: plan.result,
+    rule: plan.rule,
+    sync: plan.sync,
   };
 }
 

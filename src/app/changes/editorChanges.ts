@@ -1,6 +1,8 @@
+import type { World } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
 import type { ChangeRequest, PlanReport } from '../../protocol/changes';
 import type { Requests } from '../../protocol/messages';
+import { placeFor } from '../rules/reports';
 import type { Workspace } from '../workspace';
 import { apply, preview, recover } from './changes';
 
@@ -17,7 +19,7 @@ export class EditorChanges {
     return this.guarded(async () => {
       const recovered = await recover(this.workspace.saved);
       // A selection or a finding is placed by the text on screen, so that file has to be saved before any plan is made.
-      const read = this.unsavedAmong(request, filesRead(request));
+      const read = this.unsavedAmong(request, filesRead(this.workspace.saved.world, request));
       if (read.length > 0) return { title: '', changes: [], notes: [], token: '', id: null, unsaved: read };
       const plan = preview(this.workspace.lookAfresh(), request);
       this.previewed = plan;
@@ -67,9 +69,11 @@ export class EditorChanges {
   }
 }
 
-function filesRead({ operation }: ChangeRequest): string[] {
-  if ('selection' in operation) return [operation.selection.path];
+function filesRead(world: World, { start, operation }: ChangeRequest): string[] {
+  if (operation.op === 'syncRules' || operation.op === 'adoptRules')
+    return [placeFor(world, start, operation).listPath];
+  if ('selection' in operation && operation.selection) return [operation.selection.path];
   if ('finding' in operation) return [operation.finding.path];
-  if ('note' in operation) return [operation.note];
+  if ('note' in operation && operation.note) return [operation.note];
   return operation.op === 'fit' && operation.memoryDir ? [`${operation.memoryDir}/MEMORY.md`] : [];
 }

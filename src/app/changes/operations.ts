@@ -21,14 +21,9 @@ import { shorten } from '../../core/text/figures';
 import { maskIn } from '../../core/text/secrets';
 import type { EntryAddress, Operations } from '../../protocol/changes';
 import { identify } from '../editing/openFile';
+import { RULE_OPERATIONS } from '../rules/operations';
 import { applyFix, findFinding, fixAll } from './fixes';
-import type { Scope } from './scope';
-
-interface Done {
-  readonly title: string;
-  /** The file that the user will want to see next. */
-  readonly result?: string;
-}
+import type { Done, Scope } from './scope';
 
 export type Planned = Exclude<keyof Operations, 'undo'>;
 
@@ -171,6 +166,7 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
     setSeverity(scope.draft, id, level, everyProject ? undefined : scope.context.session.root);
     return { title: `Set ${id} to ${level}` };
   },
+  ...RULE_OPERATIONS,
 };
 
 function transfer(scope: Scope, args: Operations['move'], mode: 'move' | 'copy'): Done {

@@ -1,5 +1,7 @@
 import { INDEX_NAME } from '../../core/model/notes';
+import { readText } from '../../core/model/world';
 import type { FileChange } from '../../core/plan/plan';
+import { handWritten } from '../../core/rules/block';
 import { memoryAround } from '../places';
 import type { Scope } from './scope';
 
@@ -34,9 +36,11 @@ function madePublic({ snapshot, context }: Scope, changes: readonly FileChange[]
 function switchedOff(scope: Scope, changes: readonly FileChange[]): string[] {
   const { context } = scope;
   if (!changes.some(({ path, before }) => before === null && /CLAUDE(?:\.local)?\.md$/.test(path))) return [];
+  const { world } = scope.draft;
+  const hasOwnText = (path: string): boolean => handWritten(world.parser, readText(world, path) ?? '').trim() !== '';
   const lost = scope
     .asDrafted(context)
-    .skipped.filter(({ path, code }) => code === 'shadowed' && context.loadedAs(path))
+    .skipped.filter(({ path, code }) => code === 'shadowed' && context.loadedAs(path) && hasOwnText(path))
     .map(({ path }) => context.label(path));
   if (lost.length === 0) return [];
   const more = lost.length > MAX_NAMED ? ` and ${lost.length - MAX_NAMED} more` : '';

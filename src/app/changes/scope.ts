@@ -8,8 +8,12 @@ import type { EntryAddress } from '../../core/ops/entryOps';
 import { guardFor } from '../../core/ops/guard';
 import { Draft } from '../../core/plan/draft';
 import { Refusal } from '../../core/refusal';
+import type { PlanReport } from '../../protocol/changes';
 import { memoryAround } from '../places';
 import type { Snapshot } from '../snapshot';
+
+/** What an operation says of its change. */
+export type Done = Pick<PlanReport, 'title' | 'result' | 'rule' | 'sync'>;
 
 export interface FoundNote {
   readonly memory: Memory;

@@ -22,6 +22,8 @@ export interface Action {
   readonly command?: { readonly name: string; readonly argument: unknown };
 }
 
+const REMEDIES = { syncRules: 'Sync Rules', adoptRules: 'Adopt the edit into the rule list' };
+
 /** The start folder to judge a file from: the one that has findings in it or holds it, else the first. */
 export function startFor({ starts, saved }: Workspace, path: string): string {
   const { env, paths } = saved.world;
@@ -45,7 +47,8 @@ export function actionsAt(workspace: Workspace, path: string, { start, end }: Ra
   });
 
   const fixes = findings.flatMap((problem): Action[] => {
-    const { id, fix, home } = problem;
+    const { id, fix, home, remedy } = problem;
+    if (remedy) return [{ title: REMEDIES[remedy.op], problem, preferred: true, command: change(remedy) }];
     if (id === 'stranded-memory') {
       return [
         {

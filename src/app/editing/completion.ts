@@ -44,7 +44,7 @@ export function complete(file: OpenFile, position: Position): Completion[] {
       importable(file, folder),
     );
   }
-  if (file.role === 'subagent') return [];
+  if (file.role === 'subagent' || file.role === 'rules') return [];
   return [
     ...offer(/\]\(([^()\s]*)$/, /^[^()\s]*/, () => linkTargets(file, file.memory)),
     ...offer(/\[\[([^[\]]*)$/, /^[^[\]]*(?=\]\])/, () =>

@@ -1,11 +1,13 @@
 import type { Finding } from '../../core/checks/check';
 import { runChecks } from '../../core/checks/checks';
-import { memorySubject } from '../../core/checks/subject';
+import { memorySubject, rulesSubject } from '../../core/checks/subject';
 import { Context } from '../../core/model/context';
 import { parseFlags } from '../../core/model/flags';
 import type { Instruction } from '../../core/model/loader';
 import type { Memory } from '../../core/model/memory';
 import { readText, type World } from '../../core/model/world';
+import { readList } from '../../core/rules/list';
+import { type Place, placeOfList } from '../../core/rules/place';
 import { Lines } from '../../core/text/spans';
 import { ownerOf } from '../../host/nestedFolders';
 import { memoryAround } from '../places';
@@ -19,7 +21,8 @@ type Role =
       readonly instruction?: Instruction;
       readonly isRule: boolean;
     }
-  | { readonly role: 'subagent'; readonly context: Context };
+  | { readonly role: 'subagent'; readonly context: Context }
+  | { readonly role: 'rules'; readonly place: Place };
 
 /** A file in an editor, with what it is to Claude Code. */
 export type OpenFile = Role & {
@@ -35,12 +38,17 @@ export function identify(snapshot: Snapshot, starts: readonly string[], opened: 
   const { world } = snapshot;
   const contexts = starts.map((start) => snapshot.context(start));
   const found =
-    asMemory(snapshot, contexts, opened) ?? asInstructions(world, contexts, opened) ?? asSubagent(world, opened);
+    asRules(world, opened) ??
+    asMemory(snapshot, contexts, opened) ??
+    asInstructions(world, contexts, opened) ??
+    asSubagent(world, opened);
   const text = found && readText(world, found.path);
   return found && text !== undefined ? { ...found, world, text, lines: new Lines(text) } : undefined;
 }
 
 export function findingsIn(snapshot: Snapshot, file: OpenFile): Finding[] {
+  if (file.role === 'rules')
+    return runChecks([rulesSubject({ place: file.place, list: readList(file.place) }, snapshot.facts)]);
   const findings =
     'context' in file
       ? snapshot.findingsOf(file.context)
@@ -57,6 +65,11 @@ export function findingsIn(snapshot: Snapshot, file: OpenFile): Finding[] {
 }
 
 type Found = (Role & { readonly path: string }) | undefined;
+
+function asRules(world: World, opened: string): Found {
+  const place = placeOfList(world, opened);
+  return place && { role: 'rules', path: place.listPath, place };
+}
 
 function asMemory(snapshot: Snapshot, contexts: readonly Context[], opened: string): Found {
   const { files, paths } = snapshot.world;

@@ -30,7 +30,7 @@ export function pointAt(file: OpenFile, position: Position): Pointed | undefined
 }
 
 function inBody(file: OpenFile, offset: number): Found {
-  if (file.role === 'subagent') return undefined;
+  if (file.role === 'subagent' || file.role === 'rules') return undefined;
   if (file.role === 'instructions') return atImport(file, offset);
   return atLink(file, file.memory, offset) ?? atWikiLink(file, file.memory, offset) ?? atIdleImport(file, offset);
 }

@@ -2,9 +2,13 @@ import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
 import type { Placement } from '../model/placement';
 import type { Repositories } from '../model/repositories';
-import type { Content, World } from '../model/world';
+import { type Content, readText, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import type { Edit } from '../plan/edits';
+import type { Refusal } from '../refusal';
+import type { ListedRule, RuleList } from '../rules/list';
+import type { Place } from '../rules/place';
+import type { Sync } from '../rules/sync/sync';
 import type { FrontMatter } from '../text/frontMatter';
 import { Lines, type Range, type Span } from '../text/spans';
 
@@ -29,6 +33,8 @@ export interface Issue {
   readonly severity?: Severity;
   /** The project that a stranded memory folder probably belongs to. */
   readonly home?: string;
+  /** What would settle a finding about synced rules. */
+  readonly remedy?: { readonly op: 'syncRules' | 'adoptRules'; readonly global: boolean };
 }
 
 export interface Finding extends Issue {
@@ -43,9 +49,13 @@ export interface Facts {
   readonly git: Repositories;
   /** In milliseconds. */
   readonly now: number;
+  /** The user's own date, some days from now, as in 2027-01-31. */
+  dateOf(days: number): string;
   /** From `root`, with forward slashes. Undefined if there are too many. */
   filesBelow(root: string): readonly string[] | undefined;
   placement(): Placement;
+  /** The folders below `root` that have instruction files of their own. */
+  walk(root: string): { readonly folders: readonly string[] };
 }
 
 export interface Document {
@@ -53,6 +63,14 @@ export interface Document {
   readonly path: string;
   readonly content: Content;
   readonly frontMatter?: FrontMatter;
+}
+
+/** A rule list, and what a sync of it comes to. */
+export interface Rules {
+  readonly place: Place;
+  readonly list: RuleList;
+  /** Undefined for unsaved text, which no sync would use. */
+  readonly sync?: Sync | Refusal;
 }
 
 /** What one run of the checks looks at: a start folder with its memory, or a memory folder alone. */
@@ -65,6 +83,7 @@ export interface Subject {
   readonly projectRoot?: string;
   readonly memories: readonly Memory[];
   readonly documents: readonly Document[];
+  readonly rules?: readonly Rules[];
   /** Files that exist but gave no content. */
   readonly unreadable: readonly { readonly path: string; readonly cause: string }[];
 }
@@ -95,6 +114,21 @@ export function lineAround(text: string, offset: number): Range {
 
 export function rangeOf(text: string, span: Span): Range {
   return new Lines(text).range(span);
+}
+
+export function atLine(world: World, path: string, line = 0): Pick<Issue, 'path' | 'range'> {
+  const lines = new Lines(readText(world, path) ?? '');
+  return { path, range: lines.range(lines.lineSpan(line)) };
+}
+
+export function atRule({ path, source = '' }: RuleList, { line, chunk }: ListedRule): Pick<Issue, 'path' | 'range'> {
+  const length = source.slice(chunk.start, chunk.end).search(/[\r\n]|$/);
+  return { path, range: { start: { line, character: chunk.bullet.length }, end: { line, character: length } } };
+}
+
+/** The syncs that could be planned. */
+export function syncsOf({ rules = [] }: Subject): Sync[] {
+  return rules.flatMap(({ sync }) => (sync && 'plan' in sync ? [sync] : []));
 }
 
 /** The documents that people write as Markdown, as against imported source files. */

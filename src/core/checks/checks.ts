@@ -7,6 +7,7 @@ import { contradiction } from './contradiction';
 import { duplicateEntry } from './duplicateEntry';
 import { duplicateLine } from './duplicateLine';
 import { duplicateNote } from './duplicateNote';
+import { duplicateRule } from './duplicateRule';
 import { frontMatterCut } from './frontMatterCut';
 import { hookCandidate } from './hookCandidate';
 import { ignoredSetting } from './ignoredSetting';
@@ -16,15 +17,20 @@ import { instructionsTruncated } from './instructionsTruncated';
 import { invalidConfig } from './invalidConfig';
 import { invalidEncoding } from './invalidEncoding';
 import { invalidFrontMatter } from './invalidFrontMatter';
+import { invalidRule } from './invalidRule';
 import { invalidSettings } from './invalidSettings';
 import { loadedTwice } from './loadedTwice';
 import { localFileCommitted } from './localFileCommitted';
 import { longInstructions } from './longInstructions';
+import { longRule } from './longRule';
 import { misnamedFile } from './misnamedFile';
 import { nestedTooDeep } from './nestedTooDeep';
 import { orphanNote } from './orphanNote';
 import { fingerprintOf, readPolicy, severityUnder } from './policy';
 import { ruleAlwaysLoads } from './ruleAlwaysLoads';
+import { ruleNotDelivered } from './ruleNotDelivered';
+import { rulesHideFile } from './rulesHideFile';
+import { rulesOutOfSync } from './rulesOutOfSync';
 import { secret } from './secret';
 import { shadowedAgents } from './shadowedAgents';
 import { sharedMemoryFolder } from './sharedMemoryFolder';
@@ -34,6 +40,7 @@ import { staleScript } from './staleScript';
 import { staleStatus } from './staleStatus';
 import { strandedMemory } from './strandedMemory';
 import { symlinkStub } from './symlinkStub';
+import { unconfirmedRule } from './unconfirmedRule';
 import { unmatchedPaths } from './unmatchedPaths';
 import { unreadableFile } from './unreadableFile';
 
@@ -71,6 +78,13 @@ export const CHECKS: readonly Check[] = [
   staleStatus,
   hookCandidate,
   skillCandidate,
+  invalidRule,
+  duplicateRule,
+  longRule,
+  unconfirmedRule,
+  rulesOutOfSync,
+  rulesHideFile,
+  ruleNotDelivered,
   invalidConfig(() => CHECKS.map(({ id }) => id)),
 ];
 
@@ -86,6 +100,9 @@ export const INDEX_CHECKS = [
   strandedMemory,
   sharedMemoryFolder,
 ];
+
+/** Those that plan a sync, which goes by saved text. */
+export const SYNC_CHECKS = [rulesOutOfSync, rulesHideFile, ruleNotDelivered];
 
 /** Gravest first, then by place. A file that several subjects share, such as the user's CLAUDE.md, is reported once. */
 export function runChecks(subjects: readonly Subject[], checks = CHECKS): Finding[] {

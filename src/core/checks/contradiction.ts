@@ -1,8 +1,11 @@
+import type { ListedRule, RuleList } from '../rules/list';
+import { meet, quoted } from '../rules/rule';
+import { leadOf } from '../rules/wording';
 import type { Parser } from '../text/parser';
 import { quote } from '../text/secrets';
 import { Lines } from '../text/spans';
 import { gist, type Statement, statementsIn } from '../text/statements';
-import { type Check, rangeOf } from './check';
+import { atRule, type Check, type Issue, rangeOf } from './check';
 import { type Loaded, loadedFiles } from './together';
 
 const MANAGER = '(npm|pnpm|yarn|bun)';
@@ -37,7 +40,8 @@ export const contradiction: Check = {
   id: 'contradiction',
   severity: 'warning',
   summary: 'Two instructions that load together say opposite things.',
-  *run({ context, world }) {
+  *run({ context, world, rules = [] }) {
+    for (const { list } of rules) yield* amongRules(world.parser, list);
     if (!context) return;
     const files = loadedFiles(context);
     // A nested file or a scoped rule may overrule the rest on purpose, so it is only compared with itself.
@@ -66,6 +70,22 @@ export const contradiction: Check = {
     }
   },
 };
+
+/** A rule for some files or situations may overrule the rest on purpose. */
+function* amongRules(parser: Parser, list: RuleList): Generator<Issue> {
+  const claims = new Map<string, { rule: ListedRule; value: string }[]>();
+  for (const rule of list.rules) {
+    for (const { topic, value } of claimsIn(parser, rule.text)) {
+      const key = `${leadOf(rule)} ${topic}`;
+      const earlier = claims.get(key) ?? [];
+      const other = earlier.find((claim) => claim.value !== value && meet(claim.rule, rule))?.rule;
+      claims.set(key, [...earlier, { rule, value }]);
+      if (!other || other === rule) continue;
+      const message = `This contradicts line ${other.line + 1}: ${quoted(other)}. An agent gets both, and may follow either.`;
+      yield { ...atRule(list, rule), message };
+    }
+  }
+}
 
 function claimsIn(parser: Parser, source: string): Claim[] {
   return parser.remember(claimsIn, source, () =>

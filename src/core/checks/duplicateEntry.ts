@@ -1,5 +1,5 @@
 import { type Entry, entryList, isListed, listFiles } from '../model/entries';
-import { removeLines } from '../ops/listEdits';
+import { removeLines } from '../plan/edits';
 import { Lines } from '../text/spans';
 import { type Check, lineAround } from './check';
 

@@ -1,7 +1,8 @@
+import { withSecrets } from '../rules/sync/wanted';
 import type { Parser } from '../text/parser';
 import { proseOf } from '../text/prose';
 import { findSecrets, type Secret } from '../text/secrets';
-import { type Check, rangeOf } from './check';
+import { atRule, type Check, rangeOf } from './check';
 
 const MAX_FINDINGS = 20;
 /** Patterns take milliseconds on a text of this size, whatever it holds. */
@@ -12,7 +13,13 @@ export const secret: Check = {
   id: 'secret',
   severity: 'error',
   summary: 'A password, key or token is in a file that is sent to the model.',
-  *run({ world, documents }) {
+  *run({ world, documents, rules = [] }) {
+    for (const { list } of rules) {
+      for (const { rule, kind } of withSecrets(world, list)) {
+        const message = `This rule holds what looks like ${kind}, so it is not synced. Say only where the value is kept.`;
+        yield { ...atRule(list, rule), message };
+      }
+    }
     for (const { path, content } of documents) {
       for (const found of (world.parser.run(findSecrets, content.text, SAFE_UNITS) ?? []).slice(0, MAX_FINDINGS)) {
         yield {

@@ -1,10 +1,11 @@
 import type { Context } from '../model/context';
 import { spellImport } from '../model/importSyntax';
 import { readBody } from '../model/markdown';
+import { stubTarget } from '../model/symlinkStub';
 import { readText } from '../model/world';
+import { handWritten } from '../rules/block';
 import { appendBlock, splitLines } from '../text/lines';
 import type { Check, Fix } from './check';
-import { stubTarget } from './symlinkStub';
 
 /** An AGENTS.md with at least this share of its lines in files that load is a mirror of them. */
 const MIRROR_SHARE = 0.8;
@@ -21,13 +22,17 @@ export const shadowedAgents: Check = {
     const { paths } = world;
     const loaded = new Set(context.instructions.flatMap(({ body }) => linesOf(body.text)));
     for (const { path, subject = '' } of shadowed) {
-      const lines = linesOf(readBody(world.parser, readText(world, path) ?? '').text);
+      const lines = linesOf(readBody(world.parser, handWritten(world.parser, readText(world, path) ?? '')).text);
       const unseen = lines.filter((line) => !loaded.has(line));
       const refersBack = lines.length <= 10 && lines.some((line) => line.includes('CLAUDE.md'));
       const beside = context.instructions.find(
         (file) => !file.parent && file.path === paths.join(paths.dirname(path), 'CLAUDE.md'),
       );
-      if (unseen.length <= lines.length * (1 - MIRROR_SHARE) || refersBack || (beside && stubTarget(world, beside)))
+      if (
+        unseen.length <= lines.length * (1 - MIRROR_SHARE) ||
+        refersBack ||
+        (beside && stubTarget(world, beside.path, beside.content.text))
+      )
         continue;
 
       // Either of these shows that Claude is meant to get the file.

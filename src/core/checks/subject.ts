@@ -2,8 +2,12 @@ import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
 import { explain, isFault } from '../model/skips';
 import type { World } from '../model/world';
+import { orRefusal } from '../refusal';
+import { readList } from '../rules/list';
+import { globalPlace, isInUse, type Place, projectPlace } from '../rules/place';
+import { planSync } from '../rules/sync/sync';
 import { readFrontMatter } from '../text/frontMatter';
-import type { Document, Facts, Subject } from './check';
+import type { Document, Facts, Rules, Subject } from './check';
 
 type Contents = Pick<Subject, 'documents' | 'unreadable'>;
 
@@ -13,7 +17,10 @@ export function contextSubject(context: Context, facts: Facts, depth: Depth = 'n
   const memories = context.autoMemory.offBy ? [] : [context.memory, ...context.subagents.map(({ memory }) => memory)];
   const instructions = instructionsSubject(context, facts);
   const contents = merge([instructions, ...memories.map((memory) => contentsOf(context.world, memory, depth))]);
-  return { ...instructions, depth, memories, ...contents };
+  const { world, session } = context;
+  const places = depth === 'notes' ? [projectPlace(world, session.cwd), globalPlace(world)] : [];
+  const rules = places.flatMap((place) => (place && isInUse(place) ? [rulesAt(place, facts)] : []));
+  return { ...instructions, depth, memories, rules, ...contents };
 }
 
 /** A start folder without its memory. */
@@ -36,6 +43,26 @@ export function instructionsSubject(context: Context, facts: Facts): Subject {
 
 export function memorySubject(world: World, facts: Facts, memory: Memory, depth: Depth, projectRoot?: string): Subject {
   return { world, facts, depth, projectRoot, memories: [memory], ...contentsOf(world, memory, depth) };
+}
+
+export function rulesSubject(rules: Rules, facts: Facts): Subject {
+  const { world, scope, root } = rules.place;
+  const projectRoot = scope === 'project' ? root : undefined;
+  return { world, facts, depth: 'index', projectRoot, memories: [], documents: [], unreadable: [], rules: [rules] };
+}
+
+const known = new WeakMap<World, Map<string, Rules>>();
+
+/** Worked out once for each look at the disk. */
+export function rulesAt(place: Place, facts: Facts): Rules {
+  const lists = known.get(place.world) ?? new Map<string, Rules>();
+  const rules = lists.get(place.listPath) ?? {
+    place,
+    list: readList(place),
+    sync: orRefusal(() => planSync(place, facts)),
+  };
+  known.set(place.world, lists.set(place.listPath, rules));
+  return rules;
 }
 
 function contentsOf({ parser }: World, memory: Memory, depth: Depth): Contents {

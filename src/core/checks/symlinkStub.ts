@@ -1,6 +1,5 @@
 import { spellImport } from '../model/importSyntax';
-import type { Instruction } from '../model/loader';
-import { isFile, type World } from '../model/world';
+import { stubTarget } from '../model/symlinkStub';
 import { replace } from '../plan/edits';
 import { type Check, rangeOf } from './check';
 
@@ -10,7 +9,7 @@ export const symlinkStub: Check = {
   summary: 'An instruction file holds only the name of another, as git leaves a symlink that it cannot make.',
   *run({ world, context, facts }) {
     for (const file of context?.instructions ?? []) {
-      const target = stubTarget(world, file);
+      const target = stubTarget(world, file.path, file.content.text);
       if (!target) continue;
       const { path, content } = file;
       const start = content.text.indexOf(target);
@@ -29,10 +28,3 @@ export const symlinkStub: Check = {
     }
   },
 };
-
-export function stubTarget(world: World, { path, content }: Instruction): string | undefined {
-  const { paths } = world;
-  const name = content.text.length < 300 ? content.text.trim() : '';
-  const target = /^[\w./-]+\.mdc?$/i.test(name) && paths.resolveWritten(paths.dirname(path), name);
-  return target && target !== path && isFile(world, target) ? name : undefined;
-}

@@ -1,10 +1,11 @@
 import ignore from 'ignore';
 import type { Instruction } from '../model/loader';
-import { misspellingIn } from '../model/rulePaths';
+import { expandAll, misspellingIn } from '../model/rulePaths';
 import { quotingEdits } from '../ops/mendHeader';
 import { type Edit, replace } from '../plan/edits';
+import { findBlock } from '../rules/block';
 import type { Parser } from '../text/parser';
-import { type Check, type Fix, lineAround, type Subject } from './check';
+import { atRule, type Check, type Fix, type Issue, lineAround, type Rules, type Subject } from './check';
 
 export const unmatchedPaths: Check = {
   id: 'unmatched-paths',
@@ -13,9 +14,11 @@ export const unmatchedPaths: Check = {
   *run(subject) {
     const { world, context, facts, projectRoot } = subject;
     const { parser, paths } = world;
+    for (const rules of subject.rules ?? []) yield* inList(subject, rules);
     for (const file of context?.instructions ?? []) {
       const { path, kind, rule, content, frontMatter } = file;
-      if (!rule?.scope || !frontMatter) continue;
+      // A synced file is reported in the list that it comes from.
+      if (!rule?.scope || !frontMatter || findBlock(parser, content.text)) continue;
       // The user's own rules serve every project, and need not match in this one.
       const files =
         kind === 'project' && projectRoot && paths.contains(projectRoot, rule.base)
@@ -44,6 +47,24 @@ export const unmatchedPaths: Check = {
     }
   },
 };
+
+function* inList(subject: Subject, { place, list }: Rules): Generator<Issue> {
+  const { world, facts } = subject;
+  for (const rule of list.rules.filter(({ off, paths }) => !off && paths?.length)) {
+    // Rules for everywhere need not match in this project.
+    const files = place.scope === 'project' ? facts.filesBelow(place.root) : undefined;
+    const isDead = (pattern: string): boolean =>
+      files !== undefined && !matchesAny(world.parser, files, pattern) && !isLeftOut(subject, place.root, pattern);
+    const globs = (rule.paths ?? []).filter((glob) => !glob.startsWith('!')).map((glob) => glob.replace(/^\.\//, '/'));
+    const dead = globs.find((glob) => misspellingIn(glob) ?? expandAll([glob]).every(isDead));
+    if (dead === undefined) continue;
+    const cause = misspellingIn(dead);
+    yield {
+      ...atRule(list, rule),
+      message: `"${dead}" matches no file${cause ? `: ${cause}` : ''}. No agent applies this rule by it${cause ? '' : ' until one exists'}.`,
+    };
+  }
+}
 
 /** A checkout lacks what git ignores, and may lack a submodule. Both can be there on the machine that the rule is for. */
 function isLeftOut({ world: { paths }, facts: { git } }: Subject, base: string, pattern: string): boolean {

@@ -1,10 +1,9 @@
-import { approvalReason, type Instruction, Loader, type Trace } from './loader';
+import { approvalReason, type Instruction, Loader, type Trace, UNHEARD } from './loader';
 import { type Session, withSources } from './session';
 import type { Reason } from './skips';
 import { folderSlots, launchFolders, userSlots, withVeto } from './slots';
 
 const CLAUDE_NAMES = ['CLAUDE.md', 'CLAUDE.local.md'];
-const UNHEARD: Trace = { read: () => {}, skip: () => {} };
 
 /** Why no AGENTS.md loads in this session, if none does. */
 export function agentsVeto(session: Session, launched: readonly Instruction[]): Reason | undefined {

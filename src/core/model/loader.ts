@@ -27,6 +27,8 @@ export interface Trace {
   skip(skip: Skip): void;
 }
 
+export const UNHEARD: Trace = { read: () => {}, skip: () => {} };
+
 /** One pass over instruction files, their imports and rules, in which each real file is taken once. */
 export class Loader {
   private readonly seen = new Set<string>();

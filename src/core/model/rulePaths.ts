@@ -1,4 +1,5 @@
 import ignore from 'ignore';
+import { Refusal } from '../refusal';
 import type { World } from './world';
 
 /** For all of a rule's patterns together. One that would pass it is left as it is written. */
@@ -33,7 +34,18 @@ export function misspellingIn(pattern: string): string | undefined {
   return MISSPELLINGS.find(([shape]) => shape.test(pattern))?.[1];
 }
 
-function splitAtCommas(text: string): string[] {
+/** A pattern as a user types it, in the spelling that matches. */
+export function asPattern(typed: string): string {
+  const pattern = typed
+    .trim()
+    .replace(/\\(?=[\w*])/g, '/')
+    .replace(/^\.\//, '/');
+  const cause = misspellingIn(pattern);
+  if (cause) throw new Refusal('bad-input', `"${typed}" would match no file: ${cause}.`);
+  return pattern;
+}
+
+export function splitAtCommas(text: string): string[] {
   const parts: string[] = [];
   let depth = 0;
   let start = 0;
@@ -47,7 +59,7 @@ function splitAtCommas(text: string): string[] {
   return [...parts, text.slice(start)].map((part) => part.trim());
 }
 
-function expandAll(patterns: readonly string[]): string[] {
+export function expandAll(patterns: readonly string[]): string[] {
   let room = MAX_EXPANSIONS;
   return patterns.flatMap((pattern) => {
     const expanded = pattern.includes('{') ? expandBraces(pattern, room) : undefined;

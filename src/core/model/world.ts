@@ -27,6 +27,8 @@ export interface Stat {
   readonly type: 'file' | 'folder' | 'special';
   readonly bytes: number;
   readonly modified: number;
+  /** Set for a file with several hard links, and the same for each of them. */
+  readonly inode?: string;
 }
 
 export interface FolderEntry {
@@ -82,6 +84,15 @@ export function isFile({ files }: World, path: string): boolean {
 
 export function isFolder({ files }: World, path: string): boolean {
   return files.stat(path)?.type === 'folder';
+}
+
+/** Where a path leads, even if its last names do not exist yet. */
+export function realOf(world: World, path: string): string {
+  const { files, paths } = world;
+  const parent = paths.dirname(path);
+  return parent === path || files.stat(path)
+    ? files.realPath(path)
+    : paths.child(realOf(world, parent), paths.basename(path));
 }
 
 /** Orders by UTF-16 units, whatever the locale. */

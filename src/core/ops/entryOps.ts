@@ -2,12 +2,12 @@ import { type Entry, type EntryList, isListed, isPinned, PIN, pinMarkIn } from '
 import { hookOf } from '../model/hooks';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
-import { insert, replace, splice } from '../plan/edits';
+import { insert, removeLines, replace, splice } from '../plan/edits';
 import { Refusal } from '../refusal';
 import { oneLine } from '../text/lines';
 import { Lines } from '../text/spans';
 import { addEntry } from './addEntry';
-import { indexOf, insertLines, listsOf, removeLines, withNested } from './listEdits';
+import { indexOf, insertLines, listsOf, withNested } from './listEdits';
 
 /** A note, for the entry that names it, or a line of an index, from 0, with the text that it is expected to have. */
 export interface EntryAddress {

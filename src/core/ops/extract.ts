@@ -1,14 +1,13 @@
 import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
-import { replace } from '../plan/edits';
+import { removeLines, replace } from '../plan/edits';
 import { Refusal } from '../refusal';
 import { findHeader } from '../text/frontMatter';
 import { wholeLines } from '../text/lines';
 import { Lines, type Range } from '../text/spans';
 import { asInstructions, withImportsKept } from './asInstructions';
 import { type NewRule, rulePathFor, ruleText } from './instructionFiles';
-import { removeLines } from './listEdits';
 import { type NewNote, newNote } from './newNote';
 
 export interface Selection {
@@ -33,7 +32,7 @@ export function extractRule(draft: Draft, context: Context, selection: Selection
   return path;
 }
 
-function take(draft: Draft, { path, range, role }: Selection): string {
+export function take(draft: Draft, { path, range, role }: Selection): string {
   const source = draft.text(path);
   const lines = new Lines(source);
   const span = { start: lines.offset(range.start), end: lines.offset(range.end) };

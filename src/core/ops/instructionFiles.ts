@@ -1,7 +1,7 @@
 import type { Context } from '../model/context';
 import { spellImport } from '../model/importSyntax';
 import type { Repositories } from '../model/repositories';
-import { misspellingIn } from '../model/rulePaths';
+import { asPattern } from '../model/rulePaths';
 import { folderSlots, managedSlots, userSlots } from '../model/slots';
 import type { Draft } from '../plan/draft';
 import { Refusal } from '../refusal';
@@ -85,16 +85,6 @@ export function ruleText({ paths = [] }: NewRule, body: string): string {
     paths.length > 0 ? `paths:\n${paths.map((glob) => `  - ${yamlText(asPattern(glob))}\n`).join('')}` : '',
     body,
   );
-}
-
-function asPattern(typed: string): string {
-  const pattern = typed
-    .trim()
-    .replace(/\\(?=[\w*])/g, '/')
-    .replace(/^\.\//, '/');
-  const cause = misspellingIn(pattern);
-  if (cause) throw new Refusal('bad-input', `"${typed}" would match no file: ${cause}.`);
-  return pattern;
 }
 
 /** Even with no fields, a header keeps a body that opens with a horizontal rule from being taken for one. */

@@ -1,7 +1,7 @@
 import { type Entry, type EntryList, entryList, entryLists } from '../model/entries';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
-import { type Edit, insert, replace } from '../plan/edits';
+import { type Edit, insert } from '../plan/edits';
 import { Refusal } from '../refusal';
 import { ancestorsOf } from '../text/blocks';
 import { bomOf, ended, eolOf, withEol, withoutBom } from '../text/lines';
@@ -65,13 +65,6 @@ export function insertLines(text: string, offset: number, lines: string): Edit {
       : eol;
   const gapBelow = joins(after.slice(0, 5000).split('\n', 1)[0] ?? '') ? '' : eol;
   return insert(offset, ended(above, eol).slice(above.length) + gapAbove + own + gapBelow);
-}
-
-/** Takes whole lines out, and with them a blank line that would be left beside another. */
-export function removeLines(text: string, { start, end }: Span): Edit {
-  const blankAbove = /\n[ \t\r]*\n$/.test(text.slice(Math.max(0, start - 100), start));
-  const blankBelow = /^[ \t\r]*\n/.exec(text.slice(end, end + 100))?.[0] ?? '';
-  return replace({ start, end: end + (blankAbove ? blankBelow.length : 0) }, '');
 }
 
 function isRow(line: string): boolean {

@@ -2,12 +2,12 @@ import { type Entry, type EntryList, headingOf, isListed, overflowNotes } from '
 import type { Memory } from '../model/memory';
 import type { Note } from '../model/notes';
 import type { Draft } from '../plan/draft';
-import { splice } from '../plan/edits';
+import { removeLines, splice } from '../plan/edits';
 import { Refusal } from '../refusal';
 import { ended, eolOf } from '../text/lines';
 import { standAlone } from './entryOps';
 import { retarget, unlink } from './links';
-import { listsOf, removeLines } from './listEdits';
+import { listsOf } from './listEdits';
 
 export interface Taken {
   /** Empty if the note has no entry of its own. */

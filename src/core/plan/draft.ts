@@ -1,6 +1,6 @@
 import { explain } from '../model/skips';
-import { type Content, type Files, MAX_FILE_BYTES, type World } from '../model/world';
-import { NOTHING_WRITTEN, Refusal } from '../refusal';
+import { type Content, type Files, MAX_FILE_BYTES, realOf, type World } from '../model/world';
+import { NOTHING_WRITTEN, orRefusal, Refusal } from '../refusal';
 import { type Edit, splice } from './edits';
 import { filesWith } from './overlay';
 import type { FileChange, Plan } from './plan';
@@ -19,7 +19,7 @@ export class Draft {
 
   constructor(
     private readonly saved: World,
-    private readonly guard: Guard,
+    private readonly guard: Guard = () => {},
   ) {
     const files: Files = filesWith(
       saved,
@@ -88,17 +88,22 @@ export class Draft {
     this.notes.add(text);
   }
 
+  /** Takes over a plan that was made on this draft's world. */
+  include({ changes, vacated = [] }: Plan): void {
+    for (const { path, after } of changes) {
+      if (after === null) this.remove(path);
+      else this.write(path, after);
+    }
+    this.vacated.push(...vacated);
+  }
+
   /** Runs a step that the plan can do without. If it is refused, the draft is as it was. */
   attempt(step: () => void): Refusal | undefined {
     const [changes, notes] = [new Map(this.changes), new Set(this.notes)];
-    try {
-      step();
-      return undefined;
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      [this.changes, this.notes] = [changes, notes];
-      return error;
-    }
+    const refusal = orRefusal(step);
+    if (!(refusal instanceof Refusal)) return undefined;
+    [this.changes, this.notes] = [changes, notes];
+    return refusal;
   }
 
   toPlan(title: string): Plan {
@@ -124,7 +129,7 @@ export class Draft {
   }
 
   private keyOf(path: string): string {
-    return this.saved.paths.key(this.saved.files.realPath(path));
+    return this.saved.paths.key(realOf(this.saved, path));
   }
 
   private refusal(path: string, why: string): Refusal {

@@ -24,6 +24,13 @@ export function replace({ start, end }: Span, text: string): Edit {
   return { start, end, text };
 }
 
+/** Takes whole lines out, and with them a blank line that would be left beside another. */
+export function removeLines(text: string, { start, end }: Span): Edit {
+  const blankAbove = /\n[ \t\r]*\n$/.test(text.slice(Math.max(0, start - 100), start));
+  const blankBelow = /^[ \t\r]*\n/.exec(text.slice(end, end + 100))?.[0] ?? '';
+  return replace({ start, end: end + (blankAbove ? blankBelow.length : 0) }, '');
+}
+
 /** The one edit that turns `before` into `after`. It splits neither a CRLF nor a surrogate pair. */
 export function editBetween(before: string, after: string): Edit {
   const splitsPair = (at: number): boolean => /^(?:\r\n|.[\uDC00-\uDFFF])$/s.test(before.slice(at - 1, at + 1));

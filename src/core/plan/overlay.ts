@@ -1,4 +1,4 @@
-import type { Content, Files, FolderEntry, World } from '../model/world';
+import { type Content, type Files, type FolderEntry, realOf, type World } from '../model/world';
 import type { FileChange } from './plan';
 
 /** Later than any file on disk. */
@@ -6,20 +6,24 @@ const JUST_WRITTEN = Number.MAX_SAFE_INTEGER;
 
 /** The files as they would be after the changes, which `keyOf` finds by path. */
 export function filesWith(
-  { files, paths }: World,
+  saved: World,
   changes: () => ReadonlyMap<string, FileChange>,
   keyOf: (path: string) => string,
 ): Files {
+  const { files, paths } = saved;
   const changeAt = (path: string): FileChange | undefined =>
     changes().size > 0 ? changes().get(keyOf(path)) : undefined;
-  const createdBelow = (folder: string): FileChange[] =>
-    [...changes().values()].filter(
-      ({ path, before, after }) => before === null && after !== null && paths.isBelow(folder, path),
-    );
+  /** The names that lead from the folder to each new file. */
+  const createdBelow = (folder: string): string[][] => {
+    const outer = changes().size > 0 ? keyOf(folder) : folder;
+    return [...changes()]
+      .filter(([key, { before, after }]) => before === null && after !== null && paths.isBelow(outer, key))
+      .map(([, { path }]) => paths.relative(realOf(saved, folder), realOf(saved, path)).split('/'));
+  };
   const contentOf = ({ binary }: FileChange, text: string): Content =>
     binary ? { text: '', validUtf8: false, base64: text } : { text, validUtf8: true };
   return {
-    realPath: (path) => files.realPath(path),
+    realPath: (path) => (changeAt(path) ? realOf(saved, path) : files.realPath(path)),
     stat(path) {
       const change = changeAt(path);
       if (!change)
@@ -28,7 +32,7 @@ export function filesWith(
         );
       if (change.after === null) return undefined;
       const modified = files.stat(change.moved ? (change.source ?? path) : path)?.modified ?? JUST_WRITTEN;
-      return { type: 'file', bytes: change.after.length, modified };
+      return { type: 'file', bytes: change.after.length, modified, inode: files.stat(path)?.inode };
     },
     read(path, maxBytes) {
       const change = changeAt(path);
@@ -43,8 +47,7 @@ export function filesWith(
           .filter(({ name }) => changeAt(paths.child(folder, name))?.after !== null)
           .map((entry) => [entry.name, entry]),
       );
-      for (const { path } of createdBelow(folder)) {
-        const [name = '', deeper] = paths.relative(folder, path).split('/');
+      for (const [name = '', deeper] of createdBelow(folder)) {
         if (!entries.has(name)) entries.set(name, { name, type: deeper ? 'folder' : 'file' });
       }
       return entries.size > 0 ? { entries: [...entries.values()] } : { ...listing, entries: [] };

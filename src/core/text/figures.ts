@@ -12,6 +12,10 @@ export function count(value: number, noun: string, plural = `${noun}s`): string 
   return `${grouped(value)} ${value === 1 ? noun : plural}`;
 }
 
+export function inWords(names: readonly string[]): string {
+  return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+}
+
 /** A rule of thumb: four characters a token, but one for each CJK character. */
 export function estimateTokens(text: string): number {
   const narrow = text.replace(/[\u2E80-\uD7FF\uF900-\uFAFF\uFF00-\uFFEF]+/g, '').length;

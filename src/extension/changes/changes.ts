@@ -8,12 +8,22 @@ import type { Client } from '../client';
 import { Owner } from '../disposables';
 import { unsavedFiles } from '../rowTree';
 import type { StartFolders } from '../startFolders';
-import { Previews } from './previews';
+import { Previews, remarksOn } from './previews';
 
 type Answer = Requests['memoryLens/preview']['result'] | undefined;
 
 /** The user has just typed or dragged the whole of these, so they need a preview only if they do more than that. */
-const DIRECT = new Set<Operation['op']>(['newNote', 'editHook', 'pin', 'unpin', 'reorder', 'createInstructions']);
+const DIRECT = new Set<Operation['op']>([
+  'newNote',
+  'editHook',
+  'pin',
+  'unpin',
+  'reorder',
+  'createInstructions',
+  'addRule',
+  'changeRule',
+]);
+const LIST_EDITS = new Set<Operation['op']>(['addRule', 'changeRule', 'removeRule']);
 
 /** The one way from a command to the disk: trust, unsaved files, the preview, errors and Undo. */
 export class Changes extends Owner {
@@ -32,19 +42,26 @@ export class Changes extends Owner {
   }
 
   /** Resolves once the change is written, discarded or refused. */
-  async run(operation: Operation, start = this.start, { preview = !DIRECT.has(operation.op) } = {}): Promise<void> {
+  async run(
+    operation: Operation,
+    start = this.start,
+    { preview = !DIRECT.has(operation.op), evenIfEmpty = false } = {},
+  ): Promise<void> {
     const request = { start, operation };
     const plan = await this.ask('memoryLens/preview', request);
     if (!plan) return;
     if (plan.changes.length === 0) {
-      void vscode.window.showInformationMessage(asPlainText(plan.notes.join(' ') || 'There is nothing to change.'));
+      if (evenIfEmpty) await this.previews.showLoads(plan);
+      const { showInformationMessage, showWarningMessage } = vscode.window;
+      const message = remarksOn(plan).join(' ') || 'There is nothing to change.';
+      void (plan.sync?.findings.length ? showWarningMessage : showInformationMessage)(asPlainText(message));
       return;
     }
     if ((preview || plan.notes.length > 0) && !(await this.previews.confirm(plan))) return;
     const written = await this.ask('memoryLens/apply', request, plan.token);
     if (!written) return;
     if (written.result) await vscode.window.showTextDocument(vscode.Uri.file(written.result), { preview: false });
-    void this.offerUndo(written, operation);
+    void this.offerUndo(written, request);
   }
 
   /** False in Restricted Mode, where it says so. */
@@ -83,21 +100,41 @@ export class Changes extends Owner {
   }
 
   private async explain({ start, operation }: ChangeRequest, { code, message, laterWrite }: Refused): Promise<void> {
-    const ways: Record<string, string> = { stale: 'Preview Again', 'needs-approval': 'Approve…' };
-    const way = laterWrite ? 'Show What Was Written' : ways[code];
-    if (!(await vscode.window.showErrorMessage(asPlainText(message), ...(way ? [way] : [])))) return;
-    if (laterWrite) await this.previews.show('Written since the change', [laterWrite]);
-    else await this.run(code === 'stale' ? operation : { op: 'approve' }, start, { preview: true });
+    const ways = waysOut(code, operation);
+    const labels = laterWrite ? ['Show What Was Written'] : Object.keys(ways);
+    const answer = await vscode.window.showErrorMessage(asPlainText(message), ...labels);
+    const next = answer && ways[answer];
+    if (answer && laterWrite) await this.previews.show('Written since the change', [laterWrite]);
+    else if (next) await this.run(next, start, { preview: true });
   }
 
-  private async offerUndo({ id, title, notes }: PlanReport, { op }: Operation): Promise<void> {
+  private async offerUndo({ id, title, notes }: PlanReport, { start, operation }: ChangeRequest): Promise<void> {
+    const { op } = operation;
     const message = op === 'undo' ? [`${title.replace(/^Undo/, 'Undone:')}.`, ...notes].join(' ') : `Done: ${title}.`;
     const answer = await vscode.window.showInformationMessage(
       asPlainText(message),
+      ...(LIST_EDITS.has(op) ? ['Sync…'] : []),
       ...(id && op !== 'undo' ? ['Undo'] : []),
     );
-    if (answer && id) await this.run({ op: 'undo', id }, this.start, { preview: false });
+    if (answer === 'Sync…') await this.run({ op: 'syncRules', global: isGlobal(operation) }, start);
+    else if (answer && id) await this.run({ op: 'undo', id }, this.start, { preview: false });
   }
+}
+
+/** By the label of its button. */
+function waysOut(code: string, operation: Operation): Record<string, Operation> {
+  if (code === 'stale') return { 'Preview Again': operation };
+  if (code === 'needs-approval') return { 'Approve…': { op: 'approve' } };
+  if (code !== 'edited') return {};
+  const mayDiscard = operation.op === 'syncRules' || operation.op === 'unsyncRules';
+  return {
+    'Adopt Edit…': { op: 'adoptRules', global: isGlobal(operation) },
+    ...(mayDiscard && { 'Discard Edit…': { ...operation, discardEdits: true } }),
+  };
+}
+
+function isGlobal(operation: Operation): boolean {
+  return 'global' in operation && operation.global === true;
 }
 
 async function saveFirst(paths: readonly string[]): Promise<boolean> {

@@ -100,9 +100,14 @@ export async function askNoteFields(title: string): Promise<{ title: string; typ
   return name && type && hook !== undefined ? { title: name, type, hook } : undefined;
 }
 
-export async function askPaths(title: string, required: boolean): Promise<string[] | undefined> {
+export async function askPaths(
+  title: string,
+  required: boolean,
+  given: readonly string[] = [],
+): Promise<string[] | undefined> {
   const prompt = `The files that the rule is for, parted by commas${required ? '' : '. Leave it empty for all files'}`;
   const typed = await askText(title, prompt, {
+    value: given.join(', '),
     placeHolder: 'src/api/**/*.ts, *.sql',
     ...(!required && { validateInput: undefined }),
   });

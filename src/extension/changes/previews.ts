@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { type FileText, type PlanReport, withOrigins } from '../../protocol/changes';
 import { asPlainText } from '../../protocol/plainText';
+import { loadText } from '../../protocol/rules';
 import { Owner } from '../disposables';
 
 const SCHEME = 'memory-lens-preview';
@@ -31,15 +32,16 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
   }
 
   /** Closing the diff, or previewing something else, means no. */
-  async confirm({ title, changes, notes }: PlanReport): Promise<boolean> {
+  async confirm(plan: PlanReport): Promise<boolean> {
+    const { title, changes } = plan;
     this.decide?.(false);
     await vscode.window.tabGroups.close(previewTabs());
-    await this.show(TITLE + title, changes);
+    await this.show(TITLE + title, [...loadsPage(plan), ...changes]);
     const shown = this.shown;
     const agreed = await new Promise<boolean>((decide) => {
       this.decide = decide;
       void vscode.commands.executeCommand('setContext', 'memoryLens.previewing', true);
-      const question = asPlainText([`${title}?`, ...notes].join(' '));
+      const question = asPlainText([`${title}?`, ...remarksOn(plan)].join(' '));
       void vscode.window.showInformationMessage(question, 'Apply', 'Discard').then((answer) => {
         // A notification cannot be withdrawn, so it may outlive its preview.
         if (answer === 'Apply' && this.decide !== decide)
@@ -52,6 +54,15 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
     await vscode.commands.executeCommand('setContext', 'memoryLens.previewing', false);
     await vscode.window.tabGroups.close(previewTabs());
     return agreed;
+  }
+
+  /** For a sync that changes nothing. */
+  async showLoads(plan: PlanReport): Promise<void> {
+    for (const { path, after } of loadsPage(plan)) {
+      const query = `loads.${this.texts.size}.${this.shown}`;
+      this.texts.set(query, after ?? '');
+      await vscode.window.showTextDocument(vscode.Uri.file(path).with({ scheme: SCHEME, query }));
+    }
   }
 
   async show(title: string, changes: readonly FileText[]): Promise<void> {
@@ -92,6 +103,23 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
       await vscode.commands.executeCommand('workbench.action.keepEditor');
     }
   }
+}
+
+export function remarksOn({ notes, sync }: PlanReport): string[] {
+  const findings = sync?.findings ?? [];
+  const more = findings.length > 1 ? [`Problems has ${findings.length - 1} more.`] : [];
+  return [...findings.slice(0, 1).map(({ message }) => message), ...more, ...notes];
+}
+
+/** What each agent loads before and after a sync, as one more file of the diff. */
+function loadsPage({ sync, notes }: PlanReport): FileText[] {
+  if (!sync?.loads.length) return [];
+  const side = (when: 'before' | 'after'): string =>
+    sync.loads.map((load) => `${load.name}: ${loadText(load[when], load.due)}\n`).join('');
+  const remarks = [...new Set([...sync.findings.map(({ message }) => message), ...notes])].map(
+    (remark) => `\n${remark}\n`,
+  );
+  return [{ path: '/What each agent loads.txt', before: side('before'), after: side('after') + remarks.join('') }];
 }
 
 // The API does not tell what a tab of several diffs holds, so a preview is known by its title.

@@ -9,6 +9,9 @@ import {
 } from '../../protocol/changes';
 import { LEVELS } from '../../protocol/reports';
 import type { Client } from '../client';
+import { listCommands } from '../rules/ruleCommands';
+import type { RulesView } from '../rules/rulesView';
+import { syncCommands } from '../rules/syncCommands';
 import { activeFile } from '../startFolders';
 import type { Changes } from './changes';
 import { type Gather, noteCommands } from './noteCommands';
@@ -22,7 +25,7 @@ const LEVEL_HINTS: Record<Operations['createInstructions']['level'], string> = {
 };
 
 /** Registers every command that changes files. */
-export function registerChangeCommands(client: Client, changes: Changes): vscode.Disposable[] {
+export function registerChangeCommands(client: Client, changes: Changes, rules: RulesView): vscode.Disposable[] {
   const pick = new Pickers(client, changes);
   const register = <T>(id: string, run: (argument: T) => Promise<unknown>): vscode.Disposable =>
     vscode.commands.registerCommand(id, (argument: T) => changes.mayWrite() && run(argument));
@@ -35,6 +38,9 @@ export function registerChangeCommands(client: Client, changes: Changes): vscode
   );
   return [
     ...gathered,
+    ...Object.entries({ ...listCommands(rules, changes, pick), ...syncCommands(client, rules, changes) }).map(
+      ([name, run]) => register(`memoryLens.${name}`, run),
+    ),
     register(CHANGE_COMMAND, ({ operation, start }: ChangeRequest) => changes.run(operation, start)),
     register(RELINK_COMMAND, (clicked: Clicked) => relink(changes, pick, clicked)),
     register(SEVERITY_COMMAND, (id?: string) => setSeverity(client, changes, id)),

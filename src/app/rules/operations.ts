@@ -1,0 +1,147 @@
+import { take } from '../../core/ops/extract';
+import { splitNote } from '../../core/ops/noteText';
+import { removeLines } from '../../core/plan/edits';
+import { Refusal } from '../../core/refusal';
+import { adoptEdits } from '../../core/rules/adopt';
+import { chunksOf, textOf } from '../../core/rules/chunks';
+import { foundHosts } from '../../core/rules/hosts/hosts';
+import { identityOf } from '../../core/rules/hosts/reading';
+import { findCandidates, importRules } from '../../core/rules/importing/importRules';
+import { readList, requireList } from '../../core/rules/list';
+import { addRules, changeEdit, findRule, tidied } from '../../core/rules/listEdits';
+import type { Place } from '../../core/rules/place';
+import { HOST_IDS, hostIds, quoted } from '../../core/rules/rule';
+import { readRecord } from '../../core/rules/sync/record';
+import { Survey } from '../../core/rules/sync/survey';
+import { planSync } from '../../core/rules/sync/sync';
+import { withSecrets } from '../../core/rules/sync/wanted';
+import { count, inWords } from '../../core/text/figures';
+import type { Operations } from '../../protocol/changes';
+import type { InList } from '../../protocol/rules';
+import type { Done, Scope } from '../changes/scope';
+import { placeFor, ruleReport } from './reports';
+import { syncInto } from './syncing';
+
+type RuleOperation = Extract<keyof Operations, `${'add' | 'change' | 'remove'}Rule` | `${string}Rules`>;
+
+export const RULE_OPERATIONS: { [Name in RuleOperation]: (scope: Scope, args: Operations[Name]) => Done } = {
+  addRule(scope, args) {
+    const place = placeIn(scope, args);
+    const list = requireList(place);
+    const { text, source } = textFor(scope, args);
+    const { when, paths = [], tools = [] } = args;
+    const rule = tidied({ text, when, paths, tools });
+    const same = list.rules.find(
+      (old) =>
+        !old.off &&
+        old.text === rule.text &&
+        (old.when ?? '') === (rule.when ?? '') &&
+        `${old.paths} ${old.tools}` === `${rule.paths} ${rule.tools}`,
+    );
+    if (same) scope.draft.note(`The list has this already, as rule ${same.number}.`);
+    else addRules(scope.draft, list, [{ ...rule, confirmed: scope.snapshot.facts.dateOf(0) }], source);
+    return {
+      title: `Add the rule ${quoted(rule)}`,
+      rule: drafted(scope, place, same?.number ?? list.rules.length + 1),
+    };
+  },
+  changeRule(scope, args) {
+    const place = placeIn(scope, args);
+    const list = requireList(place);
+    const rule = findRule(list, args.rule);
+    const { confirm, text, when, paths, tools, off } = args.change;
+    const confirmed = confirm ? scope.snapshot.facts.dateOf(0) : undefined;
+    scope.draft.edit(list.path, [changeEdit(list, rule, tidied({ text, when, paths, tools, off, confirmed }))]);
+    const verb = off === undefined ? (confirm ? 'Confirm' : 'Edit') : `Switch ${off ? 'off' : 'on'}`;
+    return { title: `${verb} the rule ${quoted(rule)}`, rule: drafted(scope, place, rule.number) };
+  },
+  removeRule(scope, args) {
+    const place = placeIn(scope, args);
+    const list = requireList(place);
+    const rule = findRule(list, args.rule);
+    scope.draft.edit(list.path, [removeLines(list.source ?? '', rule.chunk)]);
+    return { title: `Remove the rule ${quoted(rule)}`, rule: ruleReport(place, rule) };
+  },
+  syncRules(scope, args) {
+    const choice = {
+      tools: args.tools && hostIds(args.tools),
+      drop: args.drop && hostIds(args.drop),
+      mirror: args.mirror,
+    };
+    return { title: `Sync ${rulesOf(args)}`, sync: syncInto(scope, placeIn(scope, args), choice, args) };
+  },
+  unsyncRules(scope, args) {
+    const drop = args.tools ? hostIds(args.tools) : HOST_IDS;
+    return { title: `Unsync ${rulesOf(args)}`, sync: syncInto(scope, placeIn(scope, args), { drop }, args) };
+  },
+  adoptRules(scope, args) {
+    const place = placeIn(scope, args);
+    const sync = planSync(place, scope.snapshot.facts);
+    const title = 'Adopt edits into the rule list';
+    if (!sync.targets.some(({ state }) => state === 'edited')) {
+      scope.draft.note('No synced rules were edited by hand.');
+      return { title };
+    }
+    adoptEdits(scope.draft, sync);
+    return { title, sync: syncInto(scope, place, {}, { discardEdits: true }) };
+  },
+  importRules(scope, args) {
+    const { draft, snapshot, context } = scope;
+    const { world, facts } = snapshot;
+    const place = placeIn(scope, args);
+    const candidates = findCandidates({ place, outside: facts, start: context.session.cwd, files: args.files });
+    const picked = candidates.filter(({ id }) => args.ids.includes(id));
+    if (picked.length < new Set(args.ids).size)
+      throw new Refusal('bad-input', 'A rule that you picked has changed since it was listed. Pick again.');
+    const title = `Import ${count(picked.length, 'rule')}`;
+    if (picked.length === 0) return { title };
+    importRules(draft, place, picked, facts.dateOf(0));
+
+    // The rules leave their files, so every agent in use that had them from there has to get them by sync.
+    const sources = picked.flatMap(({ places }) => places.filter(({ span }) => span).map(({ path }) => path));
+    const identities = new Set(sources.map((path) => identityOf(world, path)));
+    const readers = [...Survey.ofMachine(place, facts).reading(world)]
+      .filter(([, reads]) => reads.some(({ path }) => identities.has(identityOf(world, path))))
+      .map(([{ host }]) => host);
+    const recorded = readRecord(draft, place)?.tools;
+    const found = foundHosts(place);
+    const joining = [...new Set(readers)].filter(({ id }) => !recorded?.includes(id));
+    const inUse = joining.filter(({ id }) => found.includes(id));
+    const added = inUse.length > 0 || recorded ? inUse : joining;
+    if (recorded && added.length > 0)
+      draft.note(`The sync takes in ${inWords(added.map(({ name }) => name))}, which read these rules until now.`);
+    const tools = [...(recorded ?? found), ...added.map(({ id }) => id)];
+    return { title, sync: syncInto(scope, place, { tools: tools.length > 0 ? tools : undefined }, {}, sources) };
+  },
+};
+
+function placeIn({ snapshot, context }: Scope, args: InList): Place {
+  return placeFor(snapshot.world, context.session.cwd, args);
+}
+
+function rulesOf({ global }: InList): string {
+  return global ? 'the global rules' : 'the rules';
+}
+
+/** The rule as the draft has it. */
+function drafted({ draft }: Scope, place: Place, number: number): Done['rule'] {
+  const list = readList({ ...place, world: draft.world });
+  const rule = list.rules[number - 1];
+  if (withSecrets(draft.world, list).some((one) => one.rule === rule))
+    draft.note('This rule seems to hold a secret, so it is not synced. Take the value out before you commit the list.');
+  return rule && ruleReport(place, rule);
+}
+
+function textFor(
+  scope: Scope,
+  { text = '', selection, note }: Operations['addRule'],
+): { text: string; source?: string } {
+  if (note !== undefined) {
+    const { path, description = '' } = scope.note(note).note;
+    return { text: splitNote(scope.draft.text(path)).body.trim() || description, source: path };
+  }
+  if (!selection) return { text };
+  const taken = take(scope.draft, selection);
+  const [only, other] = chunksOf(taken, { start: 0, end: taken.length });
+  return { text: only && !other ? textOf(taken, only) : taken, source: selection.path };
+}

@@ -1,0 +1,98 @@
+import ignore from 'ignore';
+import { runChecks, SYNC_CHECKS } from '../../core/checks/checks';
+import { invalidRule } from '../../core/checks/invalidRule';
+import { secret } from '../../core/checks/secret';
+import { rulesSubject } from '../../core/checks/subject';
+import { readText } from '../../core/model/world';
+import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
+import { refusalFor } from '../../core/rules/list';
+import type { Place } from '../../core/rules/place';
+import { compromises, labelIn } from '../../core/rules/sync/outcome';
+import { Survey } from '../../core/rules/sync/survey';
+import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
+import { inWords } from '../../core/text/figures';
+import type { SyncOptions, SyncReport } from '../../protocol/rules';
+import type { Scope } from '../changes/scope';
+import { reported } from '../reports';
+import { loadsOf, targetReports } from './reports';
+
+/**
+ * Adds a sync to the scope's draft, on top of whatever that has done to the list.
+ * `sources` are files besides the list whose text is on its way to the targets.
+ */
+export function syncInto(
+  { draft, snapshot }: Scope,
+  saved: Place,
+  choice: Choice,
+  { check, discardEdits }: Pick<SyncOptions, 'check' | 'discardEdits'>,
+  sources: readonly string[] = [],
+): SyncReport {
+  const { facts } = snapshot;
+  const isUntouched = draft.toPlan('').changes.length === 0;
+  const sync = planSync(isUntouched ? saved : { ...saved, world: draft.world }, facts, choice);
+  const { place, list, targets, plan } = sync;
+  const refusal = refusalOf(sync, discardEdits);
+  if (refusal && !check) throw refusal;
+
+  const all = runChecks([rulesSubject({ place, list, sync }, facts)], [secret, invalidRule, ...SYNC_CHECKS]);
+  const findings = all.filter(({ id, severity, remedy }) =>
+    id.startsWith('rules-') ? severity !== 'info' && (check || !remedy) : severity === 'error',
+  );
+  const before = isUntouched ? sync.before : Survey.ofMachine(saved, facts).delivery(saved.world);
+  const report = {
+    tools: sync.record.tools,
+    targets: targetReports(sync),
+    loads: loadsOf(sync, before),
+    findings: findings.map(reported),
+  };
+  const notes = [
+    ...(sync.isFirst && targets.length > 0 ? [firstChoice(sync)] : []),
+    ...(list.rules.length + sync.wanted.length === 0 && targets.length === 0 && !choice.drop
+      ? ['The list has no rules yet.']
+      : []),
+    ...compromises(sync),
+    ...aboutGit(sync, sources),
+  ];
+  for (const note of notes) draft.note(note);
+  if (!refusal) draft.include(plan);
+  return report;
+}
+
+export function refusalOf({ targets }: Sync, discardEdits = false): Refusal | undefined {
+  for (const { path, state, holder } of targets) {
+    if (holder?.fault) return refusalFor(path, holder.fault);
+    if (state !== 'edited' || discardEdits) continue;
+    const place = `${path}:${(holder?.block?.line ?? 0) + 1}`;
+    return new Refusal(
+      'edited',
+      `${place} has synced rules that were edited by hand. Adopt the edit into the list, or discard it.${NOTHING_WRITTEN}`,
+    );
+  }
+  return undefined;
+}
+
+function firstChoice(sync: Sync): string {
+  const names = [...new Set(sync.chosen.map(({ host }) => host.name))];
+  return `This is for ${inWords(names)}. ${labelIn(sync, sync.place.recordPath)} records that choice.`;
+}
+
+/** By the project's top .gitignore: asking git about each file would take longer than the sync. */
+function aboutGit(sync: Sync, sources: readonly string[]): string[] {
+  const { world, scope, root } = sync.place;
+  const patterns = scope === 'project' ? readText(world, world.paths.join(root, '.gitignore')) : undefined;
+  if (!patterns || sync.plan.changes.length === 0) return [];
+  const matcher = ignore().add(patterns);
+  const isIgnored = (path: string): boolean =>
+    world.paths.isBelow(root, path) &&
+    (world.parser.withGlobs(patterns.split('\n'), () => matcher.ignores(world.paths.relative(root, path))) ?? false);
+  const names = (paths: readonly string[]): string => inWords([...new Set(paths)].map((path) => labelIn(sync, path)));
+  const written = [...sync.shared.values()].map(({ path }) => path);
+  const [ignored, committed] = [written.filter(isIgnored), written.filter((path) => !isIgnored(path))];
+  const secluded = [...sources, ...sync.wanted.map(({ path }) => path)].filter(isIgnored);
+  return [
+    ...(ignored.length > 0 ? [`git ignores ${names(ignored)}, so each clone has to sync for itself.`] : []),
+    ...(secluded.length > 0 && committed.length > 0
+      ? [`This moves private text from ${names(secluded)} into ${names(committed)}, which git would commit.`]
+      : []),
+  ];
+}

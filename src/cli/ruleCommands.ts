@@ -1,0 +1,137 @@
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { Refusal } from '../app/snapshot';
+import type { Operations } from '../protocol/changes';
+import { LEVELS } from '../protocol/reports';
+import { collect, linesOf, withWrite } from './change';
+import { FORMATS } from './findingFormats';
+import { noteOf } from './noteCommands';
+import type { RuleOptions } from './ruleActions';
+
+const actions = (): Promise<typeof import('./ruleActions')> => import('./ruleActions');
+
+export function addRuleCommands(program: Command): void {
+  const rules = program
+    .command('rules')
+    .description('keep one list of rules, and sync it to every coding agent')
+    .addHelpText(
+      'after',
+      `\nA <rule> is its number in \`memlens rules list\`, or some of its words.\nThe <ids> of agents: claude-code, codex, opencode, command-code, gemini-cli, cursor, copilot, windsurf, cline.`,
+    );
+  const command = (usage: string, description: string): Command =>
+    rules
+      .command(usage)
+      .description(description)
+      .option('--global', 'the list for every project')
+      .option('--project <dir>', 'a folder of the project')
+      .option('--json', 'print JSON');
+  const tools = (description: string): Option =>
+    new Option('--tools <ids>', `${description}, parted by commas`).argParser(idsOf);
+  const withFields = (on: Command): Command =>
+    on
+      .option('--when <situation>', 'such as "editing JavaScript"')
+      .option('--paths <glob>', 'only for these files; repeat for more', collect)
+      .addOption(tools('only for these agents'))
+      .addOption(new Option('--write', 'not needed: the list is changed at once').hideHelp());
+  const withSync = (on: Command): Command =>
+    on
+      .addOption(tools('agents to add to the recorded ones'))
+      .option('--mirror', "give Claude Code's rule files to the other agents too")
+      .option('--no-mirror', 'stop doing so');
+  const discard = (): Option => new Option('--discard-edits', 'replace synced rules that were edited by hand');
+
+  withFields(command('add [text]', 'add a rule to the list'))
+    .addOption(new Option('--from <file:lines>', 'take the text from a file, such as NOTES.md:4-6').argParser(linesOf))
+    .option('--note <note>', "take the text from a note of Claude's")
+    .action(
+      async (
+        text: string | undefined,
+        options: RuleOptions & { from?: Operations['addRule']['selection']; note?: string },
+      ) => {
+        const { when, paths, tools: ids, from, note, global } = options;
+        if ([text, from, note].filter((given) => given !== undefined).length !== 1)
+          throw new Refusal('bad-flag', "Give the rule's text, or --from, or --note.");
+        const source = { text, selection: from, note: note && noteOf(note) };
+        await (await actions()).editList({ op: 'addRule', ...source, when, paths, tools: ids, global }, options);
+      },
+    );
+
+  const change = async (
+    rule: string,
+    fields: Operations['changeRule']['change'],
+    options: RuleOptions,
+  ): Promise<void> =>
+    (await actions()).editList({ op: 'changeRule', rule: { rule }, change: fields, global: options.global }, options);
+  withFields(command('edit <rule> [text]', 'change a rule; "" takes a field off')).action(
+    (rule: string, text: string | undefined, options: RuleOptions) => {
+      const { when, paths, tools: ids } = options;
+      if ([text, when, paths, ids].every((given) => given === undefined))
+        throw new Refusal('bad-flag', 'Give a new text, --when, --paths or --tools.');
+      return change(rule, { text, when, paths, tools: ids }, options);
+    },
+  );
+  for (const [name, description, fields] of [
+    ['off', 'keep a rule in the list, but give it to no agent', { off: true }],
+    ['on', 'switch a rule on again', { off: false }],
+    ['confirm', 'note that a rule still holds today', { confirm: true }],
+  ] as const) {
+    command(`${name} <rule>`, description).action((rule: string, options: RuleOptions) =>
+      change(rule, fields, options),
+    );
+  }
+  command('remove <rule>', 'remove a rule from the list').action(async (rule: string, options: RuleOptions) =>
+    (await actions()).editList({ op: 'removeRule', rule: { rule }, global: options.global }, options),
+  );
+  command('list', 'show the rules, and the state of each file that carries them').action(async (options: RuleOptions) =>
+    (await actions()).list(options),
+  );
+
+  const sync = async (options: RuleOptions): Promise<void> => {
+    const { global, tools: ids, mirror, check, discardEdits } = options;
+    await (await actions()).sync(
+      { op: 'syncRules', global, tools: ids?.length ? ids : undefined, mirror, check, discardEdits },
+      options,
+    );
+  };
+  withSync(command('preview', 'show what a sync would change, and what each agent then loads')).action(sync);
+  withWrite(withSync(command('sync', 'give each agent each rule once')))
+    .addOption(new Option('--check', 'write nothing, and exit with 1 on drift').conflicts(['write', 'discardEdits']))
+    .addOption(discard())
+    .action(sync);
+  withWrite(command('unsync', 'take the synced rules out of every file'))
+    .addOption(tools('only for these agents'))
+    .addOption(discard())
+    .action(async (options: RuleOptions) => {
+      const { global, tools: ids, discardEdits } = options;
+      await (await actions()).sync({ op: 'unsyncRules', global, tools: ids, discardEdits }, options);
+    });
+  withWrite(command('adopt', 'take edits that were made by hand in synced rules into the list')).action(
+    async (options: RuleOptions) => (await actions()).sync({ op: 'adoptRules', global: options.global }, options),
+  );
+  withWrite(command('import [files...]', "move rules from agents' files, or an export of Aletheia's, into the list"))
+    .addOption(new Option('--pick <numbers>', 'such as 1,4-6; without it, the choices are listed').argParser(rangesOf))
+    .addOption(new Option('--all', 'pick them all').conflicts('pick'))
+    .action(async (files: string[], options: RuleOptions) =>
+      (await actions()).importing(
+        files.map((file) => resolve(file)),
+        options,
+      ),
+    );
+  command('lint', 'report duplicates, contradictions and other faults of the list')
+    .addOption(new Option('--fail-on <level>', 'exit with 1 from this severity up').choices(LEVELS).default('warning'))
+    .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
+    .action(async (options: RuleOptions) => (await actions()).lint(options));
+}
+
+function idsOf(value: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...value.split(/[\s,]+/).filter(Boolean)];
+}
+
+function rangesOf(value: string): [number, number][] {
+  return value.split(',').map((part) => {
+    const [, first, last = first] = /^\s*([1-9]\d*)(?:-(\d+))?\s*$/.exec(part) ?? [];
+    if (!first || Number(last) < Number(first))
+      throw new InvalidArgumentError('Give numbers and ranges, such as 1,4-6.');
+    return [Number(first), Number(last)];
+  });
+}

@@ -1,0 +1,178 @@
+import { findHeader, headerStart } from '../text/frontMatter';
+import { eolOf, withEol, withoutBom } from '../text/lines';
+import type { Parser } from '../text/parser';
+import { proseOf } from '../text/prose';
+import { Lines, type Span, withLf } from '../text/spans';
+import { type Chunk, CONFLICT, chunksOf } from './chunks';
+import type { Fault } from './list';
+
+const BEGIN = '<!-- memlens:rules:begin -->';
+const END = '<!-- memlens:rules:end -->';
+const MARKER = /^[ \t]*<!--[ \t]*memlens:rules:(begin|end)[ \t]*-->[ \t]*$/gim;
+/** It travels with the block, so a fresh clone too can tell an edit by hand, and a file that we made. */
+const STAMP = /^<!-- Edit these in (.+)\. ([\da-z]+)(?: \+([\da-z]+))? -->[ \t]*$/m;
+
+/** From the start of one marker's line to the end of the other's. */
+export interface Block extends Span {
+  /** From 0. */
+  readonly line: number;
+  readonly inside: Span;
+  /** What it holds, less the stamp. */
+  readonly chunks: readonly Chunk[];
+  /** The list that it was written from. */
+  readonly list?: string;
+  /** It does not hold what was written into it. */
+  readonly edited: boolean;
+  /** The checksum of what it holds now. */
+  readonly sum: string;
+  /** That of what was written into it. */
+  readonly written?: string;
+  /** If we made the file, the checksum of its front matter. */
+  readonly made?: string;
+}
+
+export function findBlock(parser: Parser, text: string): Block | Fault | undefined {
+  if (!/memlens:rules:/i.test(text)) return undefined;
+  const found = parser.run(parseBlock, text, 5000);
+  return found ? found.block : { cause: 'is too deeply nested to find the markers in. Simplify it' };
+}
+
+export function isFault(found: Block | Fault | undefined): found is Fault {
+  return found !== undefined && 'cause' in found;
+}
+
+/** A text without its block. */
+export function handWritten(parser: Parser, text: string): string {
+  const block = findBlock(parser, text);
+  return block && !isFault(block) ? text.slice(0, block.start) + text.slice(block.end) : text;
+}
+
+/** Why a block cannot go at the end of this text, if it cannot. */
+export function obstacleIn(parser: Parser, text: string): Fault | undefined {
+  if (headerStart(text) !== undefined && !findHeader(text))
+    return { line: 0, cause: 'opens front matter that is never closed. Close it with ---' };
+  if (!/```|~~~|<!--/.test(text)) return undefined;
+  const prose = parser.run(proseOf, `${text}\n\nx`, 5000);
+  const kind = (['block', 'comment'] as const).find((hidden) => prose?.without(hidden).endsWith('\0'));
+  if (!kind) return undefined;
+  const { line } = new Lines(text).position(prose?.without(kind).search(/(?<!\0)\0+$/) ?? 0);
+  return { line, cause: `opens a ${kind === 'block' ? 'code block' : kind} that is never closed. Close it` };
+}
+
+/** What a formatter or a checkout changes does not count: line ends, blank lines, trailing spaces and bullets. */
+export function canonical(text: string): string {
+  return withLf(text)
+    .split('\n')
+    .flatMap((line) => line.trimEnd().replace(/^(\s*)[*+] /, '$1- ') || [])
+    .join('\n');
+}
+
+/** FNV-1a. */
+export function checksum(text: string): string {
+  let hash = 0x811c9dc5;
+  for (const character of canonical(text)) hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
+  return (hash >>> 0).toString(36);
+}
+
+export interface Contents {
+  readonly entries: readonly string[];
+  /** How the stamp names the list. */
+  readonly list: string;
+  /** For a new file. */
+  readonly header?: string;
+}
+
+/** A file that lacks its last line end still lacks it afterwards, which is also how `withoutBlock` knows. */
+export function withBlock(old: string | undefined, block: Block | undefined, contents: Contents): string {
+  const { entries, list, header = '' } = contents;
+  const text = old ?? header;
+  const eol = eolOf(block ? text.slice(block.start) : text);
+  const body = entries.join('\n');
+  const made = old === undefined ? checksum(header) : block?.made;
+  const inside = withEol(`<!-- Edit these in ${list}. ${checksum(body)}${made ? ` +${made}` : ''} -->\n${body}\n`, eol);
+  if (block) {
+    const isCurrent = !block.edited && block.sum === checksum(body);
+    return isCurrent ? text : text.slice(0, block.inside.start) + inside + text.slice(block.inside.end);
+  }
+  const whole = BEGIN + eol + inside + END;
+  if (withoutBom(text) === '') return text + whole + eol;
+  return text.endsWith('\n') ? text + eol + whole + eol : text + eol + eol + whole;
+}
+
+/** Undefined if the file is one that we made, and holds nothing else. */
+export function withoutBlock(text: string, block: Block): string | undefined {
+  const eol = eolOf(text.slice(block.start));
+  const before = text.slice(0, block.start);
+  const isEnded = text[block.end - 1] === '\n';
+  const gap = !isEnded && before.endsWith(eol + eol) ? eol + eol : before.endsWith(`\n${eol}`) ? eol : '';
+  const rest = before.slice(0, before.length - gap.length) + text.slice(block.end);
+  return block.made === checksum(withoutBom(rest)) ? undefined : rest;
+}
+
+function parseBlock(text: string): { block?: Block | Fault } {
+  const lines = new Lines(text);
+  const lineOf = (offset: number): number => lines.position(offset).line;
+  const prose = proseOf(`${text}\n\nx`).without('block');
+  const markers = [...prose.matchAll(MARKER)].map(({ 1: kind = '', index }) => ({
+    kind: kind.toLowerCase(),
+    line: lineOf(index),
+  }));
+  const open = prose.search(/(?<!\0)\0+$/);
+  if (open >= 0 && STAMP.test(withLf(text.slice(open))))
+    return { block: { line: lineOf(open), cause: 'opens a code block that runs on over the rules. Close it' } };
+  const [begin, end] = markers;
+  if (!begin) return {};
+  const fault = markerFault(markers);
+  if (fault || !end) return { block: fault };
+
+  const startOf = (line: number): number => lines.lineSpan(line).start;
+  const inside = { start: startOf(begin.line + 1), end: startOf(end.line) };
+  const content = text.slice(inside.start, inside.end);
+  const conflict = CONFLICT.exec(content);
+  if (conflict) {
+    const cause =
+      'has a merge conflict among the synced rules. Merge the rule list, keep either side here, and sync again';
+    return { block: { line: lineOf(inside.start + conflict.index), cause } };
+  }
+  const [, list, written, made] = STAMP.exec(content) ?? [];
+  const held = content.replace(STAMP, '');
+  const sum = checksum(held);
+  const chunks = chunksOf(text, inside).filter((chunk) =>
+    canonical(text.slice(chunk.start, chunk.end).replace(STAMP, '')),
+  );
+  const span = { start: startOf(begin.line), end: startOf(end.line + 1) };
+  return {
+    block: {
+      ...span,
+      line: begin.line,
+      inside,
+      chunks,
+      list,
+      made,
+      sum,
+      written,
+      edited: (written ?? checksum('')) !== sum,
+    },
+  };
+}
+
+function markerFault(markers: readonly { kind: string; line: number }[]): Fault | undefined {
+  const [first, second, third] = markers;
+  if (first?.kind === 'end')
+    return {
+      line: first.line,
+      cause: `ends a block of rules that never begins. Put ${BEGIN} on a line above the rules`,
+    };
+  if (!second)
+    return {
+      line: first?.line,
+      cause: `begins a block of rules that never ends. Put ${END} on a line below the rules`,
+    };
+  const extra = second.kind === 'begin' ? second : third;
+  return (
+    extra && {
+      line: extra.line,
+      cause: `has a second ${extra.kind} marker. Keep one block of rules, and delete the other markers`,
+    }
+  );
+}

@@ -1,0 +1,33 @@
+import { commaList } from '../globs';
+import { folderSlots, type Host, inRoot, type Read, type View } from './host';
+import { filesIn, headerField, present, withScope } from './reading';
+
+export const cursor: Host = {
+  id: 'cursor',
+  name: 'Cursor',
+  homes: ({ env, paths }) => [paths.join(env.home, '.cursor')],
+  signs: ['.cursor', '.cursorrules'],
+  project: [
+    {
+      slots: (view) => [
+        ...folderSlots(view.world, inRoot(view, '.cursor/rules'), {
+          ending: '.mdc',
+          always: 'alwaysApply: true',
+          // Cursor takes quotes for part of the glob.
+          scoped: (globs) => `alwaysApply: false\nglobs: ${commaList(globs)}`,
+        }),
+        { path: inRoot(view, 'AGENTS.md'), mayHide: true },
+      ],
+      reads: (view) => [
+        ...present(view.world, ...['AGENTS.md', 'CLAUDE.md', '.cursorrules'].map((name) => inRoot(view, name))),
+        ...cursorRules(view),
+      ],
+    },
+  ],
+  global: [],
+};
+
+export function cursorRules(view: View): Read[] {
+  const files = filesIn(view.world, inRoot(view, '.cursor/rules'), /\.mdc$/);
+  return withScope(view.world, files, (text) => headerField(text, 'alwaysApply') !== 'true');
+}

@@ -1,0 +1,61 @@
+import { importsInText, resolveImport } from '../../model/importSyntax';
+import { byName, isFile, isFolder, readText, realOf, type World } from '../../model/world';
+import { findHeader } from '../../text/frontMatter';
+import { findReferences } from '../../text/references';
+import type { Read } from './host';
+
+const MAX_DEPTH = 5;
+
+/** Equal for every path to one file, through symlinks and hard links. */
+export function identityOf(world: World, path: string): string {
+  return world.files.stat(path)?.inode ?? world.paths.key(realOf(world, path));
+}
+
+export function present(world: World, ...paths: string[]): Read[] {
+  return paths.filter((path) => isFile(world, path)).map((path) => ({ path }));
+}
+
+/** For a host that takes the first of some files, and ignores the rest. */
+export function firstPresent(world: World, ...paths: string[]): Read[] {
+  return present(world, ...paths).slice(0, 1);
+}
+
+export function once(reads: readonly Read[], keyOf: (read: Read) => string | undefined): Read[] {
+  const seen = new Set<string | undefined>();
+  return reads.filter((read) => !seen.has(keyOf(read)) && seen.add(keyOf(read)));
+}
+
+export function filesIn(world: World, folder: string, name: RegExp, depth = MAX_DEPTH): Read[] {
+  return world.files
+    .list(folder)
+    .entries.toSorted(byName)
+    .flatMap((entry) => {
+      const path = world.paths.child(folder, entry.name);
+      if (entry.type === 'folder') return depth > 0 ? filesIn(world, path, name, depth - 1) : [];
+      return name.test(entry.name) && !isFolder(world, path) ? present(world, path) : [];
+    });
+}
+
+/** The files that these import with `@path`, each once. */
+export function importsOf(world: World, reads: readonly Read[], seen = new Set<string>(), depth = MAX_DEPTH): Read[] {
+  return reads.flatMap(({ path }) => {
+    const text = depth > 0 ? (readText(world, path) ?? '') : '';
+    const mentions = text.includes('@') ? (world.parser.run(findReferences, text)?.mentions ?? []) : [];
+    const targets = mentions.flatMap((mention) => importsInText(mention.text));
+    const fresh = present(world, ...targets.map((name) => resolveImport(world, path, name))).filter(
+      (read) => !seen.has(read.path) && seen.add(read.path),
+    );
+    return [...fresh, ...importsOf(world, fresh, seen, depth - 1)];
+  });
+}
+
+/** A field of a rule file's front matter, as written. Cursor's is not YAML, so no parser would take it. */
+export function headerField(text: string, key: string): string | undefined {
+  const { start = 0, end = 0 } = findHeader(text)?.yaml ?? {};
+  const value = new RegExp(`^${key}:(.*(?:\\r?\\n[ \\t]*- .*)*)`, 'm').exec(text.slice(start, end))?.[1];
+  return value?.replace(/\s*\n\s*- /g, ', ').replace(/^[\s,]+|\s+$/g, '') || undefined;
+}
+
+export function withScope(world: World, reads: readonly Read[], isScoped: (text: string) => boolean): Read[] {
+  return reads.map((read) => ({ ...read, scoped: isScoped(readText(world, read.path) ?? '') }));
+}

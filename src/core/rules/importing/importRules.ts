@@ -1,0 +1,137 @@
+import { readText, realOf, type World } from '../../model/world';
+import { Draft } from '../../plan/draft';
+import { removeLines, splice } from '../../plan/edits';
+import { Refusal } from '../../refusal';
+import { findSecrets } from '../../text/secrets';
+import type { Span } from '../../text/spans';
+import { gist } from '../../text/statements';
+import { checksum, findBlock } from '../block';
+import { chunksOf } from '../chunks';
+import { identityOf, once, present } from '../hosts/reading';
+import { requireList } from '../list';
+import { addRules } from '../listEdits';
+import { globalPlace, type Place, projectPlace } from '../place';
+import type { Rule } from '../rule';
+import { type Outside, Survey } from '../sync/survey';
+import { aletheiaBlock, isExport, isSpent, rulesInBlock, rulesInExport } from './aletheia';
+import type { Found } from './found';
+import { bodyOf, rulesInMarkdown } from './markdown';
+
+/** Files that no agent may be reading at the moment, and that hold rules all the same. */
+const ALSO = ['CLAUDE.md', 'AGENTS.md', '.cursorrules', '.windsurfrules'];
+const RULE_FILE = /[/\\](?:\.?rules|Rules|\.clinerules|instructions)[/\\]/;
+
+/** One rule, wherever it is written. */
+export interface Candidate {
+  /** The same for as long as the rule is. */
+  readonly id: string;
+  readonly rule: Rule;
+  readonly places: readonly Found[];
+  /** The list has it already, so importing it only takes the copies out. */
+  readonly listed: boolean;
+}
+
+export interface Source {
+  readonly place: Place;
+  readonly outside: Outside;
+  /** The folder that the user is in. */
+  readonly start: string;
+  /** Without any, the files that agents read. */
+  readonly files?: readonly string[];
+}
+
+export function findCandidates(source: Source): Candidate[] {
+  const { place, files = [] } = source;
+  const { world } = place;
+  const usual = filesOf(place, source.outside);
+  const named = files.flatMap((path) => {
+    const text = new Draft(world).text(path);
+    if (isExport(text)) return rulesInExport(place, path, text);
+    if (/\.jsonl?$/i.test(path))
+      throw new Refusal('bad-input', `${path} is neither Markdown nor an export of Aletheia's.`);
+    // From a file that no agent loads, a rule is copied.
+    const isLoaded = usual.some((other) => identityOf(world, other) === identityOf(world, path));
+    return rulesIn(place, path).map((found) => (isLoaded ? found : { ...found, span: undefined }));
+  });
+  const written = [...usual.flatMap((path) => rulesIn(place, path)), ...inOtherBlocks(source, usual)];
+  const listed = new Set(requireList(place).rules.map(keyOf));
+  const byKey = new Map<string, Found[]>((files.length > 0 ? named : written).map(({ rule }) => [keyOf(rule), []]));
+  for (const found of [...named, ...written]) {
+    const places = byKey.get(keyOf(found.rule));
+    if (!places?.some(({ path, line }) => realOf(world, path) === realOf(world, found.path) && line === found.line))
+      places?.push(found);
+  }
+  return [...byKey].flatMap(([key, places]) => {
+    const rule = places[0]?.rule;
+    // A rule with a secret is not synced, so moving it would take it from every agent.
+    if (!rule || findSecrets(rule.text).length > 0 || (listed.has(key) && !places.some(({ span }) => span))) return [];
+    return [{ id: checksum(key), rule, places, listed: listed.has(key) }];
+  });
+}
+
+/** Moves the rules into the list. */
+export function importRules(draft: Draft, place: Place, picked: readonly Candidate[], confirmed: string): void {
+  const fresh = picked.filter(({ listed }) => !listed);
+  addRules(
+    draft,
+    requireList(place),
+    fresh.map(({ rule }) => ({ ...rule, confirmed })),
+    fresh[0]?.places[0]?.path,
+  );
+  const spans = new Map<string, Span[]>();
+  for (const { path, span } of picked.flatMap(({ places }) => places))
+    if (span) spans.set(realOf(draft.world, path), [...(spans.get(realOf(draft.world, path)) ?? []), span]);
+  for (const [path, own] of spans) {
+    const old = draft.text(path);
+    const cut = without(old, own);
+    const block = aletheiaBlock(cut);
+    const rest = block && isSpent(cut, block) ? without(cut, [block]) : cut;
+    if (block) draft.note("Switch Aletheia's rule sync off, or it writes these rules back.");
+    const isBare = chunksOf(rest, bodyOf(rest)).every(({ kind }) => kind === 'heading' || kind === 'break');
+    if (isBare && RULE_FILE.test(path.slice(place.root.length))) draft.remove(path);
+    else draft.write(path, rest);
+  }
+}
+
+/** The files of this scope that agents read, but for the user's private ones. */
+function filesOf(place: Place, outside: Outside): string[] {
+  const { world, root, scope } = place;
+  const reads = [...Survey.ofMachine(place, outside).reading(world).values()].flat().filter(({ later }) => !later);
+  const also = scope === 'project' ? present(world, ...ALSO.map((name) => world.paths.join(root, name))) : [];
+  return once([...reads, ...also], ({ path }) => identityOf(world, path))
+    .map(({ path }) => path)
+    .filter((path) => /\.mdc?$|rules$/i.test(path) && !place.objection(path))
+    .filter((path) => scope === 'global' || (world.paths.contains(root, path) && !path.endsWith('.local.md')));
+}
+
+function rulesIn(place: Place, path: string): Found[] {
+  const text = textOf(place.world, path);
+  const ours = findBlock(place.world.parser, text);
+  // With broken markers, there is no telling our lines from the user's.
+  if (ours && 'cause' in ours) return [];
+  return [...rulesInMarkdown(place.world, path, text), ...rulesInBlock(place, path, text)];
+}
+
+/** Aletheia's rules for everywhere are in the project's files too, and would load from there a second time. */
+function inOtherBlocks({ place, outside, start }: Source, usual: readonly string[]): Found[] {
+  const project = place.scope === 'global' ? projectPlace(place.world, start) : undefined;
+  return (project ? filesOf(project, outside) : [])
+    .filter((path) => !usual.includes(path))
+    .flatMap((path) => rulesInBlock(globalPlace(place.world), path, textOf(place.world, path)));
+}
+
+function textOf(world: World, path: string): string {
+  const draft = new Draft(world);
+  return draft.attempt(() => draft.read(path)) ? '' : (readText(world, path) ?? '');
+}
+
+function keyOf({ text, when = '', paths = [] }: Rule): string {
+  return JSON.stringify([text.length > 2000 ? text : gist(text), gist(when).replace(/^when /, ''), paths]);
+}
+
+/** From the last up, so that each sees the gap that the one below it has left. */
+function without(text: string, spans: readonly Span[]): string {
+  return spans
+    .toSorted((a, b) => b.start - a.start)
+    .reduce((rest, span) => splice(rest, [removeLines(rest, span)]), text);
+}

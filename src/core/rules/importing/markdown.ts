@@ -1,0 +1,106 @@
+import { resolveImport } from '../../model/importSyntax';
+import { readBody } from '../../model/markdown';
+import { scopeOf } from '../../model/rulePaths';
+import { stubTarget } from '../../model/symlinkStub';
+import { isFile, type World } from '../../model/world';
+import { findHeader, readFrontMatter } from '../../text/frontMatter';
+import { bomOf, oneLine } from '../../text/lines';
+import { Lines, type Span, withLf } from '../../text/spans';
+import { type Chunk, chunksOf, textOf } from '../chunks';
+import { narrows } from '../globs';
+import { headerField } from '../hosts/reading';
+import { valuesIn } from '../listSyntax';
+import type { Rule } from '../rule';
+import type { Found } from './found';
+
+const OPENS = /^\s*<!--(?=.*\b(?:begin|start)\b).*-->\s*$/i;
+const CLOSES = /^\s*<!--(?=.*\bend\b).*-->\s*$/i;
+const LEADS_IN = /[:：]\**$|^\*\*[^*\n]+\*\*$/;
+
+export function bodyOf(text: string): Span {
+  return { start: findHeader(text)?.removed.end ?? bomOf(text).length, end: text.length };
+}
+
+/** The list items and paragraphs of an instruction file, each with what it cannot be understood without. */
+export function rulesInMarkdown(world: World, path: string, text: string): Found[] {
+  if (stubTarget(world, path, text)) return [];
+  const scope = scopeIn(world, path, text);
+  const lines = new Lines(text);
+  const groups: { chunks: Chunk[]; when?: string }[] = [];
+  let when: string | undefined;
+  for (const chunk of outsideBlocks(text, chunksOf(text, bodyOf(text)))) {
+    if (chunk.kind === 'heading')
+      when = /^#+ +((?:when|before|after|while|if) .*?)[ #]*$/i.exec(textOf(text, chunk))?.[1];
+    if (!['item', 'text', 'code'].includes(chunk.kind)) continue;
+    const last = groups.at(-1)?.chunks;
+    if (last && continues(text, last, chunk)) last.push(chunk);
+    else groups.push({ chunks: [chunk], when });
+  }
+  return groups.flatMap(({ chunks: [first, ...rest], when: situation }) => {
+    if (!first) return [];
+    const span = { start: first.start, end: rest.at(-1)?.end ?? first.end };
+    const whole =
+      rest.length > 0
+        ? withLf(text.slice(span.start, span.end))
+            .replace(/[ \t]+$/gm, '')
+            .trim()
+        : textOf(text, first);
+    // In the list an import would be text, and the file would load no more.
+    const imports = readBody(world.parser, `x ${whole}`).imports.some((name) =>
+      isFile(world, resolveImport(world, path, name)),
+    );
+    if (whole === '' || imports || (rest.at(-1) ?? first).unclosed) return [];
+    const rule = { ...scope, text: whole, when: [scope.when, situation].filter(Boolean).join(', ') || undefined };
+    return [{ rule, path, span, line: lines.position(span.start).line }];
+  });
+}
+
+/** What lies between a begin and an end comment is some tool's, which would write it again. */
+function outsideBlocks(text: string, chunks: readonly Chunk[]): Chunk[] {
+  const is = (shape: RegExp, chunk: Chunk): boolean => chunk.kind === 'comment' && shape.test(textOf(text, chunk));
+  const lastEnd = chunks.findLastIndex((chunk) => is(CLOSES, chunk));
+  let inside = false;
+  return chunks.filter((chunk, at) => {
+    inside = at < lastEnd && (inside ? !is(CLOSES, chunk) : is(OPENS, chunk));
+    return !inside;
+  });
+}
+
+/** Code goes with the text above it, a list with the line that leads in, and a numbered step with the others. */
+function continues(text: string, group: readonly Chunk[], chunk: Chunk): boolean {
+  const [first] = group;
+  const last = group.at(-1);
+  if (!first || !last || text.slice(last.end, chunk.start).trim() !== '') return false;
+  if (chunk.kind === 'code' || (last.kind === 'text' && LEADS_IN.test(textOf(text, last)))) return true;
+  return (
+    chunk.kind === 'item' &&
+    last.kind !== 'text' &&
+    (/\d/.test(chunk.bullet)
+      ? group.some(({ bullet }) => /\d/.test(bullet))
+      : first.kind === 'text' && last.kind === 'item')
+  );
+}
+
+/** What the front matter of a rule file says, by the rules of the host that it is for. */
+function scopeIn(world: World, path: string, text: string): Omit<Rule, 'text'> {
+  const { parser, paths } = world;
+  const name = paths.withSlashes(path);
+  const field = (key: string): string | undefined => headerField(text, key)?.replace(/^(["'])([^"']*)\1$/, '$2');
+  // Other hosts match a glob without a slash at the top alone.
+  const scoped = (globs: readonly string[]): Omit<Rule, 'text'> => (narrows(globs) ? { paths: globs } : {});
+  const anchored = (key: string): string[] =>
+    valuesIn(field(key) ?? '').map((glob) => (glob.includes('/') ? glob : `/${glob}`));
+  const onRequest = (): Omit<Rule, 'text'> => ({
+    when: oneLine(
+      field('description') ? `this is relevant (${field('description')})` : `asked for ${paths.basename(path)}`,
+    ),
+  });
+  if (name.endsWith('.mdc') || field('trigger')) {
+    if (field('alwaysApply') === 'true' || field('trigger') === 'always_on') return {};
+    const globs = valuesIn(field('globs')?.replace(/^\[(.*)\]$/, '$1') ?? '');
+    return globs.length > 0 && (field('trigger') ?? 'glob') === 'glob' ? scoped(globs) : onRequest();
+  }
+  if (name.endsWith('.instructions.md')) return scoped(anchored('applyTo'));
+  if (/\/(?:\.clinerules|\.cline|Cline)\//.test(name)) return scoped(anchored('paths'));
+  return name.includes('/rules/') ? scoped(scopeOf(world, readFrontMatter(parser, text)?.data.paths) ?? []) : {};
+}

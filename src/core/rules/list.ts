@@ -1,0 +1,99 @@
+import { explain } from '../model/skips';
+import { MAX_FILE_BYTES } from '../model/world';
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
+import { grouped } from '../text/figures';
+import { findHeader } from '../text/frontMatter';
+import { bomOf } from '../text/lines';
+import { Lines } from '../text/spans';
+import { type Chunk, CONFLICT, chunksOf, textOf } from './chunks';
+import { type Field, ruleFrom, splitItem } from './listSyntax';
+import type { Place } from './place';
+import type { Rule } from './rule';
+
+export const MAX_RULES = 2000;
+
+export interface ListedRule extends Rule {
+  /** From 1. */
+  readonly number: number;
+  /** From 0. */
+  readonly line: number;
+  readonly chunk: Chunk;
+  readonly fields: readonly Field[];
+}
+
+/** Something that keeps a file from being used. `cause` follows the file's name in a sentence, and gives the way out. */
+export interface Fault {
+  /** From 0. */
+  readonly line?: number;
+  readonly cause: string;
+}
+
+export interface RuleList {
+  readonly path: string;
+  /** Undefined if there is no list. */
+  readonly source?: string;
+  readonly rules: readonly ListedRule[];
+  /** Paragraphs among the rules, which no agent gets. */
+  readonly strays: readonly Chunk[];
+  readonly fault?: Fault;
+}
+
+export function readList({ world, listPath: path, objection }: Place): RuleList {
+  const content = world.files.read(path, MAX_FILE_BYTES);
+  const empty = { path, rules: [], strays: [] };
+  const cause = objection(path);
+  if (cause) return { ...empty, fault: { cause } };
+  if (content === 'missing') return empty;
+  if (typeof content === 'string')
+    return { ...empty, fault: { cause: `cannot be read: ${explain({ code: content })}` } };
+  if (!content.validUtf8) return { ...empty, fault: { cause: 'is not valid UTF-8. Save it as UTF-8' } };
+  const source = content.text;
+  return { path, source, ...world.parser.remember(parseList, source, () => parseList(source)) };
+}
+
+export function requireList(place: Place): RuleList {
+  const list = readList(place);
+  if (list.fault) throw refusalFor(list.path, list.fault);
+  return list;
+}
+
+export function faultText(path: string, { line, cause }: Fault): string {
+  return `${path}${line === undefined ? '' : `:${line + 1}`} ${cause}.`;
+}
+
+export function refusalFor(path: string, fault: Fault): Refusal {
+  return new Refusal('bad-input', faultText(path, fault) + NOTHING_WRITTEN);
+}
+
+function parseList(source: string): Omit<RuleList, 'path' | 'source'> {
+  const lines = new Lines(source);
+  const lineOf = (offset: number): number => lines.position(offset).line;
+  const header = findHeader(source);
+  // Two horizontal rules with rules between them are no front matter.
+  const hasHeader = header && /^\s*[\w-]+:/.test(source.slice(header.yaml.start, header.yaml.end));
+  const chunks = chunksOf(source, { start: hasHeader ? header.removed.end : bomOf(source).length, end: source.length });
+  const items = chunks.filter(({ kind }) => kind === 'item');
+  const conflict = CONFLICT.exec(source);
+  const unclosed = chunks.find((chunk) => chunk.unclosed);
+  const faults = [
+    conflict && { line: lineOf(conflict.index), cause: 'has a merge conflict. Resolve it first' },
+    unclosed && {
+      line: lineOf(unclosed.start),
+      cause: `opens a ${unclosed.kind === 'code' ? 'code block' : 'comment'} that is never closed. Close it first`,
+    },
+    items.length > MAX_RULES && { cause: `has more than ${grouped(MAX_RULES)} rules, which is the limit` },
+  ];
+  const fault = faults.find(Boolean);
+  if (fault) return { rules: [], strays: [], fault };
+  const rules = items
+    .map((chunk) => ({ chunk, ...splitItem(textOf(source, chunk)) }))
+    .filter(({ text }) => text !== '')
+    .map(({ chunk, text, fields }, at) => ({
+      ...ruleFrom(text, fields),
+      number: at + 1,
+      line: lineOf(chunk.start),
+      chunk,
+      fields,
+    }));
+  return { rules, strays: chunks.filter(({ kind }) => kind === 'text' || kind === 'code') };
+}

@@ -1,0 +1,60 @@
+import { Refusal } from '../refusal';
+import { shorten } from '../text/figures';
+import { oneLine } from '../text/lines';
+import { maskIn } from '../text/secrets';
+
+export const HOST_IDS = [
+  'claude-code',
+  'codex',
+  'opencode',
+  'command-code',
+  'gemini-cli',
+  'cursor',
+  'copilot',
+  'windsurf',
+  'cline',
+] as const;
+export type HostId = (typeof HOST_IDS)[number];
+
+export interface Rule {
+  /** Markdown, with LF line ends. */
+  readonly text: string;
+  /** The situation, such as "editing JavaScript". */
+  readonly when?: string;
+  readonly paths?: readonly string[];
+  /** As written, so one may name no host. Without any, the rule is for all. */
+  readonly tools?: readonly string[];
+  readonly off?: boolean;
+  /** A date, as in 2027-01-31. */
+  readonly confirmed?: string;
+}
+
+export function isHostId(id: string): id is HostId {
+  return HOST_IDS.some((known) => known === id);
+}
+
+export function noSuchHost(id: string): string {
+  return `There is no agent "${id}". The ids are ${HOST_IDS.join(', ')}.`;
+}
+
+export function hostIds(typed: readonly string[]): HostId[] {
+  return typed.map((name) => {
+    const id = name.trim().toLowerCase();
+    if (isHostId(id)) return id;
+    throw new Refusal('bad-input', noSuchHost(name));
+  });
+}
+
+export function isFor({ tools }: Rule, host: HostId): boolean {
+  return !tools?.length || tools.includes(host);
+}
+
+/** Whether some host gets both. */
+export function meet(a: Rule, b: Rule): boolean {
+  return !a.off && !b.off && HOST_IDS.some((host) => isFor(a, host) && isFor(b, host));
+}
+
+/** For a title or a message. */
+export function quoted({ text }: Pick<Rule, 'text'>): string {
+  return `"${shorten(oneLine(maskIn(text)), 50)}"`;
+}

@@ -1,0 +1,76 @@
+import { readText, type World } from '../../model/world';
+import { Draft } from '../../plan/draft';
+import { withBlock, withoutBlock } from '../block';
+import type { Slot } from '../hosts/host';
+import { identityOf } from '../hosts/reading';
+import type { Place } from '../place';
+import { attempt, type Holder } from './holders';
+import type { Layout } from './layout';
+
+/** The blocks that are on disk, and the changes that turn them into those of a layout. */
+export class Blocks {
+  constructor(
+    private readonly place: Place,
+    readonly holders: ReadonlyMap<string, Holder>,
+    /** Those of every host. */
+    readonly slots: readonly Slot[],
+    private readonly made: readonly string[],
+  ) {}
+
+  /** The files as they would be. */
+  trial(layout: Layout): World {
+    const { draft } = this.draft(layout);
+    const { world } = draft;
+    // A hard link changes with the file that is written.
+    for (const { path, after } of draft.toPlan('').changes) {
+      const inode = world.files.stat(path)?.inode;
+      for (const slot of inode ? this.slots : [])
+        if (identityOf(world, slot.path) === inode) draft.write(slot.path, after ?? '');
+    }
+    return world;
+  }
+
+  /** `made` is what the record is to list. */
+  draft(layout: Layout): { draft: Draft; made: string[] } {
+    const { place, holders } = this;
+    const { world, listName: list } = place;
+    const draft = new Draft(world);
+    const made = new Set(this.made);
+    for (const [identity, { path, text, block }] of holders) {
+      if (!block || layout.has(identity)) continue;
+      const rest = withoutBlock(text, block);
+      if (rest === undefined) draft.remove(path);
+      else draft.write(path, rest);
+    }
+    for (const { path, companion } of this.slots) {
+      if (!companion || layout.has(identityOf(world, path))) continue;
+      if (!attempt(place, draft.world, (trial) => companion.detach(trial, new Set()))) companion.detach(draft, made);
+    }
+    for (const [identity, { path, header, rules, companion }] of layout) {
+      const holder = holders.get(identity);
+      if (holder?.fault) continue;
+      const target = holder?.path ?? path;
+      const entries = rules.map(({ entry }) => entry);
+      draft.write(target, withBlock(readText(world, target), holder?.block, { entries, list, header }));
+      companion?.attach(draft, made);
+    }
+    tendFolders(
+      world,
+      draft,
+      made,
+      [...layout.values()].map(({ path }) => path),
+    );
+    return { draft, made: [...made] };
+  }
+}
+
+/** Notes the folders that the draft makes, and removes those of them that it empties. */
+function tendFolders({ files, paths }: World, draft: Draft, made: Set<string>, inUse: readonly string[]): void {
+  for (const { path, before, after } of draft.toPlan('').changes) {
+    for (const folder of paths.chain(paths.dirname(path)).toReversed()) {
+      if (before === null && !files.stat(folder)) made.add(folder);
+      const isNeeded = [...inUse, ...made].some((other) => paths.isBelow(folder, other));
+      if (after === null && !isNeeded && made.delete(folder)) draft.vacate(folder);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+/** A file that could carry rules. Lists of numbers have one for each agent. */
+export interface Option {
+  /** How often each agent gets its text. */
+  readonly times: readonly number[];
+  readonly scoped: boolean;
+  /** What using it at all costs, gravest first. */
+  readonly price: readonly number[];
+}
+
+/** What an agent is to a rule. It is `barred` if chosen and not meant to get it, and `spared` if only that would be better. */
+export type Standing = 'due' | 'barred' | 'spared' | 'indifferent';
+
+/** Rules that can go to the same files. */
+export interface Group {
+  readonly size: number;
+  readonly scoped: boolean;
+  readonly standings: readonly Standing[];
+  /** It gets them already, in a file that is not ours to change. */
+  readonly served: readonly boolean[];
+}
+
+export interface Cover<T> {
+  /** For each group. */
+  readonly picks: readonly (readonly T[])[];
+  readonly cost: readonly number[];
+}
+
+/** Compares two costs, of which an earlier number outweighs all later ones. */
+export function byCost(a: readonly number[], b: readonly number[]): number {
+  const at = a.findIndex((value, index) => value !== b[index]);
+  return at < 0 ? 0 : (a[at] ?? 0) - (b[at] ?? 0);
+}
+
+/**
+ * The files for each group, with, in this order, the fewest rules that are missed, that leak, that arrive twice,
+ * that lose an agent's own scoping and that reach a spared agent, and then at the lowest price.
+ * `given` are paid for in any case. `scopes` tells the agents that have scoping.
+ */
+export function cover<T extends Option>(
+  groups: readonly Group[],
+  options: readonly T[],
+  given: readonly T[],
+  scopes: readonly boolean[],
+): Cover<T> {
+  const used = new Set(given);
+  const picks = new Map<Group, readonly T[]>();
+  const faults: number[][] = [];
+  const dueIn = ({ standings }: Group): number => standings.filter((standing) => standing === 'due').length;
+  // A rule for a few agents has the least choice of files, and the others can then share those.
+  for (const group of groups.toSorted((a, b) => dueIn(a) - dueIn(b))) {
+    const best = coverOne(
+      group,
+      options.filter(({ scoped }) => group.scoped || !scoped),
+      used,
+      scopes,
+    );
+    picks.set(group, best.picked);
+    faults.push(best.faults.map((value) => value * group.size));
+    for (const option of best.picked) used.add(option);
+  }
+  return {
+    picks: groups.map((group) => picks.get(group) ?? []),
+    cost: [...total(faults), ...total([...used].map(({ price }) => price))],
+  };
+}
+
+function coverOne<T extends Option>(
+  { standings, served, scoped }: Group,
+  options: readonly T[],
+  used: ReadonlySet<T>,
+  scopes: readonly boolean[],
+): { picked: readonly T[]; faults: number[] } {
+  const due = standings.flatMap((standing, agent) => (standing === 'due' && !served[agent] ? [agent] : []));
+  const reachable = due.filter((agent) => options.some(({ times }) => times[agent]));
+  const faultsOf = (picked: readonly T[]): number[] => {
+    let [leaks, repeats, inWords, spared] = [0, 0, 0, 0];
+    for (const [agent, standing] of standings.entries()) {
+      const times = picked.reduce((sum, option) => sum + (option.times[agent] ?? 0), 0);
+      if (times === 0) continue;
+      if (standing === 'barred') leaks++;
+      if (standing === 'spared') spared++;
+      if (standing !== 'due') continue;
+      repeats += times - Number(!served[agent]);
+      if (scoped && scopes[agent] && picked.some((option) => !option.scoped && option.times[agent])) inWords++;
+    }
+    return [due.length - reachable.length, leaks, repeats, inWords, spared];
+  };
+
+  let best: { picked: readonly T[]; cost: number[] } | undefined;
+  // No cost falls when a file is added, so a branch ends as soon as it is no better than the best so far.
+  const search = (picked: readonly T[]): void => {
+    const cost = [
+      ...faultsOf(picked),
+      ...total(picked.filter((option) => !used.has(option)).map(({ price }) => price)),
+    ];
+    if (best && byCost(cost, best.cost) >= 0) return;
+    const next = reachable.find((agent) => !picked.some(({ times }) => times[agent]));
+    if (next === undefined) best = { picked, cost };
+    else for (const option of options) if (option.times[next]) search([...picked, option]);
+  };
+  search([]);
+  const picked = best?.picked ?? [];
+  return { picked, faults: faultsOf(picked) };
+}
+
+const MAX_TERMS = 5;
+
+function total(lists: readonly (readonly number[])[]): number[] {
+  return Array.from({ length: MAX_TERMS }, (_, at) => lists.reduce((sum, list) => sum + (list[at] ?? 0), 0));
+}

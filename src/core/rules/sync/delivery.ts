@@ -1,0 +1,59 @@
+import { readText, type World } from '../../model/world';
+import { type Block, canonical, findBlock, isFault } from '../block';
+import type { Read } from '../hosts/host';
+import { identityOf } from '../hosts/reading';
+import type { Reader, Reading } from './survey';
+import type { Wanted } from './wanted';
+
+/** One way in which a rule comes to an agent. */
+export interface Arrival {
+  readonly read: Read;
+  /** The agent stops reading before the rule's end. */
+  readonly isCut: boolean;
+}
+
+/** Which rules each agent gets in one state of the files. */
+export class Delivery {
+  private readonly arrivals = new Map<Reader, Map<string, Arrival[]>>();
+
+  constructor(
+    readonly world: World,
+    readonly reading: Reading,
+  ) {}
+
+  /** A mirrored rule also arrives in its own file. */
+  of(reader: Reader, { key, path }: Wanted): Arrival[] {
+    const found = this.arrivals.get(reader) ?? this.collect(reader);
+    this.arrivals.set(reader, found);
+    return [...(found.get(key) ?? []), ...(found.get(identityOf(this.world, path)) ?? [])];
+  }
+
+  /** The text of a file that arrives and is not ours. */
+  handWritten({ path, cut }: Read): string {
+    const { text, block } = this.open(path);
+    const arriving = text.slice(0, cut?.at);
+    return block ? arriving.slice(0, block.start) + arriving.slice(block.end) : arriving;
+  }
+
+  private collect(reader: Reader): Map<string, Arrival[]> {
+    const found = new Map<string, Arrival[]>();
+    for (const read of (this.reading.get(reader) ?? []).filter(({ later }) => !later)) {
+      const { text, block } = this.open(read.path);
+      const add = (key: string, end: number): void => {
+        found.set(key, [...(found.get(key) ?? []), { read, isCut: end > (read.cut?.at ?? end) }]);
+      };
+      add(identityOf(this.world, read.path), text.length);
+      for (const { start, end } of block?.chunks ?? []) {
+        const entry = text.slice(start, end).trimEnd();
+        add(canonical(entry), start + entry.length);
+      }
+    }
+    return found;
+  }
+
+  private open(path: string): { text: string; block?: Block } {
+    const text = readText(this.world, path) ?? '';
+    const block = findBlock(this.world.parser, text);
+    return { text, block: isFault(block) ? undefined : block };
+  }
+}

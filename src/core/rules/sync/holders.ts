@@ -1,0 +1,79 @@
+import { explain } from '../../model/skips';
+import { stubTarget } from '../../model/symlinkStub';
+import { MAX_FILE_BYTES, readText, realOf, type World } from '../../model/world';
+import { Draft } from '../../plan/draft';
+import { type Block, findBlock, isFault, obstacleIn } from '../block';
+import type { Read } from '../hosts/host';
+import { type Slot, STEM } from '../hosts/host';
+import { filesIn, identityOf } from '../hosts/reading';
+import type { Fault } from '../list';
+import { type Place, PROJECT_LIST } from '../place';
+
+/** A file with the markers of this list in it. It has a block, or a fault that keeps it from being touched. */
+export interface Holder {
+  /** With links resolved. */
+  readonly path: string;
+  readonly text: string;
+  readonly block?: Block;
+  readonly fault?: Fault;
+}
+
+const OWN_NAME = new RegExp(`^${STEM}[.-]`);
+const NOT_UTF8 = { cause: 'is not valid UTF-8, and rewriting it would damage it. Save it as UTF-8' };
+
+/** By identity. A block is looked for wherever we could have put it, and wherever an agent would read it. */
+export function findHolders(place: Place, slots: readonly Slot[], reads: readonly Read[]): Map<string, Holder> {
+  const { world } = place;
+  const { files, parser, paths } = world;
+  const scoped = slots.flatMap((slot) => (slot.scoped ? filesIn(world, paths.dirname(slot.path), OWN_NAME, 0) : []));
+  const holders = new Map<string, Holder>();
+  for (const { path } of [...slots, ...scoped, ...reads.filter(({ later }) => !later)]) {
+    const content = files.read(path, MAX_FILE_BYTES);
+    if (typeof content === 'string') continue;
+    const text = content.utf16 ?? content.text;
+    const found = findBlock(parser, text);
+    if (!found || place.objection(path) || (!isFault(found) && isForeign(place, found))) continue;
+    const state = isFault(found) ? { fault: found } : content.validUtf8 ? { block: found } : { fault: NOT_UTF8 };
+    if (!holders.has(identityOf(world, path)))
+      holders.set(identityOf(world, path), { path: realOf(world, path), text, ...state });
+  }
+  return holders;
+}
+
+/** Why rules cannot go into a slot, if they cannot. */
+export function faultOf(place: Place, world: World, { path, companion }: Slot): Fault | undefined {
+  const { files, parser, paths } = world;
+  const cause = place.objection(path);
+  if (cause) return { cause };
+  const content = files.read(path, MAX_FILE_BYTES);
+  if (typeof content === 'string' && content !== 'missing')
+    return { cause: `cannot be changed: ${explain({ code: content })}` };
+  if (typeof content !== 'string' && !content.validUtf8) return NOT_UTF8;
+  const inTheWay = paths
+    .chain(paths.dirname(path))
+    .find((folder) => (files.stat(folder)?.type ?? 'folder') !== 'folder');
+  if (inTheWay) return { cause: `cannot be made, because ${inTheWay} is no folder` };
+  const text = readText(world, path) ?? '';
+  const stub = stubTarget(world, path, text);
+  if (stub) return { cause: `holds only the name ${stub}, as git leaves a symlink that it cannot make` };
+  const found = findBlock(parser, text);
+  if (found && !isFault(found) && isForeign(place, found)) return { cause: `holds the rules of ${found.list}` };
+  const refusal = companion && attempt(place, world, (draft) => companion.attach(draft, new Set()));
+  return refusal
+    ? { cause: `cannot be used: ${refusal.replace(/\.$/, '')}` }
+    : found
+      ? undefined
+      : obstacleIn(parser, text);
+}
+
+/** Why a step would be refused, if it would. */
+export function attempt(place: Place, world: World, step: (draft: Draft) => void): string | undefined {
+  const draft = new Draft(world);
+  const refusal = draft.attempt(() => step(draft));
+  const objected = draft.toPlan('').changes.find(({ path }) => place.objection(path));
+  return refusal?.why ?? (objected && `${objected.path} ${place.objection(objected.path)}.`);
+}
+
+function isForeign({ scope }: Place, { list }: Block): boolean {
+  return list !== undefined && (list === PROJECT_LIST) !== (scope === 'project');
+}

@@ -1,0 +1,138 @@
+import { displayPath } from '../../model/locations';
+import { count, inWords } from '../../text/figures';
+import { gist, statementsIn } from '../../text/statements';
+import { canonical } from '../block';
+import { narrows } from '../globs';
+import { HOSTS } from '../hosts/hosts';
+import { identityOf } from '../hosts/reading';
+import { faultText } from '../list';
+import { isFor, quoted } from '../rule';
+import type { Arrival } from './delivery';
+import type { Reader } from './survey';
+import type { Sync } from './sync';
+import type { Wanted } from './wanted';
+
+/** Text that an agent will not get, even after a sync. */
+export interface Shortfall {
+  readonly path: string;
+  readonly line: number;
+  readonly message: string;
+}
+
+export function labelIn({ place: { world, scope, root } }: Pick<Sync, 'place'>, path: string): string {
+  return displayPath(world, path, scope === 'project' ? root : undefined);
+}
+
+export function shortfalls(sync: Sync): Shortfall[] {
+  const found = [...sync.chosen.flatMap((reader) => undelivered(sync, reader)), ...pushedOut(sync)];
+  // Findings are told apart by their place.
+  const byPlace = new Map<string, Shortfall>();
+  for (const one of found) {
+    const key = `${one.path}:${one.line}`;
+    byPlace.set(key, { ...one, message: [byPlace.get(key)?.message, one.message].filter(Boolean).join(' ') });
+  }
+  return [...byPlace.values()];
+}
+
+/** What is less than once each and no more, but is the best that can be had. */
+export function compromises(sync: Sync): string[] {
+  const { after, chosen, dropped, wanted, record, place, held } = sync;
+  const cases = new Map<string, { rules: Set<Wanted>; agents: Set<string> }>();
+  for (const reader of after.reading.keys()) {
+    for (const one of wanted) {
+      const words = compromise(sync, reader, one, after.of(reader, one));
+      if (!words) continue;
+      const known = cases.get(words) ?? { rules: new Set(), agents: new Set() };
+      cases.set(words, known);
+      known.rules.add(one);
+      known.agents.add(chosen.includes(reader) || dropped.includes(reader) ? reader.name : reader.host.name);
+    }
+  }
+  return [
+    ...[...cases].map(([words, { rules, agents }]) => {
+      const [only] = rules;
+      const what = only && rules.size === 1 ? quoted(only.rule) : count(rules.size, 'rule');
+      return `${inWords([...agents])} ${agents.size === 1 ? 'gets' : 'get'} ${what} ${words}`;
+    }),
+    ...alsoByHand(sync),
+    ...held.map((path) => `${labelIn(sync, path)} is not mirrored, because it holds a secret.`),
+    ...HOSTS.filter((host) => record.tools.includes(host.id) && host[place.scope].length === 0).map(
+      ({ name }) => `${name} has no file for rules that hold everywhere. Paste them into its settings.`,
+    ),
+  ];
+}
+
+function compromise(
+  sync: Sync,
+  reader: Reader,
+  { rule, path }: Wanted,
+  arrivals: readonly Arrival[],
+): string | undefined {
+  const ours = arrivals.filter(({ read }) => read.path !== path);
+  if (ours.length === 0) return undefined;
+  const files = inWords([...new Set(arrivals.map(({ read }) => labelIn(sync, read.path)))]);
+  if (!isFor(rule, reader.host.id))
+    return `from ${files}, though meant for other agents. No choice of files avoids that.`;
+  if (sync.dropped.includes(reader)) return `from ${files} still, which other agents need.`;
+  const isChosen = sync.chosen.includes(reader);
+  if (arrivals.length > 1 && (isChosen || ours.length < arrivals.length))
+    return `${arrivals.length === 2 ? 'twice' : `${arrivals.length} times`}, from ${files}. No choice of files avoids that.`;
+  const { world, root } = sync.place;
+  const canScope = (): boolean =>
+    reader.agent.slots({ world, root, nested: [], names: [] }).some(({ scoped }) => scoped);
+  return isChosen && rule.paths?.length && !ours[0]?.read.scoped && narrows(rule.paths) && canScope()
+    ? `in every conversation, with the paths in words: other agents need ${files}, and a scoped file would be a second copy.`
+    : undefined;
+}
+
+function alsoByHand(sync: Sync): string[] {
+  const { after, chosen, wanted } = sync;
+  const gists = new Set(wanted.map(({ rule }) => gist(rule.text)));
+  const reads = chosen.flatMap((reader) => after.reading.get(reader) ?? []).filter(({ later }) => !later);
+  return [...new Map(reads.map((read) => [identityOf(after.world, read.path), read])).values()].flatMap((read) => {
+    const same = statementsIn(after.world.parser, after.handWritten(read)).filter(({ text }) => gists.has(gist(text)));
+    return same.length === 0
+      ? []
+      : `${labelIn(sync, read.path)} also has ${count(same.length, 'rule')} of the list written by hand. Import Rules takes that copy out.`;
+  });
+}
+
+function undelivered(sync: Sync, reader: Reader): Shortfall[] {
+  const { after, obstacles, targets } = sync;
+  const due = sync.wanted.filter(({ rule }) => isFor(rule, reader.host.id));
+  const cut = due.flatMap((one) => {
+    const arrivals = after.of(reader, one);
+    const { path = '', cut: at } = (arrivals.every(({ isCut }) => isCut) && arrivals[0]?.read) || {};
+    const advice = 'Shorten that file or the list.';
+    return at
+      ? [
+          {
+            ...one,
+            message: `${reader.name} cuts this rule off in ${labelIn(sync, path)}: it reads only ${at.limit}. ${advice}`,
+          },
+        ]
+      : [];
+  });
+  const missed = due.filter((one) => after.of(reader, one).length === 0);
+  const [first] = missed;
+  if (!first || targets.some(({ state }) => state === 'blocked')) return cut;
+  const obstacle = obstacles.get(reader);
+  const why = obstacle
+    ? faultText(labelIn(sync, obstacle.path), obstacle)
+    : 'With its settings on this machine, it reads none of the files that can carry them. Unsync and sync to choose files anew.';
+  const more = missed.length > 1 ? ` and ${missed.length - 1} more` : '';
+  return [...cut, { ...first, message: `${reader.name} does not get this rule${more}. ${why}` }];
+}
+
+/** Hand-written text that fitted within an agent's limit without the rules. */
+function pushedOut(sync: Sync): Shortfall[] {
+  const { bare, after, chosen } = sync;
+  return chosen.flatMap((reader) =>
+    (after.reading.get(reader) ?? []).flatMap((read) => {
+      const old = read.cut && bare.reading.get(reader)?.find(({ path }) => path === read.path);
+      if (!old || canonical(after.handWritten(read)).length >= canonical(bare.handWritten(old)).length) return [];
+      const message = `The synced rules push the end of this file out of what ${reader.name} reads: ${read.cut?.limit}.`;
+      return [{ path: read.path, line: 0, message }];
+    }),
+  );
+}

@@ -1,0 +1,59 @@
+import * as v from 'valibot';
+import { parseJson } from '../../model/jsonFile';
+import type { Draft } from '../../plan/draft';
+import { eolOf, withEol, withoutBom } from '../../text/lines';
+import { refusalFor } from '../list';
+import type { Place } from '../place';
+import { HOST_IDS, type HostId } from '../rule';
+
+const Stored = v.object({
+  format: v.optional(v.literal(1)),
+  tools: v.array(v.picklist(HOST_IDS)),
+  mirror: v.optional(v.boolean(), false),
+  names: v.optional(v.record(v.string(), v.array(v.pipe(v.string(), v.regex(/^[^/\\]+$/)))), {}),
+  made: v.optional(v.array(v.string()), []),
+});
+
+/** What `sync.json` keeps beside a list, so that every machine comes to the same files. */
+export interface SyncRecord {
+  readonly tools: readonly HostId[];
+  /** The files of `.claude/rules/` go to the other hosts too. */
+  readonly mirror: boolean;
+  /** By host, the `extraNames` of the machine that chose it. */
+  readonly names: Readonly<Record<string, readonly string[]>>;
+  /** The folders and settings that a sync added, and an unsync takes away. */
+  readonly made: readonly string[];
+}
+
+export function readRecord(draft: Draft, { root, recordPath, objection }: Place): SyncRecord | undefined {
+  const cause = objection(recordPath);
+  if (cause) throw refusalFor(recordPath, { cause });
+  const text = draft.read(recordPath);
+  if (text === undefined) return undefined;
+  const { values, error } = parseJson(draft.world, withoutBom(text));
+  const { success, output, issues } = v.safeParse(Stored, values);
+  if (success) return { ...output, made: output.made.map((name) => draft.world.paths.resolveWritten(root, name)) };
+  const why = error?.cause ?? `"${v.getDotPath(issues[0])}" is not valid`;
+  throw refusalFor(recordPath, { cause: `cannot be read, because ${why}. Mend or delete it` });
+}
+
+/** With no host left, there is nothing to record. */
+export function writeRecord(draft: Draft, place: Place, record: SyncRecord): void {
+  const { recordPath, root } = place;
+  const textOf = ({ tools, mirror, names, made }: SyncRecord): string => {
+    const stored = {
+      format: 1,
+      tools: HOST_IDS.filter((id) => tools.includes(id)),
+      ...(mirror && { mirror }),
+      ...(Object.keys(names).length > 0 && { names }),
+      ...(made.length > 0 && { made: made.map((path) => draft.world.paths.relative(root, path)).sort() }),
+    };
+    return `${JSON.stringify(stored, undefined, 2)}\n`;
+  };
+  const old = readRecord(draft, place);
+  if (record.tools.length === 0) {
+    if (old) draft.remove(recordPath);
+  } else if (!old || textOf(old) !== textOf(record)) {
+    draft.write(recordPath, withEol(textOf(record), eolOf(draft.read(recordPath) ?? '')));
+  }
+}

@@ -1,0 +1,113 @@
+import type { World } from '../../model/world';
+import { Draft } from '../../plan/draft';
+import type { Plan } from '../../plan/plan';
+import { checksum } from '../block';
+import { foundHosts } from '../hosts/hosts';
+import { identityOf } from '../hosts/reading';
+import { type RuleList, refusalFor, requireList } from '../list';
+import type { Place } from '../place';
+import { HOST_IDS, type HostId } from '../rule';
+import { Blocks } from './blocks';
+import { findHolders, type Holder } from './holders';
+import type { Layout, Planned } from './layout';
+import { type Brief, type Placing, placeRules } from './placing';
+import { readRecord, type SyncRecord, writeRecord } from './record';
+import { extraNames, type Outside, Survey } from './survey';
+import { mirrored, wantedFrom } from './wanted';
+
+export interface Choice {
+  /** Hosts to add to the recorded ones. Without a record or any of these, those that are found. */
+  readonly tools?: readonly HostId[];
+  readonly drop?: readonly HostId[];
+  readonly mirror?: boolean;
+}
+
+/** A file that holds rules or leads to them, or is going to. */
+export interface Target {
+  readonly path: string;
+  readonly state: 'in-sync' | 'behind' | 'edited' | 'blocked';
+  readonly holder?: Holder;
+  /** Undefined if the file is to have no block. */
+  readonly planned?: Planned;
+}
+
+export interface Sync extends Placing, Pick<Brief, 'wanted' | 'chosen' | 'dropped' | 'bare' | 'before'> {
+  readonly place: Place;
+  readonly list: RuleList;
+  readonly record: SyncRecord;
+  /** The hosts were found, not chosen. */
+  readonly isFirst: boolean;
+  /** Files that are not mirrored, because they hold a secret. */
+  readonly held: readonly string[];
+  readonly targets: readonly Target[];
+  /** It replaces a block that was edited by hand, so look at `targets` first. */
+  readonly plan: Plan;
+}
+
+export function planSync(place: Place, outside: Outside, choice: Choice = {}): Sync {
+  const { world } = place;
+  const old = readRecord(new Draft(world), place);
+  const record = recordFor(place, old, choice);
+  const isUnsync = record.tools.length === 0;
+  const list: RuleList = isUnsync ? { path: place.listPath, rules: [], strays: [] } : requireList(place);
+  const machine = Survey.ofMachine(place, outside);
+  const before = machine.delivery(world);
+  const slots = machine.readers.flatMap((reader) => [
+    ...machine.slots(reader, world),
+    ...machine.slots(reader, world, 'personalSlots'),
+  ]);
+  const holders = findHolders(place, slots, [...before.reading.values()].flat());
+  const [first] = holders.values();
+  if (first && list.source === undefined && !isUnsync && !old?.mirror) {
+    const cause = `is missing, but ${first.path} holds its rules. Bring the list back, or unsync to remove them`;
+    throw refusalFor(list.path, { cause });
+  }
+
+  const blocks = new Blocks(place, holders, slots, record.made);
+  const bare = holders.size > 0 || old ? machine.delivery(blocks.trial(new Map())) : before;
+  const mirror = record.mirror && !isUnsync ? mirrored(bare.world, place) : { rules: [], held: [] };
+  const brief = {
+    wanted: [...wantedFrom(world, list), ...mirror.rules],
+    chosen: machine.readers.filter(({ host }) => record.tools.includes(host.id)),
+    dropped: machine.readers.filter(
+      ({ host }) =>
+        choice.drop?.includes(host.id) && (old?.tools.includes(host.id) ?? choice.drop.length < HOST_IDS.length),
+    ),
+    bare,
+    before,
+  };
+  const placing = placeRules({ ...brief, machine, git: outside.git, names: record.names, blocks });
+  const { draft } = blocks.draft(placing.layout);
+  const targets = targetsOf(world, draft.toPlan(''), holders, placing.layout);
+  if (old || placing.layout.size > 0 || choice.tools)
+    writeRecord(draft, place, { ...record, made: blocks.draft(placing.shared).made });
+  const isFirst = !old && !choice.tools;
+  return { ...brief, ...placing, place, list, record, isFirst, held: mirror.held, targets, plan: draft.toPlan('') };
+}
+
+function recordFor(place: Place, old: SyncRecord | undefined, { tools, drop = [], mirror }: Choice): SyncRecord {
+  const found = old || tools ? [] : foundHosts(place);
+  const named = [...(old?.tools ?? []), ...(tools ?? []), ...found];
+  if (!old && named.length === 0) named.push('claude-code');
+  const isFresh = (id: HostId): boolean => !old || (named.includes(id) && !old.tools.includes(id));
+  const now = place.scope === 'project' ? extraNames(place.world) : {};
+  const names = HOST_IDS.map((id) => [id, (isFresh(id) ? now : old?.names)?.[id] ?? []] as const);
+  return {
+    tools: HOST_IDS.filter((id) => named.includes(id) && !drop.includes(id)),
+    mirror: mirror ?? old?.mirror ?? false,
+    names: Object.fromEntries(names.filter(([, own]) => own.length > 0)),
+    made: old?.made ?? [],
+  };
+}
+
+function targetsOf(world: World, { changes }: Plan, holders: ReadonlyMap<string, Holder>, layout: Layout): Target[] {
+  const changed = new Map(changes.map(({ path }) => [identityOf(world, path), path]));
+  return [...new Set([...layout.keys(), ...holders.keys(), ...changed.keys()])].map((identity) => {
+    const [holder, planned] = [holders.get(identity), layout.get(identity)];
+    const { block, fault } = holder ?? {};
+    // The same change, made by hand in both places, loses nothing.
+    const edited = block?.edited && block.sum !== checksum(planned?.rules.map(({ entry }) => entry).join('\n') ?? '');
+    const state = fault ? 'blocked' : edited ? 'edited' : changed.has(identity) ? 'behind' : 'in-sync';
+    return { path: holder?.path ?? planned?.path ?? changed.get(identity) ?? '', state, holder, planned };
+  });
+}

@@ -1,0 +1,75 @@
+import { readBody } from '../../model/markdown';
+import { scopeOf } from '../../model/rulePaths';
+import { readText, type World } from '../../model/world';
+import { readFrontMatter } from '../../text/frontMatter';
+import { withoutBom } from '../../text/lines';
+import { findSecrets } from '../../text/secrets';
+import { withLf } from '../../text/spans';
+import { canonical, findBlock } from '../block';
+import { claudeRulesFolder } from '../hosts/claudeCode';
+import { filesIn } from '../hosts/reading';
+import type { ListedRule, RuleList } from '../list';
+import type { Place } from '../place';
+import type { Rule } from '../rule';
+import { entryFor } from '../wording';
+
+/** A rule that is to be synced. */
+export interface Wanted {
+  readonly rule: Rule;
+  readonly entry: string;
+  /** Equal for the entry wherever it is found. */
+  readonly key: string;
+  /** Where it is written: in the list, or in a file that is mirrored. */
+  readonly path: string;
+  readonly line: number;
+}
+
+export interface Secretive {
+  readonly rule: ListedRule;
+  readonly kind: string;
+}
+
+export function withSecrets({ parser }: World, { source = '', rules }: RuleList): Secretive[] {
+  const secrets = parser.remember(findSecrets, source, () => findSecrets(source)) ?? [];
+  return rules.flatMap((rule) => {
+    const secret = secrets.find(({ start, end }) => start < rule.chunk.end && rule.chunk.start < end);
+    return secret ? [{ rule, kind: secret.kind }] : [];
+  });
+}
+
+/** A rule that is listed twice goes out once, to the hosts of both. */
+export function wantedFrom(world: World, list: RuleList): Wanted[] {
+  const held = new Set(withSecrets(world, list).map(({ rule }) => rule));
+  const byKey = new Map<string, Wanted>();
+  for (const rule of list.rules.filter((listed) => !listed.off && !held.has(listed))) {
+    const next = wanted(world, rule, list.path, rule.line);
+    const twin = byKey.get(next.key);
+    const tools = twin?.rule.tools?.length && rule.tools?.length ? [...twin.rule.tools, ...rule.tools] : [];
+    byKey.set(next.key, twin ? { ...twin, rule: { ...twin.rule, tools } } : next);
+  }
+  return [...byKey.values()];
+}
+
+/** The user's own files in Claude Code's folder of rules, each as one rule, and those that are held back for a secret. */
+export function mirrored(world: World, place: Place): { rules: Wanted[]; held: string[] } {
+  const { parser, paths } = world;
+  const folder = claudeRulesFolder(world, place.scope === 'project' ? place.root : undefined);
+  const files = filesIn(world, folder, /\.md$/)
+    .filter(({ path }) => !place.objection(path))
+    .map(({ path }) => ({ path, source: readText(world, path) ?? '' }))
+    .filter(({ source }) => !findBlock(parser, source));
+  const held = files.filter(({ source }) => findSecrets(source).length > 0);
+  const rules = files.flatMap((file) => {
+    const body = withLf(withoutBom(readBody(parser, file.source).text)).trim();
+    if (body === '' || held.includes(file)) return [];
+    const globs = scopeOf(world, readFrontMatter(parser, file.source)?.data.paths);
+    const text = `${globs ? 'from' : 'From'} \`${paths.relative(place.root, file.path)}\`:\n\n${body}`;
+    return [wanted(world, { text, paths: globs }, file.path, 0)];
+  });
+  return { rules, held: held.map(({ path }) => path) };
+}
+
+function wanted({ parser }: World, rule: Rule, path: string, line: number): Wanted {
+  const entry = entryFor(parser, rule);
+  return { rule, entry, key: canonical(entry), path, line };
+}

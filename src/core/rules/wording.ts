@@ -1,0 +1,65 @@
+import { readBody } from '../model/markdown';
+import type { Parser } from '../text/parser';
+import { asItem, THEMATIC_BREAK } from './chunks';
+import { narrows } from './globs';
+import type { Rule } from './rule';
+
+const CONJUNCTION = /^(?:when|whenever|while|if|unless|before|after|during|for|in|on) /i;
+const FENCE = /(^[ \t]*(`{3,})[^`\n]*\n[\s\S]*?^[ \t]*\2$)/m;
+const INLINE = /\\[\\`@]|(?<!`)(`+)(?!`)((?:[^\n]|\n(?!\n)){1,2000}?)(?<!`)\1(?!`)|`+|<!--/g;
+const MENTION = /(?<![\p{L}\p{N}/])@[^\s`\0]*[^\s`\0.,;:!?)\]*_"']|(?<![\p{L}\p{N}/])@\.+|(?<![\p{L}\p{N}/])@_+/gu;
+
+/** A rule as every agent gets it: one list item. It names its files even where a host can scope it, since some ignore that. */
+export function entryFor(parser: Parser, rule: Rule): string {
+  const lead = leadOf(rule);
+  const text = lead + (lead && /^(?:```|~~~|#+ |[-*+>|] |\d+[.)] )/.test(rule.text) ? '\n' : lead && ' ') + rule.text;
+  const entry = asItem(inert(text, true));
+  // What looks like a fence is none if it is indented too far, and Claude Code then follows an import in it.
+  return /\s@/.test(entry) && readBody(parser, entry).imports.length > 0 ? asItem(inert(text, false)) : entry;
+}
+
+/** The situation and the files, as they stand before the text. */
+export function leadOf({ when, paths = [] }: Omit<Rule, 'text'>): string {
+  const list = (globs: readonly string[]): string => globs.map((glob) => `\`${glob.replace(/^!/, '')}\``).join(' or ');
+  const [taken, left] = [false, true].map((negated) => list(paths.filter((glob) => glob.startsWith('!') === negated)));
+  const words = [
+    when && `${CONJUNCTION.test(when) ? '' : 'when '}${when.replace(/[:,.]+$/, '')}`,
+    narrows(paths) && `for ${taken ? `files that match ${taken}` : 'all files'}${left && `, except ${left}`}`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+  return words && `${words.charAt(0).toUpperCase()}${words.slice(1)}:`;
+}
+
+/** The same words, with nothing left that a host takes for an import, a comment or a marker. */
+function inert(text: string, keepFences: boolean): string {
+  const parts = keepFences ? text.split(FENCE) : [text];
+  const safe = parts
+    .map((part, at) => [inertProse(part), part.replace(/^(\s*<)(?=!--\s*memlens:)/gim, '$1\\'), ''][at % 3])
+    .join('');
+  return THEMATIC_BREAK.test(`- ${safe.split('\n', 1)[0]}`) ? `\\${safe}` : safe;
+}
+
+/**
+ * Copilot imports `\@x`, and Claude Code imports from a code span in a list if a space comes first. No host imports
+ * an `@` right after a backtick. Gemini CLI pairs backticks over the whole file, so a lone one becomes an entity.
+ */
+function inertProse(prose: string): string {
+  const spans: string[] = [];
+  const held = prose.replaceAll('\0', '\uFFFD').replace(INLINE, (match, ticks?: string, code?: string) => {
+    if (match === '<!--') return '<\\!--';
+    if (match === '\\@') return '@';
+    if (!ticks || !code) return match.replace(/\\?`/g, '&#96;');
+    const flat = code.replace(/\s*\n\s*/g, ' ');
+    spans.push(
+      ticks +
+        flat.replace(/^\s+(?=@)/, '').replace(/(`?)\s+(?=@)/g, `$1${ticks.length > 1 ? ' ' : ''}${ticks} ${ticks}`) +
+        ticks,
+    );
+    return '\0';
+  });
+  return held.replace(MENTION, '`$&`').replace(/\0/g, (_, at: number, all: string) => {
+    const span = spans.shift() ?? '';
+    return `${all[at - 1] === '`' ? ' ' : ''}${span}${all[at + 1] === '`' ? ' ' : ''}`;
+  });
+}

@@ -1,0 +1,117 @@
+/** Rule lists and their sync. Scripts depend on the reports: add fields, and change none. */
+
+import type { ReportedFinding } from './reports';
+
+export interface InList {
+  /** The list for everywhere, and not the project's. */
+  readonly global?: boolean;
+}
+
+export interface RuleFields {
+  readonly text?: string;
+  readonly when?: string;
+  readonly paths?: readonly string[];
+  readonly tools?: readonly string[];
+}
+
+/** Its number or some of its words, and the text that it is expected to have. */
+export interface RuleAddress {
+  readonly rule: string;
+  readonly text?: string;
+}
+
+export interface SyncOptions {
+  /** Hosts to add to the recorded ones. */
+  readonly tools?: readonly string[];
+  /** Hosts to take off them. */
+  readonly drop?: readonly string[];
+  readonly mirror?: boolean;
+  readonly discardEdits?: boolean;
+  /** A block that cannot be written is reported, and the plan is then empty. Otherwise it is refused. */
+  readonly check?: boolean;
+}
+
+export interface RuleReport {
+  readonly number: number;
+  readonly text: string;
+  readonly when: string | null;
+  readonly paths: readonly string[];
+  /** Empty for all. */
+  readonly tools: readonly string[];
+  readonly enabled: boolean;
+  readonly confirmed: string | null;
+  readonly scope: 'project' | 'global';
+  readonly path: string;
+  readonly line: number;
+}
+
+export interface TargetReport {
+  readonly path: string;
+  readonly state: 'in-sync' | 'behind' | 'edited' | 'blocked';
+  /** The chosen hosts that read it. */
+  readonly tools: readonly string[];
+}
+
+export interface RulesReport {
+  readonly rules: readonly RuleReport[];
+  readonly tools: readonly string[];
+  readonly targets: readonly TargetReport[];
+}
+
+/** What one agent loads of a scope's files. */
+export interface Load {
+  readonly files: readonly { readonly path: string; readonly label: string; readonly scoped: boolean }[];
+  /** How many of the rules that are meant for it arrive whole. */
+  readonly rules: number;
+  /** Of the files that are not scoped. */
+  readonly tokens: number;
+}
+
+export interface SyncReport {
+  readonly tools: readonly string[];
+  /** As they are before the change. */
+  readonly targets: readonly TargetReport[];
+  readonly loads: readonly {
+    readonly tool: string;
+    readonly name: string;
+    /** The number of rules that are meant for it. */
+    readonly due: number;
+    readonly before: Load;
+    readonly after: Load;
+  }[];
+  readonly findings: readonly ReportedFinding[];
+}
+
+export interface Importable extends Required<RuleFields> {
+  readonly id: string;
+  /** The list has it already, so importing it only takes the copies out. */
+  readonly listed: boolean;
+  readonly sources: readonly { readonly path: string; readonly line: number; readonly label: string }[];
+}
+
+export interface HostChoice {
+  readonly id: string;
+  readonly name: string;
+  readonly chosen: boolean;
+  readonly found: boolean;
+}
+
+/** What a command that is run on a row of the Rules view works on. */
+export interface AboutRules extends Required<InList> {
+  readonly start: string;
+  readonly rule?: RuleReport;
+  readonly state?: TargetReport['state'];
+  /** On a list's own row. */
+  readonly list?: {
+    readonly path: string;
+    readonly exists: boolean;
+    readonly hosts: readonly HostChoice[];
+    readonly mirror: boolean;
+  };
+}
+
+export function loadText({ files, rules, tokens }: Load, due: number): string {
+  if (files.length === 0) return 'nothing';
+  const names = files.map(({ label, scoped }) => (scoped ? `${label} (scoped)` : label));
+  return `${names.join(', ')} · ${due > 0 ? `${rules} of ${due} rules · ` : ''}~${tokens} tokens`;
+}
