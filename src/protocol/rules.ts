@@ -113,5 +113,5 @@ export interface AboutRules extends Required<InList> {
 export function loadText({ files, rules, tokens }: Load, due: number): string {
   if (files.length === 0) return 'nothing';
   const names = files.map(({ label, scoped }) => (scoped ? `${label} (scoped)` : label));
-  return `${names.join(', ')} · ${due > 0 ? `${rules} of ${due} rules · ` : ''}~${tokens} tokens`;
+  return `${names.join(', ')} · ${due > 0 ? `${rules} of ${due} rule${due === 1 ? '' : 's'} · ` : ''}~${tokens} tokens`;
 }

@@ -15,7 +15,10 @@ export function portable(globs: readonly string[]): Glob[] {
     const bare = glob.replace(/^!/, '').replace(/^\.\//, '/');
     const name = bare.replace(/\/$/, '');
     const path = name.includes('/') ? name.replace(/^\//, '') : `**/${name}`;
-    return spellings(path, bare.endsWith('/')).map((pattern) => (glob.startsWith('!') ? `!${pattern}` : pattern));
+    const patterns = spellings(path, bare.endsWith('/'));
+    if (!glob.startsWith('!')) return patterns;
+    // Nothing can be excepted from a folder that matches as a whole, so the folder is excepted too.
+    return patterns.flatMap((pattern) => [`!${pattern.replace(/\/\*\*\/\*$/, '')}`, `!${pattern}`]);
   });
   const all = written.every((glob) => glob.startsWith('!')) ? ['**/*', ...written] : written;
   return [...new Set(all)].map((glob) => ({ pattern: glob.replace(/^!/, ''), negated: glob.startsWith('!') }));

@@ -13,9 +13,14 @@ const MENTION = /(?<![\p{L}\p{N}/])@[^\s`\0]*[^\s`\0.,;:!?)\]*_"']|(?<![\p{L}\p{
 export function entryFor(parser: Parser, rule: Rule): string {
   const lead = leadOf(rule);
   const text = lead + (lead && /^(?:```|~~~|#+ |[-*+>|] |\d+[.)] )/.test(rule.text) ? '\n' : lead && ' ') + rule.text;
-  const entry = asItem(inert(text, true));
-  // What looks like a fence is none if it is indented too far, and Claude Code then follows an import in it.
-  return /\s@/.test(entry) && readBody(parser, entry).imports.length > 0 ? asItem(inert(text, false)) : entry;
+  const entry = asItem(inert(text));
+  return misleads(parser, entry) ? entry.replace(/[@`]/g, (mark) => `&#${mark.charCodeAt(0)};`) : entry;
+}
+
+/** Claude Code and Gemini CLI each pair backticks in a way of their own, which an odd fence can trip. */
+function misleads(parser: Parser, entry: string): boolean {
+  const outsideCode = entry.replace(/(?<!`)(`+)(?!`)[\s\S]*?\1/g, 'x');
+  return /`|\s@[A-Za-z./]/.test(outsideCode) || (entry.includes('@') && readBody(parser, entry).imports.length > 0);
 }
 
 /** The situation and the files, as they stand before the text. */
@@ -32,9 +37,9 @@ export function leadOf({ when, paths = [] }: Omit<Rule, 'text'>): string {
 }
 
 /** The same words, with nothing left that a host takes for an import, a comment or a marker. */
-function inert(text: string, keepFences: boolean): string {
-  const parts = keepFences ? text.split(FENCE) : [text];
-  const safe = parts
+function inert(text: string): string {
+  const safe = text
+    .split(FENCE)
     .map((part, at) => [inertProse(part), part.replace(/^(\s*<)(?=!--\s*memlens:)/gim, '$1\\'), ''][at % 3])
     .join('');
   return THEMATIC_BREAK.test(`- ${safe.split('\n', 1)[0]}`) ? `\\${safe}` : safe;
@@ -50,11 +55,13 @@ function inertProse(prose: string): string {
     if (match === '<!--') return '<\\!--';
     if (match === '\\@') return '@';
     if (!ticks || !code) return match.replace(/\\?`/g, '&#96;');
-    const flat = code.replace(/\s*\n\s*/g, ' ');
     spans.push(
-      ticks +
-        flat.replace(/^\s+(?=@)/, '').replace(/(`?)\s+(?=@)/g, `$1${ticks.length > 1 ? ' ' : ''}${ticks} ${ticks}`) +
-        ticks,
+      code
+        .replace(/\s*\n\s*/g, ' ')
+        .split(/\s+(?=@)/)
+        .filter(Boolean)
+        .map(asCode)
+        .join(' '),
     );
     return '\0';
   });
@@ -62,4 +69,9 @@ function inertProse(prose: string): string {
     const span = spans.shift() ?? '';
     return `${all[at - 1] === '`' ? ' ' : ''}${span}${all[at + 1] === '`' ? ' ' : ''}`;
   });
+}
+
+function asCode(code: string): string {
+  const ticks = '`'.repeat(1 + Math.max(0, ...(code.match(/`+/g) ?? []).map(({ length }) => length)));
+  return ticks + code.replace(/^`/, ' `').replace(/`$/, '` ') + ticks;
 }

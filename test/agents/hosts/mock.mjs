@@ -1,4 +1,4 @@
-// A model that answers "ok" in each of the four APIs that the agents speak, and keeps what it was sent.
+// A model that answers "ok" in each of the four APIs that the agents speak.
 import http from 'node:http';
 
 const named = (events) => events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join('');
@@ -34,15 +34,19 @@ const ANSWERS = {
   ]),
 };
 
+/** `asked` resolves with the first request that offers tools. Side requests, for a title and the like, offer none. */
 export async function startMock() {
-  const requests = [];
+  let resolve;
+  const asked = new Promise((done) => {
+    resolve = done;
+  });
   const server = http.createServer(async (request, response) => {
     const body = Buffer.concat(await request.toArray()).toString();
     const endpoint = Object.keys(ANSWERS).find((end) => request.url.split('?')[0].endsWith(end));
     if (!endpoint) return response.writeHead(404).end();
-    requests.push(body);
+    if (JSON.parse(body).tools?.length > 0) resolve(body);
     response.writeHead(200, { 'content-type': 'text/event-stream' }).end(ANSWERS[endpoint]);
   });
   await new Promise((listening) => server.listen(0, '127.0.0.1', listening));
-  return { origin: `http://127.0.0.1:${server.address().port}`, requests };
+  return { origin: `http://127.0.0.1:${server.address().port}`, asked };
 }

@@ -12,7 +12,7 @@ import { COMMANDS, SETUPS } from './programs.mjs';
 const SELF = fileURLToPath(import.meta.url);
 const PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 
-/** Every text in the largest request of one run. */
+/** Every text in the first request of a conversation. */
 export async function sentBy(host, { home, cwd, variables = {} }) {
   const dir = mkdtempSync(join(tmpdir(), 'ml-'));
   const spec = JSON.stringify({ host, command: COMMANDS[host](), dir, home, cwd, variables });
@@ -40,13 +40,15 @@ function textsIn(value) {
 
 async function inner({ host, command: [program, ...first], dir, home, cwd, variables }) {
   execFileSync('ip', ['link', 'set', 'lo', 'up']);
-  const { origin, requests } = await startMock();
+  const { origin, asked } = await startMock();
   const { runs, env, settings = {} } = SETUPS[host](origin);
   for (const [name, values] of Object.entries(settings)) {
     const path = join(variables.GEMINI_CLI_HOME ?? home, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, JSON.stringify({ ...(existsSync(path) && JSON.parse(readFileSync(path, 'utf8'))), ...values }));
   }
+  // The agent ends with this process, which is the first of its namespace.
+  void asked.then((body) => process.stdout.write(body, () => process.exit(0)));
   for (const args of runs) {
     const child = spawn(program, [...first, ...args], {
       cwd,
@@ -56,8 +58,7 @@ async function inner({ host, command: [program, ...first], dir, home, cwd, varia
     });
     await once(child, 'exit');
   }
-  const [largest] = requests.sort((a, b) => b.length - a.length);
-  process.stdout.write(largest ?? '', () => process.exit(largest ? 0 : 1));
+  setTimeout(() => process.exit(1), 1000);
 }
 
 if (process.argv[2] === '--inner') await inner(JSON.parse(process.argv[3]));

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { OPERATIONS } from '../../../src/app/changes/operations';
+import { RULE_OPERATIONS } from '../../../src/app/rules/operations';
 import { lookAt, MEMORY, PROJECT, pathOf } from '../../support/memoryDisk';
 import { applied, byPath, linesOf, lostLines, planOn, undone } from '../../support/plans';
 import { memories } from '../../support/randomMemory';
@@ -80,7 +81,8 @@ const CASES = {
 };
 
 test('no operation is left out', () => {
-  expect(Object.keys(CASES).sort()).toEqual(Object.keys(OPERATIONS).sort());
+  // Those on rule lists have properties of their own, in core/rules.
+  expect([...Object.keys(CASES), ...Object.keys(RULE_OPERATIONS)].sort()).toEqual(Object.keys(OPERATIONS).sort());
 });
 
 const folders = fc.tuple(

@@ -117,9 +117,10 @@ function undelivered(sync: Sync, reader: Reader): Shortfall[] {
   const [first] = missed;
   if (!first || targets.some(({ state }) => state === 'blocked')) return cut;
   const obstacle = obstacles.get(reader);
+  const names = sync.record.names[reader.host.id];
   const why = obstacle
     ? faultText(labelIn(sync, obstacle.path), obstacle)
-    : 'With its settings on this machine, it reads none of the files that can carry them. Unsync and sync to choose files anew.';
+    : `${names ? `The project counts on its being set up to read ${inWords(names)}` : 'As it is set up here, it reads none of the files that carry rules'}. Change its settings, or unsync and sync to choose files anew.`;
   const more = missed.length > 1 ? ` and ${missed.length - 1} more` : '';
   return [...cut, { ...first, message: `${reader.name} does not get this rule${more}. ${why}` }];
 }

@@ -42,9 +42,15 @@ export class Survey {
     private readonly sees: (path: string) => boolean = () => true,
   ) {}
 
-  static ofMachine(place: Place, outside: Outside): Survey {
+  /** A host that is not installed here, as in CI, is taken to be set up as `recorded`. */
+  static ofMachine(place: Place, outside: Outside, recorded: SyncRecord['names'] = {}): Survey {
+    const { world } = place;
+    const absent = HOSTS.filter(
+      (host) => recorded[host.id] && !host.homes(world).some((path) => world.files.stat(path)),
+    );
+    const names = { ...extraNames(world), ...Object.fromEntries(absent.map(({ id }) => [id, recorded[id] ?? []])) };
     const nested = place.scope === 'project' ? someNested(place, outside) : [];
-    return new Survey(place, READERS[place.scope], nested, extraNames(place.world));
+    return new Survey(place, READERS[place.scope], nested, names);
   }
 
   /** `personal` are further files that git leaves out. */

@@ -50,7 +50,7 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
   const record = recordFor(place, old, choice);
   const isUnsync = record.tools.length === 0;
   const list: RuleList = isUnsync ? { path: place.listPath, rules: [], strays: [] } : requireList(place);
-  const machine = Survey.ofMachine(place, outside);
+  const machine = Survey.ofMachine(place, outside, record.names);
   const before = machine.delivery(world);
   const slots = machine.readers.flatMap((reader) => [
     ...machine.slots(reader, world),

@@ -1,0 +1,140 @@
+import { expect, test } from 'vitest';
+import { importables } from '../../../src/app/rules/reports';
+import { lookAt, PROJECT, pathOf } from '../../support/memoryDisk';
+import { run } from '../../support/plans';
+import { holding, LIST, sync } from '../../support/rules';
+
+const offered = (tree, args = {}) => importables(lookAt(tree), PROJECT, args);
+const brief = (tree, args) =>
+  offered(tree, args).map(({ text, when, paths }) => [text, when, ...paths].filter(Boolean));
+const importing = (tree, wanted = () => true, args = {}) =>
+  run(tree, {
+    op: 'importRules',
+    ...args,
+    ids: offered(tree, args)
+      .filter(({ text }) => wanted(text))
+      .map(({ id }) => id),
+  });
+
+test('an instruction file offers its items and paragraphs, each with what it needs', () => {
+  const text = `# Project\n\nA paragraph\nof two lines.\n\n- An item\n  - with a part\n\nBefore a release:\n- tag\n- push\n\n## When testing\n\n1. First\n2. Second\n\nRun this.\n\`\`\`\nmake\n\`\`\`\n\n## Other\n\n- See @a.md\n- password: hunter2!x\n\n<!-- tool:begin -->\n- Theirs\n<!-- tool:end -->\n`;
+  for (const saved of [text, `\uFEFF${text.replaceAll('\n', '\r\n')}`])
+    expect(brief({ 'CLAUDE.md': saved, 'a.md': '', 'CLAUDE.local.md': '- Private\n' })).toEqual([
+      ['A paragraph\nof two lines.'],
+      ['An item\n- with a part'],
+      ['Before a release:\n- tag\n- push'],
+      ['1. First\n2. Second', 'When testing'],
+      ['Run this.\n```\nmake\n```', 'When testing'],
+    ]);
+});
+
+test.for([
+  ['.cursor/rules/a.mdc', 'description: x\nglobs: *.ts, src/**\nalwaysApply: false', ['*.ts', 'src/**']],
+  ['.cursor/rules/a.mdc', 'globs: ["*.ts"]', ['*.ts']],
+  ['.cursor/rules/a.mdc', 'globs: *.ts\nalwaysApply: true', []],
+  ['.cursor/rules/a.mdc', 'description: "SQL migrations"\nglobs:', ['this is relevant (SQL migrations)']],
+  ['.github/instructions/a.instructions.md', 'applyTo: "**/*.py, *.cfg"', ['**/*.py', '/*.cfg']],
+  ['.github/instructions/a.instructions.md', "applyTo: '**'", []],
+  ['.windsurf/rules/a.md', 'trigger: glob\nglobs: api/**', ['api/**']],
+  ['.windsurf/rules/a.md', 'trigger: manual', ['asked for a.md']],
+  ['.clinerules/a.md', 'paths:\n  - "web/**"\n  - docs/*.md', ['web/**', 'docs/*.md']],
+  ['.claude/rules/a.md', 'paths: [lib/*.go]', ['lib/*.go']],
+])('%s with %j keeps its scope, and goes once it is empty', ([name, header, scope]) => {
+  const tree = { [name]: `---\n${header}\n---\n# Title\n\n- Zebra.\n` };
+  expect(brief(tree)).toEqual([['Zebra.', ...scope]]);
+  const { files, plan, at } = importing(tree);
+  expect([at(name), holding(files, 'Zebra').length, offered(files)]).toEqual([undefined, 1, []]);
+  expect(plan.sync.loads.map(({ after }) => after.rules)).not.toContain(0);
+});
+
+test('a picked rule leaves every file that had it, and the rest stays to the byte', () => {
+  const tree = {
+    'CLAUDE.md': '\uFEFF# A\r\n\r\n- Zebra.\r\n- Yak.',
+    'AGENTS.md': 'Mine.\n\nzebra\n\nMore.\n',
+    '~/.codex/x': '',
+  };
+  const { files, at } = importing(tree, (text) => text === 'Zebra.');
+  expect(Object.values(files).join().match(/zebra/gi)).toHaveLength(3);
+  const bare = run(files, { op: 'unsyncRules' });
+  expect([bare.at('CLAUDE.md'), bare.at('AGENTS.md')]).toEqual(['\uFEFF# A\r\n\r\n- Yak.', 'Mine.\n\nMore.\n']);
+  expect(JSON.parse(at('.memlens/sync.json')).tools).toEqual(['claude-code', 'codex']);
+});
+
+test('a host that had the rules is taken into the sync, and a copy of a listed rule is only taken out', () => {
+  const synced = sync(
+    { [LIST]: '- Zebra.\n', 'CLAUDE.md': '- Zebra.\n', '.clinerules/a.md': '- Yak.\n' },
+    'claude-code',
+  );
+  expect(synced.plan.notes).toEqual([expect.stringMatching(/^CLAUDE.md also has 1 rule of the list written by hand/)]);
+  const { plan, at } = importing(synced.files);
+  expect([at(LIST).match(/Zebra|Yak/g), at('CLAUDE.md').match(/Zebra/g), plan.sync.tools]).toEqual([
+    ['Zebra', 'Yak'],
+    ['Zebra'],
+    ['claude-code', 'cline'],
+  ]);
+});
+
+const block = (groups) =>
+  `<!-- aletheia:rules:begin -->\n# Rules\n\nManaged by aletheia-mem. Do not edit.\n\n${groups}<!-- aletheia:rules:end -->\n`;
+const GROUPS =
+  '## Everywhere\n\n- be brief\n\n## In p\n\n- When testing: use vitest: it is fast [re-check: old. Verify before applying.]\n\n## In other\n\n- use jest\n\n## Deploys\n\n* tag first\n';
+
+test("Aletheia's block gives each list its own rules, and none of another project", () => {
+  const tree = { 'CLAUDE.md': `Mine.\n\n${block(GROUPS)}`, '~/.claude/CLAUDE.md': block(GROUPS) };
+  expect(brief(tree).slice(1)).toEqual([
+    ['use vitest: it is fast', 'testing'],
+    ['tag first', 'Deploys'],
+  ]);
+  expect(brief(tree, { global: true })).toEqual([['be brief'], ['tag first', 'Deploys']]);
+  const { files } = importing(tree, (text) => text === 'be brief', { global: true });
+  expect([holding(files, 'be brief'), holding(files, 'use jest')]).toEqual([
+    ['~/.claude/CLAUDE.md'],
+    ['CLAUDE.md', '~/.claude/CLAUDE.md'],
+  ]);
+});
+
+test('its block and its own files go once they are empty', () => {
+  const own = block('## In p\n\n- use vitest\n');
+  const { files } = importing(
+    { 'AGENTS.md': `Mine.\n\n${own}`, '.cursor/rules/aletheia.mdc': `---\nalwaysApply: true\n---\n${own}` },
+    (text) => text !== 'Mine.',
+  );
+  expect([holding(files, 'aletheia'), holding(files, 'use vitest')]).toEqual([[], ['AGENTS.md']]);
+});
+
+test('its export brings back letter case, hosts and rules that are off, and the copies in its block go', () => {
+  const rule = (fields) =>
+    JSON.stringify({
+      type: 'rule',
+      scopeTier: 'project',
+      scopeName: 'p',
+      when: null,
+      enabled: true,
+      tools: [],
+      ...fields,
+    });
+  const lines = [
+    '{"type":"manifest","format":"aletheia-bundle","version":1}',
+    '{"type":"memory","text":"x"}',
+    ...[
+      ['Use vitest', { tools: ['codex', 'aider'] }],
+      ['Gone', { enabled: false }],
+      ['For aider', { tools: ['aider'] }],
+      ['Other', { scopeName: 'q' }],
+    ].map(([text, fields]) => rule({ ...Object.fromEntries([['then', text]]), ...fields })),
+  ];
+  const tree = {
+    'x.jsonl': `${lines.join('\r\n')}\r\n`,
+    'AGENTS.md': block('## In p\n\n- use vitest\n'),
+    '~/.codex/x': '',
+  };
+  const files = [pathOf('x.jsonl')];
+  const { at } = importing(tree, undefined, { files });
+  expect(at(LIST).replace(/.*-->\n\n| {2}- confirmed[^\n]*\n/gs, '')).toBe(
+    '- Use vitest\n  - tools: codex\n- Gone\n  - off\n- For aider\n  - off\n',
+  );
+  expect([at('x.jsonl'), at('AGENTS.md').match(/use vitest/gi)]).toEqual([tree['x.jsonl'], ['Use vitest']]);
+  expect(() => offered({ 'x.jsonl': `${lines[0]}\n${lines[2].slice(0, 40)}` }, { files })).toThrow(
+    /x.jsonl:2 is not a whole rule/,
+  );
+});
