@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { openEditor, runCommand } from '../../test/editor/browser.mjs';
 import { runInHost } from '../../test/editor/inHost.mjs';
 import { cli, root, vsix } from '../programs.mjs';
+import { timeRuleSync } from './rules.mjs';
 
 const COMMAND_RUNS = 31;
 const ACTIVATIONS = 5;
@@ -32,6 +33,7 @@ const [node, text, json, deep] = timeCommands([
   [cli, 'context', '--json'],
   [cli, 'context', '--deep'],
 ]);
+const [sync, generate] = timeRuleSync(dir).map(median);
 const activations = await timeActivations();
 const idle = await timeStalls();
 const stalls = idle.map(({ stall }) => stall);
@@ -41,6 +43,7 @@ const results = [
   ['memlens context, times node -e 0', text / node, 5],
   ['memlens context --json, times node -e 0', json / node, 5],
   ['memlens context --deep, times node -e 0', deep / node, Infinity],
+  ['sync of 50 rules to five hosts, % of rulesync generate', (100 * sync) / generate, 25],
   ['activation holds the host, slowest ms', Math.max(...idle.map(({ held }) => held)), 50],
   ['activation in Running Extensions, median ms', median(activations), Infinity],
   ['longest stall from activation to first rows, median ms', median(stalls), 50],
@@ -53,6 +56,7 @@ const results = [
 console.log(
   `\n${cpus().length} × ${cpus()[0].model}, Node.js ${process.version}; node -e 0 takes ${node.toFixed(0)} ms`,
 );
+console.log(`rules sync: ${sync.toFixed(0)} ms; rulesync generate: ${generate.toFixed(0)} ms`);
 console.log(`Running Extensions: ${activations.join(', ')} ms; stalls: ${stalls.map(Math.round).join(', ')} ms`);
 console.table(
   Object.fromEntries(

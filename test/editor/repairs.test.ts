@@ -1,75 +1,17 @@
-import {
-  appendFileSync,
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { writeDemo } from '../../scripts/demo.mjs';
-import { vsix } from '../../scripts/programs.mjs';
-import { openEditor, pick, runCommand } from './browser.mjs';
-
-const { SCREENSHOTS } = process.env;
+import { describe, expect, test, vi } from 'vitest';
+import { pick, runCommand } from './browser.mjs';
+import { touring } from './touring';
 
 describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
-  let dir, demo, editor, page, index, original;
+  let demo, editor, page, index, original;
 
   const read = (path = index) => readFileSync(path, 'utf8');
-  const row = (name) => page.getByRole('treeitem', { name }).first();
-  const shot = (name) =>
-    SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${theme.split(' ')[0].toLowerCase()}.png`) });
-  const toast = (text) => page.locator('.notification-toast', { hasText: text }).first();
-  const answer = (text, button) => toast(text).getByRole('button', { name: button, exact: true }).click();
-  const type = async (prompt, text) => {
-    const message = page.locator('.quick-input-message', { hasText: prompt });
-    await message.waitFor();
-    // A box that is still opening or validating lets a key pass unheard.
-    await vi.waitFor(async () => {
-      if (!(await message.isVisible())) return;
-      await page.locator('.quick-input-widget input').fill(text);
-      await page.keyboard.press('Enter');
-      await message.waitFor({ state: 'hidden', timeout: 3000 });
-    }, 30_000);
-  };
-
-  beforeAll(async () => {
-    dir = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
-    demo = writeDemo(dir);
+  const { row, shot, toast, answer, type } = touring(theme, (opened) => {
+    ({ demo, editor, page } = opened);
     index = join(demo.memoryDir, 'MEMORY.md');
     original = read();
-    const settings = {
-      'workbench.colorTheme': theme,
-      'editor.minimap.enabled': false,
-      'breadcrumbs.enabled': false,
-      'git.enabled': false,
-    };
-    editor = await openEditor({
-      dir: join(dir, 'editor'),
-      home: demo.home,
-      install: vsix,
-      settings,
-      args: ['--disable-workspace-trust'],
-    });
-    page = editor.page;
-    await editor.visit({ folder: demo.project });
-    await page.locator('.statusbar-item', { hasText: 'Memory: 17 lines cut' }).click();
-  });
-
-  afterEach(async ({ task }) => {
-    if (task.result.state === 'fail') await shot(`failed-${task.id}`);
-    await page.keyboard.press('Escape');
-    await runCommand(page, 'Notifications: Clear All Notifications');
-  });
-
-  afterAll(async () => {
-    await editor?.close();
-    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
   });
 
   test('a cut index is fitted from its CodeLens after a preview, and Undo keeps what was appended since', async () => {

@@ -1,0 +1,63 @@
+// Times a first sync of 50 rules to five hosts, against rulesync's `generate` for the same rules and hosts.
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { cli, fromNpm, node22 } from '../programs.mjs';
+
+const RUNS = 15;
+const HOSTS = {
+  'claude-code': 'claudecode',
+  codex: 'codexcli',
+  opencode: 'opencode',
+  cursor: 'cursor',
+  copilot: 'copilot',
+};
+/** Every fifth rule has a glob, of which there are five. */
+const RULES = Array.from({ length: 50 }, (_, at) => ({
+  text: `Rule ${at}: keep the functions of module ${at} short, and test each of them.`,
+  glob: at % 5 === 4 ? `src/part${at % 25}/**/*.ts` : undefined,
+}));
+
+const ours = {
+  '.memlens/rules.md': RULES.map(({ text, glob }) => `- ${text}\n${glob ? `  - paths: \`${glob}\`\n` : ''}`).join(''),
+};
+// Rules with one scope share a file, which is the least work for rulesync.
+const theirs = Object.fromEntries(
+  [...new Set(RULES.map(({ glob }) => glob))].map((scope, at) => [
+    `.rulesync/rules/${at}.md`,
+    `---\nroot: ${!scope}\ntargets: ["*"]\nglobs: ["${scope ?? '**/*'}"]\n---\n${RULES.filter(
+      ({ glob }) => glob === scope,
+    )
+      .map(({ text }) => `- ${text}\n`)
+      .join('')}`,
+  ]),
+);
+
+/** The times in milliseconds of ours and of theirs, taken in turn, each on Node.js 22 and in a new repository. */
+export function timeRuleSync(dir) {
+  const rulesync = fromNpm('rulesync', '17.0.0', 'rulesync/dist/cli/index.js');
+  const contenders = [
+    [ours, [cli, 'rules', 'sync', '--write', '--tools', Object.keys(HOSTS).join()]],
+    [theirs, [rulesync, 'generate', '--features', 'rules', '--targets', Object.values(HOSTS).join()]],
+  ];
+  const rounds = Array.from({ length: RUNS }, () => contenders.map(([tree, args]) => timeOnce(dir, tree, args)));
+  return contenders.map((_, at) => rounds.map((round) => round[at]));
+}
+
+function timeOnce(dir, tree, args) {
+  const home = mkdtempSync(join(dir, 'rules-'));
+  const cwd = join(home, 'project');
+  for (const [name, text] of Object.entries(tree)) {
+    mkdirSync(dirname(join(cwd, name)), { recursive: true });
+    writeFileSync(join(cwd, name), text);
+  }
+  const options = { cwd, env: { HOME: home, PATH: process.env.PATH } };
+  execFileSync('git', ['init', '-q'], options);
+  const start = performance.now();
+  execFileSync(node22(), args, options);
+  const time = performance.now() - start;
+  const written = readdirSync(cwd, { recursive: true }).filter((name) => /\.mdc?$/.test(name) && !(name in tree));
+  const all = written.map((name) => readFileSync(join(cwd, name), 'utf8')).join();
+  if (!RULES.every(({ text }) => all.includes(text))) throw new Error(`${args[0]} left a rule out.`);
+  return time;
+}

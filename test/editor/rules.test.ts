@@ -1,0 +1,109 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { writeTree } from '../support/scratch';
+import { runCommand } from './browser.mjs';
+import { touring } from './touring';
+
+describe.each(['Dark Modern', 'Light Modern'])('rules in %s', (theme) => {
+  let project, page, original;
+
+  const read = (name) => (existsSync(join(project, name)) ? readFileSync(join(project, name), 'utf8') : undefined);
+  const choose = (label) => page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  const { row, shot, toast, answer, type } = touring(theme, async (opened) => {
+    ({ page } = opened);
+    ({ project } = opened.demo);
+    original = read('CLAUDE.md');
+    writeTree(opened.demo.home, { '.codex/config.toml': '', '.gemini/settings.json': '{}' });
+    for (const view of ['This Project', 'All Projects'])
+      await page.locator('.pane-header', { hasText: view }).locator('.title').click();
+    const { x, width } = await page.locator('.part.sidebar').boundingBox();
+    await page.mouse.move(x + width, 400);
+    await page.mouse.down();
+    await page.mouse.move(520, 400, { steps: 4 });
+    await page.mouse.up();
+  });
+
+  test('a rule is added, previewed and synced from the palette', async () => {
+    await page.getByText('Write a rule once').waitFor();
+    await shot('rules-welcome');
+    await runCommand(page, 'Memory Lens: Add Rule…');
+    await type('What every agent should do', 'Ask @owner before you change a migration.');
+    await choose('Situation');
+    await type('When the rule applies', 'editing SQL');
+    await page.locator('.quick-input-list', { hasText: 'editing SQL' }).waitFor();
+    await shot('rules-form');
+    await choose('Add the rule');
+    await row(/^Ask @owner before .*, when editing SQL/).waitFor();
+    await row(/^GEMINI\.md, behind/).waitFor();
+
+    await runCommand(page, 'Memory Lens: Preview Rule Sync');
+    await page
+      .locator('.multiDiffEntry .view-line', { hasText: /Codex:.*1.of.1.rule/ })
+      .first()
+      .waitFor();
+    await toast('This is for Claude Code, Codex and Gemini CLI').waitFor();
+    await shot('rules-preview');
+    await answer('Sync the rules?', 'Discard');
+    await page.locator('.tab', { hasText: 'Preview:' }).waitFor({ state: 'detached' });
+    expect(read('GEMINI.md')).toBeUndefined();
+
+    await runCommand(page, 'Memory Lens: Sync Rules…');
+    await answer('Sync the rules?', 'Apply');
+    await row(/^GEMINI\.md, in sync/).waitFor();
+    for (const name of ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md'])
+      expect(read(name)).toContain('- When editing SQL: Ask `@owner` before you change a migration.\n');
+    await toast('Done: Sync').waitFor();
+  });
+
+  test('an edit by hand shows in the view, stops a sync and is adopted', async () => {
+    writeFileSync(join(project, 'GEMINI.md'), read('GEMINI.md').replace('- When', '- Never squash commits.\n- When'));
+    await row(/^GEMINI\.md, edited by hand/).click();
+    await page.locator('.squiggly-warning').first().waitFor();
+    await runCommand(page, 'Memory Lens: Sync Rules…');
+    await toast('edited by hand').waitFor();
+    await shot('rules-edited');
+    await answer('edited by hand', 'Adopt Edit…');
+    await answer('Adopt edits into the rule list?', 'Apply');
+    await row(/^Never squash commits/).waitFor();
+    await toast('Done: Adopt').waitFor();
+    expect(read('AGENTS.md')).toContain('Never squash');
+  });
+
+  // The rest looks no different in another theme.
+  test.runIf(theme === 'Dark Modern')(
+    'rules are imported, switched off, checked while typing, and unsynced',
+    async () => {
+      writeTree(project, { '.cursor/rules/web.mdc': '---\nglobs: *.css\n---\n- Use logical properties.\n' });
+      await runCommand(page, 'Memory Lens: Import Rules…');
+      await choose('This project');
+      await page.getByPlaceholder('The rules to move into the list').fill('logical');
+      await choose('Use logical properties');
+      await shot('rules-import');
+      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+      await answer('Import 1 rule?', 'Apply');
+      await row(/^Use logical properties\., \*\.css/).waitFor();
+      expect(read('.cursor/rules/web.mdc')).toBeUndefined();
+
+      await toast('Done: Import').waitFor();
+      await runCommand(page, 'Memory Lens: Switch Rule Off');
+      await choose('Use logical properties');
+      await toast('Done: Switch off').waitFor();
+      await row(/^Use logical properties\., off/).click();
+      await page
+        .locator('.editor-instance .view-line', { hasText: 'Never squash' })
+        .click({ position: { x: 2, y: 5 } });
+      await page.keyboard.press('Home');
+      await page.keyboard.insertText('- Always squash commits.\n');
+      await page.locator('.squiggly-warning').first().waitFor();
+      await runCommand(page, 'Memory Lens: Lint Rules');
+      await page.locator('.markers-panel .monaco-list-row', { hasText: 'This contradicts line' }).waitFor();
+      await shot('rules-lint');
+
+      await runCommand(page, 'Memory Lens: Unsync Rules…');
+      await answer('Unsync the rules?', 'Apply');
+      await toast('Done: Unsync').waitFor();
+      expect([read('CLAUDE.md'), read('GEMINI.md')]).toEqual([original, undefined]);
+    },
+  );
+});
