@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
@@ -61,9 +61,14 @@ chmodSync(cli, 0o755);
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
 try {
   const { home, project } = writeDemo(scratch);
-  execFileSync(process.execPath, ['-e', 'require(process.argv[1]).runAndCache()', cli, 'context', project], {
-    env: { HOME: home, USERPROFILE: home },
-  });
+  mkdirSync(join(project, '.memlens'));
+  writeFileSync(join(project, '.memlens', 'rules.md'), '- One.\n- Two.\n  - paths: src/**\n');
+  for (const args of [['context'], ['rules', 'sync', '--write', '--tools', 'claude-code,codex,cursor,copilot']]) {
+    execFileSync(process.execPath, ['-e', 'require(process.argv[1]).runAndCache()', cli, ...args], {
+      cwd: project,
+      env: { HOME: home, USERPROFILE: home },
+    });
+  }
 } finally {
   rmSync(scratch, { recursive: true });
 }

@@ -5,7 +5,8 @@ const { readFileSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
 const bundle = `${__dirname}/cli.js`;
-const cache = `${__dirname}/cli.cache`;
+// A larger cache takes longer to load, so the rule commands, which run much other code, have their own.
+const cache = `${__dirname}/cli.${process.argv[2] === 'rules' ? 'rules.' : ''}cache`;
 
 function run(cachedData) {
   const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });
@@ -14,4 +15,8 @@ function run(cachedData) {
 }
 
 if (require.main === module) run(readFileSync(cache));
-else exports.runAndCache = () => writeFileSync(cache, run().createCachedData());
+else
+  exports.runAndCache = () => {
+    const script = run();
+    process.on('exit', () => writeFileSync(cache, script.createCachedData()));
+  };

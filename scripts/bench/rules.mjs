@@ -7,8 +7,8 @@ import { cli, fromNpm, node22 } from '../programs.mjs';
 const RUNS = 15;
 const HOSTS = {
   'claude-code': 'claudecode',
-  codex: 'codexcli',
   opencode: 'opencode',
+  codex: 'codexcli',
   cursor: 'cursor',
   copilot: 'copilot',
 };
@@ -33,18 +33,18 @@ const theirs = Object.fromEntries(
   ]),
 );
 
-/** The times in milliseconds of ours and of theirs, taken in turn, each on Node.js 22 and in a new repository. */
+/** The times in milliseconds of ours and of theirs, taken in turn, each in a new repository. */
 export function timeRuleSync(dir) {
   const rulesync = fromNpm('rulesync', '17.0.0', 'rulesync/dist/cli/index.js');
   const contenders = [
-    [ours, [cli, 'rules', 'sync', '--write', '--tools', Object.keys(HOSTS).join()]],
-    [theirs, [rulesync, 'generate', '--features', 'rules', '--targets', Object.values(HOSTS).join()]],
+    [ours, [process.execPath, cli, 'rules', 'sync', '--write', '--tools', Object.keys(HOSTS).join()]],
+    [theirs, [node22(), rulesync, 'generate', '--features', 'rules', '--targets', Object.values(HOSTS).join()]],
   ];
   const rounds = Array.from({ length: RUNS }, () => contenders.map(([tree, args]) => timeOnce(dir, tree, args)));
   return contenders.map((_, at) => rounds.map((round) => round[at]));
 }
 
-function timeOnce(dir, tree, args) {
+function timeOnce(dir, tree, [program, ...args]) {
   const home = mkdtempSync(join(dir, 'rules-'));
   const cwd = join(home, 'project');
   for (const [name, text] of Object.entries(tree)) {
@@ -54,7 +54,7 @@ function timeOnce(dir, tree, args) {
   const options = { cwd, env: { HOME: home, PATH: process.env.PATH } };
   execFileSync('git', ['init', '-q'], options);
   const start = performance.now();
-  execFileSync(node22(), args, options);
+  execFileSync(program, args, options);
   const time = performance.now() - start;
   const written = readdirSync(cwd, { recursive: true }).filter((name) => /\.mdc?$/.test(name) && !(name in tree));
   const all = written.map((name) => readFileSync(join(cwd, name), 'utf8')).join();

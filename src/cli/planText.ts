@@ -1,7 +1,7 @@
 import { structuredPatch } from 'diff';
 import { masked } from '../app/changes/masked';
 import { type FileText, type HistoryReport, type PlanReport, withOrigins } from '../protocol/changes';
-import { loadText } from '../protocol/rules';
+import { loadLines } from '../protocol/rules';
 import { FORMATS } from './findingFormats';
 import { colors, localPath, printable } from './terminal';
 
@@ -25,7 +25,7 @@ export function planText({ title, changes, notes, token, id, sync }: PlanReport,
     '',
     diffText(changes),
     '',
-    ...loadLines(sync),
+    ...whatLoads(sync),
     ...remarks.map(colors.yellow),
     next,
   ].join('\n');
@@ -56,11 +56,13 @@ export function historyText({ changes, interrupted }: HistoryReport): string {
   return [...pending, ...(lines.length > 0 ? lines : ['No changes yet.'])].join('\n');
 }
 
-function loadLines(sync: PlanReport['sync']): string[] {
+function whatLoads(sync: PlanReport['sync']): string[] {
+  const text = ([figures, ...files]: string[]): string =>
+    printable([figures, files.join(', ')].filter(Boolean).join(' · '));
   const lines = (sync?.loads ?? []).flatMap(({ name, due, before, after }) => [
     colors.bold(name),
-    colors.dim(`  before: ${printable(loadText(before, due))}`),
-    `  after:  ${printable(loadText(after, due))}`,
+    colors.dim(`  before: ${text(loadLines(before, due))}`),
+    `  after:  ${text(loadLines(after, due))}`,
   ]);
   return lines.length > 0 ? [...lines, ''] : [];
 }

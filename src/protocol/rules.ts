@@ -110,8 +110,11 @@ export interface AboutRules extends Required<InList> {
   };
 }
 
-export function loadText({ files, rules, tokens }: Load, due: number): string {
-  if (files.length === 0) return 'nothing';
-  const names = files.map(({ label, scoped }) => (scoped ? `${label} (scoped)` : label));
-  return `${names.join(', ')} · ${due > 0 ? `${rules} of ${due} rule${due === 1 ? '' : 's'} · ` : ''}~${tokens} tokens`;
+/** A load in words: its figures, and then each file. */
+export function loadLines({ files, rules, tokens }: Load, due: number): [figures: string, ...files: string[]] {
+  const figures = `${due > 0 ? `${rules} of ${due} rule${due === 1 ? '' : 's'} · ` : ''}~${tokens} tokens`;
+  return [
+    files.length > 0 ? figures : 'nothing',
+    ...files.map(({ label, scoped }) => (scoped ? `${label} (scoped)` : label)),
+  ];
 }

@@ -14,6 +14,7 @@ export class Draft {
   readonly world: World;
   /** By real path, so that a linked pair is written once. */
   private changes = new Map<string, FileChange>();
+  private readonly keys = new Map<string, string>();
   private notes = new Set<string>();
   private readonly vacated: string[] = [];
 
@@ -129,7 +130,9 @@ export class Draft {
   }
 
   private keyOf(path: string): string {
-    return this.saved.paths.key(realOf(this.saved, path));
+    const key = this.keys.get(path) ?? this.saved.paths.key(realOf(this.saved, path));
+    this.keys.set(path, key);
+    return key;
   }
 
   private refusal(path: string, why: string): Refusal {

@@ -13,12 +13,13 @@ export function filesWith(
   const { files, paths } = saved;
   const changeAt = (path: string): FileChange | undefined =>
     changes().size > 0 ? changes().get(keyOf(path)) : undefined;
-  /** The names that lead from the folder to each new file. */
-  const createdBelow = (folder: string): string[][] => {
+  const createdBelow = (folder: string): FileChange[] => {
+    const found: FileChange[] = [];
     const outer = changes().size > 0 ? keyOf(folder) : folder;
-    return [...changes()]
-      .filter(([key, { before, after }]) => before === null && after !== null && paths.isBelow(outer, key))
-      .map(([, { path }]) => paths.relative(realOf(saved, folder), realOf(saved, path)).split('/'));
+    for (const [key, change] of changes())
+      if (change.before === null && change.after !== null && key.startsWith(outer) && paths.isBelow(outer, key))
+        found.push(change);
+    return found;
   };
   const contentOf = ({ binary }: FileChange, text: string): Content =>
     binary ? { text: '', validUtf8: false, base64: text } : { text, validUtf8: true };
@@ -47,7 +48,8 @@ export function filesWith(
           .filter(({ name }) => changeAt(paths.child(folder, name))?.after !== null)
           .map((entry) => [entry.name, entry]),
       );
-      for (const [name = '', deeper] of createdBelow(folder)) {
+      for (const { path } of createdBelow(folder)) {
+        const [name = '', deeper] = paths.relative(realOf(saved, folder), realOf(saved, path)).split('/');
         if (!entries.has(name)) entries.set(name, { name, type: deeper ? 'folder' : 'file' });
       }
       return entries.size > 0 ? { entries: [...entries.values()] } : { ...listing, entries: [] };

@@ -1,7 +1,7 @@
 import { findHeader, headerStart } from '../text/frontMatter';
 import { eolOf, withEol, withoutBom } from '../text/lines';
 import type { Parser } from '../text/parser';
-import { proseOf } from '../text/prose';
+import { forLezer, proseOf } from '../text/prose';
 import { Lines, type Span, withLf } from '../text/spans';
 import { type Chunk, CONFLICT, chunksOf } from './chunks';
 import type { Fault } from './list';
@@ -9,6 +9,7 @@ import type { Fault } from './list';
 const BEGIN = '<!-- memlens:rules:begin -->';
 const END = '<!-- memlens:rules:end -->';
 const MARKER = /^[ \t]*<!--[ \t]*memlens:rules:(begin|end)[ \t]*-->[ \t]*$/gim;
+const MAY_BE_CODE = /```|~~~|^[ \t]+<!--/m;
 /** It travels with the block, so a fresh clone too can tell an edit by hand, and a file that we made. */
 const STAMP = /^<!-- Edit these in (.+)\. ([\da-z]+)(?: \+([\da-z]+))? -->[ \t]*$/m;
 
@@ -112,7 +113,7 @@ export function withoutBlock(text: string, block: Block): string | undefined {
 function parseBlock(text: string): { block?: Block | Fault } {
   const lines = new Lines(text);
   const lineOf = (offset: number): number => lines.position(offset).line;
-  const prose = proseOf(`${text}\n\nx`).without('block');
+  const prose = MAY_BE_CODE.test(text) ? proseOf(`${text}\n\nx`).without('block') : forLezer(text);
   const markers = [...prose.matchAll(MARKER)].map(({ 1: kind = '', index }) => ({
     kind: kind.toLowerCase(),
     line: lineOf(index),

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { type FileText, type PlanReport, withOrigins } from '../../protocol/changes';
 import { asPlainText } from '../../protocol/plainText';
-import { loadText } from '../../protocol/rules';
+import { loadLines } from '../../protocol/rules';
 import { Owner } from '../disposables';
 
 const SCHEME = 'memory-lens-preview';
@@ -115,7 +115,7 @@ export function remarksOn({ notes, sync }: PlanReport): string[] {
 function loadsPage({ sync, notes }: PlanReport): FileText[] {
   if (!sync?.loads.length) return [];
   const side = (when: 'before' | 'after'): string =>
-    sync.loads.map((load) => `${load.name}: ${loadText(load[when], load.due)}\n`).join('');
+    sync.loads.map((load) => `${load.name}: ${loadLines(load[when], load.due).join('\n  ')}\n`).join('');
   const remarks = [...new Set([...sync.findings.map(({ message }) => message), ...notes])].map(
     (remark) => `\n${remark}\n`,
   );

@@ -70,6 +70,10 @@ export class Target {
     private readonly staged: string,
   ) {}
 
+  get isWatched(): boolean {
+    return this.old !== undefined;
+  }
+
   stage(): void {
     const { path, before, after, source, moved, mode, modified } = this.change;
     if (after === null) return;

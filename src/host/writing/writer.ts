@@ -146,7 +146,7 @@ export class Writer {
 }
 
 async function release(targets: Target[]): Promise<void> {
-  if (targets.length > 0) await sleep(GRACE_MILLISECONDS);
+  if (targets.some(({ isWatched }) => isWatched)) await sleep(GRACE_MILLISECONDS);
   for (const target of targets.splice(0)) {
     target.rescue();
     target.close();
