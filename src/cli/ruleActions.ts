@@ -100,7 +100,7 @@ function checkText({ changes, sync: report }: PlanReport, drifts?: boolean): str
   return [
     ...(changes.length > 0 ? [diffText(changes)] : []),
     ...(report?.findings.length ? [FORMATS.text(report)] : []),
-    drifts ? 'The rules are not in sync.' : 'The rules are in sync.',
+    drifts || report?.findings.length ? 'The rules are not in sync.' : 'The rules are in sync.',
   ].join('\n\n');
 }
 

@@ -1,12 +1,13 @@
 import type { Draft } from '../plan/draft';
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
+import { appendBlock } from '../text/lines';
 import { canonical, checksum } from './block';
 import { textOf } from './chunks';
-import type { ListedRule } from './list';
-import { readList } from './list';
+import { type ListedRule, readList } from './list';
 import { addRules, changeEdit } from './listEdits';
 import type { Rule } from './rule';
 import type { Sync, Target } from './sync/sync';
-import { entryFor, leadOf } from './wording';
+import { entryFor, leadOf, ruleIn } from './wording';
 
 /** The share of words that a line has in common with a rule which it rewords. */
 const ALIKE = 0.5;
@@ -14,6 +15,8 @@ const ALIKE = 0.5;
 interface HandEdits {
   readonly added: Rule[];
   readonly changed: [ListedRule, Partial<Rule>][];
+  /** Headings and comments, which are no rules in the list either. */
+  readonly asides: string[];
 }
 
 /** Takes what was typed in the blocks into the list. A rule that was deleted there is switched off, not removed. */
@@ -23,55 +26,79 @@ export function adoptEdits(draft: Draft, sync: Sync): void {
   const changed = new Map<ListedRule, Partial<Rule>>();
   const added = edits.flatMap((one) => one.added);
   for (const [rule, change] of edits.flatMap((one) => one.changed)) {
-    const earlier = changed.get(rule)?.text;
+    const earlier = changed.get(rule);
     // Two files may reword one rule in two ways, and neither is to be lost.
-    if (earlier === undefined) changed.set(rule, change);
-    else if (change.text !== undefined && change.text !== earlier) added.push({ ...rule, ...change });
+    if (!earlier || earlier.off) changed.set(rule, change);
+    else if (!change.off && JSON.stringify(change) !== JSON.stringify(earlier)) added.push({ ...rule, ...change });
   }
   draft.edit(
     list.path,
     [...changed].map(([rule, change]) => changeEdit(list, rule, change)),
   );
+  for (const aside of new Set(edits.flatMap((one) => one.asides)))
+    draft.write(list.path, appendBlock(draft.read(list.path) ?? '', aside));
   const fresh = new Map(added.map((rule) => [JSON.stringify(rule), rule]));
   addRules(draft, readList({ ...place, world: draft.world }), [...fresh.values()]);
 }
 
-function editsIn(draft: Draft, { place, list, wanted }: Sync, { holder, planned }: Target): HandEdits {
+function editsIn(draft: Draft, { place, list, wanted }: Sync, { path, holder, planned }: Target): HandEdits {
   const { text = '', block } = holder ?? {};
   const chunks = (block?.chunks ?? []).map((chunk) => ({
     key: canonical(text.slice(chunk.start, chunk.end)),
     text: textOf(text, chunk),
+    isAside: ['heading', 'comment', 'break'].includes(chunk.kind) && !chunk.unclosed,
   }));
-  const keyOf = (rule: Rule): string => canonical(entryFor(place.world.parser, rule));
-  const known = new Set([...list.rules.map(keyOf), ...wanted.map(({ key }) => key)]);
+  const entryOf = (rule: Rule): string => entryFor(place.world.parser, rule);
+  const known = new Set([...list.rules.map((rule) => canonical(entryOf(rule))), ...wanted.map(({ key }) => key)]);
+  const typed = chunks.filter(({ key }) => !known.has(key));
+  const mirror = wanted.find(
+    (one) =>
+      one.path !== list.path && typed.some((chunk) => chunk.text.includes(one.rule.text.replace(/^.|\n.*/gs, ''))),
+  );
+  if (mirror)
+    throw new Refusal(
+      'bad-input',
+      `The edited text in ${path} mirrors ${mirror.path}. Make the edit there, then sync and discard this one.${NOTHING_WRITTEN}`,
+    );
+
   const due = planned?.rules ?? [];
   // Otherwise a rule that the block lacks may be one that it has never had.
   const isCurrent = block?.written === checksum(due.map(({ entry }) => entry).join('\n'));
   if (!isCurrent)
     draft.note('The list has changed since this block was written, so an old rule may come back. Look the list over.');
-  const gone = new Set(
-    due.filter(({ key }) => isCurrent && !chunks.some((chunk) => chunk.key === key)).map(({ key }) => key),
-  );
-  const missing = list.rules.filter((rule) => !rule.off && gone.has(keyOf(rule)));
+  const present = new Set(chunks.map(({ key }) => key));
+  const gone = new Set(due.filter(({ key }) => isCurrent && !present.has(key)).map(({ key }) => key));
+  const missing = list.rules.filter((rule) => !rule.off && gone.has(canonical(entryOf(rule))));
 
-  const edits: HandEdits = { added: [], changed: [] };
-  for (const chunk of chunks.filter(({ key }) => !known.has(key))) {
-    const withoutLead = (rule: Omit<Rule, 'text'>): string | undefined =>
-      chunk.text.startsWith(leadOf(rule)) ? chunk.text.slice(leadOf(rule).length).trim() || undefined : undefined;
+  const edits: HandEdits = {
+    added: [],
+    changed: [],
+    asides: typed.filter(({ isAside }) => isAside).map((one) => one.text),
+  };
+  for (const now of typed.filter((chunk) => !chunk.isAside && chunk.text !== '').map((chunk) => ruleIn(chunk.text))) {
     const [match] = missing
-      .map((rule) => ({ rule, share: likeness(rule.text, withoutLead(rule) ?? '') }))
+      .map((rule) => ({ rule, was: ruleIn(entryOf(rule).slice(2).replaceAll('\n  ', '\n')) }))
+      .map((old) => ({ ...old, share: likeness(old.was.text, now.text) }))
       .filter(({ share }) => share >= ALIKE)
       .sort((a, b) => b.share - a.share);
     if (match) {
-      edits.changed.push([match.rule, { text: withoutLead(match.rule) }]);
+      edits.changed.push([match.rule, differences(match.rule, match.was, now)]);
       missing.splice(missing.indexOf(match.rule), 1);
-    } else {
-      const paths = planned?.scope;
-      edits.added.push({ text: withoutLead({ paths }) ?? chunk.text, paths });
-    }
+    } else edits.added.push({ ...now, paths: now.paths ?? planned?.scope });
   }
-  edits.changed.push(...missing.map((rule): HandEdits['changed'][number] => [rule, { off: true }]));
+  for (const rule of missing) edits.changed.push([rule, { off: true }]);
   return edits;
+}
+
+/** `was` and `now` are as a block words them, which need not be how the list does. */
+function differences(rule: Rule, was: Rule, now: Rule): Partial<Rule> {
+  // What reads as a situation may be the start of the rule's own text.
+  if (was.when && !rule.when) return { ...now, when: now.when ?? '', paths: now.paths ?? [] };
+  return {
+    ...(now.text !== was.text && { text: now.text }),
+    ...(now.when !== was.when && { when: now.when ?? '' }),
+    ...(leadOf({ paths: now.paths }) !== leadOf({ paths: was.paths }) && { paths: now.paths ?? [] }),
+  };
 }
 
 function likeness(a: string, b: string): number {

@@ -122,6 +122,15 @@ function parseBlock(text: string): { block?: Block | Fault } {
   if (open >= 0 && STAMP.test(withLf(text.slice(open))))
     return { block: { line: lineOf(open), cause: 'opens a code block that runs on over the rules. Close it' } };
   const [begin, end] = markers;
+  // What is appended to a file that lacks its last line end lands on the marker's line.
+  const joined = begin?.kind === 'begin' && !end ? prose.indexOf(`\n${END}`) : -1;
+  if (joined >= 0)
+    return {
+      block: {
+        line: lineOf(joined + 1),
+        cause: 'has text right after the end marker. Move that text to a line of its own',
+      },
+    };
   if (!begin) return {};
   const fault = markerFault(markers);
   if (fault || !end) return { block: fault };

@@ -19,6 +19,7 @@ export interface ListedRule extends Rule {
   readonly line: number;
   readonly chunk: Chunk;
   readonly fields: readonly Field[];
+  readonly comments: readonly string[];
 }
 
 /** Something that keeps a file from being used. `cause` follows the file's name in a sentence, and gives the way out. */
@@ -88,12 +89,13 @@ function parseList(source: string): Omit<RuleList, 'path' | 'source'> {
   const rules = items
     .map((chunk) => ({ chunk, ...splitItem(textOf(source, chunk)) }))
     .filter(({ text }) => text !== '')
-    .map(({ chunk, text, fields }, at) => ({
+    .map(({ chunk, text, fields, comments }, at) => ({
       ...ruleFrom(text, fields),
       number: at + 1,
       line: lineOf(chunk.start),
       chunk,
       fields,
+      comments,
     }));
   return { rules, strays: chunks.filter(({ kind }) => kind === 'text' || kind === 'code') };
 }

@@ -7,6 +7,7 @@ import { appendBlock, ended, eolOf, oneLine, withEol } from '../text/lines';
 import { withLf } from '../text/spans';
 import { asItem } from './chunks';
 import { type ListedRule, MAX_RULES, type RuleList } from './list';
+import { escapeComments } from './listComments';
 import { escapeText, FIELD_NAMES, fieldLine } from './listSyntax';
 import { hostIds, quoted, type Rule } from './rule';
 
@@ -77,13 +78,15 @@ export function changeEdit({ source = '' }: RuleList, rule: ListedRule, change: 
   const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
   const kept = rule.fields.filter(({ name }) => !(name in given)).map((field) => field.source.trimStart());
   const { chunk } = rule;
-  const item = asItem(itemText({ text: rule.text, ...given }, kept), `${chunk.bullet.trimEnd()} `);
+  const item = asItem(
+    [itemText({ text: rule.text, ...given }, kept), ...rule.comments].join('\n'),
+    `${chunk.bullet.trimEnd()} `,
+  );
   const lineEnd = /\r?\n?$/.exec(source.slice(chunk.start, chunk.end))?.[0] ?? '';
   return replace(chunk, withEol(item, eolOf(source)) + lineEnd);
 }
 
 function itemText(rule: Rule, keptFields: readonly string[]): string {
-  return [escapeText(rule.text), ...keptFields, ...FIELD_NAMES.flatMap((name) => fieldLine(name, rule) ?? [])].join(
-    '\n',
-  );
+  const fields = [...keptFields, ...FIELD_NAMES.flatMap((name) => fieldLine(name, rule) ?? [])];
+  return escapeComments([escapeText(rule.text), ...fields].join('\n'));
 }

@@ -1,6 +1,7 @@
 import { splitAtCommas } from '../model/rulePaths';
 import { oneLine } from '../text/lines';
 import { THEMATIC_BREAK } from './chunks';
+import { takeComments } from './listComments';
 import type { Rule } from './rule';
 
 export type FieldName = Exclude<keyof Rule, 'text'>;
@@ -29,9 +30,10 @@ export const FIELD_NAMES = [...new Set(Object.values(NAMES))];
 export const FIELD_KEY = `(${Object.keys(NAMES).join('|')})`;
 const FIELD = new RegExp(`^ {0,2}[-*+][ \\t]+(?:${FIELD_KEY} ?:[ \\t]*(.*)|(off))$`, 'i');
 
-/** Parts an item into the rule's text and its fields. */
-export function splitItem(item: string): { text: string; fields: Field[] } {
-  const lines = item.split('\n');
+/** Parts an item into the rule's text, its fields and the user's comments. */
+export function splitItem(item: string): { text: string; fields: Field[]; comments: string[] } {
+  const { rest, comments } = takeComments(item);
+  const lines = rest.split('\n');
   const inCode = fenced(lines);
   const text: string[] = [];
   const fields: Field[] = [];
@@ -50,7 +52,7 @@ export function splitItem(item: string): { text: string; fields: Field[] } {
       text.push(!inCode[at] && line.startsWith('\\') && isSyntax(line, at) ? line.slice(1) : line);
     }
   }
-  return { text: text.join('\n').trim(), fields };
+  return { text: text.join('\n').trim(), fields, comments };
 }
 
 /** A line that the list would take for a field, or for no item at all, gets a backslash. */

@@ -5,14 +5,18 @@ import { narrows } from './globs';
 import type { Rule } from './rule';
 
 const CONJUNCTION = /^(?:when|whenever|while|if|unless|before|after|during|for|in|on) /i;
+const LEAD =
+  /^(?:((?:when|whenever|while|if|unless|before|after|during) [^\n]*?)(?:, (?=for (?:files that match|all files))|(?=:\s)))?(?:for (?:files that match (`[^\n]*?`)|all files)(?:, except (`[^\n]*?`))?)?:\s+(?=\S)/i;
+const GEMINI_CODE = /(`+)[\s\S]*?\1/g;
 const FENCE = /(^[ \t]*(`{3,})[^`\n]*\n[\s\S]*?^[ \t]*\2$)/m;
 const INLINE = /\\[\\`@]|(?<!`)(`+)(?!`)((?:[^\n]|\n(?!\n)){1,2000}?)(?<!`)\1(?!`)|`+|<!--/g;
 const MENTION = /(?<![\p{L}\p{N}/])@[^\s`\0]*[^\s`\0.,;:!?)\]*_"']|(?<![\p{L}\p{N}/])@\.+|(?<![\p{L}\p{N}/])@_+/gu;
 
 /** A rule as every agent gets it: one list item. It names its files even where a host can scope it, since some ignore that. */
 export function entryFor(parser: Parser, rule: Rule): string {
-  const lead = leadOf(rule);
-  const text = lead + (lead && /^(?:```|~~~|#+ |[-*+>|] |\d+[.)] )/.test(rule.text) ? '\n' : lead && ' ') + rule.text;
+  const text = withLead(leadOf(rule), rule.text);
+  const isHarmless = !/@|<!--|\0|^[-*_]/.test(text) && !text.replace(GEMINI_CODE, '').includes('`');
+  if (isHarmless) return asItem(text);
   const entry = asItem(inert(text));
   return misleads(parser, entry) ? entry.replace(/[@`]/g, (mark) => `&#${mark.charCodeAt(0)};`) : entry;
 }
@@ -21,6 +25,12 @@ export function entryFor(parser: Parser, rule: Rule): string {
 function misleads(parser: Parser, entry: string): boolean {
   const outsideCode = entry.replace(/(?<!`)(`+)(?!`)[\s\S]*?\1/g, 'x');
   return /`|\s@[A-Za-z./]/.test(outsideCode) || (entry.includes('@') && readBody(parser, entry).imports.length > 0);
+}
+
+/** A text that opens with a block of its own starts on the next line. */
+export function withLead(lead: string, text: string): string {
+  const gap = /^(?:```|~~~|#+ |[-*+>|] |\d+[.)] )/.test(text) ? '\n' : ' ';
+  return lead === '' ? text : lead + gap + text;
 }
 
 /** The situation and the files, as they stand before the text. */
@@ -34,6 +44,19 @@ export function leadOf({ when, paths = [] }: Omit<Rule, 'text'>): string {
     .filter(Boolean)
     .join(', ');
   return words && `${words.charAt(0).toUpperCase()}${words.slice(1)}:`;
+}
+
+/** The reverse of `entryFor`, for the text of an item that someone has typed. */
+export function ruleIn(entry: string): Rule {
+  const { 0: lead = '', 1: when, 2: taken, 3: left } = LEAD.exec(entry.slice(0, 2000)) ?? [];
+  const globs = (words = '', mark = ''): string[] => [...words.matchAll(/`([^`]+)`/g)].map(([, glob]) => mark + glob);
+  const paths = [...globs(taken), ...globs(left, '!')];
+  if (!when && paths.length === 0) return { text: entry };
+  return {
+    text: entry.slice(lead.length),
+    when: when?.replace(/^when /i, ''),
+    paths: paths.length > 0 ? paths : undefined,
+  };
 }
 
 /** The same words, with nothing left that a host takes for an import, a comment or a marker. */

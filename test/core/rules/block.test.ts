@@ -32,6 +32,11 @@ describe('markers', () => {
       (text) => text.replace(`${BEGIN}\n`, ''),
       /AGENTS.md:6 ends a block of rules that never begins. Put <!--/,
     ],
+    [
+      'text that was appended to the marker',
+      (text) => `${text.trimEnd()}- more\n`,
+      /AGENTS.md:7 has text right after the end marker/,
+    ],
     ['a second block', (text) => text + text, /AGENTS.md:10 has a second begin marker. Keep one/],
     ['a second end', (text) => `${text}${END}\n`, /AGENTS.md:8 has a second end marker/],
     [
@@ -104,6 +109,17 @@ describe('an edit by hand', () => {
       (text) => text.replace(/- Use.*\n/, ''),
       START[LIST].replace('install.\n', 'install.\n  - off\n'),
     ],
+    ['another situation', (text) => text.replace('testing', 'releasing'), START[LIST].replace('testing', 'releasing')],
+    [
+      'new paths',
+      (text) => text.replace('testing:', 'testing, for files that match `a/**`, except `b`:'),
+      `${START[LIST]}  - paths: \`a/**\`, \`!b\`\n`,
+    ],
+    [
+      'a rule in a comment',
+      (text) => text.replace(/- When.*/, '<!-- $& -->'),
+      `${START[LIST]}  - off\n\n<!-- - When testing: Zebra. -->\n`,
+    ],
     ['a lost stamp', (text) => text.replace(/<!-- Edit.*\n/, '- Typed here.\n'), `${START[LIST]}- Typed here.\n`],
   ])('is adopted: %s', ([, edit, list]) => {
     const { files, at } = run(withAgents(edit), { op: 'adoptRules' });
@@ -113,6 +129,26 @@ describe('an edit by hand', () => {
   test('is adopted without switching off a rule that the block never had', () => {
     const { at } = run(grown(edited), { op: 'adoptRules' });
     expect([at(LIST).includes('off'), at('AGENTS.md').match(/Yak|Typed/g)]).toEqual([false, ['Yak', 'Typed']]);
+  });
+
+  test('in mirrored text is sent back to its own file', () => {
+    const { files } = sync({ ...START, '.claude/rules/p.md': 'Use tabs.\n' }, 'codex', { mirror: true });
+    expect(() =>
+      run(
+        withAgents((text) => text.replace('tabs', 'spaces'), files),
+        { op: 'adoptRules' },
+      ),
+    ).toThrow(/mirrors .*p.md/);
+  });
+
+  test('of the scope in a header blocks the file, and any other edit there stays', () => {
+    const { files, plan } = sync({ [LIST]: '- Zebra.\n  - paths: src/**\n' }, 'claude-code');
+    const { path, after } = plan.changes[0];
+    const states = [
+      after.replace('"src', '"lib'),
+      after.replace('paths', 'description: Mine\npaths').replaceAll('"', "'"),
+    ].map((text) => stateOf({ ...files, [path]: text }));
+    expect(states).toEqual(['blocked', 'in-sync']);
   });
 
   test('in a scoped file keeps that scope', () => {
@@ -137,6 +173,10 @@ describe('unsync', () => {
         { op: 'unsyncRules' },
       ).at('AGENTS.md'),
     ).toBe('Mine.\n');
+  });
+
+  test('of one host does nothing where nothing is synced', () => {
+    expect(run(START, { op: 'unsyncRules', tools: ['codex'] }).plan.changes).toEqual([]);
   });
 
   test('is the only way to clear blocks whose list is missing or unreadable', () => {

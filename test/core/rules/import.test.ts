@@ -40,7 +40,7 @@ test.for([
   ['.clinerules/a.md', 'paths:\n  - "web/**"\n  - docs/*.md', ['web/**', 'docs/*.md']],
   ['.claude/rules/a.md', 'paths: [lib/*.go]', ['lib/*.go']],
 ])('%s with %j keeps its scope, and goes once it is empty', ([name, header, scope]) => {
-  const tree = { [name]: `---\n${header}\n---\n# Title\n\n- Zebra.\n` };
+  const tree = { [name]: `---\n${header}\n---\n# Rules\n\n- Zebra.\n` };
   expect(brief(tree)).toEqual([['Zebra.', ...scope]]);
   const { files, plan, at } = importing(tree);
   expect([at(name), holding(files, 'Zebra').length, offered(files)]).toEqual([undefined, 1, []]);
@@ -72,6 +72,40 @@ test('a host that had the rules is taken into the sync, and a copy of a listed r
     ['Zebra'],
     ['claude-code', 'cline'],
   ]);
+});
+
+test('a heading that says something travels with the rule', () => {
+  const tree = {
+    'AGENTS.md':
+      '# Shop\n\n- A\n\n## Coding conventions\n\n- B\n\n## When testing\n\n### Mocks\n\n- C\n\nFrontend only\n---\n\n```\nD\n```\n',
+    '.claude/rules/no.md': '# Never do these\n\n- Push to main\n',
+  };
+  expect(brief(tree).sort()).toEqual([
+    ['A'],
+    ['B'],
+    ['Frontend only:\n```\nD\n```'],
+    ['Mocks: C', 'When testing'],
+    ['Never do these: Push to main'],
+  ]);
+});
+
+test('a document that is only imported is left alone, unless it is named', () => {
+  const tree = { 'CLAUDE.md': '@README.md\n\n- Zebra.\n', 'README.md': 'Yak.\n' };
+  expect([brief(tree), brief(tree, { files: [pathOf('README.md')] })]).toEqual([[['Zebra.']], [['Yak.']]]);
+});
+
+test('an emptied instruction file goes, unless another names it', () => {
+  expect(importing({ 'GEMINI.md': '- Zebra.\n', 'AGENTS.md': '- Yak.\n' }).at('AGENTS.md')).toBeUndefined();
+  expect(importing({ 'CLAUDE.md': '@AGENTS.md\n', 'AGENTS.md': '- Yak.\n' }).at('AGENTS.md')).toBeDefined();
+});
+
+test('taking out the copy of a rule that is off in the list switches it on', () => {
+  const { at } = importing({
+    [LIST]: '- Zebra.\n  - off\n',
+    'CLAUDE.md': 'Mine @a.md\n\n## Pets\n\n- Zebra.\n',
+    'a.md': '',
+  });
+  expect([at(LIST), at('CLAUDE.md').match(/Zebra/g)]).toEqual(['- Zebra.\n', ['Zebra']]);
 });
 
 const block = (groups) =>
@@ -129,11 +163,15 @@ test('its export brings back letter case, hosts and rules that are off, and the 
     '~/.codex/x': '',
   };
   const files = [pathOf('x.jsonl')];
-  const { at } = importing(tree, undefined, { files });
+  const { at, files: after } = importing(tree, undefined, { files });
   expect(at(LIST).replace(/.*-->\n\n| {2}- confirmed[^\n]*\n/gs, '')).toBe(
     '- Use vitest\n  - tools: codex\n- Gone\n  - off\n- For aider\n  - off\n',
   );
-  expect([at('x.jsonl'), at('AGENTS.md').match(/use vitest/gi)]).toEqual([tree['x.jsonl'], ['Use vitest']]);
+  expect([at('x.jsonl'), holding(after, 'use vitest'), holding(after, 'Use vitest')]).toEqual([
+    tree['x.jsonl'],
+    [],
+    ['AGENTS.override.md', 'x.jsonl'],
+  ]);
   expect(() => offered({ 'x.jsonl': `${lines[0]}\n${lines[2].slice(0, 40)}` }, { files })).toThrow(
     /x.jsonl:2 is not a whole rule/,
   );

@@ -80,6 +80,14 @@ describe('a change to one rule', () => {
   });
 });
 
+test('a comment in a rule reaches no agent, and outlasts a change to the rule', () => {
+  const list = { [LIST]: '- Zebra. <!-- ask why -->\n  <!-- - off -->\n- Write `<!-- x -->`.\n' };
+  expect(sync(list, 'codex').at('AGENTS.md')).toContain('\n- Zebra.\n- Write `<!-- x -->`');
+  expect(run(list, { op: 'changeRule', rule: { rule: '1' }, change: { text: 'Yak.' } }).at(LIST)).toContain(
+    '- Yak.\n  <!-- ask why -->\n  <!-- - off -->\n',
+  );
+});
+
 test('a rule comes from a selection or a note, which stay as they are', () => {
   const tree = { 'a.md': '# A\n\n- Zebra,\n  striped.\n', 'memory/n.md': '---\nname: n\n---\n\nYak.\n' };
   const range = { start: { line: 2, character: 0 }, end: { line: 4, character: 0 } };

@@ -2,6 +2,7 @@ import { readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import { removeLines, splice } from '../../plan/edits';
 import { Refusal } from '../../refusal';
+import { withoutBom } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import type { Span } from '../../text/spans';
 import { gist } from '../../text/statements';
@@ -9,17 +10,18 @@ import { checksum, findBlock } from '../block';
 import { chunksOf } from '../chunks';
 import { identityOf, once, present } from '../hosts/reading';
 import { requireList } from '../list';
-import { addRules } from '../listEdits';
+import { addRules, changeEdit } from '../listEdits';
 import { globalPlace, type Place, projectPlace } from '../place';
 import type { Rule } from '../rule';
 import { type Outside, Survey } from '../sync/survey';
 import { aletheiaBlock, isExport, isSpent, rulesInBlock, rulesInExport } from './aletheia';
-import type { Found } from './found';
+import { type Found, isRuleFile } from './found';
 import { bodyOf, rulesInMarkdown } from './markdown';
 
 /** Files that no agent may be reading at the moment, and that hold rules all the same. */
 const ALSO = ['CLAUDE.md', 'AGENTS.md', '.cursorrules', '.windsurfrules'];
-const RULE_FILE = /[/\\](?:\.?rules|Rules|\.clinerules|instructions)[/\\]/;
+const INSTRUCTION_NAME =
+  /^(?:AGENTS?(?:\.override)?|CLAUDE|GEMINI|copilot-instructions|global_rules)\.md$|^\.\w+rules$/;
 
 /** One rule, wherever it is written. */
 export interface Candidate {
@@ -43,20 +45,30 @@ export interface Source {
 export function findCandidates(source: Source): Candidate[] {
   const { place, files = [] } = source;
   const { world } = place;
-  const usual = filesOf(place, source.outside);
+  const loaded = filesOf(place, source.outside);
+  // A document that an instruction file imports, such as the README, is left alone unless it is named.
+  const usual = loaded.filter(
+    (path) => INSTRUCTION_NAME.test(world.paths.basename(path)) || isRuleFile(place.root, path),
+  );
   const named = files.flatMap((path) => {
     const text = new Draft(world).text(path);
     if (isExport(text)) return rulesInExport(place, path, text);
     if (/\.jsonl?$/i.test(path))
       throw new Refusal('bad-input', `${path} is neither Markdown nor an export of Aletheia's.`);
     // From a file that no agent loads, a rule is copied.
-    const isLoaded = usual.some((other) => identityOf(world, other) === identityOf(world, path));
+    const isLoaded = loaded.some((other) => identityOf(world, other) === identityOf(world, path));
     return rulesIn(place, path).map((found) => (isLoaded ? found : { ...found, span: undefined }));
   });
   const written = [...usual.flatMap((path) => rulesIn(place, path)), ...inOtherBlocks(source, usual)];
   const listed = new Set(requireList(place).rules.map(keyOf));
-  const byKey = new Map<string, Found[]>((files.length > 0 ? named : written).map(({ rule }) => [keyOf(rule), []]));
-  for (const found of [...named, ...written]) {
+  const asListed = (found: Found): Found => {
+    const bare = { ...found.rule, text: found.bare ?? found.rule.text };
+    return listed.has(keyOf(bare)) ? { ...found, rule: bare } : found;
+  };
+  const byKey = new Map<string, Found[]>(
+    (files.length > 0 ? named : written).map((found) => [keyOf(asListed(found).rule), []]),
+  );
+  for (const found of [...named, ...written].map(asListed)) {
     const places = byKey.get(keyOf(found.rule));
     if (!places?.some(({ path, line }) => realOf(world, path) === realOf(world, found.path) && line === found.line))
       places?.push(found);
@@ -71,10 +83,18 @@ export function findCandidates(source: Source): Candidate[] {
 
 /** Moves the rules into the list. */
 export function importRules(draft: Draft, place: Place, picked: readonly Candidate[], confirmed: string): void {
+  const list = requireList(place);
+  // The copy that goes was in force for every agent that read it.
+  const twins = picked.flatMap(({ rule }) => list.rules.find((own) => keyOf(own) === keyOf(rule)) ?? []);
+  const narrower = twins.filter(({ off, tools }) => off || tools?.length);
+  draft.edit(
+    list.path,
+    narrower.map((rule) => changeEdit(list, rule, { off: false, tools: [] })),
+  );
   const fresh = picked.filter(({ listed }) => !listed);
   addRules(
     draft,
-    requireList(place),
+    requireList({ ...place, world: draft.world }),
     fresh.map(({ rule }) => ({ ...rule, confirmed })),
     fresh[0]?.places[0]?.path,
   );
@@ -88,9 +108,29 @@ export function importRules(draft: Draft, place: Place, picked: readonly Candida
     const rest = block && isSpent(cut, block) ? without(cut, [block]) : cut;
     if (block) draft.note("Switch Aletheia's rule sync off, or it writes these rules back.");
     const isBare = chunksOf(rest, bodyOf(rest)).every(({ kind }) => kind === 'heading' || kind === 'break');
-    if (isBare && RULE_FILE.test(path.slice(place.root.length))) draft.remove(path);
+    const isUnwanted = isRuleFile(place.root, path) ? isBare : withoutBom(rest).trim() === '' && !isNamed(place, path);
+    if (isUnwanted) draft.remove(path);
     else draft.write(path, rest);
   }
+}
+
+/** Whether another instruction file links to it or may import it. The user's own files are often links. */
+function isNamed({ world, root, scope }: Place, path: string): boolean {
+  const { paths } = world;
+  const others = [
+    'CLAUDE.md',
+    'AGENTS.md',
+    'GEMINI.md',
+    'CLAUDE.local.md',
+    '.claude/CLAUDE.md',
+    '.github/copilot-instructions.md',
+  ]
+    .map((name) => paths.join(root, name))
+    .filter((other) => other !== path);
+  const names = (other: string): boolean =>
+    identityOf(world, other) === identityOf(world, path) ||
+    (readText(world, other) ?? '').includes(paths.basename(path));
+  return scope === 'global' || others.some(names);
 }
 
 /** The files of this scope that agents read, but for the user's private ones. */
@@ -109,7 +149,7 @@ function rulesIn(place: Place, path: string): Found[] {
   const ours = findBlock(place.world.parser, text);
   // With broken markers, there is no telling our lines from the user's.
   if (ours && 'cause' in ours) return [];
-  return [...rulesInMarkdown(place.world, path, text), ...rulesInBlock(place, path, text)];
+  return [...rulesInMarkdown(place, path, text), ...rulesInBlock(place, path, text)];
 }
 
 /** Aletheia's rules for everywhere are in the project's files too, and would load from there a second time. */

@@ -10,8 +10,11 @@ import { type Chunk, chunksOf, textOf } from '../chunks';
 import { narrows } from '../globs';
 import { headerField } from '../hosts/reading';
 import { valuesIn } from '../listSyntax';
+import type { Place } from '../place';
 import type { Rule } from '../rule';
-import type { Found } from './found';
+import { withLead } from '../wording';
+import { type Found, isRuleFile } from './found';
+import { Headings, type Setting } from './headings';
 
 const OPENS = /^\s*<!--(?=.*\b(?:begin|start)\b).*-->\s*$/i;
 const CLOSES = /^\s*<!--(?=.*\bend\b).*-->\s*$/i;
@@ -22,21 +25,20 @@ export function bodyOf(text: string): Span {
 }
 
 /** The list items and paragraphs of an instruction file, each with what it cannot be understood without. */
-export function rulesInMarkdown(world: World, path: string, text: string): Found[] {
+export function rulesInMarkdown({ world, root }: Place, path: string, text: string): Found[] {
   if (stubTarget(world, path, text)) return [];
   const scope = scopeIn(world, path, text);
   const lines = new Lines(text);
-  const groups: { chunks: Chunk[]; when?: string }[] = [];
-  let when: string | undefined;
-  for (const chunk of outsideBlocks(text, chunksOf(text, bodyOf(text)))) {
-    if (chunk.kind === 'heading')
-      when = /^#+ +((?:when|before|after|while|if) .*?)[ #]*$/i.exec(textOf(text, chunk))?.[1];
-    if (!['item', 'text', 'code'].includes(chunk.kind)) continue;
+  const groups: { chunks: Chunk[]; setting: Setting }[] = [];
+  const headings = new Headings(text, !isRuleFile(root, path));
+  const chunks = outsideBlocks(text, chunksOf(text, bodyOf(text)));
+  for (const [at, chunk] of chunks.entries()) {
+    if (headings.take(chunk, chunks[at + 1]) || chunk.kind === 'comment' || chunk.kind === 'break') continue;
     const last = groups.at(-1)?.chunks;
     if (last && continues(text, last, chunk)) last.push(chunk);
-    else groups.push({ chunks: [chunk], when });
+    else groups.push({ chunks: [chunk], setting: headings.setting });
   }
-  return groups.flatMap(({ chunks: [first, ...rest], when: situation }) => {
+  return groups.flatMap(({ chunks: [first, ...rest], setting: { when, topic } }) => {
     if (!first) return [];
     const span = { start: first.start, end: rest.at(-1)?.end ?? first.end };
     const whole =
@@ -50,8 +52,12 @@ export function rulesInMarkdown(world: World, path: string, text: string): Found
       isFile(world, resolveImport(world, path, name)),
     );
     if (whole === '' || imports || (rest.at(-1) ?? first).unclosed) return [];
-    const rule = { ...scope, text: whole, when: [scope.when, situation].filter(Boolean).join(', ') || undefined };
-    return [{ rule, path, span, line: lines.position(span.start).line }];
+    const rule = {
+      ...scope,
+      text: topic ? withLead(`${topic}:`, whole) : whole,
+      when: [scope.when, when].filter(Boolean).join(', ') || undefined,
+    };
+    return [{ rule, bare: whole, path, span, line: lines.position(span.start).line }];
   });
 }
 

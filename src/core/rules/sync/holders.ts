@@ -5,8 +5,9 @@ import { Draft } from '../../plan/draft';
 import { type Block, findBlock, isFault, obstacleIn } from '../block';
 import type { Read } from '../hosts/host';
 import { type Slot, STEM } from '../hosts/host';
-import { filesIn, identityOf } from '../hosts/reading';
+import { filesIn, headerField, identityOf } from '../hosts/reading';
 import type { Fault } from '../list';
+import { valuesIn } from '../listSyntax';
 import { type Place, PROJECT_LIST } from '../place';
 
 /** A file with the markers of this list in it. It has a block, or a fault that keeps it from being touched. */
@@ -19,6 +20,7 @@ export interface Holder {
 }
 
 const OWN_NAME = new RegExp(`^${STEM}[.-]`);
+const SCOPE_KEYS = ['paths', 'globs', 'applyTo', 'alwaysApply', 'trigger'];
 const NOT_UTF8 = { cause: 'is not valid UTF-8, and rewriting it would damage it. Save it as UTF-8' };
 
 /** By identity. A block is looked for wherever we could have put it, and wherever an agent would read it. */
@@ -38,6 +40,16 @@ export function findHolders(place: Place, slots: readonly Slot[], reads: readonl
       holders.set(identityOf(world, path), { path: realOf(world, path), text, ...state });
   }
   return holders;
+}
+
+/** A header lies outside the block, so it is never rewritten. One whose scope was changed no longer does its job. */
+export function withHeaderChecked(holder: Holder | undefined, header?: string): Holder | undefined {
+  const scopeIn = (text: string): string =>
+    JSON.stringify(SCOPE_KEYS.map((key) => valuesIn(headerField(text, key)?.replace(/^(["'])(.*)\1$/, '$2') ?? '')));
+  if (!holder || holder.fault || !header || scopeIn(holder.text) === scopeIn(header)) return holder;
+  const cause =
+    "has front matter that was edited by hand, and no longer gives its rules the list's scope. Change the paths in the list, or delete this file";
+  return { ...holder, fault: { line: 0, cause } };
 }
 
 /** Why rules cannot go into a slot, if they cannot. */

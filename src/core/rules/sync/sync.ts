@@ -8,7 +8,7 @@ import { type RuleList, refusalFor, requireList } from '../list';
 import type { Place } from '../place';
 import { HOST_IDS, type HostId } from '../rule';
 import { Blocks } from './blocks';
-import { findHolders, type Holder } from './holders';
+import { findHolders, type Holder, withHeaderChecked } from './holders';
 import type { Layout, Planned } from './layout';
 import { type Brief, type Placing, placeRules } from './placing';
 import { readRecord, type SyncRecord, writeRecord } from './record';
@@ -47,10 +47,7 @@ export interface Sync extends Placing, Pick<Brief, 'wanted' | 'chosen' | 'droppe
 export function planSync(place: Place, outside: Outside, choice: Choice = {}): Sync {
   const { world } = place;
   const old = readRecord(new Draft(world), place);
-  const record = recordFor(place, old, choice);
-  const isUnsync = record.tools.length === 0;
-  const list: RuleList = isUnsync ? { path: place.listPath, rules: [], strays: [] } : requireList(place);
-  const machine = Survey.ofMachine(place, outside, record.names);
+  const machine = Survey.ofMachine(place, outside, old?.names);
   const before = machine.delivery(world);
   const slots = machine.readers.flatMap((reader) => [
     ...machine.slots(reader, world),
@@ -58,6 +55,11 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
   ]);
   const holders = findHolders(place, slots, [...before.reading.values()].flat());
   const [first] = holders.values();
+  // With nothing synced, taking one host off must not start a sync for the others.
+  const isIdle = !old && !first && choice.drop && !choice.tools;
+  const record = recordFor(place, old, isIdle ? { drop: HOST_IDS } : choice);
+  const isUnsync = record.tools.length === 0;
+  const list: RuleList = isUnsync ? { path: place.listPath, rules: [], strays: [] } : requireList(place);
   if (first && list.source === undefined && !isUnsync && !old?.mirror) {
     const cause = `is missing, but ${first.path} holds its rules. Bring the list back, or unsync to remove them`;
     throw refusalFor(list.path, { cause });
@@ -103,7 +105,8 @@ function recordFor(place: Place, old: SyncRecord | undefined, { tools, drop = []
 function targetsOf(world: World, { changes }: Plan, holders: ReadonlyMap<string, Holder>, layout: Layout): Target[] {
   const changed = new Map(changes.map(({ path }) => [identityOf(world, path), path]));
   return [...new Set([...layout.keys(), ...holders.keys(), ...changed.keys()])].map((identity) => {
-    const [holder, planned] = [holders.get(identity), layout.get(identity)];
+    const planned = layout.get(identity);
+    const holder = withHeaderChecked(holders.get(identity), planned?.header);
     const { block, fault } = holder ?? {};
     // The same change, made by hand in both places, loses nothing.
     const edited = block?.edited && block.sum !== checksum(planned?.rules.map(({ entry }) => entry).join('\n') ?? '');
