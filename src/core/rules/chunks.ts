@@ -12,7 +12,8 @@ export interface Chunk extends Span {
 
 export const THEMATIC_BREAK = /^ {0,3}([-*_])(?:[ \t]*\1){2,}[ \t]*$/;
 export const CONFLICT = /^(?:<{7}|>{7})(?: .*)?$/m;
-const BULLET = /^[ \t]*(?:[-*+]|\d{1,9}[.)])(?:[ \t]|$)/;
+// Text that is pasted from a web page has no-break spaces.
+const BULLET = /^\s*(?:[-*+]|\d{1,9}[.)])(?:\s|$)/;
 
 /**
  * Reads lists more plainly than Markdown does: whatever is indented under an item belongs to it, and nothing else
@@ -44,7 +45,7 @@ export function chunksOf(source: string, { start, end }: Span): Chunk[] {
 
 /** Without an item's bullet and indentation, and with LF. */
 export function textOf(source: string, { start, end, bullet }: Chunk): string {
-  const indent = new RegExp(`^(?: {1,${Math.max(1, bullet.length)}}|\\t)`);
+  const indent = new RegExp(`^(?:[ \\u00A0]{1,${Math.max(1, bullet.length)}}|\\t)`);
   return withLf(source.slice(start + bullet.length, end))
     .split('\n')
     .map((line, at) => (at > 0 && bullet ? line.replace(indent, '') : line).trimEnd())
@@ -66,5 +67,5 @@ function kindOf(line: string): Chunk['kind'] {
 }
 
 function indentOf(line: string): number {
-  return (/^[ \t]*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
+  return (/^\s*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
 }

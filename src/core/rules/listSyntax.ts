@@ -28,7 +28,7 @@ const NAMES: Record<string, FieldName> = {
 };
 export const FIELD_NAMES = [...new Set(Object.values(NAMES))];
 export const FIELD_KEY = `(${Object.keys(NAMES).join('|')})`;
-const FIELD = new RegExp(`^ {0,2}[-*+][ \\t]+(?:${FIELD_KEY} ?:[ \\t]*(.*)|(off))$`, 'i');
+const FIELD = new RegExp(`^\\s{0,2}[-*+]\\s+(?:${FIELD_KEY}\\s?:\\s*(.*)|(off))$`, 'i');
 
 /** Parts an item into the rule's text, its fields and the user's comments. */
 export function splitItem(item: string): { text: string; fields: Field[]; comments: string[] } {

@@ -18,7 +18,7 @@ const importing = (tree, wanted = () => true, args = {}) =>
 
 test('an instruction file offers its items and paragraphs, each with what it needs', () => {
   const text = `# Project\n\nA paragraph\nof two lines.\n\n- An item\n  - with a part\n\nBefore a release:\n- tag\n- push\n\n## When testing\n\n1. First\n2. Second\n\nRun this.\n\`\`\`\nmake\n\`\`\`\n\n## Other\n\n- See @a.md\n- password: hunter2!x\n\n<!-- tool:begin -->\n- Theirs\n<!-- tool:end -->\n`;
-  for (const saved of [text, `\uFEFF${text.replaceAll('\n', '\r\n')}`])
+  for (const saved of [text, text.replaceAll('\n', '\r'), `\uFEFF${text.replaceAll('\n', '\r\n')}`])
     expect(brief({ 'CLAUDE.md': saved, 'a.md': '', 'CLAUDE.local.md': '- Private\n' })).toEqual([
       ['A paragraph\nof two lines.'],
       ['An item\n- with a part'],
@@ -92,6 +92,12 @@ test('a heading that says something travels with the rule', () => {
 test('a document that is only imported is left alone, unless it is named', () => {
   const tree = { 'CLAUDE.md': '@README.md\n\n- Zebra.\n', 'README.md': 'Yak.\n' };
   expect([brief(tree), brief(tree, { files: [pathOf('README.md')] })]).toEqual([[['Zebra.']], [['Yak.']]]);
+});
+
+test('a rule file stays for a heading that went nowhere', () => {
+  expect(
+    importing({ '.claude/rules/a.md': '# iOS\n\n## Target: 18\n\n## Views\n\n- Zebra.\n' }).at('.claude/rules/a.md'),
+  ).toContain('Target: 18');
 });
 
 test('an emptied instruction file goes, unless another names it', () => {

@@ -22,6 +22,7 @@ describe('the smallest set of files that hides nothing', () => {
     ['CLAUDE.md', mine('CLAUDE.md'), FOUR, ['AGENTS.override.md', 'CLAUDE.md', 'GEMINI.md']],
     ['CLAUDE.md', mine('CLAUDE.md'), 'codex', ['AGENTS.override.md']],
     ['CLAUDE.md', mine('CLAUDE.md'), 'command-code,cline', ['.clinerules/memlens.md', '.commandcode/AGENTS.md']],
+    ['CLAUDE.md', mine('CLAUDE.md'), 'claude-code,gemini-cli,copilot', ['.claude/CLAUDE.md', 'GEMINI.md']],
     ['AGENTS.md', mine('AGENTS.md'), FOUR, ['AGENTS.md', 'GEMINI.md']],
     ['both', mine('AGENTS.md', 'CLAUDE.md'), 'claude-code,codex', ['AGENTS.md', 'CLAUDE.md']],
     ['both', mine('AGENTS.md', 'CLAUDE.md'), 'claude-code,codex,cursor', ['.claude/rules/memlens.md', 'AGENTS.md']],
@@ -60,6 +61,11 @@ describe('the smallest set of files that hides nothing', () => {
   ])('with %s, %j, for %s', ([, tree, tools, expected]) => {
     const { files, plan } = sync({ ...ONE, ...tree }, tools);
     expect([holding(files, 'Zebra'), plan.notes, plan.sync.findings]).toEqual([expected, [], []]);
+  });
+
+  test('a nested file stays in view after a sync has made a larger one', () => {
+    const tree = { [LIST]: '- Zebra.\n- Yak.\n  - tools: claude-code\n', 'lib/AGENTS.md': 'x\n' };
+    expect(sync(sync(tree, 'claude-code,command-code').files).plan.changes).toEqual([]);
   });
 
   test('a duplicate that cannot be avoided is named', () => {
@@ -137,6 +143,15 @@ describe('path globs', () => {
   ])('load in Claude Code for %s %i times, with Codex beside it', ([read, times]) => {
     const { files } = sync(SCOPED, 'claude-code,codex');
     expect([claudeGets(files), claudeGets(files, [read])]).toEqual([0, times]);
+  });
+
+  test('scope every host that they can when all are chosen, at the cost of a copy that loads later', () => {
+    const { files, plan } = sync(SCOPED, HOST_IDS.join());
+    const scoped = plan.sync.loads
+      .filter(({ after }) => after.files.every((file) => file.scoped))
+      .map(({ tool }) => tool);
+    expect([claudeGets(files), [...new Set(scoped)]]).toEqual([0, ['claude-code', 'cursor', 'windsurf', 'cline']]);
+    expect(plan.notes.join()).toContain('Copilot gets "Zebra." twice');
   });
 
   test('stay words for a host that reads them in a shared file anyway', () => {

@@ -28,6 +28,7 @@ test.for([
   ['between horizontal rules', (text) => `---\n${text}\n---\n`],
   ['with blank lines and trailing spaces', (text) => text.replace(/\n(?! {2}w)/g, '  \n\n')],
   ['with other bullets, and tabs', (text) => text.replace(/^ {2}/gm, '\t').replaceAll('- ', '* ')],
+  ['with no-break spaces', (text) => text.replace(/^ *- /gm, (start) => start.replaceAll(' ', '\u00A0'))],
   ['numbered', (text) => text.replace(/^- /gm, '1. ').replace(/^ {2}/gm, '   ')],
   ['indented by four', (text) => text.replace(/^ {2}-/gm, '    -')],
   [

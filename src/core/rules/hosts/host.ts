@@ -41,6 +41,8 @@ export interface Companion {
 export interface Slot extends OwnFile {
   /** It is used only if the user has it already. */
   readonly ifThere?: boolean;
+  /** It is made only if the other slots leave something to be desired. */
+  readonly lastResort?: boolean;
   /** Once it has text, some agent stops reading another file. */
   readonly mayHide?: boolean;
   readonly companion?: Companion;

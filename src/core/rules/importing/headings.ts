@@ -50,11 +50,19 @@ export class Headings {
 
   private headingOf(chunk: Chunk, next?: Chunk): Heading | undefined {
     const written = textOf(this.text, chunk);
-    const tidy = (words: string): string => oneLine(words.slice(0, 500)).replace(/^[#*]+ ?|[ #*:]+$/g, '');
     if (chunk.kind === 'heading') return { level: written.search(/[^#]|$/), words: tidy(written) };
     if (chunk.kind !== 'text') return undefined;
     if (/^.+\n=+$/.test(written)) return { level: 1, words: tidy(written.replace(/\n=+$/, '')) };
     const isUnderlined = next?.start === chunk.end && /^-+$/.test(textOf(this.text, next)) && !written.includes('\n');
     return isUnderlined ? { level: 2, words: tidy(written) } : undefined;
   }
+}
+
+/** Whether a heading says nothing that `carried` does not. */
+export function isRedundant(heading: string, carried: string): boolean {
+  return NEUTRAL.test(tidy(heading)) || carried.includes(tidy(heading));
+}
+
+function tidy(heading: string): string {
+  return oneLine(heading.slice(0, 500)).replace(/^[#*]+ ?|[ #*:]+$/g, '');
 }

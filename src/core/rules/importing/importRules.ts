@@ -16,6 +16,7 @@ import type { Rule } from '../rule';
 import { type Outside, Survey } from '../sync/survey';
 import { aletheiaBlock, isExport, isSpent, rulesInBlock, rulesInExport } from './aletheia';
 import { type Found, isRuleFile } from './found';
+import { isRedundant } from './headings';
 import { bodyOf, rulesInMarkdown } from './markdown';
 
 /** Files that no agent may be reading at the moment, and that hold rules all the same. */
@@ -101,13 +102,17 @@ export function importRules(draft: Draft, place: Place, picked: readonly Candida
   const spans = new Map<string, Span[]>();
   for (const { path, span } of picked.flatMap(({ places }) => places))
     if (span) spans.set(realOf(draft.world, path), [...(spans.get(realOf(draft.world, path)) ?? []), span]);
+  const carried = picked.map(({ rule }) => `${rule.when} ${rule.text}`).join('\n');
   for (const [path, own] of spans) {
     const old = draft.text(path);
     const cut = without(old, own);
     const block = aletheiaBlock(cut);
     const rest = block && isSpent(cut, block) ? without(cut, [block]) : cut;
     if (block) draft.note("Switch Aletheia's rule sync off, or it writes these rules back.");
-    const isBare = chunksOf(rest, bodyOf(rest)).every(({ kind }) => kind === 'heading' || kind === 'break');
+    const isBare = chunksOf(rest, bodyOf(rest)).every(
+      ({ kind, start, end }) =>
+        kind === 'break' || (kind === 'heading' && isRedundant(rest.slice(start, end), carried)),
+    );
     const isUnwanted = isRuleFile(place.root, path) ? isBare : withoutBom(rest).trim() === '' && !isNamed(place, path);
     if (isUnwanted) draft.remove(path);
     else draft.write(path, rest);

@@ -25,7 +25,8 @@ export function bodyOf(text: string): Span {
 }
 
 /** The list items and paragraphs of an instruction file, each with what it cannot be understood without. */
-export function rulesInMarkdown({ world, root }: Place, path: string, text: string): Found[] {
+export function rulesInMarkdown({ world, root }: Place, path: string, source: string): Found[] {
+  const text = source.replace(/\r(?!\n)/g, '\n');
   if (stubTarget(world, path, text)) return [];
   const scope = scopeIn(world, path, text);
   const lines = new Lines(text);

@@ -23,6 +23,8 @@ export interface Cover<T> {
   /** For each group. */
   readonly picks: readonly (readonly T[])[];
   readonly cost: readonly number[];
+  /** Nothing but its price could be better. */
+  readonly isFaultless: boolean;
 }
 
 /** Compares two costs, of which an earlier number outweighs all later ones. */
@@ -32,8 +34,9 @@ export function byCost(a: readonly number[], b: readonly number[]): number {
 }
 
 /**
- * The files for each group, with, in this order, the fewest rules that are missed, that leak, that arrive twice,
- * that lose an agent's own scoping and that reach a spared agent, and then at the lowest price.
+ * The files for each group, with, in this order, the fewest rules that are missed, that leak, that arrive twice at the
+ * start, that lose an agent's own scoping, that arrive twice at all and that reach a spared agent, and then at the
+ * lowest price.
  * `given` are paid for in any case. `scopes` tells the agents that have scoping.
  */
 export function cover<T extends Option>(
@@ -60,6 +63,7 @@ export function cover<T extends Option>(
   }
   return {
     picks: groups.map((group) => picks.get(group) ?? []),
+    isFaultless: faults.flat().every((value) => value === 0),
     cost: [...total(faults), ...total([...used].map(({ price }) => price))],
   };
 }
@@ -73,17 +77,22 @@ function coverOne<T extends Option>(
   const due = standings.flatMap((standing, agent) => (standing === 'due' && !served[agent] ? [agent] : []));
   const reachable = due.filter((agent) => options.some(({ times }) => times[agent]));
   const faultsOf = (picked: readonly T[]): number[] => {
-    let [leaks, repeats, inWords, spared] = [0, 0, 0, 0];
+    let [leaks, repeats, inWords, laterRepeats, spared] = [0, 0, 0, 0, 0];
     for (const [agent, standing] of standings.entries()) {
-      const times = picked.reduce((sum, option) => sum + (option.times[agent] ?? 0), 0);
-      if (times === 0) continue;
+      let [always, all] = [0, 0];
+      for (const { times, scoped: isScoped } of picked) {
+        all += times[agent] ?? 0;
+        if (!isScoped) always += times[agent] ?? 0;
+      }
+      if (all === 0) continue;
       if (standing === 'barred') leaks++;
       if (standing === 'spared') spared++;
       if (standing !== 'due') continue;
-      repeats += times - Number(!served[agent]);
-      if (scoped && scopes[agent] && picked.some((option) => !option.scoped && option.times[agent])) inWords++;
+      repeats += Math.max(0, always - Number(!served[agent]));
+      laterRepeats += all - Number(!served[agent]);
+      if (scoped && scopes[agent] && always > 0) inWords++;
     }
-    return [due.length - reachable.length, leaks, repeats, inWords, spared];
+    return [due.length - reachable.length, leaks, repeats, inWords, laterRepeats, spared];
   };
 
   let best: { picked: readonly T[]; cost: number[] } | undefined;
@@ -103,7 +112,7 @@ function coverOne<T extends Option>(
   return { picked, faults: faultsOf(picked) };
 }
 
-const MAX_TERMS = 5;
+const MAX_TERMS = 6;
 
 function total(lists: readonly (readonly number[])[]): number[] {
   return Array.from({ length: MAX_TERMS }, (_, at) => lists.reduce((sum, list) => sum + (list[at] ?? 0), 0));

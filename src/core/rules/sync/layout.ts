@@ -56,17 +56,29 @@ export function chooseLayout(job: Job): Layout {
   const switches = job.slots
     .map(({ slot }) => slot)
     .filter(({ mayHide, path }) => mayHide && readBody(base.parser, readText(base, path) ?? '').text.trim() === '');
-  const trials = Array.from({ length: 2 ** switches.length }, (_, bits) =>
+  const states = Array.from({ length: 2 ** switches.length }, (_, bits) =>
     switches.filter((_, at) => bits & (1 << at)),
-  ).flatMap((switchedOn) => tryOut(job, delivery, switches, switchedOn) ?? []);
+  );
+  const trialsOf = (lastResort: boolean): Trial[] =>
+    states
+      .filter((switchedOn) => switchedOn.some((slot) => slot.lastResort) === lastResort)
+      .flatMap((switchedOn) => tryOut(job, delivery, switches, switchedOn) ?? []);
+  const usual = trialsOf(false);
+  let further: Trial[] | undefined;
   const scopes = survey.readers.map((reader) => survey.slots(reader, base).some(({ scoped }) => scoped));
 
-  const layoutFor = (holders: ReadonlySet<string>): Layout => {
-    const covers = trials
+  const bestOf = (trials: readonly Trial[], holders: ReadonlySet<string>): Cover<Choice> | undefined =>
+    trials
       .map((trial) => ({ trial, ...coverIn(job, trial, [...groups.keys()], holders, scopes) }))
       .filter(({ trial, picks }) => trial.switchedOn.every((slot) => picks.flat().some((pick) => pick.slot === slot)))
-      .sort((a, b) => byCost(a.cost, b.cost));
-    const { picks = [] } = covers.find(({ trial }) => trial.switchedOn.length === 0 || job.allows(trial.world)) ?? {};
+      .sort((a, b) => byCost(a.cost, b.cost))
+      .find(({ trial }) => trial.switchedOn.length === 0 || job.allows(trial.world));
+  const layoutFor = (holders: ReadonlySet<string>): Layout => {
+    const first = bestOf(usual, holders);
+    const isSettled =
+      first?.isFaultless && !switches.some((slot) => slot.lastResort && holders.has(identityOf(base, slot.path)));
+    if (!isSettled) further ??= trialsOf(true);
+    const { picks = [] } = (isSettled ? first : bestOf([...usual, ...(further ?? [])], holders)) ?? {};
     const slotsOf = new Map([...groups.values()].flatMap((rules, at) => rules.map((rule) => [rule, picks[at] ?? []])));
     const layout = new Map<string, Planned>();
     for (const rule of wanted) {

@@ -117,7 +117,10 @@ function someNested({ world, root }: Place, { git, walk }: Outside): string[] {
   const { files, paths } = world;
   const has = (folder: string, name: string): boolean => isFile(world, paths.child(folder, name));
   const bytes = (folder: string): number => files.stat(paths.child(folder, 'AGENTS.md'))?.bytes ?? 0;
-  const largestFirst = walk(root).folders.toSorted((a, b) => bytes(b) - bytes(a));
+  // A hidden folder is some tool's, and may hold a file of ours.
+  const largestFirst = walk(root)
+    .folders.filter((folder) => !/(?:^|\/)\./.test(paths.relative(root, folder)))
+    .sort((a, b) => bytes(b) - bytes(a));
   const kinds: [string, string?][] = [['AGENTS.md'], ['AGENTS.md', 'CLAUDE.md'], ['CLAUDE.md', 'AGENTS.md']];
   const chosen = kinds.flatMap(
     ([name, lacking]) =>
