@@ -44,13 +44,17 @@ export function timeRuleSync(dir) {
   return contenders.map((_, at) => rounds.map((round) => round[at]));
 }
 
+export function writeRules(project, tree = ours) {
+  for (const [name, text] of Object.entries(tree)) {
+    mkdirSync(dirname(join(project, name)), { recursive: true });
+    writeFileSync(join(project, name), text);
+  }
+}
+
 function timeOnce(dir, tree, [program, ...args]) {
   const home = mkdtempSync(join(dir, 'rules-'));
   const cwd = join(home, 'project');
-  for (const [name, text] of Object.entries(tree)) {
-    mkdirSync(dirname(join(cwd, name)), { recursive: true });
-    writeFileSync(join(cwd, name), text);
-  }
+  writeRules(cwd, tree);
   const options = { cwd, env: { HOME: home, PATH: process.env.PATH } };
   execFileSync('git', ['init', '-q'], options);
   const start = performance.now();

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { openEditor, runCommand } from '../../test/editor/browser.mjs';
 import { runInHost } from '../../test/editor/inHost.mjs';
 import { cli, root, vsix } from '../programs.mjs';
-import { timeRuleSync } from './rules.mjs';
+import { timeRuleSync, writeRules } from './rules.mjs';
 
 const COMMAND_RUNS = 31;
 const ACTIVATIONS = 5;
@@ -34,6 +34,9 @@ const [node, text, json, deep] = timeCommands([
   [cli, 'context', '--deep'],
 ]);
 const [sync, generate] = timeRuleSync(dir).map(median);
+// The editor is measured on a project that has synced rules, whose state it keeps up too.
+writeRules(setup.project);
+execFileSync(process.execPath, [cli, 'rules', 'sync', '--write'], { cwd: setup.project, env: { HOME: setup.home } });
 const activations = await timeActivations();
 const idle = await timeStalls();
 const stalls = idle.map(({ stall }) => stall);

@@ -41,6 +41,8 @@ export function addRuleCommands(program: Command): void {
   const discard = (): Option => new Option('--discard-edits', 'replace synced rules that were edited by hand');
 
   withFields(command('add [text]', 'add a rule to the list'))
+    // A text may start with a dash, as a Markdown list or front matter does.
+    .allowUnknownOption()
     .addOption(new Option('--from <file:lines>', 'take the text from a file, such as NOTES.md:4-6').argParser(linesOf))
     .option('--note <note>', "take the text from a note of Claude's")
     .action(
@@ -51,6 +53,8 @@ export function addRuleCommands(program: Command): void {
         const { when, paths, tools: ids, from, note, global } = options;
         if ([text, from, note].filter((given) => given !== undefined).length !== 1)
           throw new Refusal('bad-flag', "Give the rule's text, or --from, or --note.");
+        if (/^--?[a-z][\w-]*$/.test(text ?? '') && !process.argv.includes('--'))
+          throw new Refusal('bad-flag', `There is no option ${text}.`);
         const source = { text, selection: from, note: note && noteOf(note) };
         await (await actions()).editList({ op: 'addRule', ...source, when, paths, tools: ids, global }, options);
       },

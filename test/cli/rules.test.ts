@@ -21,7 +21,8 @@ test('the list changes at once, and a sync only with --write', () =>
       enabled: true,
       path: join(project, '.memlens', 'rules.md'),
     });
-    expect(json('rules', 'add', '--', '--force is banned').text).toBe('--force is banned');
+    expect(json('rules', 'add', '--> is no flag', '--when', 'x')).toMatchObject({ text: '--> is no flag', when: 'x' });
+    expect([run(['rules', 'add', '--hlep']).status, run(['rules', 'add', 'A.', '--wen', 'x']).status]).toEqual([2, 2]);
     expect(json('rules', 'edit', 'zebra', 'Yak.', '--tools', '', '--paths', '')).toMatchObject({
       text: 'Yak.',
       when: 'testing',

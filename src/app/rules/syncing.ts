@@ -58,7 +58,7 @@ export function syncInto(
   return report;
 }
 
-export function refusalOf({ targets }: Sync, discardEdits = false): Refusal | undefined {
+function refusalOf({ targets }: Sync, discardEdits = false): Refusal | undefined {
   for (const { path, state, holder } of targets) {
     if (holder?.fault) return refusalFor(path, holder.fault);
     if (state !== 'edited' || discardEdits) continue;

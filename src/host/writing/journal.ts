@@ -37,6 +37,8 @@ export type Entry = v.InferOutput<typeof Entry>;
 export type RecordedChange = FileChange & Pick<v.InferOutput<typeof RecordedFile>, 'mode' | 'modified'>;
 
 /** The folder that holds an entry is its state: no file is touched yet, some may be, or all are. */
+const STORED_AT_ONCE = 16;
+
 export type State = 'staging' | 'pending' | 'done';
 
 /** The history on disk: one small file for each change, and each text once, under its SHA-256. */
@@ -66,8 +68,15 @@ export class Journal {
   async draw(title: string, changes: readonly RecordedChange[], folders: string[], undoes?: string): Promise<Entry> {
     const last = Math.max(...(['staging', 'pending', 'done'] as const).map((state) => Number(this.ids(state)[0] ?? 0)));
     const files: Entry['files'] = [];
-    for (const change of changes)
-      files.push({ ...change, before: await this.store(change.before), after: await this.store(change.after) });
+    // Each text waits for the disk, and several can wait together.
+    for (let at = 0; at < changes.length; at += STORED_AT_ONCE) {
+      const stored = changes.slice(at, at + STORED_AT_ONCE).map(async (change) => ({
+        ...change,
+        before: await this.store(change.before),
+        after: await this.store(change.after),
+      }));
+      files.push(...(await Promise.all(stored)));
+    }
     flushFolder(join(this.dir, 'texts'));
     return {
       format: FORMAT,

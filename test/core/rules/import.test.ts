@@ -101,7 +101,7 @@ test('a rule file stays for a heading that went nowhere', () => {
 });
 
 test('an emptied instruction file goes, unless another names it', () => {
-  expect(importing({ 'GEMINI.md': '- Zebra.\n', 'AGENTS.md': '- Yak.\n' }).at('AGENTS.md')).toBeUndefined();
+  expect(importing({ 'CLAUDE.md': '- Zebra.\n' }).at('CLAUDE.md')).toBeUndefined();
   expect(importing({ 'CLAUDE.md': '@AGENTS.md\n', 'AGENTS.md': '- Yak.\n' }).at('AGENTS.md')).toBeDefined();
 });
 

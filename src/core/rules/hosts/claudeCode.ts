@@ -22,7 +22,7 @@ export const claudeCode: Host = {
       slots: (view) => [
         ...ruleSlots(view.world, view.root),
         { path: inRoot(view, 'CLAUDE.md'), mayHide: true },
-        { path: inRoot(view, '.claude/CLAUDE.md'), mayHide: true, lastResort: true },
+        { path: inRoot(view, '.claude/CLAUDE.md'), mayHide: true, round: 2 },
         { path: inRoot(view, 'AGENTS.md'), mayHide: true },
       ],
       personalSlots: (view) => [{ path: inRoot(view, 'CLAUDE.local.md'), mayHide: true, ifThere: true }, ignored(view)],

@@ -12,7 +12,7 @@ export const codex: Host = {
   id: 'codex',
   name: 'Codex',
   homes: (world) => [home(world)],
-  signs: ['.codex', 'AGENTS.override.md'],
+  signs: ['.codex', ...NAMES],
   extraNames: (world) =>
     [settings(world).project_doc_fallback_filenames].flat().filter((name) => typeof name === 'string'),
   project: [
@@ -49,7 +49,11 @@ function home(world: World): string {
 }
 
 function slotsIn({ paths }: World, folder: string): Slot[] {
-  return NAMES.toReversed().map((name) => ({ path: paths.join(folder, name), mayHide: true }));
+  return NAMES.toReversed().map((name) => ({
+    path: paths.join(folder, name),
+    mayHide: true,
+    round: name === 'AGENTS.md' ? 0 : 1,
+  }));
 }
 
 function settings(world: World): Record<string, unknown> {

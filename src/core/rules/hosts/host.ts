@@ -41,8 +41,8 @@ export interface Companion {
 export interface Slot extends OwnFile {
   /** It is used only if the user has it already. */
   readonly ifThere?: boolean;
-  /** It is made only if the other slots leave something to be desired. */
-  readonly lastResort?: boolean;
+  /** From 1. It is made only if the slots of earlier rounds leave something to be desired. */
+  readonly round?: number;
   /** Once it has text, some agent stops reading another file. */
   readonly mayHide?: boolean;
   readonly companion?: Companion;

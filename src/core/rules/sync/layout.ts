@@ -1,7 +1,4 @@
-import { readBody } from '../../model/markdown';
-import { readText, realOf, type World } from '../../model/world';
-import { Draft } from '../../plan/draft';
-import { appendBlock } from '../../text/lines';
+import { realOf, type World } from '../../model/world';
 import { checksum } from '../block';
 import { narrows, portable } from '../globs';
 import type { Companion, OwnFile, Slot } from '../hosts/host';
@@ -9,7 +6,8 @@ import { identityOf } from '../hosts/reading';
 import { isFor } from '../rule';
 import { byCost, type Cover, cover, type Group, type Option, type Standing } from './cover';
 import type { Delivery } from './delivery';
-import { hiddenBetween, type Reader, type Survey } from './survey';
+import type { Reader, Survey } from './survey';
+import { type Trial, Trials } from './trials';
 import type { Wanted } from './wanted';
 
 export interface Job {
@@ -40,45 +38,35 @@ export type Layout = ReadonlyMap<string, Planned>;
 
 type Choice = Option & { readonly slot: Slot };
 
-/** Which files an agent reads depends on which of a few others exist. This is one such state, tried out. */
-interface Trial {
-  readonly world: World;
-  readonly switchedOn: readonly Slot[];
-  readonly times: ReadonlyMap<Slot, readonly number[]>;
-}
-
 /** The files that give each chosen agent each rule once, and hide nothing. Of equally good ones, those in use stay. */
 export function chooseLayout(job: Job): Layout {
   const { survey, base, wanted } = job;
   if (wanted.length === 0 || job.chosen.length === 0) return new Map();
   const delivery = survey.delivery(base);
   const groups = groupsOf(job, delivery);
-  const switches = job.slots
-    .map(({ slot }) => slot)
-    .filter(({ mayHide, path }) => mayHide && readBody(base.parser, readText(base, path) ?? '').text.trim() === '');
-  const states = Array.from({ length: 2 ** switches.length }, (_, bits) =>
-    switches.filter((_, at) => bits & (1 << at)),
+  const trials = new Trials(
+    survey,
+    delivery,
+    job.slots.map(({ slot }) => slot),
   );
-  const trialsOf = (lastResort: boolean): Trial[] =>
-    states
-      .filter((switchedOn) => switchedOn.some((slot) => slot.lastResort) === lastResort)
-      .flatMap((switchedOn) => tryOut(job, delivery, switches, switchedOn) ?? []);
-  const usual = trialsOf(false);
-  let further: Trial[] | undefined;
   const scopes = survey.readers.map((reader) => survey.slots(reader, base).some(({ scoped }) => scoped));
-
-  const bestOf = (trials: readonly Trial[], holders: ReadonlySet<string>): Cover<Choice> | undefined =>
-    trials
+  const allowed = new Map<Trial, boolean>();
+  const isAllowed = (trial: Trial): boolean => {
+    if (!allowed.has(trial)) allowed.set(trial, trial.switchedOn.length === 0 || job.allows(trial.world));
+    return allowed.get(trial) === true;
+  };
+  const bestFor = (holders: ReadonlySet<string>, round: number): Cover<Choice> | undefined => {
+    const best = trials
+      .upTo(round)
       .map((trial) => ({ trial, ...coverIn(job, trial, [...groups.keys()], holders, scopes) }))
       .filter(({ trial, picks }) => trial.switchedOn.every((slot) => picks.flat().some((pick) => pick.slot === slot)))
       .sort((a, b) => byCost(a.cost, b.cost))
-      .find(({ trial }) => trial.switchedOn.length === 0 || job.allows(trial.world));
+      .find(({ trial }) => isAllowed(trial));
+    return best?.isFaultless || round >= Trials.roundOf(trials.switches) ? best : bestFor(holders, round + 1);
+  };
   const layoutFor = (holders: ReadonlySet<string>): Layout => {
-    const first = bestOf(usual, holders);
-    const isSettled =
-      first?.isFaultless && !switches.some((slot) => slot.lastResort && holders.has(identityOf(base, slot.path)));
-    if (!isSettled) further ??= trialsOf(true);
-    const { picks = [] } = (isSettled ? first : bestOf([...usual, ...(further ?? [])], holders)) ?? {};
+    const inUse = trials.switches.filter(({ path }) => holders.has(identityOf(base, path)));
+    const { picks = [] } = bestFor(holders, Trials.roundOf(inUse)) ?? {};
     const slotsOf = new Map([...groups.values()].flatMap((rules, at) => rules.map((rule) => [rule, picks[at] ?? []])));
     const layout = new Map<string, Planned>();
     for (const rule of wanted) {
@@ -112,30 +100,6 @@ function groupsOf({ survey, wanted, chosen, dropped }: Job, delivery: Delivery):
   return new Map(
     [...byKey].map(([key, rules]) => [{ ...(JSON.parse(key) as Omit<Group, 'size'>), size: rules.length }, rules]),
   );
-}
-
-/** Puts a line in every slot, and sees who reads what. Undefined if that hides a file. */
-function tryOut(job: Job, before: Delivery, switches: readonly Slot[], switchedOn: readonly Slot[]): Trial | undefined {
-  const { survey, base } = job;
-  const draft = new Draft(base);
-  const slots = job.slots
-    .map(({ slot }) => slot)
-    .filter((slot) => !switches.includes(slot) || switchedOn.includes(slot));
-  for (const [at, { path, header = '', companion }] of slots.entries()) {
-    draft.write(realOf(base, path), appendBlock(draft.read(path) ?? header, `Slot ${at}.`));
-    companion?.attach(draft, new Set());
-  }
-  const { world } = draft;
-  const reading = survey.reading(world);
-  if (hiddenBetween(world, before.reading, reading).length > 0) return undefined;
-  const seen = [...reading.values()].map((reads) =>
-    reads.filter(({ later }) => !later).map((read) => ({ ...read, path: identityOf(world, read.path) })),
-  );
-  const timesOf = ({ path, scoped }: Slot): number[] => {
-    const identity = identityOf(world, path);
-    return seen.map((reads) => reads.filter((read) => read.path === identity && (scoped || !read.scoped)).length);
-  };
-  return { world, switchedOn, times: new Map(slots.map((slot) => [slot, timesOf(slot)])) };
 }
 
 function coverIn(

@@ -1,5 +1,6 @@
 import { displayPath } from '../../model/locations';
 import { count, inWords } from '../../text/figures';
+import { findHeader } from '../../text/frontMatter';
 import { gist, statementsIn } from '../../text/statements';
 import { canonical } from '../block';
 import { narrows } from '../globs';
@@ -90,7 +91,9 @@ function alsoByHand(sync: Sync): string[] {
   const gists = new Set(wanted.map(({ rule }) => gist(rule.text)));
   const reads = chosen.flatMap((reader) => after.reading.get(reader) ?? []).filter(({ later }) => !later);
   return [...new Map(reads.map((read) => [identityOf(after.world, read.path), read])).values()].flatMap((read) => {
-    const same = statementsIn(after.world.parser, after.handWritten(read)).filter(({ text }) => gists.has(gist(text)));
+    const own = after.handWritten(read);
+    const isEmpty = own.slice(findHeader(own)?.removed.end).trim() === '';
+    const same = (isEmpty ? [] : statementsIn(after.world.parser, own)).filter(({ text }) => gists.has(gist(text)));
     return same.length === 0
       ? []
       : `${labelIn(sync, read.path)} also has ${count(same.length, 'rule')} of the list written by hand. Import Rules takes that copy out.`;
