@@ -1,4 +1,5 @@
-import type { ListedRule } from '../rules/list';
+import { type ListedRule, readList } from '../rules/list';
+import { globalPlace } from '../rules/place';
 import { meet } from '../rules/rule';
 import { leadOf } from '../rules/wording';
 import { gist } from '../text/statements';
@@ -8,8 +9,10 @@ export const duplicateRule: Check = {
   id: 'duplicate-rule',
   severity: 'warning',
   summary: 'A rule list says the same thing twice.',
-  *run({ rules = [] }) {
-    for (const { list } of rules) {
+  *run({ world, rules = [] }) {
+    for (const { place, list } of rules) {
+      const global = place.scope === 'project' ? readList(globalPlace(world)).rules : [];
+      const everywhere = new Map(global.map((rule) => [gist(rule.text), rule]));
       const seen = new Map<string, ListedRule[]>();
       for (const rule of list.rules) {
         const earlier = seen.get(gist(rule.text)) ?? [];
@@ -19,6 +22,14 @@ export const duplicateRule: Check = {
         if (twin)
           yield { ...atRule(list, rule), message: `Line ${twin.line + 1} says this already. Keep one of the two.` };
         else seen.set(gist(rule.text), [...earlier, rule]);
+        const own = everywhere.get(gist(rule.text));
+        // The team may well need the project's copy.
+        if (own && overlaps(own))
+          yield {
+            ...atRule(list, rule),
+            severity: 'info',
+            message: `Your list for everywhere says this too, on line ${own.line + 1}, so your agents get it twice.`,
+          };
       }
     }
   },

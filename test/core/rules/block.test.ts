@@ -10,6 +10,15 @@ const withAgents = (change, files = synced) => ({ ...files, [AGENTS]: change(fil
 const stateOf = (files) => sync(files, undefined, { check: true }).plan.sync.targets[0].state;
 const grown = (files) => run(files, { op: 'addRule', text: 'Yak.' }).files;
 
+test('what format 1 stored is in sync, and unsyncs', () => {
+  const stored = {
+    [LIST]: '- Use pnpm, never npm.\n  - confirmed: 2027-01-01\n',
+    '.memlens/sync.json': '{"format": 1, "tools": ["codex"]}',
+    'AGENTS.md': `${BEGIN}\n<!-- Edit these in .memlens/rules.md. jqc8yf +ztntfp -->\n- Use pnpm, never npm.\n${END}\n`,
+  };
+  expect([stateOf(stored), holding(run(stored, { op: 'unsyncRules' }).files, '')]).toEqual(['in-sync', []]);
+});
+
 describe('markers', () => {
   test.for([
     ['in a fence', `\`\`\`\n${BEGIN}\n- x\n${END}\n\`\`\`\n`],

@@ -94,6 +94,12 @@ test('a document that is only imported is left alone, unless it is named', () =>
   expect([brief(tree), brief(tree, { files: [pathOf('README.md')] })]).toEqual([[['Zebra.']], [['Yak.']]]);
 });
 
+test('a nested instruction file that is named gives rules for its folder', () => {
+  const [tree, args] = [{ 'api/CLAUDE.md': '# API\n\n- Zebra.\n' }, { files: [pathOf('api/CLAUDE.md')] }];
+  expect(brief(tree, args)).toEqual([['Zebra.', 'api/**']]);
+  expect(holding(importing(tree, undefined, args).files, 'Zebra')).toEqual(['.claude/rules/memlens-api.md']);
+});
+
 test('a rule file stays for a heading that went nowhere', () => {
   expect(
     importing({ '.claude/rules/a.md': '# iOS\n\n## Target: 18\n\n## Views\n\n- Zebra.\n' }).at('.claude/rules/a.md'),

@@ -125,6 +125,10 @@ describe('lint', () => {
     for (const eol of ['\n', '\r\n']) expect(lint(text.replaceAll('\n', eol))).toEqual(expected);
   });
 
+  test('a rule that the global list has too is pointed out', () => {
+    expect(lint('- Yak.\n- Zebra.\n', { [`~/${LIST}`]: '- zebra\n' })).toEqual(['duplicate-rule:2']);
+  });
+
   test('a rule that holds a secret is not synced, nor shown, and the others are', () => {
     const { files, plan } = sync({ [LIST]: `- Zebra.\n- Log in.\n  - when: ${TOKEN} expires\n` }, 'codex');
     expect([holding(files, 'Zebra'), holding(files, 'Log in'), plan.sync.findings[0].id]).toEqual([

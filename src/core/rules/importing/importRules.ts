@@ -56,6 +56,9 @@ export function findCandidates(source: Source): Candidate[] {
     if (isExport(text)) return rulesInExport(place, path, text);
     if (/\.jsonl?$/i.test(path))
       throw new Refusal('bad-input', `${path} is neither Markdown nor an export of Aletheia's.`);
+    const folder = nestedFolderOf(place, path);
+    if (folder)
+      return rulesIn(place, path).map((found) => ({ ...found, rule: { ...found.rule, paths: [`${folder}/**`] } }));
     // From a file that no agent loads, a rule is copied.
     const isLoaded = loaded.some((other) => identityOf(world, other) === identityOf(world, path));
     return rulesIn(place, path).map((found) => (isLoaded ? found : { ...found, span: undefined }));
@@ -147,6 +150,13 @@ function filesOf(place: Place, outside: Outside): string[] {
     .map(({ path }) => path)
     .filter((path) => /\.mdc?$|rules$/i.test(path) && !place.objection(path))
     .filter((path) => scope === 'global' || (world.paths.contains(root, path) && !path.endsWith('.local.md')));
+}
+
+/** The part of the project that a nested instruction file is for. */
+function nestedFolderOf({ world: { paths }, scope, root, objection }: Place, path: string): string | undefined {
+  const folder = paths.relative(root, paths.dirname(path));
+  const isNested = scope === 'project' && /^[^.]/.test(folder) && paths.isBelow(root, path) && !objection(path);
+  return isNested && INSTRUCTION_NAME.test(paths.basename(path)) ? folder.replace(/\/\.claude$/, '') : undefined;
 }
 
 function rulesIn(place: Place, path: string): Found[] {
