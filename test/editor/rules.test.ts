@@ -72,6 +72,36 @@ describe.each(['Dark Modern', 'Light Modern'])('rules in %s', (theme) => {
 
   // The rest looks no different in another theme.
   test.runIf(theme === 'Dark Modern')(
+    'a selection becomes a rule, which is edited, and an agent is taken off',
+    async () => {
+      await row(/^AGENTS\.md, in sync/).click();
+      await page
+        .locator('.editor-instance .view-line', { hasText: 'Notes for other' })
+        .click({ clickCount: 3, position: { x: 9, y: 5 } });
+      await runCommand(page, 'Memory Lens: Add Rule from Selection…');
+      await choose('Add the rule');
+      await row(/^Notes for other coding agents/).waitFor();
+      await runCommand(page, 'Memory Lens: Edit Rule…');
+      await choose('Notes for other');
+      await choose('Files');
+      await type('The files that the rule is for', '*.css');
+      await choose('Save the rule');
+      await row(/^Notes for other coding agents\., \*\.css/).waitFor();
+
+      await runCommand(page, 'Memory Lens: Choose Agents for Rules…');
+      await choose('Gemini CLI');
+      await shot('rules-agents');
+      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+      await answer('Sync the rules?', 'Apply');
+      await toast('Done: Sync').waitFor();
+      expect([read('GEMINI.md'), read('AGENTS.md')]).toEqual([
+        undefined,
+        expect.stringContaining('`*.css`: Notes for other'),
+      ]);
+    },
+  );
+
+  test.runIf(theme === 'Dark Modern')(
     'rules are imported, switched off, checked while typing, and unsynced',
     async () => {
       writeTree(project, { '.cursor/rules/web.mdc': '---\nglobs: *.css\n---\n- Use logical properties.\n' });

@@ -5,14 +5,13 @@ import { Refusal } from '../../core/refusal';
 import { adoptEdits } from '../../core/rules/adopt';
 import { chunksOf, textOf } from '../../core/rules/chunks';
 import { foundHosts } from '../../core/rules/hosts/hosts';
-import { identityOf } from '../../core/rules/hosts/reading';
-import { findCandidates, importRules } from '../../core/rules/importing/importRules';
+import { findCandidates } from '../../core/rules/importing/candidates';
+import { hostsToJoin, importRules } from '../../core/rules/importing/importRules';
 import { readList, requireList } from '../../core/rules/list';
 import { addRules, changeEdit, findRule, tidied } from '../../core/rules/listEdits';
 import type { Place } from '../../core/rules/place';
 import { HOST_IDS, hostIds, quoted } from '../../core/rules/rule';
 import { readRecord } from '../../core/rules/sync/record';
-import { Survey } from '../../core/rules/sync/survey';
 import { planSync } from '../../core/rules/sync/sync';
 import { withSecrets } from '../../core/rules/sync/wanted';
 import { count, inWords } from '../../core/text/figures';
@@ -87,7 +86,7 @@ export const RULE_OPERATIONS: { [Name in RuleOperation]: (scope: Scope, args: Op
   },
   importRules(scope, args) {
     const { draft, snapshot, context } = scope;
-    const { world, facts } = snapshot;
+    const { facts } = snapshot;
     const place = placeIn(scope, args);
     const candidates = findCandidates({ place, outside: facts, start: context.session.cwd, files: args.files });
     const picked = candidates.filter(({ id }) => args.ids.includes(id));
@@ -97,20 +96,12 @@ export const RULE_OPERATIONS: { [Name in RuleOperation]: (scope: Scope, args: Op
     if (picked.length === 0) return { title };
     importRules(draft, place, picked, facts.dateOf(0));
 
-    // The rules leave their files, so every agent in use that had them from there has to get them by sync.
     const sources = picked.flatMap(({ places }) => places.filter(({ span }) => span).map(({ path }) => path));
-    const identities = new Set(sources.map((path) => identityOf(world, path)));
-    const readers = [...Survey.ofMachine(place, facts).reading(world)]
-      .filter(([, reads]) => reads.some(({ path }) => identities.has(identityOf(world, path))))
-      .map(([{ host }]) => host);
     const recorded = readRecord(draft, place)?.tools;
-    const found = foundHosts(place);
-    const joining = [...new Set(readers)].filter(({ id }) => !recorded?.includes(id));
-    const inUse = joining.filter(({ id }) => found.includes(id));
-    const added = inUse.length > 0 || recorded ? inUse : joining;
+    const added = hostsToJoin(place, facts, sources, recorded);
     if (recorded && added.length > 0)
       draft.note(`The sync takes in ${inWords(added.map(({ name }) => name))}, which read these rules until now.`);
-    const tools = [...(recorded ?? found), ...added.map(({ id }) => id)];
+    const tools = [...(recorded ?? foundHosts(place)), ...added.map(({ id }) => id)];
     return { title, sync: syncInto(scope, place, { tools: tools.length > 0 ? tools : undefined }, {}, sources) };
   },
 };

@@ -3,7 +3,7 @@ import { rulesAt, rulesSubject } from '../../core/checks/subject';
 import { readText, type World } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
 import { identityOf } from '../../core/rules/hosts/reading';
-import { findCandidates } from '../../core/rules/importing/importRules';
+import { findCandidates } from '../../core/rules/importing/candidates';
 import type { ListedRule } from '../../core/rules/list';
 import { globalPlace, type Place, projectPlace } from '../../core/rules/place';
 import { isFor } from '../../core/rules/rule';

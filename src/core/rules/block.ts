@@ -8,6 +8,8 @@ import type { Fault } from './list';
 
 const BEGIN = '<!-- memlens:rules:begin -->';
 const END = '<!-- memlens:rules:end -->';
+/** The most that the markers and the stamp add. */
+export const BLOCK_OVERHEAD = 125;
 const MARKER = /^[ \t]*<!--[ \t]*memlens:rules:(begin|end)[ \t]*-->[ \t]*$/gim;
 const MAY_BE_CODE = /```|~~~|^[ \t]+<!--/m;
 /** It travels with the block, so a fresh clone too can tell an edit by hand, and a file that we made. */

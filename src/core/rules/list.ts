@@ -6,6 +6,7 @@ import { findHeader } from '../text/frontMatter';
 import { bomOf } from '../text/lines';
 import { Lines } from '../text/spans';
 import { type Chunk, CONFLICT, chunksOf, textOf } from './chunks';
+import { namesakeOf } from './hosts/reading';
 import { type Field, ruleFrom, splitItem } from './listSyntax';
 import type { Place } from './place';
 import type { Rule } from './rule';
@@ -44,6 +45,8 @@ export function readList({ world, listPath: path, objection }: Place): RuleList 
   const empty = { path, rules: [], strays: [] };
   const cause = objection(path);
   if (cause) return { ...empty, fault: { cause } };
+  const namesake = content === 'missing' && namesakeOf(world, path);
+  if (namesake) return { ...empty, fault: { cause: `is spelled ${namesake} here. Rename it` } };
   if (content === 'missing') return empty;
   if (typeof content === 'string')
     return { ...empty, fault: { cause: `cannot be read: ${explain({ code: content })}` } };

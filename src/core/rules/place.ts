@@ -26,12 +26,15 @@ export function globalPlace(world: World): Place {
   const objection = (path: string): string | undefined => {
     const real = realOf(world, path);
     const folder = paths.dirname(real);
+    // An agent's own folder is often a repository, of dotfiles.
+    const isLink = !paths.same(folder, realOf(world, paths.dirname(path)));
     const intoProject =
-      !paths.same(folder, realOf(world, paths.dirname(path))) &&
-      !paths.contains(folder, files.realPath(env.home)) &&
       /^(?:AGENTS|CLAUDE|GEMINI)\.md$/.test(paths.basename(real)) &&
-      ['.git', PROJECT_LIST].some((name) => files.stat(paths.join(folder, name)));
-    return intoProject ? `is a link to ${real}, and rules for everywhere never enter a project's file` : undefined;
+      !paths.contains(folder, files.realPath(env.home)) &&
+      (isLink ? isTop(world, folder) : isFile(world, paths.join(folder, PROJECT_LIST)));
+    return intoProject
+      ? `is ${isLink ? `a link to ${real}` : 'in a project'}, and rules for everywhere never enter a project's file`
+      : undefined;
   };
   return {
     world,
@@ -58,9 +61,13 @@ export function projectPlace(world: World, start: string): Place | undefined {
   const own = ownFiles(world, paths.join(root, FOLDER));
   const objection = (path: string): string | undefined => {
     const real = realOf(world, path);
-    if (paths.same(real, path)) return undefined;
+    const other = paths
+      .chain(paths.dirname(real))
+      .find((folder) => paths.isBelow(root, folder) && isTop(world, folder));
     if (!paths.contains(root, real) || paths.contains(paths.join(root, '.git'), real))
       return `leads out of the project, to ${real}`;
+    if (other) return `belongs to the project in ${other}`;
+    if (paths.same(real, path)) return undefined;
     const isKin = [paths.extension(path), 'md'].includes(paths.extension(real));
     return isKin && (path === own.listPath || !paths.same(real, own.listPath)) ? undefined : `is a link to ${real}`;
   };
@@ -77,6 +84,10 @@ export function placeOfList(world: World, path: string): Place | undefined {
   if (paths.basename(path) !== LIST_NAME) return undefined;
   const places = [globalPlace(world), projectPlace(world, paths.dirname(paths.dirname(path)))];
   return places.find((place) => place && paths.same(files.realPath(place.listPath), files.realPath(path)));
+}
+
+function isTop({ files, paths }: World, folder: string): boolean {
+  return ['.git', PROJECT_LIST].some((name) => files.stat(paths.join(folder, name)));
 }
 
 function ownFiles({ paths }: World, folder: string): Pick<Place, 'listPath' | 'recordPath'> {

@@ -95,7 +95,10 @@ test('a document that is only imported is left alone, unless it is named', () =>
 });
 
 test('a nested instruction file that is named gives rules for its folder', () => {
-  const [tree, args] = [{ 'api/CLAUDE.md': '# API\n\n- Zebra.\n' }, { files: [pathOf('api/CLAUDE.md')] }];
+  const [tree, args] = [
+    { 'api/CLAUDE.md': '# API\n\n- Zebra.\n', '~/.claude/x': '' },
+    { files: [pathOf('api/CLAUDE.md')] },
+  ];
   expect(brief(tree, args)).toEqual([['Zebra.', 'api/**']]);
   expect(holding(importing(tree, undefined, args).files, 'Zebra')).toEqual(['.claude/rules/memlens-api.md']);
 });

@@ -56,6 +56,7 @@ describe('the smallest set of files that hides nothing', () => {
       'claude-code',
       ['.claude/rules/memlens.md'],
     ],
+    ['a name in other letter case', mine('agents.md'), 'codex', ['AGENTS.override.md']],
     ['an unclosed fence', { 'CLAUDE.md': '```\ncode' }, 'claude-code', ['.claude/rules/memlens.md']],
     ['an unclosed comment', { 'CLAUDE.md': '<!-- a\n\nMine.' }, 'claude-code', ['.claude/rules/memlens.md']],
   ])('with %s, %j, for %s', ([, tree, tools, expected]) => {
@@ -296,6 +297,28 @@ describe('rules for everywhere', () => {
   });
 });
 
+test.for([
+  ['above', { '~/code/CLAUDE.md': 'BLOCK' }],
+  ['beside, through an import', { 'CLAUDE.md': '@../other/AGENTS.md\n', '~/code/other/AGENTS.md': 'BLOCK' }],
+  [
+    "beside, through OpenCode's list",
+    { 'opencode.json': '{"instructions": ["~/code/other/AGENTS.md"]}', '~/code/other/AGENTS.md': 'BLOCK' },
+  ],
+  ['inside', { 'CLAUDE.md': '@lib/AGENTS.md\n', 'lib/.git': '', 'lib/AGENTS.md': 'BLOCK' }],
+])('the block of a project %s is left alone', ([, tree]) => {
+  const start = '/home/u/code/app';
+  const block = sync({ [LIST]: '- Yak.\n' }, 'codex').at('AGENTS.md');
+  const files = Object.fromEntries(
+    Object.entries({ ...ONE, '.git': '', ...tree }).map(([name, text]) => [
+      name.startsWith('~') ? name : `${start}/${name}`,
+      text.replace('BLOCK', block),
+    ]),
+  );
+  const synced = sync(files, 'claude-code,opencode', {}, { start }).files;
+  const unsynced = run(synced, { op: 'unsyncRules' }, { start }).files;
+  expect([holding(synced, 'Yak'), unsynced]).toEqual([holding(files, 'Yak'), byPath(files)]);
+});
+
 describe('size limits', () => {
   const messages = ({ plan }) =>
     plan.sync.findings.map(({ id, path, line, message }) => `${id} ${shortName(path)}:${line} ${message}`);
@@ -333,6 +356,11 @@ describe('size limits', () => {
     expect(messages(sync({ [list]: `- Zebra.\n- ${'é'.repeat(limit)}\n` }, 'windsurf', more))).toEqual([
       expect.stringMatching(/:2 Windsurf \(Cascade\) cuts this rule off/),
     ]);
+  });
+
+  test('a file with room is preferred to one that would be cut', () => {
+    const result = sync({ [LIST]: TWO, 'AGENTS.md': 'x'.repeat(11_950) }, 'windsurf');
+    expect([messages(result), holding(result.files, 'Zebra')]).toEqual([[], ['.windsurf/rules/memlens.md']]);
   });
 
   test('an agent that no file can reach is a finding that names the cause', () => {

@@ -81,6 +81,10 @@ describe('a change to one rule', () => {
   });
 });
 
+test('a list in other letter case is named as the cause', () => {
+  expect(() => sync({ '.memlens/Rules.md': '- Zebra.\n' }, 'codex')).toThrow(/is spelled Rules.md here/);
+});
+
 test('a comment in a rule reaches no agent, and outlasts a change to the rule', () => {
   const list = { [LIST]: '- Zebra. <!-- ask why -->\n  <!-- - off -->\n- Write `<!-- x -->`.\n' };
   expect(sync(list, 'codex').at('AGENTS.md')).toContain('\n- Zebra.\n- Write `<!-- x -->`');

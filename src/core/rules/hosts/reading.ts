@@ -11,6 +11,14 @@ export function identityOf(world: World, path: string): string {
   return world.files.stat(path)?.inode ?? world.paths.key(realOf(world, path));
 }
 
+/** The name of a file beside a missing one that differs only in letter case. On macOS and Windows the two would be one. */
+export function namesakeOf({ files, paths }: World, path: string): string | undefined {
+  const name = paths.basename(path).toLowerCase();
+  return files.stat(path)
+    ? undefined
+    : files.list(paths.dirname(path)).entries.find((entry) => entry.name.toLowerCase() === name)?.name;
+}
+
 export function present(world: World, ...paths: string[]): Read[] {
   return paths.filter((path) => isFile(world, path)).map((path) => ({ path }));
 }

@@ -1,89 +1,23 @@
-import { readText, realOf, type World } from '../../model/world';
-import { Draft } from '../../plan/draft';
+import { readText, realOf } from '../../model/world';
+import type { Draft } from '../../plan/draft';
 import { removeLines, splice } from '../../plan/edits';
-import { Refusal } from '../../refusal';
 import { withoutBom } from '../../text/lines';
-import { findSecrets } from '../../text/secrets';
 import type { Span } from '../../text/spans';
-import { gist } from '../../text/statements';
-import { checksum, findBlock } from '../block';
 import { chunksOf } from '../chunks';
-import { identityOf, once, present } from '../hosts/reading';
+import type { Host } from '../hosts/host';
+import { foundHosts } from '../hosts/hosts';
+import { identityOf } from '../hosts/reading';
 import { requireList } from '../list';
 import { addRules, changeEdit } from '../listEdits';
-import { globalPlace, type Place, projectPlace } from '../place';
-import type { Rule } from '../rule';
+import type { Place } from '../place';
+import type { HostId } from '../rule';
 import { type Outside, Survey } from '../sync/survey';
-import { aletheiaBlock, isExport, isSpent, rulesInBlock, rulesInExport } from './aletheia';
-import { type Found, isRuleFile } from './found';
+import { aletheiaBlock, isSpent } from './aletheia';
+
+import { type Candidate, keyOf } from './candidates';
+import { isRuleFile } from './found';
 import { isRedundant } from './headings';
-import { bodyOf, rulesInMarkdown } from './markdown';
-
-/** Files that no agent may be reading at the moment, and that hold rules all the same. */
-const ALSO = ['CLAUDE.md', 'AGENTS.md', '.cursorrules', '.windsurfrules'];
-const INSTRUCTION_NAME =
-  /^(?:AGENTS?(?:\.override)?|CLAUDE|GEMINI|copilot-instructions|global_rules)\.md$|^\.\w+rules$/;
-
-/** One rule, wherever it is written. */
-export interface Candidate {
-  /** The same for as long as the rule is. */
-  readonly id: string;
-  readonly rule: Rule;
-  readonly places: readonly Found[];
-  /** The list has it already, so importing it only takes the copies out. */
-  readonly listed: boolean;
-}
-
-export interface Source {
-  readonly place: Place;
-  readonly outside: Outside;
-  /** The folder that the user is in. */
-  readonly start: string;
-  /** Without any, the files that agents read. */
-  readonly files?: readonly string[];
-}
-
-export function findCandidates(source: Source): Candidate[] {
-  const { place, files = [] } = source;
-  const { world } = place;
-  const loaded = filesOf(place, source.outside);
-  // A document that an instruction file imports, such as the README, is left alone unless it is named.
-  const usual = loaded.filter(
-    (path) => INSTRUCTION_NAME.test(world.paths.basename(path)) || isRuleFile(place.root, path),
-  );
-  const named = files.flatMap((path) => {
-    const text = new Draft(world).text(path);
-    if (isExport(text)) return rulesInExport(place, path, text);
-    if (/\.jsonl?$/i.test(path))
-      throw new Refusal('bad-input', `${path} is neither Markdown nor an export of Aletheia's.`);
-    const folder = nestedFolderOf(place, path);
-    if (folder)
-      return rulesIn(place, path).map((found) => ({ ...found, rule: { ...found.rule, paths: [`${folder}/**`] } }));
-    // From a file that no agent loads, a rule is copied.
-    const isLoaded = loaded.some((other) => identityOf(world, other) === identityOf(world, path));
-    return rulesIn(place, path).map((found) => (isLoaded ? found : { ...found, span: undefined }));
-  });
-  const written = [...usual.flatMap((path) => rulesIn(place, path)), ...inOtherBlocks(source, usual)];
-  const listed = new Set(requireList(place).rules.map(keyOf));
-  const asListed = (found: Found): Found => {
-    const bare = { ...found.rule, text: found.bare ?? found.rule.text };
-    return listed.has(keyOf(bare)) ? { ...found, rule: bare } : found;
-  };
-  const byKey = new Map<string, Found[]>(
-    (files.length > 0 ? named : written).map((found) => [keyOf(asListed(found).rule), []]),
-  );
-  for (const found of [...named, ...written].map(asListed)) {
-    const places = byKey.get(keyOf(found.rule));
-    if (!places?.some(({ path, line }) => realOf(world, path) === realOf(world, found.path) && line === found.line))
-      places?.push(found);
-  }
-  return [...byKey].flatMap(([key, places]) => {
-    const rule = places[0]?.rule;
-    // A rule with a secret is not synced, so moving it would take it from every agent.
-    if (!rule || findSecrets(rule.text).length > 0 || (listed.has(key) && !places.some(({ span }) => span))) return [];
-    return [{ id: checksum(key), rule, places, listed: listed.has(key) }];
-  });
-}
+import { bodyOf } from './markdown';
 
 /** Moves the rules into the list. */
 export function importRules(draft: Draft, place: Place, picked: readonly Candidate[], confirmed: string): void {
@@ -122,6 +56,24 @@ export function importRules(draft: Draft, place: Place, picked: readonly Candida
   }
 }
 
+/** The rules leave their files, so every host in use that had them from there has to get them by sync. */
+export function hostsToJoin(
+  place: Place,
+  outside: Outside,
+  sources: readonly string[],
+  recorded?: readonly HostId[],
+): Host[] {
+  const { world } = place;
+  const identities = new Set(sources.map((path) => identityOf(world, path)));
+  const readers = [...Survey.ofMachine(place, outside).reading(world)]
+    .filter(([, reads]) => reads.some(({ path }) => identities.has(identityOf(world, path))))
+    .map(([{ host }]) => host);
+  const found = foundHosts(place);
+  const others = [...new Set(readers)].filter(({ id }) => !recorded?.includes(id));
+  const inUse = others.filter(({ id }) => found.includes(id));
+  return inUse.length > 0 || recorded ? inUse : others;
+}
+
 /** Whether another instruction file links to it or may import it. The user's own files are often links. */
 function isNamed({ world, root, scope }: Place, path: string): boolean {
   const { paths } = world;
@@ -139,49 +91,6 @@ function isNamed({ world, root, scope }: Place, path: string): boolean {
     identityOf(world, other) === identityOf(world, path) ||
     (readText(world, other) ?? '').includes(paths.basename(path));
   return scope === 'global' || others.some(names);
-}
-
-/** The files of this scope that agents read, but for the user's private ones. */
-function filesOf(place: Place, outside: Outside): string[] {
-  const { world, root, scope } = place;
-  const reads = [...Survey.ofMachine(place, outside).reading(world).values()].flat().filter(({ later }) => !later);
-  const also = scope === 'project' ? present(world, ...ALSO.map((name) => world.paths.join(root, name))) : [];
-  return once([...reads, ...also], ({ path }) => identityOf(world, path))
-    .map(({ path }) => path)
-    .filter((path) => /\.mdc?$|rules$/i.test(path) && !place.objection(path))
-    .filter((path) => scope === 'global' || (world.paths.contains(root, path) && !path.endsWith('.local.md')));
-}
-
-/** The part of the project that a nested instruction file is for. */
-function nestedFolderOf({ world: { paths }, scope, root, objection }: Place, path: string): string | undefined {
-  const folder = paths.relative(root, paths.dirname(path));
-  const isNested = scope === 'project' && /^[^.]/.test(folder) && paths.isBelow(root, path) && !objection(path);
-  return isNested && INSTRUCTION_NAME.test(paths.basename(path)) ? folder.replace(/\/\.claude$/, '') : undefined;
-}
-
-function rulesIn(place: Place, path: string): Found[] {
-  const text = textOf(place.world, path);
-  const ours = findBlock(place.world.parser, text);
-  // With broken markers, there is no telling our lines from the user's.
-  if (ours && 'cause' in ours) return [];
-  return [...rulesInMarkdown(place, path, text), ...rulesInBlock(place, path, text)];
-}
-
-/** Aletheia's rules for everywhere are in the project's files too, and would load from there a second time. */
-function inOtherBlocks({ place, outside, start }: Source, usual: readonly string[]): Found[] {
-  const project = place.scope === 'global' ? projectPlace(place.world, start) : undefined;
-  return (project ? filesOf(project, outside) : [])
-    .filter((path) => !usual.includes(path))
-    .flatMap((path) => rulesInBlock(globalPlace(place.world), path, textOf(place.world, path)));
-}
-
-function textOf(world: World, path: string): string {
-  const draft = new Draft(world);
-  return draft.attempt(() => draft.read(path)) ? '' : (readText(world, path) ?? '');
-}
-
-function keyOf({ text, when = '', paths = [] }: Rule): string {
-  return JSON.stringify([text.length > 2000 ? text : gist(text), gist(when).replace(/^when /, ''), paths]);
 }
 
 /** From the last up, so that each sees the gap that the one below it has left. */

@@ -3,9 +3,8 @@ import { stubTarget } from '../../model/symlinkStub';
 import { MAX_FILE_BYTES, readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import { type Block, findBlock, isFault, obstacleIn } from '../block';
-import type { Read } from '../hosts/host';
-import { type Slot, STEM } from '../hosts/host';
-import { filesIn, headerField, identityOf } from '../hosts/reading';
+import { type Read, type Slot, STEM } from '../hosts/host';
+import { filesIn, headerField, identityOf, namesakeOf } from '../hosts/reading';
 import type { Fault } from '../list';
 import { valuesIn } from '../listSyntax';
 import { type Place, PROJECT_LIST } from '../place';
@@ -61,6 +60,8 @@ export function faultOf(place: Place, world: World, { path, companion }: Slot): 
   if (typeof content === 'string' && content !== 'missing')
     return { cause: `cannot be changed: ${explain({ code: content })}` };
   if (typeof content !== 'string' && !content.validUtf8) return NOT_UTF8;
+  const namesake = namesakeOf(world, path);
+  if (namesake) return { cause: `is spelled ${namesake} here, which agents do not read. Rename it` };
   const inTheWay = paths
     .chain(paths.dirname(path))
     .find((folder) => (files.stat(folder)?.type ?? 'folder') !== 'folder');
@@ -71,11 +72,8 @@ export function faultOf(place: Place, world: World, { path, companion }: Slot): 
   const found = findBlock(parser, text);
   if (found && !isFault(found) && isForeign(place, found)) return { cause: `holds the rules of ${found.list}` };
   const refusal = companion && attempt(place, world, (draft) => companion.attach(draft, new Set()));
-  return refusal
-    ? { cause: `cannot be used: ${refusal.replace(/\.$/, '')}` }
-    : found
-      ? undefined
-      : obstacleIn(parser, text);
+  if (refusal) return { cause: `cannot be used: ${refusal.replace(/\.$/, '')}` };
+  return found ? undefined : obstacleIn(parser, text);
 }
 
 /** Why a step would be refused, if it would. */

@@ -1,5 +1,5 @@
 import { realOf, type World } from '../../model/world';
-import { checksum } from '../block';
+import { BLOCK_OVERHEAD, checksum } from '../block';
 import { narrows, portable } from '../globs';
 import type { Companion, OwnFile, Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
@@ -48,6 +48,7 @@ export function chooseLayout(job: Job): Layout {
     survey,
     delivery,
     job.slots.map(({ slot }) => slot),
+    wanted.reduce((units, { entry }) => units + entry.length + 1, BLOCK_OVERHEAD),
   );
   const scopes = survey.readers.map((reader) => survey.slots(reader, base).some(({ scoped }) => scoped));
   const allowed = new Map<Trial, boolean>();

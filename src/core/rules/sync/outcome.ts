@@ -35,13 +35,18 @@ export function shortfalls(sync: Sync): Shortfall[] {
   return [...byPlace.values()];
 }
 
-/** What is less than once each and no more, but is the best that can be had. */
+/** Where the best files that can be had still fall short of each rule once, for its own agents and files. */
 export function compromises(sync: Sync): string[] {
   const { after, chosen, dropped, wanted, record, place, held } = sync;
   const cases = new Map<string, { rules: Set<Wanted>; agents: Set<string> }>();
   for (const reader of after.reading.keys()) {
     for (const one of wanted) {
-      const words = compromise(sync, reader, one, after.of(reader, one));
+      const words = compromise(
+        sync,
+        reader,
+        one,
+        after.of(reader, one).filter(({ isCut }) => !isCut),
+      );
       if (!words) continue;
       const known = cases.get(words) ?? { rules: new Set(), agents: new Set() };
       cases.set(words, known);

@@ -7,6 +7,9 @@ import { identityOf } from '../hosts/reading';
 import type { Delivery } from './delivery';
 import { hiddenBetween, type Survey } from './survey';
 
+/** Above the usual limit of every host. */
+const MAX_PROBE_UNITS = 40_000;
+
 /** Which files an agent reads depends on which of a few others have text: the switches. This is one such state, tried out. */
 export interface Trial {
   readonly world: World;
@@ -26,6 +29,8 @@ export class Trials {
     private readonly survey: Survey,
     private readonly before: Delivery,
     private readonly slots: readonly Slot[],
+    /** About how long the block will be. */
+    private readonly units: number,
   ) {
     const { world } = before;
     this.switches = slots.filter(
@@ -50,14 +55,17 @@ export class Trials {
     return rounds.slice(0, round + 1).flat();
   }
 
-  /** Puts a line in every slot, and sees who reads what. */
+  /** Puts text in every slot, and sees who reads what. */
   private tryOut(switchedOn: readonly Slot[]): Trial | undefined {
     const { survey, before, switches, hiding } = this;
     if (hiding.some((set) => set.every((slot) => switchedOn.includes(slot)))) return undefined;
     const draft = new Draft(before.world);
     const slots = this.slots.filter((slot) => !switches.includes(slot) || switchedOn.includes(slot));
     for (const [at, { path, header = '', companion }] of slots.entries()) {
-      draft.write(realOf(before.world, path), appendBlock(draft.read(path) ?? header, `Slot ${at}.`));
+      draft.write(
+        realOf(before.world, path),
+        appendBlock(draft.read(path) ?? header, `Slot ${at}.`.padEnd(Math.min(this.units, MAX_PROBE_UNITS), '.')),
+      );
       companion?.attach(draft, new Set());
     }
     const { world } = draft;
@@ -66,9 +74,15 @@ export class Trials {
       hiding.push(switchedOn);
       return undefined;
     }
-    const seen = [...reading.values()].map((reads) =>
-      reads.filter(({ later }) => !later).map(({ path, scoped }) => ({ identity: identityOf(world, path), scoped })),
-    );
+    const always = new Set(slots.filter(({ scoped }) => !scoped).map(({ path }) => identityOf(world, path)));
+    const seen = [...reading.values()].map((all) => {
+      const reads = all
+        .filter(({ later }) => !later)
+        .map((read) => ({ ...read, identity: identityOf(world, read.path) }));
+      // A file that would be cut off serves an agent only if no other can.
+      const whole = reads.filter(({ cut }) => !cut);
+      return whole.some(({ identity }) => always.has(identity)) ? whole : reads;
+    });
     const timesOf = ({ path, scoped }: Slot): number[] => {
       const identity = identityOf(world, path);
       return seen.map((reads) => reads.filter((read) => read.identity === identity && (scoped || !read.scoped)).length);
