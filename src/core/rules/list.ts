@@ -12,6 +12,9 @@ import type { Place } from './place';
 import type { Rule } from './rule';
 
 export const MAX_RULES = 2000;
+export const MAX_LIST_UNITS = 500_000;
+export const LIMITS = `${grouped(MAX_RULES)} rules and ${grouped(MAX_LIST_UNITS)} characters`;
+const TOO_LARGE = { cause: `is past the limit of ${LIMITS}` };
 
 export interface ListedRule extends Rule {
   /** From 1. */
@@ -52,6 +55,7 @@ export function readList({ world, listPath: path, objection }: Place): RuleList 
     return { ...empty, fault: { cause: `cannot be read: ${explain({ code: content })}` } };
   if (!content.validUtf8) return { ...empty, fault: { cause: 'is not valid UTF-8. Save it as UTF-8' } };
   const source = content.text;
+  if (source.length > MAX_LIST_UNITS) return { ...empty, fault: TOO_LARGE };
   return { path, source, ...world.parser.remember(parseList, source, () => parseList(source)) };
 }
 
@@ -85,7 +89,7 @@ function parseList(source: string): Omit<RuleList, 'path' | 'source'> {
       line: lineOf(unclosed.start),
       cause: `opens a ${unclosed.kind === 'code' ? 'code block' : 'comment'} that is never closed. Close it first`,
     },
-    items.length > MAX_RULES && { cause: `has more than ${grouped(MAX_RULES)} rules, which is the limit` },
+    items.length > MAX_RULES && TOO_LARGE,
   ];
   const fault = faults.find(Boolean);
   if (fault) return { rules: [], strays: [], fault };

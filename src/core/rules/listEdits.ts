@@ -2,11 +2,10 @@ import { asPattern, splitAtCommas } from '../model/rulePaths';
 import type { Draft } from '../plan/draft';
 import { type Edit, replace } from '../plan/edits';
 import { Refusal } from '../refusal';
-import { grouped } from '../text/figures';
 import { appendBlock, ended, eolOf, oneLine, withEol } from '../text/lines';
 import { withLf } from '../text/spans';
 import { asItem } from './chunks';
-import { type ListedRule, MAX_RULES, type RuleList } from './list';
+import { LIMITS, type ListedRule, MAX_LIST_UNITS, MAX_RULES, type RuleList } from './list';
 import { escapeComments } from './listComments';
 import { escapeText, FIELD_NAMES, fieldLine } from './listSyntax';
 import { hostIds, quoted, type Rule } from './rule';
@@ -63,12 +62,12 @@ export function tidied<Given extends Partial<Rule>>(given: Given): Given {
 /** `source` is the file that the text comes from. */
 export function addRules(draft: Draft, list: RuleList, rules: readonly Rule[], source?: string): void {
   if (rules.length === 0) return;
-  if (list.rules.length + rules.length > MAX_RULES)
-    throw new Refusal('bad-input', `A list holds at most ${grouped(MAX_RULES)} rules.`);
   const text = list.source ?? NEW_LIST;
   const last = list.rules.at(-1)?.chunk;
   const follows = last && text.slice(last.end) === '' && /^[-*+] $/.test(last.bullet);
   const items = rules.map((rule) => `${asItem(itemText(rule, []), follows ? last.bullet : '- ')}\n`).join('');
+  if (list.rules.length + rules.length > MAX_RULES || text.length + items.length >= MAX_LIST_UNITS)
+    throw new Refusal('bad-input', `A list holds at most ${LIMITS}.`);
   const eol = eolOf(text);
   draft.write(list.path, follows ? ended(text, eol) + withEol(items, eol) : appendBlock(text, items), source);
 }

@@ -61,7 +61,7 @@ export function compromises(sync: Sync): string[] {
       return `${inWords([...agents])} ${agents.size === 1 ? 'gets' : 'get'} ${what} ${words}`;
     }),
     ...alsoByHand(sync),
-    ...held.map((path) => `${labelIn(sync, path)} is not mirrored, because it holds a secret.`),
+    ...held.map(({ path, why }) => `${labelIn(sync, path)} is not mirrored, because ${why}.`),
     ...HOSTS.filter((host) => record.tools.includes(host.id) && host[place.scope].length === 0).map(
       ({ name }) => `${name} has no file for rules that hold everywhere. Paste them into its settings.`,
     ),
@@ -76,7 +76,12 @@ function compromise(
 ): string | undefined {
   const ours = arrivals.filter(({ read }) => read.path !== path);
   if (ours.length === 0) return undefined;
-  const files = inWords([...new Set(arrivals.map(({ read }) => labelIn(sync, read.path)))]);
+  // Each set of globs has a file of its own, and one note serves them all.
+  const nameOf = ({ read }: Arrival): string =>
+    read.scoped
+      ? `a scoped file in ${labelIn(sync, sync.place.world.paths.dirname(read.path))}`
+      : labelIn(sync, read.path);
+  const files = inWords([...new Set(arrivals.map(nameOf))]);
   if (!isFor(rule, reader.host.id))
     return `from ${files}, though meant for other agents. No choice of files avoids that.`;
   if (sync.dropped.includes(reader)) return `from ${files} still, which other agents need.`;

@@ -13,7 +13,7 @@ import type { Layout, Planned } from './layout';
 import { type Brief, type Placing, placeRules } from './placing';
 import { readRecord, type SyncRecord, writeRecord } from './record';
 import { extraNames, type Outside, Survey } from './survey';
-import { mirrored, wantedFrom } from './wanted';
+import { type Held, mirrored, wantedFrom } from './wanted';
 
 export interface Choice {
   /** Hosts to add to the recorded ones. Without a record or any of these, those that are found. */
@@ -37,8 +37,7 @@ export interface Sync extends Placing, Pick<Brief, 'wanted' | 'chosen' | 'droppe
   readonly record: SyncRecord;
   /** The hosts were found, not chosen. */
   readonly isFirst: boolean;
-  /** Files that are not mirrored, because they hold a secret. */
-  readonly held: readonly string[];
+  readonly held: readonly Held[];
   readonly targets: readonly Target[];
   /** It replaces a block that was edited by hand, so look at `targets` first. */
   readonly plan: Plan;

@@ -8,7 +8,7 @@ import { withLf } from '../../text/spans';
 import { canonical, findBlock } from '../block';
 import { claudeRulesFolder } from '../hosts/claudeCode';
 import { filesIn } from '../hosts/reading';
-import type { ListedRule, RuleList } from '../list';
+import { type ListedRule, MAX_LIST_UNITS, type RuleList } from '../list';
 import type { Place } from '../place';
 import type { Rule } from '../rule';
 import { entryFor } from '../wording';
@@ -22,6 +22,12 @@ export interface Wanted {
   /** Where it is written: in the list, or in a file that is mirrored. */
   readonly path: string;
   readonly line: number;
+}
+
+/** A file that is not mirrored. */
+export interface Held {
+  readonly path: string;
+  readonly why: string;
 }
 
 export interface Secretive {
@@ -50,23 +56,29 @@ export function wantedFrom(world: World, list: RuleList): Wanted[] {
   return [...byKey.values()];
 }
 
-/** The user's own files in Claude Code's folder of rules, each as one rule, and those that are held back for a secret. */
-export function mirrored(world: World, place: Place): { rules: Wanted[]; held: string[] } {
+/** The user's own files in Claude Code's folder of rules, each as one rule. */
+export function mirrored(world: World, place: Place): { rules: Wanted[]; held: Held[] } {
   const { parser, paths } = world;
   const folder = claudeRulesFolder(world, place.scope === 'project' ? place.root : undefined);
   const files = filesIn(world, folder, /\.md$/)
     .filter(({ path }) => !place.objection(path))
     .map(({ path }) => ({ path, source: readText(world, path) ?? '' }))
     .filter(({ source }) => !findBlock(parser, source));
-  const held = files.filter(({ source }) => findSecrets(source).length > 0);
+  let room = MAX_LIST_UNITS;
+  const held = files.flatMap(({ path, source }) => {
+    if (source.length > room) return [{ path, why: 'the mirror would be larger than a list may be' }];
+    room -= source.length;
+    return findSecrets(source).length > 0 ? [{ path, why: 'it holds a secret' }] : [];
+  });
   const rules = files.flatMap((file) => {
+    if (held.some(({ path }) => path === file.path)) return [];
     const body = withLf(withoutBom(readBody(parser, file.source).text)).trim();
-    if (body === '' || held.includes(file)) return [];
+    if (body === '') return [];
     const globs = scopeOf(world, readFrontMatter(parser, file.source)?.data.paths);
     const text = `${globs ? 'from' : 'From'} \`${paths.relative(place.root, file.path)}\`:\n\n${body}`;
     return [wanted(world, { text, paths: globs }, file.path, 0)];
   });
-  return { rules, held: held.map(({ path }) => path) };
+  return { rules, held };
 }
 
 function wanted({ parser }: World, rule: Rule, path: string, line: number): Wanted {
