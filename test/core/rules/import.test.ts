@@ -103,6 +103,10 @@ test('a nested instruction file that is named gives rules for its folder', () =>
   expect(holding(importing(tree, undefined, args).files, 'Zebra')).toEqual(['.claude/rules/memlens-api.md']);
 });
 
+test('lines that differ in a mark are two rules', () => {
+  expect(brief({ 'CLAUDE.md': '- Skip `*.ts`\n- Skip `.ts`\n' })).toHaveLength(2);
+});
+
 test('a rule file stays for a heading that went nowhere', () => {
   expect(
     importing({ '.claude/rules/a.md': '# iOS\n\n## Target: 18\n\n## Views\n\n- Zebra.\n' }).at('.claude/rules/a.md'),

@@ -1,6 +1,7 @@
 import { readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import { Refusal } from '../../refusal';
+import { oneLine } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import { gist } from '../../text/statements';
 import { checksum, findBlock } from '../block';
@@ -118,6 +119,10 @@ function textOf(world: World, path: string): string {
   return draft.attempt(() => draft.read(path)) ? '' : (readText(world, path) ?? '');
 }
 
+/** Of two copies only one is kept, so they may differ in no more than wrapping, the first letter's case and a full stop. */
 export function keyOf({ text, when = '', paths = [] }: Rule): string {
-  return JSON.stringify([text.length > 2000 ? text : gist(text), gist(when).replace(/^when /, ''), paths]);
+  const words = oneLine(text)
+    .replace(/^./, (first) => first.toLowerCase())
+    .replace(/\.$/, '');
+  return JSON.stringify([words, gist(when).replace(/^when /, ''), paths]);
 }
