@@ -15,11 +15,13 @@ export function sideEffects(scope: Scope, changes: readonly FileChange[]): strin
 function madePublic({ snapshot, context }: Scope, changes: readonly FileChange[]): string[] {
   const { paths } = snapshot.world;
   const commits = (path: string): boolean => ![undefined, 'ignored'].includes(snapshot.facts.git.commitState(path));
-  const getsIgnored = (file: string): boolean =>
-    changes.some(
-      ({ path, after }) =>
-        path === paths.join(paths.dirname(file), '.gitignore') && after?.split(/\r?\n/).includes(paths.basename(file)),
-    );
+  const ignored = new Map(
+    changes
+      .filter(({ path }) => paths.basename(path) === '.gitignore')
+      .map(({ path, after }) => [paths.dirname(path), after?.split(/\r?\n/)]),
+  );
+  const getsIgnored = (file: string): boolean | undefined =>
+    ignored.get(paths.dirname(file))?.includes(paths.basename(file));
   // git is asked once for each pair of folders, since a relink moves notes by the thousand.
   const moves = new Map(
     changes.flatMap(({ path, source }) =>
