@@ -1,12 +1,12 @@
 // offline.mjs SCRIPT [ARG…]: runs a script that drives the editor, on Linux in a network namespace with only loopback.
 import { spawnSync } from 'node:child_process';
-import { chromium, codeServerPrefix } from './programs.mjs';
+import { AS_ROOT, chromium, codeServerPrefix } from './programs.mjs';
 
 codeServerPrefix();
 chromium();
 
 const script = [process.execPath, ...process.argv.slice(2)];
-const namespace = ['--net', ...(process.getuid?.() === 0 ? [] : ['--map-root-user'])];
+const namespace = ['--net', ...AS_ROOT];
 const isolated = [
   'unshare',
   ...namespace,

@@ -16,6 +16,9 @@ export const vsix = join(
 );
 export const cacheDir = join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'memory-lens');
 
+/** What `unshare` needs to make namespaces for a user who is not root. */
+export const AS_ROOT = process.getuid?.() === 0 ? [] : ['--map-root-user'];
+
 export function onPath(...names) {
   const folders = (process.env.PATH ?? '').split(delimiter).filter(Boolean);
   const endings = process.platform === 'win32' ? ['.exe', '.cmd'] : [''];

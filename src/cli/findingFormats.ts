@@ -1,4 +1,5 @@
 import { pathToFileURL } from 'node:url';
+import { Option } from 'commander';
 import { version } from '../../package.json';
 import { CHECK_SUMMARIES } from '../app/reports';
 import { type CheckReport, LEVELS, type Level } from '../protocol/reports';
@@ -6,6 +7,14 @@ import { colors, localPath, paint, printable, toJson } from './terminal';
 
 export const FORMATS = { text, json: toJson, sarif, github } satisfies Record<string, (report: CheckReport) => string>;
 export type Format = keyof typeof FORMATS;
+
+export function failOnOption(): Option {
+  return new Option('--fail-on <level>', 'exit with 1 from this severity up').choices(LEVELS).default('warning');
+}
+
+export function formatOption(): Option {
+  return new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text');
+}
 
 export function failsAt({ findings }: CheckReport, level: Level): boolean {
   return findings.some(({ severity }) => LEVELS.indexOf(severity) <= LEVELS.indexOf(level));

@@ -7,9 +7,9 @@ import { CHECK_SUMMARIES, checkReport, contextReport, listReport } from '../app/
 import { projectsView } from '../app/rows/projectsView';
 import { projectView } from '../app/rows/projectView';
 import { Refusal } from '../app/snapshot';
-import { LEVELS, type Level } from '../protocol/reports';
+import type { Level } from '../protocol/reports';
 import { type ChangeOptions, collect, managedDirOption, planOrWrite, withWrite } from './change';
-import { FORMATS, type Format, failsAt } from './findingFormats';
+import { FORMATS, type Format, failOnOption, failsAt, formatOption } from './findingFormats';
 import { addNoteCommands } from './noteCommands';
 import { addRepairCommands } from './repairCommands';
 import { contextText, listText } from './rowText';
@@ -75,8 +75,8 @@ export function createProgram(name: string | undefined, claudeArgs: readonly str
     .argument('[dir]', 'the folder that Claude Code starts in', '.')
     .option('--all', 'check every other project too')
     .option('--fix', 'show the fixes that have one right answer, and make them with --write')
-    .addOption(new Option('--fail-on <level>', 'exit with 1 from this severity up').choices(LEVELS).default('warning'))
-    .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
+    .addOption(failOnOption())
+    .addOption(formatOption())
     .addOption(managedDir)
     .addOption(new Option('--json', 'print JSON').implies({ format: 'json' }))
     .addHelpText(

@@ -2,9 +2,8 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { Refusal } from '../app/snapshot';
 import type { Operations } from '../protocol/changes';
-import { LEVELS } from '../protocol/reports';
 import { collect, linesOf, withWrite } from './change';
-import { FORMATS } from './findingFormats';
+import { failOnOption, formatOption } from './findingFormats';
 import { noteOf } from './noteCommands';
 import type { RuleOptions } from './ruleActions';
 
@@ -122,8 +121,8 @@ export function addRuleCommands(program: Command): void {
       ),
     );
   command('lint', 'report duplicates, contradictions and other faults of the list')
-    .addOption(new Option('--fail-on <level>', 'exit with 1 from this severity up').choices(LEVELS).default('warning'))
-    .addOption(new Option('--format <format>', 'how to print findings').choices(Object.keys(FORMATS)).default('text'))
+    .addOption(failOnOption())
+    .addOption(formatOption())
     .action(async (options: RuleOptions) => (await actions()).lint(options));
 }
 

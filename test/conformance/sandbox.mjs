@@ -6,6 +6,7 @@ import os from 'node:os';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
+import { AS_ROOT } from '../../scripts/programs.mjs';
 import { expand, materialize } from './caseFormat.mjs';
 
 const SELF = fileURLToPath(import.meta.url);
@@ -167,13 +168,7 @@ export async function runRaw(c, { calls, prompt = 'hi', keep = false } = {}) {
         calls: JSON.parse(expand(JSON.stringify(calls), root)),
       }),
     );
-    const flags = [
-      '--net',
-      '--mount',
-      '--propagation',
-      'private',
-      ...(process.getuid() === 0 ? [] : ['--map-root-user']),
-    ];
+    const flags = ['--net', '--mount', '--propagation', 'private', ...AS_ROOT];
     const child = spawn('unshare', [...flags, process.execPath, SELF, '--inner', specFile], {
       stdio: ['ignore', 'ignore', 'inherit'],
       env: { PATH: SYSTEM_PATH },

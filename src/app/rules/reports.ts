@@ -43,7 +43,7 @@ export function rulesReport(snapshot: Snapshot, start: string, inList: InList): 
     placeFor(snapshot.world, snapshot.requireFolder(start), inList),
     snapshot.facts,
   );
-  if (!sync || sync instanceof Refusal) throw sync;
+  if (sync instanceof Refusal) throw sync;
   return {
     rules: list.rules.map((rule) => maskedRule(ruleReport(place, rule))),
     tools: sync.record.tools,
@@ -77,7 +77,7 @@ export function importables(
 }
 
 /** The chosen agents that read a target, or that are kept from their rules by it. */
-export function readersOf({ chosen, before, after, obstacles }: Sync, { path }: Pick<Target, 'path'>): Reader[] {
+function readersOf({ chosen, before, after, obstacles }: Sync, { path }: Pick<Target, 'path'>): Reader[] {
   const reads = ({ world, reading }: Delivery, reader: Reader): boolean =>
     reading.get(reader)?.some((read) => identityOf(world, read.path) === identityOf(world, path)) ?? false;
   return chosen.filter(
@@ -88,7 +88,7 @@ export function readersOf({ chosen, before, after, obstacles }: Sync, { path }: 
 export function targetReports(sync: Sync): TargetReport[] {
   const { wanted, after, obstacles, targets } = sync;
   const inTheWay = [...obstacles]
-    .filter(([reader]) => wanted.some((one) => isFor(one.rule, reader.host.id) && after.of(reader, one).length === 0))
+    .filter(([reader]) => after.missing(reader, wanted).length > 0)
     .map(([, { path }]) => path)
     .filter((path) => !targets.some((target) => target.path === path));
   return [...targets, ...[...new Set(inTheWay)].map((path) => ({ path, state: 'blocked' as const }))].map((target) => ({

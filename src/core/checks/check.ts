@@ -1,13 +1,13 @@
 import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
 import type { Placement } from '../model/placement';
-import type { Repositories } from '../model/repositories';
 import { type Content, readText, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import type { Edit } from '../plan/edits';
 import type { Refusal } from '../refusal';
 import type { ListedRule, RuleList } from '../rules/list';
 import type { Place } from '../rules/place';
+import type { Outside } from '../rules/sync/survey';
 import type { Sync } from '../rules/sync/sync';
 import type { FrontMatter } from '../text/frontMatter';
 import { Lines, type Range, type Span } from '../text/spans';
@@ -45,8 +45,7 @@ export interface Finding extends Issue {
 }
 
 /** What the `Files` port cannot tell. */
-export interface Facts {
-  readonly git: Repositories;
+export interface Facts extends Outside {
   /** In milliseconds. */
   readonly now: number;
   /** The user's own date, some days from now, as in 2027-01-31. */
@@ -54,8 +53,6 @@ export interface Facts {
   /** From `root`, with forward slashes. Undefined if there are too many. */
   filesBelow(root: string): readonly string[] | undefined;
   placement(): Placement;
-  /** The folders below `root` that have instruction files of their own. */
-  walk(root: string): { readonly folders: readonly string[] };
 }
 
 export interface Document {

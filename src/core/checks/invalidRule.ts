@@ -1,5 +1,5 @@
 import { FIELD_KEY } from '../rules/listSyntax';
-import { isHostId, noSuchHost } from '../rules/rule';
+import { DATE, isHostId, noSuchHost } from '../rules/rule';
 import { atLine, atRule, type Check, lineAround } from './check';
 
 const BARE_FIELD = new RegExp(`\\n[ \\t]*${FIELD_KEY}:`, 'i');
@@ -28,7 +28,7 @@ export const invalidRule: Check = {
             severity: 'warning',
             message: `"${bare}:" counts as part of this rule's text. Start its line with "- " to make it a field.`,
           };
-        if (rule.confirmed !== undefined && !/^\d{4}-\d\d-\d\d$/.test(rule.confirmed))
+        if (rule.confirmed !== undefined && !DATE.test(rule.confirmed))
           yield { ...at, severity: 'warning', message: `"${rule.confirmed}" is no date. Write it as 2027-01-31.` };
       }
     }

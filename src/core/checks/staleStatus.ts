@@ -1,4 +1,5 @@
-import { latestDateIn, textOf, timeOf, writtenAt } from '../model/notes';
+import { withIndex } from '../model/entries';
+import { latestDateIn, timeOf, writtenAt } from '../model/notes';
 import { archiveNote } from '../ops/archive';
 import type { Parser } from '../text/parser';
 import { quote } from '../text/secrets';
@@ -19,14 +20,8 @@ export const staleStatus: Check = {
   summary: 'An old note tells of work that was still under way.',
   *run({ world, memories, facts, depth }) {
     for (const memory of memories) {
-      const { index, indexPath } = memory;
-      const sources = [
-        ...(index && !index.rebuilt ? [{ path: indexPath, text: index.content.text, note: undefined }] : []),
-        ...(depth === 'notes' ? memory.notes : [])
-          .filter(({ superseded }) => !superseded)
-          .map((note) => ({ path: note.path, text: textOf(note), note })),
-      ];
-      for (const { path, text, note } of sources) {
+      const notes = (depth === 'notes' ? memory.notes : []).filter(({ superseded }) => !superseded);
+      for (const { path, text, note } of withIndex(memory, notes)) {
         const status = statusIn(world.parser, text);
         if (!status) continue;
         // A date on the line says when it was true, however lately the file was touched.

@@ -51,11 +51,11 @@ export function rulesSubject(rules: Rules, facts: Facts): Subject {
   return { world, facts, depth: 'index', projectRoot, memories: [], documents: [], unreadable: [], rules: [rules] };
 }
 
-const known = new WeakMap<World, Map<string, Rules>>();
+const known = new WeakMap<World, Map<string, Required<Rules>>>();
 
 /** Worked out once for each look at the disk. */
-export function rulesAt(place: Place, facts: Facts): Rules {
-  const lists = known.get(place.world) ?? new Map<string, Rules>();
+export function rulesAt(place: Place, facts: Facts): Required<Rules> {
+  const lists = known.get(place.world) ?? new Map<string, Required<Rules>>();
   const rules = lists.get(place.listPath) ?? {
     place,
     list: readList(place),

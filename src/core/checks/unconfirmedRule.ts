@@ -1,4 +1,5 @@
 import { changeEdit } from '../rules/listEdits';
+import { DATE } from '../rules/rule';
 import { atRule, type Check } from './check';
 
 const MAX_DAYS = 180;
@@ -12,7 +13,7 @@ export const unconfirmedRule: Check = {
     for (const { list } of rules) {
       for (const rule of list.rules) {
         const { off, confirmed = '' } = rule;
-        if (off || !/^\d{4}-\d\d-\d\d$/.test(confirmed) || confirmed >= oldest) continue;
+        if (off || !DATE.test(confirmed) || confirmed >= oldest) continue;
         yield {
           ...atRule(list, rule),
           message: `This rule was last confirmed on ${confirmed}. Confirm it if it still holds, or switch it off.`,

@@ -45,13 +45,20 @@ export function overflowNotes(world: World, { noteFiles }: Memory): Note[] {
     .filter(({ description }) => description?.startsWith(OVERFLOW_DESCRIPTION));
 }
 
-/** The index, if it is on disk, and the files that Fit to Budget has moved entries to. */
-export function listFiles(world: World, memory: Memory): { path: string; text: string }[] {
-  const { index, indexPath } = memory;
+/** The index, if it is on disk, and these notes. */
+export function withIndex(
+  { index, indexPath }: Memory,
+  notes: readonly Note[],
+): { path: string; text: string; note?: Note }[] {
   return [
     ...(index && !index.rebuilt ? [{ path: indexPath, text: index.content.text }] : []),
-    ...overflowNotes(world, memory).map((note) => ({ path: note.path, text: textOf(note) })),
+    ...notes.map((note) => ({ path: note.path, text: textOf(note), note })),
   ];
+}
+
+/** The index, and the files that Fit to Budget has moved entries to. */
+export function listFiles(world: World, memory: Memory): { path: string; text: string }[] {
+  return withIndex(memory, overflowNotes(world, memory));
 }
 
 export function entryLists(world: World, memory: Memory): EntryList[] {

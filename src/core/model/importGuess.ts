@@ -3,7 +3,7 @@ import type { Span } from '../text/spans';
 import type { Context } from './context';
 import { resolveImport } from './importSyntax';
 import type { Instruction } from './loader';
-import { isFile, type World } from './world';
+import { isFile, namesakeOf, type World } from './world';
 
 /** A file that exists, which a failed import was evidently meant to name. */
 export interface MeantFile {
@@ -95,9 +95,8 @@ function inAnyCase(world: World, path: string): string | undefined {
   const respell = (wanted: string): string | undefined => {
     if (files.stat(wanted)) return wanted;
     const folder = paths.dirname(wanted) === wanted ? undefined : respell(paths.dirname(wanted));
-    const name = paths.basename(wanted).toLowerCase();
-    const entry = folder && files.list(folder).entries.find((other) => other.name.toLowerCase() === name);
-    return entry ? paths.join(folder, entry.name) : undefined;
+    const name = paths.basename(wanted);
+    return folder && paths.join(folder, namesakeOf(world, paths.join(folder, name)) ?? name);
   };
   const found = respell(path);
   return found && isFile(world, found) ? found : undefined;

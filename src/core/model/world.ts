@@ -86,6 +86,14 @@ export function isFolder({ files }: World, path: string): boolean {
   return files.stat(path)?.type === 'folder';
 }
 
+/** The name of a file beside a missing one that differs only in letter case. On macOS and Windows the two would be one. */
+export function namesakeOf({ files, paths }: World, path: string): string | undefined {
+  const name = paths.basename(path).toLowerCase();
+  return files.stat(path)
+    ? undefined
+    : files.list(paths.dirname(path)).entries.find((entry) => entry.name.toLowerCase() === name)?.name;
+}
+
 /** Where a path leads, even if its last names do not exist yet. */
 export function realOf(world: World, path: string): string {
   const { files, paths } = world;

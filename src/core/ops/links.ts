@@ -1,7 +1,7 @@
+import { withIndex } from '../model/entries';
 import type { Memory } from '../model/memory';
 import { linkTo } from '../model/noteLinks';
 import { type NoteReference, noteReferences } from '../model/noteReferences';
-import { textOf } from '../model/notes';
 import type { World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import { type Edit, replace } from '../plan/edits';
@@ -12,12 +12,7 @@ export type Rewrite = (reference: NoteReference, from: string, text: string) => 
 /** Rewrites references to a note in the index and in every other note. Call it while the note is still in place. */
 export function rewriteReferences(draft: Draft, folder: Memory, note: string, rewrite: Rewrite): void {
   const memory = folder.in(draft.world);
-  const { index, indexPath, notes } = memory;
-  const files = [
-    ...(index && !index.rebuilt ? [{ path: indexPath, text: index.content.text }] : []),
-    ...notes.map((other) => ({ path: other.path, text: textOf(other) })),
-  ];
-  for (const { path, text } of files) {
+  for (const { path, text } of withIndex(memory, memory.notes)) {
     const references = noteReferences(draft.world, memory, path, text).filter(({ target }) => target === note);
     draft.edit(
       path,

@@ -1,11 +1,12 @@
 import type { Draft } from '../plan/draft';
 import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { appendBlock } from '../text/lines';
-import { canonical, checksum } from './block';
+import { canonical } from './block';
 import { textOf } from './chunks';
 import { type ListedRule, readList } from './list';
 import { addRules, changeEdit } from './listEdits';
 import type { Rule } from './rule';
+import { sumOf } from './sync/layout';
 import type { Sync, Target } from './sync/sync';
 import { entryFor, leadOf, ruleIn } from './wording';
 
@@ -63,7 +64,7 @@ function editsIn(draft: Draft, { place, list, wanted }: Sync, { path, holder, pl
 
   const due = planned?.rules ?? [];
   // Otherwise a rule that the block lacks may be one that it has never had.
-  const isCurrent = block?.written === checksum(due.map(({ entry }) => entry).join('\n'));
+  const isCurrent = block?.written === sumOf(planned);
   if (!isCurrent)
     draft.note('The list has changed since this block was written, so an old rule may come back. Look the list over.');
   const present = new Set(chunks.map(({ key }) => key));

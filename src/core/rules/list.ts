@@ -1,12 +1,11 @@
 import { explain } from '../model/skips';
-import { MAX_FILE_BYTES } from '../model/world';
+import { MAX_FILE_BYTES, namesakeOf } from '../model/world';
 import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { grouped } from '../text/figures';
 import { findHeader } from '../text/frontMatter';
 import { bomOf } from '../text/lines';
 import { Lines } from '../text/spans';
 import { type Chunk, CONFLICT, chunksOf, textOf } from './chunks';
-import { namesakeOf } from './hosts/reading';
 import { type Field, ruleFrom, splitItem } from './listSyntax';
 import type { Place } from './place';
 import type { Rule } from './rule';

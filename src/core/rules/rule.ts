@@ -16,6 +16,8 @@ export const HOST_IDS = [
 ] as const;
 export type HostId = (typeof HOST_IDS)[number];
 
+export const DATE = /^\d{4}-\d\d-\d\d$/;
+
 export interface Rule {
   /** Markdown, with LF line ends. */
   readonly text: string;

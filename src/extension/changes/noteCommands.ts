@@ -3,7 +3,16 @@ import * as vscode from 'vscode';
 import { DIRECTIONS, type Operation, type Operations } from '../../protocol/changes';
 import type { RowEntry } from '../../protocol/rows';
 import type { Changes } from './changes';
-import { askFolder, askNoteFields, askPaths, askText, type Clicked, type Pickers, pickFrom } from './pickers';
+import {
+  askFolder,
+  askNoteFields,
+  askPaths,
+  askText,
+  type Clicked,
+  type Pickers,
+  pickFrom,
+  selectionIn,
+} from './pickers';
 
 /** Gathers input, and names an operation unless the user backs out. */
 export type Gather = (clicked: Clicked) => Promise<Operation | undefined | '' | false>;
@@ -139,6 +148,5 @@ function selected(): Operations['extractRule']['selection'] | undefined {
     void vscode.window.showInformationMessage('Select the text to extract in a file first.');
     return undefined;
   }
-  const plain = ({ line, character }: vscode.Position): { line: number; character: number } => ({ line, character });
-  return { path: document.uri.fsPath, range: { start: plain(selection.start), end: plain(selection.end) } };
+  return selectionIn(document, selection);
 }

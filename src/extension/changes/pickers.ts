@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { NOTE_TYPES } from '../../protocol/changes';
+import { NOTE_TYPES, type Operations } from '../../protocol/changes';
 import type { About, Row } from '../../protocol/rows';
 import type { Client } from '../client';
 import { activeFile } from '../startFolders';
@@ -117,6 +117,14 @@ export async function askPaths(
 export async function askFolder(title: string, defaultPath: string): Promise<string | undefined> {
   const options = { title, canSelectFiles: false, canSelectFolders: true, defaultUri: vscode.Uri.file(defaultPath) };
   return (await vscode.window.showOpenDialog(options))?.[0]?.fsPath;
+}
+
+export function selectionIn(
+  { uri }: vscode.TextDocument,
+  { start, end }: vscode.Range,
+): Operations['extractRule']['selection'] {
+  const plain = ({ line, character }: vscode.Position): { line: number; character: number } => ({ line, character });
+  return { path: uri.fsPath, range: { start: plain(start), end: plain(end) } };
 }
 
 function isNote({ kind, about }: Found): boolean {

@@ -3,7 +3,7 @@ import type { Operation, Operations } from '../../protocol/changes';
 import type { Row } from '../../protocol/rows';
 import type { AboutRules, RuleReport } from '../../protocol/rules';
 import type { Changes } from '../changes/changes';
-import { askText, type Pickers, pickFrom } from '../changes/pickers';
+import { askText, type Pickers, pickFrom, selectionIn } from '../changes/pickers';
 import { fillIn, pickList } from './ruleForm';
 import type { RulesView } from './rulesView';
 
@@ -53,11 +53,8 @@ export function listCommands(view: RulesView, changes: Changes, pick: Pickers): 
     async addRuleFromSelection() {
       const { document, selection } = vscode.window.activeTextEditor ?? {};
       if (!document || !selection) return;
-      const [start, end] = [selection.start, selection.end].map(({ line, character }) => ({ line, character }));
-      const isSaved = document.uri.scheme === 'file' && !document.isDirty && start && end;
-      const source = isSaved
-        ? { selection: { path: document.uri.fsPath, range: { start, end } } }
-        : { text: document.getText(selection) };
+      const isSaved = document.uri.scheme === 'file' && !document.isDirty;
+      const source = isSaved ? { selection: selectionIn(document, selection) } : { text: document.getText(selection) };
       await add('Add Rule from Selection', undefined, source);
     },
     async addRuleFromNote(clicked) {

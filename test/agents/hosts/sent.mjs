@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { AS_ROOT } from '../../../scripts/programs.mjs';
 import { startMock } from './mock.mjs';
 import { COMMANDS, SETUPS } from './programs.mjs';
 
@@ -16,13 +17,7 @@ const PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 export async function sentBy(host, { home, cwd, variables = {} }) {
   const dir = mkdtempSync(join(tmpdir(), 'ml-'));
   const spec = JSON.stringify({ host, command: COMMANDS[host](), dir, home, cwd, variables });
-  const namespaces = [
-    '--net',
-    '--pid',
-    '--fork',
-    '--mount-proc',
-    ...(process.getuid() === 0 ? [] : ['--map-root-user']),
-  ];
+  const namespaces = ['--net', '--pid', '--fork', '--mount-proc', ...AS_ROOT];
   try {
     const { stdout } = await promisify(execFile)('unshare', [...namespaces, process.execPath, SELF, '--inner', spec], {
       env: { PATH },

@@ -3,7 +3,7 @@ import { readText, type World } from '../../model/world';
 import { grouped } from '../../text/figures';
 import { withoutBom } from '../../text/lines';
 import { type Host, homeOf, inRoot, type Read, type Slot, type View } from './host';
-import { firstPresent, present } from './reading';
+import { firstPresent, inNested, present } from './reading';
 
 const NAMES = ['AGENTS.override.md', 'AGENTS.md'];
 const DEFAULT_MAX_BYTES = 32_768;
@@ -22,14 +22,7 @@ export const codex: Host = {
         ...view.names.map((name) => ({ path: inRoot(view, name), ifThere: true })),
       ],
       personalSlots: (view) => [{ path: inRoot(view, 'AGENTS.override.md'), ifThere: true }],
-      reads: (view) => [
-        ...startingIn(view, view.root),
-        ...view.nested.flatMap((folder) =>
-          startingIn(view, folder)
-            .filter(({ path }) => view.world.paths.dirname(path) === folder)
-            .map((read) => ({ ...read, later: true })),
-        ),
-      ],
+      reads: (view) => [...startingIn(view, view.root), ...inNested(view, startingIn)],
     },
   ],
   global: [

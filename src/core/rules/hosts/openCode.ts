@@ -4,7 +4,7 @@ import { dataDir } from '../../model/ownData';
 import { readText, type World } from '../../model/world';
 import { type Host, homeOf, inRoot, type Read, type Slot, type View } from './host';
 import { instructionsIn, listedIn } from './openCodeConfig';
-import { filesIn, firstPresent, once, present } from './reading';
+import { filesIn, firstPresent, inNested, once, present } from './reading';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
 const CONFIGS = ['opencode.json', 'opencode.jsonc'];
@@ -23,11 +23,9 @@ export const openCode: Host = {
         listed(view.world, view.root, inRoot(view, `.memlens/${OWN_NAME}`), `.memlens/${OWN_NAME}`),
       ],
       reads(view) {
-        const { world, root, nested } = view;
+        const { world, root } = view;
         const configs = [...CONFIGS, ...CONFIGS.map((name) => `.opencode/${name}`)].map((name) => inRoot(view, name));
-        const later = nested
-          .flatMap((folder) => startingIn(view, folder).filter(({ path }) => world.paths.dirname(path) === folder))
-          .map((read) => ({ ...read, later: true }));
+        const later = inNested(view, startingIn);
         const entries = configs.flatMap((path) => instructionsIn(world, path) ?? []);
         return once([...startingIn(view, root), ...named(view, entries), ...later], ({ path }) => path);
       },

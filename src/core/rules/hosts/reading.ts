@@ -2,21 +2,13 @@ import { importsInText, resolveImport } from '../../model/importSyntax';
 import { byName, isFile, isFolder, readText, realOf, type World } from '../../model/world';
 import { findHeader } from '../../text/frontMatter';
 import { findReferences } from '../../text/references';
-import type { Read } from './host';
+import type { Read, View } from './host';
 
 const MAX_DEPTH = 5;
 
 /** Equal for every path to one file, through symlinks and hard links. */
 export function identityOf(world: World, path: string): string {
   return world.files.stat(path)?.inode ?? world.paths.key(realOf(world, path));
-}
-
-/** The name of a file beside a missing one that differs only in letter case. On macOS and Windows the two would be one. */
-export function namesakeOf({ files, paths }: World, path: string): string | undefined {
-  const name = paths.basename(path).toLowerCase();
-  return files.stat(path)
-    ? undefined
-    : files.list(paths.dirname(path)).entries.find((entry) => entry.name.toLowerCase() === name)?.name;
 }
 
 export function present(world: World, ...paths: string[]): Read[] {
@@ -26,6 +18,13 @@ export function present(world: World, ...paths: string[]): Read[] {
 /** For a host that takes the first of some files, and ignores the rest. */
 export function firstPresent(world: World, ...paths: string[]): Read[] {
   return present(world, ...paths).slice(0, 1);
+}
+
+/** For a host that reads down to the folder it starts in: what each nested folder adds. */
+export function inNested(view: View, startingIn: (view: View, start: string) => Read[]): Read[] {
+  return view.nested
+    .flatMap((folder) => startingIn(view, folder).filter(({ path }) => view.world.paths.dirname(path) === folder))
+    .map((read) => ({ ...read, later: true }));
 }
 
 export function once(reads: readonly Read[], keyOf: (read: Read) => string | undefined): Read[] {

@@ -4,7 +4,7 @@ import { Refusal } from '../../refusal';
 import { oneLine } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import { gist } from '../../text/statements';
-import { checksum, findBlock } from '../block';
+import { checksum, findBlock, isFault } from '../block';
 import { identityOf, once, present } from '../hosts/reading';
 import { requireList } from '../list';
 import { globalPlace, type Place, projectPlace } from '../place';
@@ -102,7 +102,7 @@ function rulesIn(place: Place, path: string): Found[] {
   const text = textOf(place.world, path);
   const ours = findBlock(place.world.parser, text);
   // With broken markers, there is no telling our lines from the user's.
-  if (ours && 'cause' in ours) return [];
+  if (isFault(ours)) return [];
   return [...rulesInMarkdown(place, path, text), ...rulesInBlock(place, path, text)];
 }
 

@@ -13,7 +13,6 @@ import type { Place } from '../place';
 import type { HostId } from '../rule';
 import { type Outside, Survey } from '../sync/survey';
 import { aletheiaBlock, isSpent } from './aletheia';
-
 import { type Candidate, keyOf } from './candidates';
 import { isRuleFile } from './found';
 import { isRedundant } from './headings';
@@ -23,7 +22,8 @@ import { bodyOf } from './markdown';
 export function importRules(draft: Draft, place: Place, picked: readonly Candidate[], confirmed: string): void {
   const list = requireList(place);
   // The copy that goes was in force for every agent that read it.
-  const twins = picked.flatMap(({ rule }) => list.rules.find((own) => keyOf(own) === keyOf(rule)) ?? []);
+  const firstByKey = new Map(list.rules.toReversed().map((own) => [keyOf(own), own]));
+  const twins = picked.flatMap(({ rule }) => firstByKey.get(keyOf(rule)) ?? []);
   const narrower = twins.filter(({ off, tools }) => off || tools?.length);
   draft.edit(
     list.path,

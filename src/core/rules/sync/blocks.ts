@@ -69,8 +69,8 @@ function tendFolders({ files, paths }: World, draft: Draft, made: Set<string>, i
   for (const { path, before, after } of draft.toPlan('').changes) {
     for (const folder of paths.chain(paths.dirname(path)).toReversed()) {
       if (before === null && !files.stat(folder)) made.add(folder);
-      const isNeeded = [...inUse, ...made].some((other) => paths.isBelow(folder, other));
-      if (after === null && !isNeeded && made.delete(folder)) draft.vacate(folder);
+      if (after !== null || [...inUse, ...made].some((other) => paths.isBelow(folder, other))) continue;
+      if (made.delete(folder)) draft.vacate(folder);
     }
   }
 }

@@ -2,6 +2,7 @@ import { readText, type World } from '../../model/world';
 import { type Block, canonical, findBlock, isFault } from '../block';
 import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
+import { isFor } from '../rule';
 import type { Reader, Reading } from './survey';
 import type { Wanted } from './wanted';
 
@@ -26,6 +27,11 @@ export class Delivery {
     const found = this.arrivals.get(reader) ?? this.collect(reader);
     this.arrivals.set(reader, found);
     return [...(found.get(key) ?? []), ...(found.get(identityOf(this.world, path)) ?? [])];
+  }
+
+  /** Those of the rules that are meant for an agent, and do not reach it. */
+  missing(reader: Reader, wanted: readonly Wanted[]): Wanted[] {
+    return wanted.filter((one) => isFor(one.rule, reader.host.id) && this.of(reader, one).length === 0);
   }
 
   /** The text of a file that arrives and is not ours. */

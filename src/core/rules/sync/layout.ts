@@ -37,6 +37,7 @@ export interface Planned extends OwnFile {
 export type Layout = ReadonlyMap<string, Planned>;
 
 type Choice = Option & { readonly slot: Slot };
+type Prices = ReadonlyMap<Slot, Option['price']>;
 
 /** The files that give each chosen agent each rule once, and hide nothing. Of equally good ones, those in use stay. */
 export function chooseLayout(job: Job): Layout {
@@ -56,18 +57,18 @@ export function chooseLayout(job: Job): Layout {
     if (!allowed.has(trial)) allowed.set(trial, trial.switchedOn.length === 0 || job.allows(trial.world));
     return allowed.get(trial) === true;
   };
-  const bestFor = (holders: ReadonlySet<string>, round: number): Cover<Choice> | undefined => {
+  const bestFor = (prices: Prices, round: number): Cover<Choice> | undefined => {
     const best = trials
       .upTo(round)
-      .map((trial) => ({ trial, ...coverIn(job, trial, [...groups.keys()], holders, scopes) }))
+      .map((trial) => ({ trial, ...coverIn(trial, [...groups.keys()], prices, scopes) }))
       .filter(({ trial, picks }) => trial.switchedOn.every((slot) => picks.flat().some((pick) => pick.slot === slot)))
       .sort((a, b) => byCost(a.cost, b.cost))
       .find(({ trial }) => isAllowed(trial));
-    return best?.isFaultless || round >= Trials.roundOf(trials.switches) ? best : bestFor(holders, round + 1);
+    return best?.isFaultless || round >= Trials.roundOf(trials.switches) ? best : bestFor(prices, round + 1);
   };
   const layoutFor = (holders: ReadonlySet<string>): Layout => {
     const inUse = trials.switches.filter(({ path }) => holders.has(identityOf(base, path)));
-    const { picks = [] } = bestFor(holders, Trials.roundOf(inUse)) ?? {};
+    const { picks = [] } = bestFor(pricesOf(job, holders), Trials.roundOf(inUse)) ?? {};
     const slotsOf = new Map([...groups.values()].flatMap((rules, at) => rules.map((rule) => [rule, picks[at] ?? []])));
     const layout = new Map<string, Planned>();
     for (const rule of wanted) {
@@ -103,23 +104,26 @@ function groupsOf({ survey, wanted, chosen, dropped }: Job, delivery: Delivery):
   );
 }
 
+function pricesOf({ base, slots, wanted }: Job, holders: ReadonlySet<string>): Prices {
+  const scoped = wanted.filter(({ rule }) => rule.paths?.length);
+  const isHeld = ({ path }: OwnFile): boolean => holders.has(identityOf(base, path));
+  return new Map(
+    slots.map(({ slot, rank }) => {
+      const inUse = slot.scoped ? scoped.some((one) => isHeld(fileFor(slot, one))) : isHeld(slot);
+      return [slot, [Number(!inUse), slot.companion ? 2 : 1, Number(!base.files.stat(slot.path)), rank]];
+    }),
+  );
+}
+
 function coverIn(
-  { base, slots, wanted }: Job,
   { switchedOn, times }: Trial,
   groups: readonly Group[],
-  holders: ReadonlySet<string>,
+  prices: Prices,
   scopes: readonly boolean[],
 ): Cover<Choice> {
-  const options = slots.flatMap(({ slot, rank }): Choice[] => {
-    const own = times.get(slot);
-    if (!own) return [];
-    const files = slot.scoped
-      ? wanted.filter(({ rule }) => rule.paths?.length).map((rule) => fileFor(slot, rule))
-      : [slot];
-    const inUse = files.some(({ path }) => holders.has(identityOf(base, path)));
-    const price = [Number(!inUse), slot.companion ? 2 : 1, Number(!base.files.stat(slot.path)), rank];
-    return [{ slot, times: own, scoped: slot.scoped !== undefined, price }];
-  });
+  const options = [...times].map(
+    ([slot, own]): Choice => ({ slot, times: own, scoped: slot.scoped !== undefined, price: prices.get(slot) ?? [] }),
+  );
   return cover(
     groups,
     options,
@@ -128,21 +132,15 @@ function coverIn(
   );
 }
 
-const scopedFiles = new WeakMap<Wanted, Map<Slot, Omit<Planned, 'rules'>>>();
-
 /** The name of a scoped file follows from its globs, so its header never has to be rewritten. */
-function fileFor(slot: Slot, one: Wanted): Omit<Planned, 'rules'> {
+function fileFor(slot: Slot, { rule: { paths: scope = [] } }: Wanted): Omit<Planned, 'rules'> {
   if (!slot.scoped) return slot;
-  const known = scopedFiles.get(one) ?? new Map<Slot, Omit<Planned, 'rules'>>();
-  scopedFiles.set(one, known);
-  const { paths: scope = [] } = one.rule;
-  if (!known.has(slot)) {
-    const globs = portable(scope);
-    const words = globs[0]?.pattern.toLowerCase().match(/[a-z\d]{1,20}/g) ?? [];
-    known.set(slot, {
-      ...slot.scoped([...words.slice(0, 3), checksum(JSON.stringify(globs))].join('-'), globs),
-      scope,
-    });
-  }
-  return known.get(slot) ?? slot;
+  const globs = portable(scope);
+  const words = globs[0]?.pattern.toLowerCase().match(/[a-z\d]{1,20}/g) ?? [];
+  return { ...slot.scoped([...words.slice(0, 3), checksum(JSON.stringify(globs))].join('-'), globs), scope };
+}
+
+/** The checksum of the block that a file is to hold. */
+export function sumOf(planned: Planned | undefined): string {
+  return checksum(planned?.rules.map(({ entry }) => entry).join('\n') ?? '');
 }

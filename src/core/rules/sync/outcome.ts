@@ -126,7 +126,7 @@ function undelivered(sync: Sync, reader: Reader): Shortfall[] {
         ]
       : [];
   });
-  const missed = due.filter((one) => after.of(reader, one).length === 0);
+  const missed = after.missing(reader, due);
   const [first] = missed;
   if (!first || targets.some(({ state }) => state === 'blocked')) return cut;
   const obstacle = obstacles.get(reader);

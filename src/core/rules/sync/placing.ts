@@ -2,7 +2,6 @@ import { realOf, type World } from '../../model/world';
 import type { Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Fault } from '../list';
-import { isFor } from '../rule';
 import type { Blocks } from './blocks';
 import type { Delivery } from './delivery';
 import { faultOf } from './holders';
@@ -50,9 +49,8 @@ export function placeRules(brief: Brief): Placing {
     jobFor(brief, team, base, (reader) => [...team.slots(reader, base), ...moved], obstacles),
   );
   const after = machine.delivery(blocks.trial(shared));
-  const lacks = (reader: Reader): boolean =>
-    wanted.some((one) => isFor(one.rule, reader.host.id) && after.of(reader, one).length === 0);
-  if (!chosen.some(lacks)) return { shared, layout: shared, after, obstacles };
+  if (chosen.every((reader) => after.missing(reader, wanted).length === 0))
+    return { shared, layout: shared, after, obstacles };
 
   const ownSlots = (reader: Reader): Slot[] =>
     machine.slots(reader, base, 'personalSlots').filter(({ path }) => personal.includes(path));

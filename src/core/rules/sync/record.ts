@@ -38,7 +38,7 @@ export function readRecord(draft: Draft, { root, recordPath, objection }: Place)
 }
 
 /** With no host left, there is nothing to record. */
-export function writeRecord(draft: Draft, place: Place, record: SyncRecord): void {
+export function writeRecord(draft: Draft, place: Place, old: SyncRecord | undefined, record: SyncRecord): void {
   const { recordPath, root } = place;
   const textOf = ({ tools, mirror, names, made }: SyncRecord): string => {
     const stored = {
@@ -50,7 +50,6 @@ export function writeRecord(draft: Draft, place: Place, record: SyncRecord): voi
     };
     return `${JSON.stringify(stored, undefined, 2)}\n`;
   };
-  const old = readRecord(draft, place);
   if (record.tools.length === 0) {
     if (old) draft.remove(recordPath);
   } else if (!old || textOf(old) !== textOf(record)) {

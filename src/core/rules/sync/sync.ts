@@ -1,7 +1,6 @@
 import type { World } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import type { Plan } from '../../plan/plan';
-import { checksum } from '../block';
 import { foundHosts } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
 import { type RuleList, refusalFor, requireList } from '../list';
@@ -9,7 +8,7 @@ import type { Place } from '../place';
 import { HOST_IDS, type HostId } from '../rule';
 import { Blocks } from './blocks';
 import { findHolders, type Holder, withHeaderChecked } from './holders';
-import type { Layout, Planned } from './layout';
+import { type Layout, type Planned, sumOf } from './layout';
 import { type Brief, type Placing, placeRules } from './placing';
 import { readRecord, type SyncRecord, writeRecord } from './record';
 import { extraNames, type Outside, Survey } from './survey';
@@ -78,10 +77,12 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
     before,
   };
   const placing = placeRules({ ...brief, machine, git: outside.git, names: record.names, blocks });
-  const { draft } = blocks.draft(placing.layout);
-  const targets = targetsOf(world, draft.toPlan(''), holders, placing.layout);
-  if (old || placing.layout.size > 0 || choice.tools)
-    writeRecord(draft, place, { ...record, made: blocks.draft(placing.shared).made });
+  const { layout, shared } = placing;
+  const { draft, made } = blocks.draft(layout);
+  const targets = targetsOf(world, draft.toPlan(''), holders, layout);
+  // The record is the team's, so it leaves out what was made for personal files.
+  if (old || layout.size > 0 || choice.tools)
+    writeRecord(draft, place, old, { ...record, made: shared === layout ? made : blocks.draft(shared).made });
   const isFirst = !old && !choice.tools;
   return { ...brief, ...placing, place, list, record, isFirst, held: mirror.held, targets, plan: draft.toPlan('') };
 }
@@ -108,7 +109,7 @@ function targetsOf(world: World, { changes }: Plan, holders: ReadonlyMap<string,
     const holder = withHeaderChecked(holders.get(identity), planned?.header);
     const { block, fault } = holder ?? {};
     // The same change, made by hand in both places, loses nothing.
-    const edited = block?.edited && block.sum !== checksum(planned?.rules.map(({ entry }) => entry).join('\n') ?? '');
+    const edited = block?.edited && block.sum !== sumOf(planned);
     const state = fault ? 'blocked' : edited ? 'edited' : changed.has(identity) ? 'behind' : 'in-sync';
     return { path: holder?.path ?? planned?.path ?? changed.get(identity) ?? '', state, holder, planned };
   });
