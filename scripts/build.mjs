@@ -48,6 +48,13 @@ await Promise.all([
     plugins: [uncopiedVscode],
   }),
   build({
+    absWorkingDir: root,
+    bundle: true,
+    minify: true,
+    outdir: 'dist/webview',
+    entryPoints: ['src/webview/main.ts', 'src/webview/page.css'],
+  }),
+  build({
     ...shared,
     entryPoints: { cli: 'src/cli/main.ts' },
     banner: { js: '(function (require, __filename) {' },

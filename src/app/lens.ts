@@ -6,27 +6,34 @@ import { Disk } from '../host/disk';
 import { Git } from '../host/git';
 import { dateOf, deadline, platform, processEnvironment } from '../host/machine';
 import { NestedFolders } from '../host/nestedFolders';
-import { TranscriptStarts } from '../host/transcripts';
+import { Activities } from '../host/transcripts/activities';
+import { TranscriptStarts } from '../host/transcripts/starts';
 import { Snapshot } from './snapshot';
+import { type CatchUp, opensPort } from './transcripts/usage';
 
-/** What outlasts one look at the disk: parses, walks and the starts of transcripts. */
+/** What outlasts one look at the disk: parses, walks and what has been read of transcripts. */
 export class Lens {
   private readonly paths = new Paths(platform);
   private readonly parser = new Parser(deadline);
   private readonly transcripts = new TranscriptStarts();
+  readonly activities = new Activities();
 
   constructor(readonly nested = new NestedFolders()) {}
 
-  look(disk: Disk, env: Environment, git: Repositories): Snapshot {
+  /** Without `catchUp`, a question about transcripts waits until they are read. */
+  look(disk: Disk, env: Environment, git: Repositories, catchUp?: CatchUp): Snapshot {
     this.parser.sweep();
-    const { nested, transcripts } = this;
+    const { nested, transcripts, activities } = this;
+    const world = { files: disk, env, paths: this.paths, parser: this.parser };
     return new Snapshot(
-      { files: disk, env, paths: this.paths, parser: this.parser },
+      { ...world, opensIn: opensPort(world, transcripts.startIn, activities, catchUp) },
       {
         walk: (folder) => nested.below(folder),
         filesBelow: (root) => nested.filesBelow(root),
         startOf: transcripts.startOf,
+        startIn: transcripts.startIn,
         loadedFrom: transcripts.loadedFrom,
+        activities,
         git,
         now: Date.now(),
         dateOf,
@@ -35,7 +42,8 @@ export class Lens {
   }
 }
 
-/** A look for a command that runs once. `maxFolders` lowers the limit on the search for nested files. */
-export function lookOnce(managedDir?: string, maxFolders?: number): Snapshot {
-  return new Lens(new NestedFolders(maxFolders)).look(new Disk(), { ...processEnvironment(), managedDir }, new Git());
+/** A look for a command that runs once. `maxFolders` lowers the limit on walks, but for those from `whole`. */
+export function lookOnce(managedDir?: string, maxFolders?: number, whole?: readonly string[]): Snapshot {
+  const lens = new Lens(new NestedFolders(maxFolders, whole));
+  return lens.look(new Disk(), { ...processEnvironment(), managedDir }, new Git());
 }

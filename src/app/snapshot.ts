@@ -12,7 +12,9 @@ import { type Files, isFolder, readText, type World } from '../core/model/world'
 import { orRefusal, Refusal } from '../core/refusal';
 import { placeOfList } from '../core/rules/place';
 import type { Parser } from '../core/text/parser';
+import type { StartIn } from '../core/transcripts/folders';
 import type { Walk } from '../host/nestedFolders';
+import type { Activities } from '../host/transcripts/activities';
 
 export { orRefusal, Refusal };
 
@@ -23,6 +25,8 @@ export interface Sources extends Omit<Facts, 'placement'> {
   readonly loadedFrom: LoadedFrom;
   walk(folder: string): Walk;
   readonly startOf: StartOf;
+  readonly startIn: StartIn;
+  readonly activities: Activities;
 }
 
 export interface CheckedProject {
@@ -97,7 +101,7 @@ export class Snapshot {
   /** Worst first. */
   projects(): CheckedProject[] {
     this.allProjects ??= worstFirst(
-      this.unchecked().map((project) => {
+      this.allMemory().map((project) => {
         const [root, memory] = [project.root, project.memory()];
         return {
           root,
@@ -112,7 +116,7 @@ export class Snapshot {
 
   /** The project that a folder under `projects/` belongs to, if that is known. */
   rootOf(memoryDir: string): string | undefined {
-    return (this.saved ?? this).unchecked().find(({ dir }) => this.world.paths.same(dir, memoryDir))?.root;
+    return (this.saved ?? this).allMemory().find(({ dir }) => this.world.paths.same(dir, memoryDir))?.root;
   }
 
   /**
@@ -167,7 +171,8 @@ export class Snapshot {
     return [...fresh, ...(before ? saved.findingsOf(before).filter(stands) : [])];
   }
 
-  private unchecked(): Project[] {
+  /** Every memory folder under `projects/`, by name and with no check run. */
+  allMemory(): Project[] {
     this.found ??= findProjects(this.world, findConfig(this.world), this.sources.startOf);
     return this.found;
   }
@@ -175,7 +180,7 @@ export class Snapshot {
   private placement(): Placement {
     const { world, sources } = this;
     const listed = (): string[] => readProjectList(world, findConfig(world)).projects.map(({ root }) => root);
-    this.placed ??= new Placement(world, this.unchecked(), listed(), sources.loadedFrom);
+    this.placed ??= new Placement(world, this.allMemory(), listed(), sources.loadedFrom);
     return this.placed;
   }
 

@@ -8,9 +8,12 @@ import { Watcher } from '../host/watcher';
 import type { WorkspaceSetup } from '../protocol/messages';
 import { Buffers } from './editing/buffers';
 import { findingsIn, identify, type OpenFile } from './editing/openFile';
+import { LiveHistory } from './history/liveHistory';
 import { Lens } from './lens';
 import { isAboutPlacement } from './rows/placementRows';
+import { LiveSearch } from './search/liveSearch';
 import type { Snapshot } from './snapshot';
+import { LiveTranscripts } from './transcripts/liveTranscripts';
 
 /** Long enough to take a burst of writes as one, short enough to go unnoticed. */
 const SETTLE_MILLISECONDS = 30;
@@ -24,13 +27,20 @@ const FILES_SETTLE_MILLISECONDS = 1500;
 export interface WorkspaceEvents {
   /** The disk has changed. */
   changed(): void;
+  /** More has been read of the transcripts, which only rows show. */
+  learned(): void;
+  /** The history has changed. */
+  recorded(): void;
   failed(error: unknown): void;
 }
 
 /** One editor window: its folders, its open buffers, the current look at the disk and the watcher that renews it. */
 export class Workspace {
   private readonly lens = new Lens();
+  readonly history: LiveHistory;
+  readonly search = new LiveSearch(this);
   private readonly watcher: Watcher;
+  private readonly transcripts: LiveTranscripts;
   private readonly buffers = new Buffers();
   private readonly git = new Git(() => this.lookAgain());
   private setup: WorkspaceSetup = { folders: [] };
@@ -43,12 +53,23 @@ export class Workspace {
   private following?: NodeJS.Timeout;
 
   constructor(private readonly events: WorkspaceEvents) {
-    this.watcher = new Watcher(() => this.diskChanged(), events.failed);
+    this.history = new LiveHistory(this, events);
+    this.transcripts = new LiveTranscripts(this.lens.activities, events);
+    this.watcher = new Watcher(
+      () => this.diskChanged(),
+      (path) => this.history.touch(path),
+      events.failed,
+    );
   }
 
   /** What Claude Code would read now. */
   get saved(): Snapshot {
-    this.savedLook ??= this.lens.look(this.disk, this.environment(), this.trusted ? this.git : NO_GIT);
+    this.savedLook ??= this.lens.look(
+      this.disk,
+      this.environment(),
+      this.trusted ? this.git : NO_GIT,
+      this.transcripts.catchUp,
+    );
     // Whoever asks may read paths that are not watched yet.
     this.following ??= setTimeout(() => this.follow(), FOLLOW_MILLISECONDS);
     return this.savedLook;
@@ -80,6 +101,7 @@ export class Workspace {
   configure(setup: WorkspaceSetup): void {
     this.setup = setup;
     this.lookAgain();
+    this.history.restart();
   }
 
   /** Undefined closes the buffer. */
@@ -108,6 +130,7 @@ export class Workspace {
 
   private diskChanged(): void {
     this.git.doubt();
+    this.search.doubt();
     this.settling ??= setTimeout(() => this.lookAgain(), SETTLE_MILLISECONDS);
   }
 
@@ -165,9 +188,12 @@ export class Workspace {
     clearTimeout(this.filesSettling);
     clearTimeout(this.following);
     this.watcher.close();
+    this.history.close();
+    this.search.close();
+    this.transcripts.close();
   }
 
-  private environment(): Environment {
+  environment(): Environment {
     const env = processEnvironment();
     const configDir = this.setup.configDir?.replace(/^~(?=[/\\])/, () => env.home);
     return configDir ? { ...env, variables: { ...env.variables, CLAUDE_CONFIG_DIR: configDir } } : env;
@@ -189,6 +215,9 @@ export class Workspace {
     this.savedLook = undefined;
     this.liveLook = undefined;
     this.found = undefined;
+    this.transcripts.doubt();
+    this.search.doubt();
+    this.history.schedule();
     this.events.changed();
   }
 }

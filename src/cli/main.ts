@@ -12,9 +12,10 @@ const WAYS_OUT: Partial<Record<Refusal['code'], string>> = {
 // A reader such as `head` may leave before the output ends.
 process.stdout.on('error', () => process.exit());
 
-// What follows `--` belongs to Claude Code, unless it is a rule that starts with a dash.
+// What follows `--` belongs to Claude Code, unless it is a rule or a query that starts with a dash.
 const args = process.argv.slice(2);
-const split = args[0] !== 'rules' && args.includes('--') ? args.indexOf('--') : args.length;
+const split =
+  !['rules', 'search', 'purge'].includes(args[0] ?? '') && args.includes('--') ? args.indexOf('--') : args.length;
 
 createProgram(args[0], args.slice(split + 1))
   .parseAsync(args.slice(0, split), { from: 'user' })

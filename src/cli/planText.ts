@@ -1,6 +1,6 @@
 import { structuredPatch } from 'diff';
 import { masked } from '../app/changes/masked';
-import { type FileText, type HistoryReport, type PlanReport, withOrigins } from '../protocol/changes';
+import { type FileText, type PlanReport, withOrigins } from '../protocol/changes';
 import { loadLines } from '../protocol/rules';
 import { FORMATS } from './findingFormats';
 import { colors, localPath, printable } from './terminal';
@@ -38,24 +38,6 @@ export function diffText(changes: readonly FileText[]): string {
     .join('\n');
 }
 
-export function historyText({ changes, interrupted }: HistoryReport): string {
-  const width = changes[0]?.id.length ?? 0;
-  const lines = changes.flatMap(({ id, time, title, paths, undone }) => {
-    const names = paths.slice(0, 3).map((path) => localPath(path) ?? path.replace(/^.*[/\\]/, ''));
-    const more = paths.length > names.length ? ` and ${paths.length - names.length} more` : '';
-    return [
-      `${colors.bold(id.padStart(width))}  ${new Date(time).toLocaleString('sv').slice(0, 16)}  ${printable(title)}${undone ? colors.dim(' (undone)') : ''}`,
-      colors.dim(`${' '.repeat(width + 20)}${printable(names.join(', '))}${more}`),
-    ];
-  });
-  const pending = interrupted.map((title) =>
-    colors.yellow(
-      `"${printable(title)}" is unfinished. If it was interrupted, \`memlens undo --write\` takes it back.`,
-    ),
-  );
-  return [...pending, ...(lines.length > 0 ? lines : ['No changes yet.'])].join('\n');
-}
-
 function whatLoads(sync: PlanReport['sync']): string[] {
   const text = ([figures, ...files]: string[]): string =>
     printable([figures, files.join(', ')].filter(Boolean).join(' · '));
@@ -71,7 +53,7 @@ function fileLines({ path, after, binary }: FileText, { path: from, before }: Fi
   const name = (file: string, text: string | null): string =>
     text === null ? '/dev/null' : printable(localPath(file) ?? file);
   const header = [`--- ${name(from, before)}`, `+++ ${name(path, after)}`].map(colors.bold);
-  if (binary) return [...header, colors.dim('It is not UTF-8 text, and its bytes are not changed.')];
+  if (binary) return [...header, colors.dim('It is not UTF-8 text, so it is not shown.')];
   const patch = structuredPatch('', '', before ?? '', after ?? '', '', '', {
     context: 3,
     maxEditLength: MAX_DIFFERENCES,

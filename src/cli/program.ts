@@ -10,11 +10,14 @@ import { Refusal } from '../app/snapshot';
 import type { Level } from '../protocol/reports';
 import { type ChangeOptions, collect, managedDirOption, planOrWrite, withWrite } from './change';
 import { FORMATS, type Format, failOnOption, failsAt, formatOption } from './findingFormats';
+import { addHistoryCommands } from './historyCommands';
 import { addNoteCommands } from './noteCommands';
 import { addRepairCommands } from './repairCommands';
 import { contextText, listText } from './rowText';
 import { addRuleCommands } from './ruleCommands';
+import { addSearchCommand } from './searchCommand';
 import { toJson } from './terminal';
+import { addTranscriptCommands } from './transcriptCommands';
 
 /** What loads at start and after `--read` needs no walk, so a large tree does not hold that answer up. */
 const QUICK_FOLDERS = 300;
@@ -47,8 +50,8 @@ export function createProgram(name: string | undefined, claudeArgs: readonly str
       '\nExit status: 0 done or clean, 1 findings, 2 refused or misused. NO_COLOR turns colour off.',
     )
     .hook('preAction', (_, command) => {
-      if (claudeArgs.length === 0 || command.name() === 'context') return;
-      throw new Refusal('bad-flag', "Only `memlens context` takes Claude Code's flags after --.");
+      if (claudeArgs.length === 0 || ['context', 'compare'].includes(command.name())) return;
+      throw new Refusal('bad-flag', "Only `memlens context` and `memlens compare` take Claude Code's flags after --.");
     });
   const json = new Option('--json', 'print JSON');
   const managedDir = managedDirOption();
@@ -86,6 +89,9 @@ export function createProgram(name: string | undefined, claudeArgs: readonly str
     .action((dir: string, options: CheckOptions) => check(resolve(dir), options));
   // Declaring thirty more commands would cost `context` a twentieth of its time.
   if (name === 'context') return program;
+  addSearchCommand(program);
+  addHistoryCommands(program);
+  addTranscriptCommands(program, claudeArgs);
   addRepairCommands(program);
   addNoteCommands(program);
   addRuleCommands(program);

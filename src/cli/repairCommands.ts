@@ -24,18 +24,6 @@ export function addRepairCommands(program: Command): void {
       change({ op: 'relink', from: resolve(from) }, options, dir),
     );
 
-  changeCommand(program, 'undo', 'take a change back, keeping what was written since')
-    .argument('[id]', 'from `memlens history`; the latest change by default')
-    .action((id: string | undefined, options: ChangeOptions) => change({ op: 'undo', id }, options));
-
-  program
-    .command('history')
-    .description('list the changes that Memory Lens has made, newest first')
-    .argument('[dir]', `${DIR} (default: ".")`)
-    .option('--all', 'those of every project')
-    .option('--json', 'print JSON')
-    .action(history);
-
   changeCommand(program, 'extract', 'move lines of a file into a new note, or into a rule for some paths')
     .argument('<file:lines>', 'such as CLAUDE.md:40-62', linesOf)
     .argument('<title>', 'which also names the new file')
@@ -99,19 +87,6 @@ export function addRepairCommands(program: Command): void {
     .action((id: string, level: Level | 'off', options: ChangeOptions & { global?: boolean }) =>
       change({ op: 'severity', id, level, everyProject: options.global }, options),
     );
-}
-
-async function history(dir: string | undefined, { all, json }: { all?: boolean; json?: boolean }): Promise<void> {
-  const [{ historyReport }, { historyText }] = await Promise.all([
-    import('../app/changes/changes'),
-    import('./planText'),
-  ]);
-  const snapshot = lookOnce();
-  const own = all ? undefined : historyReport(snapshot, resolve(dir ?? '.'));
-  // Outside any project, there is nothing to narrow the list to.
-  const nowhere = dir === undefined && own?.changes.length === 0 && !snapshot.context(resolve('.')).memory.index;
-  const report = own && !nowhere ? own : historyReport(snapshot);
-  console.log(json ? toJson(report) : historyText(report));
 }
 
 async function autoMemory(

@@ -1,3 +1,4 @@
+import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
 import { createColors } from 'picocolors';
 import type { Tone } from '../protocol/rows';
@@ -23,6 +24,12 @@ export function printable(text: string): string {
 export function localPath(path: string): string | undefined {
   const names = relative(process.cwd(), path).split(sep);
   return names[0] === '..' || isAbsolute(names.join(sep)) ? undefined : names.join('/');
+}
+
+/** From the current folder, else from `~`, else whole. */
+export function shortPath(path: string): string {
+  const home = homedir() + sep;
+  return localPath(path) ?? (path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path);
 }
 
 export function toJson(value: unknown): string {

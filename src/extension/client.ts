@@ -10,6 +10,9 @@ export class Client extends Owner {
   private readonly changed = this.own(new vscode.EventEmitter<void>());
   /** Answers may have changed, or the server has started or stopped. */
   readonly onDidChange = this.changed.event;
+  private readonly recorded = this.own(new vscode.EventEmitter<void>());
+  /** The history has changed. */
+  readonly onDidRecord = this.recorded.event;
   private readonly loading: Promise<LanguageClient>;
   private starting: Promise<LanguageClient>;
 
@@ -21,6 +24,7 @@ export class Client extends Owner {
     this.loading = this.load(serverModule);
     this.starting = this.loading.then(start);
     this.on('memoryLens/changed', () => this.changed.fire());
+    this.on('memoryLens/recorded', () => this.recorded.fire());
     this.own(starts.onDidChange(() => this.sendSetup()));
     this.own(vscode.workspace.onDidGrantWorkspaceTrust(() => this.sendSetup()));
     this.own(

@@ -1,7 +1,11 @@
 import * as vscode from 'vscode';
 import { SHOW_LOADED_COMMAND } from '../protocol/messages';
 import type { Client } from './client';
-import type { LoadedDocuments } from './loadedDocuments';
+import { showComparison } from './comparison';
+import { ContextPanel } from './contextPanel';
+import { Diffs } from './diffs';
+import { LoadedDocuments } from './loadedDocuments';
+import { SearchPick } from './searchPick';
 import { activeFile, type StartFolders } from './startFolders';
 
 interface FolderChoice extends vscode.QuickPickItem {
@@ -9,24 +13,32 @@ interface FolderChoice extends vscode.QuickPickItem {
   readonly uri?: vscode.Uri;
 }
 
-export function registerCommands(client: Client, starts: StartFolders, loaded: LoadedDocuments): vscode.Disposable[] {
+export function registerCommands(client: Client, starts: StartFolders, extension: vscode.Uri): vscode.Disposable[] {
   const { registerCommand } = vscode.commands;
+  const loaded = new LoadedDocuments(client);
+  const page = new ContextPanel(client, extension);
+  const diffs = new Diffs('memory-lens-session');
+  const withStart = (id: string, run: (start: string) => unknown): vscode.Disposable =>
+    registerCommand(id, (given: unknown) => {
+      const start = typeof given === 'string' ? given : starts.current()?.start;
+      if (start) return run(start);
+      void vscode.window.showInformationMessage(
+        'Open a folder first: what Claude Code loads depends on where it starts.',
+      );
+      return undefined;
+    });
   return [
-    registerCommand(SHOW_LOADED_COMMAND, (start: unknown) =>
-      showLoaded(loaded, typeof start === 'string' ? start : starts.current()?.start),
-    ),
+    loaded,
+    page,
+    diffs,
+    withStart(SHOW_LOADED_COMMAND, (start) => loaded.show({ start, activeFile: activeFile() })),
+    withStart('memoryLens.showContext', (start) => page.show(start)),
+    withStart('memoryLens.compare', (start) => showComparison(client, diffs, start)),
+    registerCommand('memoryLens.search', () => new SearchPick(client).show()),
     registerCommand('memoryLens.chooseStartFolder', async () => startIn(starts, await pickFolder(client, starts))),
     registerCommand('memoryLens.startHere', (uri: vscode.Uri) => startIn(starts, uri)),
     registerCommand('memoryLens.restart', () => client.restart()),
   ];
-}
-
-async function showLoaded(loaded: LoadedDocuments, start: string | undefined): Promise<void> {
-  if (start) await loaded.show({ start, activeFile: activeFile() });
-  else
-    void vscode.window.showInformationMessage(
-      'Open a folder first: what Claude Code loads depends on where it starts.',
-    );
 }
 
 async function startIn(starts: StartFolders, uri: vscode.Uri | undefined): Promise<void> {

@@ -6,7 +6,10 @@ import { registerChangeCommands } from './changes/repairCommands';
 import { Client } from './client';
 import { registerCommands } from './commands';
 import { CutMarker } from './cutMarker';
-import { LoadedDocuments } from './loadedDocuments';
+import { Diffs } from './diffs';
+import { ChangesView } from './history/changesView';
+import { fileCommands } from './history/fileCommands';
+import { reviewCommands } from './history/reviewCommands';
 import { rowDecorations } from './rowItems';
 import type { RowTree } from './rowTree';
 import { RulesView } from './rules/rulesView';
@@ -18,6 +21,7 @@ import { ThisProject } from './thisProject';
 export interface Api {
   readonly thisProject: RowTree;
   readonly allProjects: RowTree;
+  readonly changes: RowTree;
   readonly statusBar: vscode.StatusBarItem;
   readonly cutMarker: CutMarker;
 }
@@ -33,7 +37,13 @@ export function activate(context: vscode.ExtensionContext): Api {
   const allProjects = new AllProjects(client, dragging);
   const rules = new RulesView(client, starts);
   const cutMarker = new CutMarker(client);
-  const loaded = new LoadedDocuments(client);
+  const news = new ChangesView(client);
+  const [changeDiffs, versionDiffs] = [new Diffs('memory-lens-change'), new Diffs('memory-lens-version')];
+  const commands = {
+    ...showCommands(rules),
+    ...reviewCommands(client, changes, news, changeDiffs),
+    ...fileCommands(client, changes, versionDiffs, changeDiffs),
+  };
   context.subscriptions.push(
     starts,
     client,
@@ -41,17 +51,23 @@ export function activate(context: vscode.ExtensionContext): Api {
     allProjects,
     rules,
     cutMarker,
-    loaded,
+    news,
+    changeDiffs,
+    versionDiffs,
     changes,
     ...registerChangeCommands(client, changes, rules),
-    ...Object.entries(showCommands(rules)).map(([name, run]) =>
-      vscode.commands.registerCommand(`memoryLens.${name}`, run),
-    ),
+    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`memoryLens.${name}`, run)),
     vscode.window.registerFileDecorationProvider(rowDecorations),
-    ...registerCommands(client, starts, loaded),
+    ...registerCommands(client, starts, context.extensionUri),
   );
   running = client;
-  return { thisProject: thisProject.tree, allProjects: allProjects.tree, statusBar: thisProject.statusBar, cutMarker };
+  return {
+    thisProject: thisProject.tree,
+    allProjects: allProjects.tree,
+    changes: news.tree,
+    statusBar: thisProject.statusBar,
+    cutMarker,
+  };
 }
 
 export async function deactivate(): Promise<void> {

@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { SHOW_CHANGE_COMMAND } from '../protocol/history';
 import type { Row, Tone } from '../protocol/rows';
 
 /** A tree item's label can be coloured only through a decoration on its resource. */
@@ -49,11 +50,13 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
     const options: vscode.TextDocumentShowOptions = { selection: new vscode.Range(line, 0, line, 0) };
     item.command = { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path), options] };
   }
+  if (row.changes && row.kind !== 'changes')
+    item.command = { title: 'Show', command: SHOW_CHANGE_COMMAND, arguments: [row.changes[0]] };
   return item;
 }
 
 /** What the menus in package.json choose commands by. */
-function traitsOf({ kind, about, inRules }: Row): string[] {
+function traitsOf({ kind, about, inRules, target, changedFile }: Row): string[] {
   const traits = {
     memory: about && (kind === 'section' || kind === 'project' || kind === 'index'),
     note: about?.note && kind !== 'archived',
@@ -61,6 +64,7 @@ function traitsOf({ kind, about, inRules }: Row): string[] {
     [about?.entry?.pinned ? 'pinned' : 'loose']: about?.entry,
     full: about?.full,
     stranded: about?.stranded,
+    versioned: changedFile ?? (target && ['file', 'index', 'twin', 'archived'].includes(kind)),
     [inRules?.rule?.enabled ? 'on' : 'off']: inRules?.rule,
     [inRules?.state ?? '']: inRules?.state,
   };

@@ -92,11 +92,10 @@ export class Disk implements Files {
     });
   }
 
-  /** The earlier look, if the path is as it was then. Times are coarse, so a recent one proves nothing. */
+  /** The earlier look, if the path is as it was then. */
   private unchangedSince(path: string): Disk | undefined {
     const before = this.earlier?.probes.get(path);
-    if (!this.earlier || typeof before !== 'object' || before.ctimeMs > this.earlier.startedAt - COARSEST_TIME_MS)
-      return undefined;
+    if (!this.earlier || typeof before !== 'object' || !isSettled(before, this.earlier.startedAt)) return undefined;
     return fingerprint(before, true) === fingerprint(this.probe(path), true) ? this.earlier : undefined;
   }
 
@@ -132,10 +131,20 @@ export function attempt<T>(work: () => T): T | Fault {
 
 function fingerprint(stats: fs.Stats | Fault, withContent: boolean): string {
   if (typeof stats === 'string') return stats;
-  return withContent ? `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}` : String(stats.ino);
+  return withContent ? signatureOf(stats) : String(stats.ino);
 }
 
-function contentOf(path: string, maxBytes: number): Content | Fault {
+/** Changes with every write, once the file `isSettled`. */
+export function signatureOf({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string {
+  return `${ino} ${size} ${mtimeMs} ${ctimeMs}`;
+}
+
+/** Times are coarse, so a write that follows a recent one may leave them as they are. */
+export function isSettled({ ctimeMs }: fs.Stats, now: number): boolean {
+  return ctimeMs <= now - COARSEST_TIME_MS;
+}
+
+export function contentOf(path: string, maxBytes: number): Content | Fault {
   return withFile(path, (descriptor) => {
     const stats = fs.fstatSync(descriptor);
     const fault = refusal(stats, maxBytes);

@@ -28,7 +28,11 @@ interface Found {
 export class NestedFolders {
   private readonly roots = new Map<string, Found>();
 
-  constructor(private readonly limit = MAX_WALKED_FOLDERS) {}
+  /** `limit` does not hold for the roots in `whole`. */
+  constructor(
+    private readonly limit = MAX_WALKED_FOLDERS,
+    private readonly whole: readonly string[] = [],
+  ) {}
 
   below(root: string): Walk {
     const found = this.walked(root);
@@ -67,7 +71,7 @@ export class NestedFolders {
   }
 
   private walked(root: string): Found {
-    const found = this.roots.get(root) ?? walk(root, this.limit);
+    const found = this.roots.get(root) ?? walk(root, this.whole.includes(root) ? MAX_WALKED_FOLDERS : this.limit);
     this.roots.set(root, found);
     return found;
   }

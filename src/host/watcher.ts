@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { basename, dirname, normalize } from 'node:path';
+import { basename, dirname, join, normalize } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import { attempt, type Disk } from './disk';
 
@@ -24,6 +24,8 @@ export class Watcher {
 
   constructor(
     private readonly onChange: () => void,
+    /** What is at this real path, beside it or below it may have changed. */
+    private readonly onTouch: (path: string) => void,
     private readonly onError: (error: unknown) => void,
   ) {}
 
@@ -34,7 +36,7 @@ export class Watcher {
     this.followed = followed;
     for (const folder of this.watches.keys()) if (!interests.has(folder)) this.stop(folder);
     for (const [folder, interest] of interests) {
-      const signature = signatureOf(folder, interest);
+      const signature = watchSignature(folder, interest);
       const current = this.watches.get(folder);
       if (current?.signature === signature) current.interest = interest;
       else this.start(folder, interest, signature);
@@ -63,9 +65,13 @@ export class Watcher {
       ignored: (path) => !interest.listed && isChild(path) && !interest.names.has(nameKey(path)),
     });
     const ready = new Promise<void>((resolve) => watcher.once('ready', resolve));
+    void ready.then(() => this.onTouch(join(folder, '*')));
     this.watches.set(folder, { signature, watcher, ready, interest });
     watcher.on('error', this.onError).on('all', (event, path) => {
-      if (event !== 'change' || asked(path)) this.onChange();
+      // A note matters to the history and to search even if no view has read it.
+      if (event === 'change' && !asked(path) && !path.endsWith('.md')) return;
+      this.onTouch(normalize(path));
+      this.onChange();
     });
   }
 
@@ -97,7 +103,7 @@ function interestsOf(disk: Disk): Map<string, Interest> {
 }
 
 /** Changes when a watch has to start afresh: its folder was replaced, or it filters for other names. */
-function signatureOf(folder: string, { names, listed }: Interest): string {
+function watchSignature(folder: string, { names, listed }: Interest): string {
   const stats = attempt(() => statSync(folder));
   const identity = typeof stats === 'string' ? stats : `${stats.ino}:${stats.mode}`;
   return [identity, ...(listed ? [] : [...names].sort())].join('/');

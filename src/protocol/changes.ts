@@ -78,6 +78,8 @@ export interface Operations {
   /** `ids` are those of an `Importable`. */
   importRules: InList & { ids: readonly string[]; files?: readonly string[] };
   undo: { id?: string };
+  /** `version` is the id of a `VersionSummary`. */
+  restoreVersion: { path: string; version: string };
 }
 
 export type Operation = {
@@ -123,20 +125,6 @@ export interface PlanReport {
   /** The rule that is added or changed. */
   readonly rule?: RuleReport;
   readonly sync?: SyncReport;
-}
-
-export interface HistoryReport {
-  readonly changes: readonly {
-    readonly id: string;
-    readonly time: string;
-    readonly author: string;
-    readonly title: string;
-    readonly paths: readonly string[];
-    readonly undone: boolean;
-    readonly undoes: string | null;
-  }[];
-  /** The titles of changes that a crash interrupted, which the next write takes back. */
-  readonly interrupted: readonly string[];
 }
 
 export interface Refused {

@@ -1,7 +1,11 @@
-import type { ChangeRequest, HistoryReport, Operations, Outcome, PlanReport } from './changes';
+import type { ChangeRequest, FileText, Operations, Outcome, PlanReport } from './changes';
+import type { ContextPage } from './contextPage';
+import type { ChangeReport, HistoryReport, PurgeReport, PurgeRequest, VersionsReport } from './history';
 import type { AutoMemoryReport } from './reports';
-import type { ProjectsView, ProjectView, Row } from './rows';
+import type { ChangesView, ProjectsView, ProjectView, Row } from './rows';
 import type { Importable, InList } from './rules';
+import type { SearchReport, SearchRequest } from './search';
+import type { ComparisonReport } from './transcripts';
 
 export interface Position {
   readonly line: number;
@@ -45,6 +49,18 @@ export interface Requests {
   'memoryLens/preview': { params: ChangeRequest & Unsaved; result: Outcome<PlanReport & Unsaved> };
   'memoryLens/apply': { params: ChangeRequest & Unsaved & { token?: string }; result: Outcome<PlanReport & Unsaved> };
   'memoryLens/history': { params: object; result: HistoryReport };
+  'memoryLens/changes': { params: object; result: ChangesView };
+  'memoryLens/change': { params: { id: string }; result: Outcome<ChangeReport> };
+  'memoryLens/keep': { params: { ids: readonly string[] }; result: Outcome<{ kept: readonly string[] }> };
+  'memoryLens/versions': { params: { path: string }; result: VersionsReport };
+  /** The version is `before`, and the file as it is now `after`. */
+  'memoryLens/version': { params: { path: string; id: string }; result: Outcome<FileText> };
+  'memoryLens/purge': { params: { request: PurgeRequest; write: boolean }; result: Outcome<PurgeReport> };
+  /** Sent as a search opens. The answer has the projects that it can be narrowed to. */
+  'memoryLens/prepareSearch': { params: object; result: readonly string[] };
+  'memoryLens/search': { params: SearchRequest; result: Outcome<SearchReport> };
+  'memoryLens/compare': { params: { start: string }; result: Outcome<ComparisonReport> };
+  'memoryLens/contextPage': { params: { start: string }; result: ContextPage };
 }
 
 interface Unsaved {
@@ -70,6 +86,8 @@ export interface ClientNotifications {
 export interface ServerNotifications {
   /** Something on disk has changed, so every answer may have. */
   'memoryLens/changed': object;
+  /** The history has changed. */
+  'memoryLens/recorded': object;
   /** The text of an open index that Claude never sees. */
   'memoryLens/cut': { uri: string; lost: Range | null };
 }

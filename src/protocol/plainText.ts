@@ -2,3 +2,8 @@
 export function asPlainText(message: string): string {
   return message.replaceAll('](', ']\u200B(');
 }
+
+/** A Quick Pick turns `$(name)` into an icon. */
+export function asLabel(text: string): string {
+  return text.replaceAll('$(', '$\u200B(');
+}

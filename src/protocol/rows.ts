@@ -49,10 +49,14 @@ export interface Row {
     | 'entry'
     | 'lost'
     | 'archived'
+    | 'twin'
     | 'skipped'
     | 'rules'
     | 'rule'
     | 'target'
+    | 'change'
+    | 'deletion'
+    | 'changes'
     | 'message';
   readonly label: string;
   readonly description?: string;
@@ -69,6 +73,9 @@ export interface Row {
   readonly expanded?: boolean;
   readonly about?: About;
   readonly inRules?: AboutRules;
+  /** The ids of the changes that it stands for. */
+  readonly changes?: readonly string[];
+  readonly changedFile?: string;
 }
 
 export interface Status {
@@ -90,5 +97,11 @@ export interface ProjectView {
 export interface ProjectsView {
   /** The folder that is being read, for display. */
   readonly label: string;
+  readonly rows: readonly Row[];
+}
+
+/** What others have changed, and the user has neither kept nor reverted. */
+export interface ChangesView {
+  readonly ids: readonly string[];
   readonly rows: readonly Row[];
 }

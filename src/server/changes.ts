@@ -1,5 +1,5 @@
 import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
-import { historyReport, recover } from '../app/changes/changes';
+import { recover } from '../app/changes/changes';
 import { EditorChanges } from '../app/changes/editorChanges';
 import type { Workspace } from '../app/workspace';
 import { asPlainText } from '../protocol/plainText';
@@ -9,7 +9,6 @@ export function registerChanges(connection: Connection, workspace: Workspace): v
   const changes = new EditorChanges(workspace);
   answer(connection, 'memoryLens/preview', (request) => changes.preview(request));
   answer(connection, 'memoryLens/apply', (request) => changes.apply(request));
-  answer(connection, 'memoryLens/history', () => historyReport(workspace.saved));
 }
 
 export async function recoverAtStart(connection: Connection, workspace: Workspace): Promise<void> {

@@ -5,6 +5,7 @@ import type { ClientNotifications, WorkspaceSetup } from '../protocol/messages';
 import { recoverAtStart, registerChanges } from './changes';
 import { Publisher } from './diagnostics';
 import { registerEditing } from './editing';
+import { registerHistory } from './history';
 import { notify } from './messages';
 import { pathOf } from './uris';
 import { registerViews } from './views';
@@ -19,7 +20,9 @@ const workspace = new Workspace({
     publisher.schedule();
     if (refreshesLenses) connection.sendRequest('workspace/codeLens/refresh').catch(() => {});
   },
-  failed: (error) => connection.console.error(`Watching failed, so some changes will not show: ${String(error)}`),
+  learned: () => notify(connection, 'memoryLens/changed', {}),
+  recorded: () => notify(connection, 'memoryLens/recorded', {}),
+  failed: (error) => connection.console.error(`Some changes will not show, or are not recorded: ${String(error)}`),
 });
 const publisher = new Publisher(connection, documents, workspace);
 
@@ -33,7 +36,7 @@ connection.onInitialize(({ capabilities, initializationOptions, workspaceFolders
   });
   return {
     capabilities: {
-      textDocumentSync: TextDocumentSyncKind.Incremental,
+      textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
       completionProvider: { triggerCharacters: ['(', '[', '@', '/'] },
       hoverProvider: true,
       definitionProvider: true,
@@ -57,9 +60,14 @@ function edit(uri: string, text: string | undefined): void {
   publisher.schedule();
 }
 documents.onDidChangeContent(({ document }) => edit(document.uri, document.getText()));
+documents.onDidSave(({ document }) => {
+  const path = pathOf(document.uri);
+  if (path) workspace.history.savedByUser(path);
+});
 documents.onDidClose(({ document }) => edit(document.uri, undefined));
 
 registerViews(connection, workspace);
+registerHistory(connection, workspace);
 registerEditing(connection, workspace);
 registerChanges(connection, workspace);
 documents.listen(connection);

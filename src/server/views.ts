@@ -1,11 +1,13 @@
 import type { Connection } from 'vscode-languageserver/node';
 import { choicesFor } from '../app/choices';
+import { contextPage } from '../app/contextPage/page';
 import { loadedText } from '../app/loadedText';
+import { outcomeOf } from '../app/outcome';
 import { memoryFolderRows, projectsView } from '../app/rows/projectsView';
 import { projectView } from '../app/rows/projectView';
 import { importables } from '../app/rules/reports';
 import { rulesRows } from '../app/rules/rows';
-import { orRefusal, Refusal } from '../app/snapshot';
+import { comparisonReport } from '../app/transcripts/comparison';
 import type { Workspace } from '../app/workspace';
 import type { Row } from '../protocol/rows';
 import { answer } from './messages';
@@ -31,12 +33,22 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
   );
   answer(connection, 'memoryLens/choices', ({ start }) => choicesFor(workspace.saved.context(start)));
   answer(connection, 'memoryLens/rules', ({ starts }) => forEditor(rulesRows(workspace.saved, starts)));
-  answer(connection, 'memoryLens/importable', ({ start, ...args }) => {
-    const candidates = orRefusal(() => importables(workspace.lookAfresh(), start, args));
-    return candidates instanceof Refusal
-      ? { refused: { code: candidates.code, message: candidates.message } }
-      : { candidates };
-  });
+  answer(connection, 'memoryLens/importable', ({ start, ...args }) =>
+    outcomeOf(() => ({ candidates: importables(workspace.lookAfresh(), start, args) })),
+  );
+  answer(connection, 'memoryLens/prepareSearch', () => workspace.search.prepare());
+  answer(connection, 'memoryLens/search', (request) =>
+    outcomeOf(async () => {
+      const report = await workspace.search.search(request);
+      return { ...report, results: report.results.map((hit) => ({ ...hit, path: workspace.inEditor(hit.path) })) };
+    }),
+  );
+  answer(connection, 'memoryLens/compare', ({ start }) =>
+    outcomeOf(() => comparisonReport(workspace.lookAfresh(), start)),
+  );
+  answer(connection, 'memoryLens/contextPage', ({ start }) =>
+    contextPage(workspace.saved, workspace.saved.context(start), (path) => workspace.inEditor(path)),
+  );
   answer(connection, 'memoryLens/subfolders', ({ root }) =>
     workspace.saved.sources.walk(workspace.inModel(root)).folders.map((folder) => workspace.inEditor(folder)),
   );

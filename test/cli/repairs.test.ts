@@ -47,7 +47,7 @@ test('each command only previews without --write, and undoing them all restores 
       expect(run(['undo', '--write']).status).toBe(0);
       expect(stateOf(home)).toEqual(before);
     }
-    expect(run(['undo'])).toMatchObject({ status: 2, stderr: 'memlens: There is no change to undo.\n' });
+    expect(run(['undo'])).toMatchObject({ status: 2, stderr: expect.stringContaining('There is no change to undo.') });
   }));
 
 test('the preview is a unified diff that patch would apply', () =>

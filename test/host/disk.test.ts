@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { Disk } from '../../src/host/disk';
 import { NestedFolders } from '../../src/host/nestedFolders';
-import { TranscriptStarts } from '../../src/host/transcripts';
+import { TranscriptStarts } from '../../src/host/transcripts/starts';
 import { withScratch, writeTree } from '../support/scratch';
 
 const NOBODY = 65_534;

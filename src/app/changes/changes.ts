@@ -1,13 +1,17 @@
-import { createHash } from 'node:crypto';
-import { dataDir } from '../../core/model/ownData';
+import { realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
 import { Refusal } from '../../core/refusal';
-import { listChanges, planUndo } from '../../host/writing/history';
-import { Journal } from '../../host/writing/journal';
+import { hashOf } from '../../host/hash';
+import { recordBefore } from '../../host/history/recorder';
+import { PRUNE_EVERY, prune } from '../../host/history/retention';
+import { planUndo } from '../../host/history/undo';
+import { changeToVersion } from '../../host/history/versions';
 import { changedMeanwhile } from '../../host/writing/target';
 import { Writer } from '../../host/writing/writer';
-import type { ChangeRequest, HistoryReport, Operation, Operations, PlanReport } from '../../protocol/changes';
+import type { ChangeRequest, Operation, Operations, PlanReport } from '../../protocol/changes';
+import { journalOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
+import { fileTexts } from './fileTexts';
 import { OPERATIONS, type Planned } from './operations';
 import { sideEffects } from './review';
 import { type Done, Scope } from './scope';
@@ -28,18 +32,20 @@ export function preview(snapshot: Snapshot, request: ChangeRequest): PlanReport 
  * Plans again under the lock, and writes. With `previewed`, the plan has to be that very one. An undo is exempt:
  * it is merged with whatever has been written by then.
  */
-export function apply(
+export async function apply(
   look: Look,
   request: ChangeRequest,
   previewed?: Pick<PlanReport, 'token'> & Partial<PlanReport>,
 ): Promise<PlanReport> {
   const { operation } = request;
-  return Writer.use(dataDir(look().world), async (writer) => {
+  const journal = journalOf(look());
+  const written = await Writer.use(journal, async (writer) => {
     const { recovered } = writer;
     // The interrupted change is the one that the user means, and not the one before it.
     if (operation.op === 'undo' && !operation.id && recovered.length > 0)
       return report({ title: 'Undo', changes: [], notes: [] }, null, recovered);
-    const plan = planFor(look(), request);
+    const snapshot = look();
+    const plan = planFor(snapshot, request);
     if (previewed && operation.op !== 'undo' && previewed.token !== tokenOf(plan)) {
       const befores = new Map(plan.changes.map(({ path, before }) => [path, before]));
       throw changedMeanwhile(
@@ -47,65 +53,43 @@ export function apply(
           'A file',
       );
     }
+    await recordBefore(
+      writer.lock,
+      snapshot.world,
+      plan.changes.map(({ path }) => path),
+    );
     return report(plan, (await writer.apply(plan)) ?? null, recovered);
   });
+  // The change is made, whatever becomes of the tidying.
+  if (written.id && Number(written.id) % PRUNE_EVERY === 0) await prune(journal).catch(() => {});
+  return written;
 }
 
 /** Takes back a change that a crash interrupted, if there is one, and says what became of it. */
 export async function recover(snapshot: Snapshot): Promise<string[]> {
   const journal = journalOf(snapshot);
   const unfinished = journal.entries('pending').length + journal.entries('staging').length > 0;
-  return unfinished ? Writer.use(dataDir(snapshot.world), async ({ recovered }) => recovered) : [];
-}
-
-/** With a start folder, the changes to its project, its memory and the user's files that load there. */
-export function historyReport(snapshot: Snapshot, start?: string): HistoryReport {
-  const { files, paths } = snapshot.world;
-  const journal = journalOf(snapshot);
-  const context = start === undefined ? undefined : snapshot.context(snapshot.requireFolder(start));
-  const { session, memory, subagents = [] } = context ?? {};
-  const folders =
-    session && memory
-      ? [
-          session.root,
-          session.projectRoot,
-          memory.dir,
-          ...subagents.map((agent) => agent.memory.dir),
-          dataDir(snapshot.world),
-        ]
-      : [];
-  const places = folders.map((folder) => files.realPath(folder));
-  const isUsers = (path: string): boolean =>
-    session !== undefined &&
-    paths.contains(files.realPath(session.config.dir), path) &&
-    !paths.contains(files.realPath(session.config.projectsDir), path);
-  const concerns = (path: string): boolean =>
-    !context ||
-    places.some((folder) => paths.contains(folder, path)) ||
-    isUsers(path) ||
-    context.loadedAs(path) !== undefined;
-  return {
-    changes: listChanges(journal)
-      .map(({ id, time, author, title, files: changed, undone, undoes }) => ({
-        id,
-        time,
-        author,
-        title,
-        paths: changed.map(({ path }) => path),
-        undone,
-        undoes: undoes ?? null,
-      }))
-      .filter((change) => change.paths.some(concerns)),
-    interrupted: journal.entries('pending').map(({ title }) => title),
-  };
+  return unfinished ? Writer.use(journal, async ({ recovered }) => recovered) : [];
 }
 
 export function planFor(snapshot: Snapshot, { start, operation }: ChangeRequest): Plan & Done {
   if (operation.op === 'undo') return planUndo(journalOf(snapshot), operation.id);
+  if (operation.op === 'restoreVersion') return planVersion(snapshot, operation);
   const scope = new Scope(snapshot, start);
   const done = run(scope, operation);
   const plan = scope.draft.toPlan(done.title);
   return { ...done, ...plan, notes: [...plan.notes, ...sideEffects(scope, plan.changes)] };
+}
+
+function planVersion(snapshot: Snapshot, { path, version }: Operations['restoreVersion']): Plan {
+  const change = changeToVersion(journalOf(snapshot), realOf(snapshot.world, path), version);
+  const name = snapshot.world.paths.basename(path);
+  const isSame = change.before === change.after;
+  return {
+    title: `Restore version ${version} of ${name}`,
+    changes: isSame ? [] : [change],
+    notes: isSame ? [`${name} already has that text.`] : [],
+  };
 }
 
 function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Name } & Operations[Name]): Done {
@@ -115,19 +99,9 @@ function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Na
 }
 
 function report(plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
-  // What is edited or lost needs a closer look than what is added, so it is shown first.
-  const changes = plan.changes
-    .toSorted((a, b) => Number(a.before === null) - Number(b.before === null))
-    .map(({ path, before, after, binary, source, moved }) => ({
-      path,
-      before,
-      after,
-      binary,
-      movedFrom: moved ? source : undefined,
-    }));
   return {
     title: plan.title,
-    changes,
+    changes: fileTexts(plan.changes),
     notes: [...remarks, ...plan.notes],
     token: tokenOf(plan),
     id,
@@ -139,9 +113,5 @@ function report(plan: Plan & Done, id: string | null, remarks: readonly string[]
 
 function tokenOf({ changes }: Plan): string {
   const texts = JSON.stringify(changes.map(({ path, before, after }) => [path, before, after]));
-  return createHash('sha256').update(texts).digest('hex').slice(0, 12);
-}
-
-function journalOf({ world }: Snapshot): Journal {
-  return new Journal(dataDir(world));
+  return hashOf(texts).slice(0, 12);
 }

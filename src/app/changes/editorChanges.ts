@@ -1,7 +1,7 @@
 import type { World } from '../../core/model/world';
-import { Refusal } from '../../core/refusal';
 import type { ChangeRequest, PlanReport } from '../../protocol/changes';
 import type { Requests } from '../../protocol/messages';
+import { outcomeIfTrusted } from '../outcome';
 import { placeFor } from '../rules/reports';
 import type { Workspace } from '../workspace';
 import { apply, preview, recover } from './changes';
@@ -16,7 +16,7 @@ export class EditorChanges {
   constructor(private readonly workspace: Workspace) {}
 
   preview(request: Asked): Promise<Answer> {
-    return this.guarded(async () => {
+    return outcomeIfTrusted(this.workspace, async () => {
       const recovered = await recover(this.workspace.saved);
       // A selection or a finding is placed by the text on screen, so that file has to be saved before any plan is made.
       const read = this.unsavedAmong(request, filesRead(this.workspace.saved.world, request));
@@ -28,7 +28,7 @@ export class EditorChanges {
   }
 
   apply(request: Asked): Promise<Answer> {
-    return this.guarded(async () => {
+    return outcomeIfTrusted(this.workspace, async () => {
       const { token } = request;
       const previewed = token === undefined ? undefined : this.previewed?.token === token ? this.previewed : { token };
       const unsaved = this.unsavedAmong(request, this.previewed?.changes.map(({ path }) => path) ?? []);
@@ -37,16 +37,6 @@ export class EditorChanges {
       this.workspace.written();
       return { ...this.forEditor(request, written), unsaved: [] };
     });
-  }
-
-  private async guarded(work: () => Promise<Answer>): Promise<Answer> {
-    try {
-      if (this.workspace.trusted) return await work();
-      throw new Refusal('untrusted', 'Memory Lens changes no file in Restricted Mode. Trust this workspace first.');
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      return { refused: { code: error.code, message: error.message, laterWrite: error.laterWrite } };
-    }
   }
 
   private forEditor(request: Asked, plan: PlanReport): PlanReport & { unsaved: string[] } {

@@ -25,7 +25,7 @@ import { RULE_OPERATIONS } from '../rules/operations';
 import { applyFix, findFinding, fixAll } from './fixes';
 import type { Done, Scope } from './scope';
 
-export type Planned = Exclude<keyof Operations, 'undo'>;
+export type Planned = Exclude<keyof Operations, 'undo' | 'restoreVersion'>;
 
 /** Each fills the scope's draft, and names the change. */
 export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Name]) => Done } = {

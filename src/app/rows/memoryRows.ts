@@ -14,10 +14,11 @@ import type { Memory } from '../../core/model/memory';
 import { noteLinks } from '../../core/model/noteLinks';
 import { INDEX_NAME, NOTE_TYPES, type Note, textOf } from '../../core/model/notes';
 import { explain } from '../../core/model/skips';
-import type { World } from '../../core/model/world';
+import type { Opens, World } from '../../core/model/world';
 import { count, kilobytes, shorten } from '../../core/text/figures';
 import { Lines } from '../../core/text/spans';
 import type { Gauge, Row, Tone } from '../../protocol/rows';
+import { opensLabel, opensSentence, periodOf } from '../transcripts/usage';
 import { archiveGroup, entryGroup, type Listed, listedIn } from './entryRows';
 import { described, messageRow, paragraphs, sentence, sizeOf, sum, tokensOf, toneOf, withFindings } from './parts';
 
@@ -86,17 +87,21 @@ export function indexRows({ dir, index, indexPath: path, fault }: Memory, findin
 /** The entries of the index, the notes and the archive. */
 export function noteGroups(world: World, memory: Memory, findings: readonly Finding[]): Row[] {
   const listed = listedIn(world, memory);
+  const opens = memory.noteFiles.length > 0 ? world.opensIn?.(memory.dir) : undefined;
+  const entries = new Map(listed.toReversed().map((entry) => [entry.note, entry]));
+  const unseen = onlyLinkedPastCut(world, memory);
+  const rowOf = (note: Note): Row =>
+    withFindings(noteRow(memory, note, entries.get(note.path), unseen.has(note.path), opens), findings);
   return [
     ...entryGroup(memory, listed),
-    ...typeGroups(world, memory, listed, findings),
+    ...typeGroups(memory, rowOf, findings),
+    ...unopenedGroup(memory, rowOf, opens),
     ...archiveGroup(world, memory),
   ];
 }
 
 /** The notes by type: Claude Code's four, then any others, then notes with none. */
-function typeGroups(world: World, memory: Memory, listed: readonly Listed[], findings: readonly Finding[]): Row[] {
-  const entries = new Map(listed.toReversed().map((entry) => [entry.note, entry]));
-  const unseen = onlyLinkedPastCut(world, memory);
+function typeGroups(memory: Memory, rowOf: (note: Note) => Row, findings: readonly Finding[]): Row[] {
   const others = memory.notes.flatMap(({ type }) => type ?? []).sort();
   return [...new Set([...NOTE_TYPES, ...others, undefined])].flatMap((type): Row[] => {
     const notes = memory.notes.filter((note) => note.type === type);
@@ -110,12 +115,28 @@ function typeGroups(world: World, memory: Memory, listed: readonly Listed[], fin
         description: described(count(notes.length, 'note'), sizeOf(...notes.map(textOf))),
         icon: type && Object.hasOwn(TYPE_ICONS, type) ? TYPE_ICONS[type] : 'tag',
         tone: toneOf(findings.filter(({ path }) => paths.has(path))),
-        children: notes.map((note) =>
-          withFindings(noteRow(memory, note, entries.get(note.path), unseen.has(note.path)), findings),
-        ),
+        children: notes.map(rowOf),
       },
     ];
   });
+}
+
+/** A second row for each of these notes, which pickers know by its kind. */
+function unopenedGroup({ notes }: Memory, rowOf: (note: Note) => Row, opens?: Opens): Row[] {
+  const unopened = notes.filter(({ path }) => opens?.of(path).length === 0);
+  if (!opens || unopened.length === 0) return [];
+  return [
+    {
+      key: 'unopened',
+      kind: 'group',
+      label: 'Never opened',
+      description: `${count(unopened.length, 'note')} in ${periodOf(opens)}`,
+      tooltip:
+        'No transcript shows Claude opening these notes. Their entries in MEMORY.md may still have done their work.',
+      icon: 'circle-large-outline',
+      children: unopened.map((note) => ({ ...rowOf(note), kind: 'twin' })),
+    },
+  ];
 }
 
 /** How much of a folder's text is in front of the model at the start. */
@@ -124,14 +145,14 @@ export function loadedShare({ files }: World, { index, indexPath, noteFiles }: M
   return `${kilobytes(loads ? (index?.text.length ?? 0) : 0)} KB loaded of ${kilobytes(total)} KB on disk`;
 }
 
-function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLost: boolean): Row {
+function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLost: boolean, opens?: Opens): Row {
   const { path, name, content, description } = note;
   const size = typeof content === 'string' ? explain({ code: content }) : sizeOf(content.text);
   return {
     key: path,
     kind: 'file',
     label: name,
-    description: described(entryLost && 'entry is cut', size),
+    description: described(entryLost && 'entry is cut', opens && opensLabel(opens, path), size),
     about: {
       memoryDir: dir,
       note: path,
@@ -143,6 +164,7 @@ function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLo
       sentence(
         entryLost ? 'its index entry is past the cut, so Claude does not know of it' : 'loads when Claude opens it',
       ),
+      opens && opensSentence(opens, path),
     ),
     icon: entryLost ? 'eye-closed' : entry?.pinned ? 'pinned' : 'note',
     tone: entryLost ? 'muted' : undefined,

@@ -1,18 +1,14 @@
-import { listFiles } from '../model/entries';
 import type { Memory } from '../model/memory';
-import { noteReferences } from '../model/noteReferences';
-import { type Note, textOf } from '../model/notes';
+import type { Note } from '../model/notes';
+import { isSetAside, namedIn, Reach } from '../model/reach';
 import type { World } from '../model/world';
 import { addEntry } from '../ops/addEntry';
 import { entryFor } from '../ops/noteText';
-import { count, lineCount } from '../text/figures';
+import { count } from '../text/figures';
 import type { Check, Fix, Issue } from './check';
 
 /** More than this in one folder make one finding. */
 const MAX_LISTED = 10;
-const MIN_SUB_INDEX_NOTES = 3;
-/** Put aside on purpose, or not a memory at all. */
-const SET_ASIDE = /(?:^|\/)_?(?:archived?s?|old|logs|sessions|team)\/|(?:^|\/)(?:readme|_?template)\.md$|^memory\.md$/i;
 
 export const orphanNote: Check = {
   id: 'orphan-note',
@@ -27,37 +23,13 @@ export const orphanNote: Check = {
 };
 
 function* orphansIn(world: World, memory: Memory): Generator<Issue> {
-  const notes = new Map(memory.notes.map((note) => [note.path, note]));
-  const namedIn = ({ path, text }: { path: string; text: string }): Set<string> =>
-    new Set(noteReferences(world, memory, path, text).map(({ target }) => target));
-  const lists = listFiles(world, memory);
-  const listed = namedIn(lists.find(({ path }) => path === memory.indexPath) ?? { path: memory.indexPath, text: '' });
-  if (listed.size === notes.size) return;
+  const listed = namedIn(world, memory, memory.indexPath, memory.index?.content.text ?? '');
+  if (listed.size === memory.notes.length) return;
 
-  const links = new Map(memory.notes.map((note) => [note.path, namedIn({ path: note.path, text: textOf(note) })]));
-  const isSubIndex = (note: Note): boolean => {
-    const size = links.get(note.path)?.size ?? 0;
-    return (
-      lists.some(({ path }) => path === note.path) ||
-      (size >= MIN_SUB_INDEX_NOTES && size * 3 >= lineCount(textOf(note).replace(/\n\s*\n/g, '\n')))
-    );
-  };
-  // Each note that can be reached, with the first ordinary note on the way, if there is one.
-  const via = new Map<string, Note | undefined>([...listed].map((path) => [path, undefined]));
-  const spread = (follows: (note: Note) => boolean): void => {
-    for (const [path, through] of via) {
-      const note = notes.get(path);
-      if (!note || !follows(note)) continue;
-      for (const target of links.get(path) ?? [])
-        if (!via.has(target)) via.set(target, through ?? (isSubIndex(note) ? undefined : note));
-    }
-  };
-  spread(isSubIndex);
-  spread(() => true);
-
-  const counted = memory.notes.filter(
-    (note) => !note.superseded && !SET_ASIDE.test(note.name) && textOf(note).trim() !== '',
-  );
+  const reach = new Reach(world, memory);
+  const { links, isSubIndex } = reach;
+  const via = reach.from(listed);
+  const counted = memory.notes.filter((note) => !isSetAside(note));
   const lost = counted.filter(({ path }) => !via.has(path));
   const subIndexes = lost.filter(isSubIndex);
   for (const note of subIndexes) {

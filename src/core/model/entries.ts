@@ -101,7 +101,7 @@ export function plainText(markdown: string): string {
 }
 
 /** What an entry is called: its link's text, or else how it starts. */
-export function titleOf({ text }: Entry): string {
+export function titleOf({ text }: Pick<Entry, 'text'>): string {
   const linked = /\[([^[\]\n]+)\]\(/.exec(text.slice(0, 500))?.[1];
   const title = linked
     ? plainText(linked)

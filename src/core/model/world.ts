@@ -59,12 +59,24 @@ export interface Environment {
   readonly managedDir?: string;
 }
 
+/** What the transcripts show of one memory folder. Times are in milliseconds. */
+export interface Opens {
+  /** The period that they cover. */
+  readonly from: number;
+  readonly to: number;
+  readonly conversations: number;
+  /** When Claude opened a note, latest first. */
+  of(path: string): readonly number[];
+}
+
 /** Everything the model is a function of. */
 export interface World {
   readonly files: Files;
   readonly env: Environment;
   readonly paths: Paths;
   readonly parser: Parser;
+  /** Undefined where no transcript tells. */
+  readonly opensIn?: (memoryDir: string) => Opens | undefined;
 }
 
 /** Claude Code skips a larger instruction file or index whole. */

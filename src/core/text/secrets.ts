@@ -14,6 +14,8 @@ export interface Secret extends Span {
 const MASK = '********';
 /** A private key is a few thousand characters, and may start well before the line that is quoted. */
 const QUOTE_MARGIN = 8000;
+/** The label of a secret may be on the line above. */
+const LABEL_MARGIN = 200;
 
 const PASSWORD =
   'pass(?:word|wd|phrase|wort)|(?<=_)pass|pwd|密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|mot de passe';
@@ -71,17 +73,26 @@ export function maskIn(text: string): string {
   return replaceSpans(text, findSecrets(text), () => MASK);
 }
 
-/** Part of a file, in quotation marks. Secrets are masked before it is shortened, since half a secret is not recognised. */
-export function quote(text: string, { start, end }: Span, units: number): string {
-  const last = Math.min(end, start + QUOTE_MARGIN);
-  const from = Math.max(0, start - QUOTE_MARGIN);
-  const inside = findSecrets(text.slice(from, last + QUOTE_MARGIN))
+/** Secrets are sought around a part too, since half a secret is not recognised. */
+export function maskedPart(text: string, { start, end }: Span): string {
+  // Only a private key is longer than a line.
+  const near = text.slice(Math.max(0, start - QUOTE_MARGIN), end + QUOTE_MARGIN);
+  const [from, to] = near.includes('PRIVATE KEY')
+    ? [0, Infinity]
+    : [text.lastIndexOf('\n', start - LABEL_MARGIN), text.indexOf('\n', end) >>> 0];
+  const first = Math.max(0, from, start - QUOTE_MARGIN);
+  const inside = findSecrets(text.slice(first, Math.min(to, end + QUOTE_MARGIN)))
     .map((secret) => ({
-      start: Math.max(0, secret.start + from - start),
-      end: Math.min(secret.end + from, last) - start,
+      start: Math.max(0, secret.start + first - start),
+      end: Math.min(secret.end + first, end) - start,
     }))
     .filter((span) => span.start < span.end);
-  return `"${shorten(oneLine(replaceSpans(text.slice(start, last), inside, () => MASK)), units)}"`;
+  return replaceSpans(text.slice(start, end), inside, () => MASK);
+}
+
+/** Part of a file, in quotation marks. */
+export function quote(text: string, { start, end }: Span, units: number): string {
+  return `"${shorten(oneLine(maskedPart(text, { start, end: Math.min(end, start + QUOTE_MARGIN) })), units)}"`;
 }
 
 /**

@@ -41,27 +41,28 @@ export class Changes extends Owner {
     return this.starts.current()?.start ?? homedir();
   }
 
-  /** Resolves once the change is written, discarded or refused. */
+  /** Resolves once the change is written, discarded or refused, and says whether it was written. */
   async run(
     operation: Operation,
     start = this.start,
     { preview = !DIRECT.has(operation.op), evenIfEmpty = false } = {},
-  ): Promise<void> {
+  ): Promise<boolean> {
     const request = { start, operation };
     const plan = await this.ask('memoryLens/preview', request);
-    if (!plan) return;
+    if (!plan) return false;
     if (plan.changes.length === 0) {
       if (evenIfEmpty) await this.previews.showLoads(plan);
       const { showInformationMessage, showWarningMessage } = vscode.window;
       const message = remarksOn(plan).join(' ') || 'There is nothing to change.';
       void (plan.sync?.findings.length ? showWarningMessage : showInformationMessage)(asPlainText(message));
-      return;
+      return false;
     }
-    if ((preview || plan.notes.length > 0) && !(await this.previews.confirm(plan))) return;
+    if ((preview || plan.notes.length > 0) && !(await this.previews.confirm(plan))) return false;
     const written = await this.ask('memoryLens/apply', request, plan.token);
-    if (!written) return;
+    if (!written) return false;
     if (written.result) await vscode.window.showTextDocument(vscode.Uri.file(written.result), { preview: false });
     void this.offerUndo(written, request);
+    return true;
   }
 
   /** False in Restricted Mode, where it says so. */
@@ -114,7 +115,7 @@ export class Changes extends Owner {
     const answer = await vscode.window.showInformationMessage(
       asPlainText(message),
       ...(LIST_EDITS.has(op) ? ['Sync…'] : []),
-      ...(id && op !== 'undo' ? ['Undo'] : []),
+      ...(id ? [op === 'undo' ? 'Redo' : 'Undo'] : []),
     );
     if (answer === 'Sync…') await this.run({ op: 'syncRules', global: isGlobal(operation) }, start);
     else if (answer && id) await this.run({ op: 'undo', id }, this.start, { preview: false });

@@ -1,23 +1,22 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { type FileText, type PlanReport, withOrigins } from '../../protocol/changes';
+import type { FileText, PlanReport } from '../../protocol/changes';
 import { asPlainText } from '../../protocol/plainText';
 import { loadLines } from '../../protocol/rules';
+import { Diffs } from '../diffs';
 import { Owner } from '../disposables';
 
 const SCHEME = 'memory-lens-preview';
 const TITLE = 'Preview: ';
 
 /** Shows plans in the diff editor, and asks whether to apply them. */
-export class Previews extends Owner implements vscode.TextDocumentContentProvider {
-  private texts = new Map<string, string>();
+export class Previews extends Owner {
+  private readonly diffs = this.own(new Diffs(SCHEME));
   private shown = 0;
   private decide?: (apply: boolean) => void;
 
   constructor() {
     super();
     const { registerCommand } = vscode.commands;
-    this.own(vscode.workspace.registerTextDocumentContentProvider(SCHEME, this));
     this.own(registerCommand('memoryLens.applyPreview', () => this.decide?.(true)));
     this.own(registerCommand('memoryLens.discardPreview', () => this.decide?.(false)));
     this.own(
@@ -25,10 +24,6 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
         ({ closed }) => closed.some(isPreview) && previewTabs().length === 0 && this.decide?.(false),
       ),
     );
-  }
-
-  provideTextDocumentContent({ query }: vscode.Uri): string {
-    return this.texts.get(query) ?? 'This preview is over.';
   }
 
   /** Closing the diff, or previewing something else, means no. */
@@ -58,50 +53,12 @@ export class Previews extends Owner implements vscode.TextDocumentContentProvide
 
   /** For a sync that changes nothing. */
   async showLoads(plan: PlanReport): Promise<void> {
-    for (const { path, after } of loadsPage(plan)) {
-      const query = `loads.${this.texts.size}.${this.shown}`;
-      this.texts.set(query, after ?? '');
-      await vscode.window.showTextDocument(vscode.Uri.file(path).with({ scheme: SCHEME, query }));
-    }
+    for (const { path, after } of loadsPage(plan)) await vscode.window.showTextDocument(this.diffs.uriOf(path, after));
   }
 
   async show(title: string, changes: readonly FileText[]): Promise<void> {
     this.shown++;
-    this.texts = new Map();
-    const uriOf = (path: string, text: string | null, binary?: boolean): vscode.Uri => {
-      const query = `${this.shown}.${this.texts.size}`;
-      this.texts.set(
-        query,
-        binary && text
-          ? 'This file is not UTF-8 text. Its bytes are not changed.'
-          : (text ?? '').replace(/^\uFEFF/, ''),
-      );
-      return vscode.Uri.file(path).with({ scheme: SCHEME, query });
-    };
-    const pairs = withOrigins(changes).map(({ change: { path, after, binary }, origin }) => ({
-      path,
-      left: origin.before === null ? undefined : uriOf(origin.path, origin.before, binary),
-      right: after === null ? undefined : uriOf(path, after, binary),
-    }));
-    const [only] = pairs;
-    if (only && pairs.length === 1) {
-      const { path, left = uriOf(path, null), right = uriOf(path, null) } = only;
-      await vscode.commands.executeCommand(
-        'vscode.diff',
-        left,
-        right,
-        title.includes(basename(path)) ? title : `${title} (${basename(path)})`,
-        { preview: false },
-      );
-    } else {
-      await vscode.commands.executeCommand(
-        'vscode.changes',
-        title,
-        pairs.map(({ left, right }) => [right ?? left, left, right]),
-      );
-      // Otherwise the next click on a file would replace it.
-      await vscode.commands.executeCommand('workbench.action.keepEditor');
-    }
+    await this.diffs.show(title, changes, { stays: true });
   }
 }
 

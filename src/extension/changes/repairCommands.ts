@@ -60,22 +60,6 @@ function repairs(client: Client, changes: Changes): Record<string, Gather> {
     },
     fixAll: async () => ({ op: 'fixAll' }),
     undo: async () => ({ op: 'undo' }),
-    async showHistory() {
-      const items = ((await client.ask('memoryLens/history', {}))?.changes ?? []).map(
-        ({ id, time, title, paths, undone }) => ({
-          label: title,
-          description: `${new Date(time).toLocaleString()}${undone ? ' · undone' : ''}`,
-          detail: paths
-            .slice(0, 10)
-            .map((path) => basename(path))
-            .join(', '),
-          value: id,
-        }),
-      );
-      if (items.length === 0) void vscode.window.showInformationMessage('Memory Lens has changed nothing yet.');
-      const id = items.length > 0 && (await pickFrom('History', items, 'Choose a change to preview its undo'));
-      return id && { op: 'undo', id };
-    },
     async createInstructions() {
       const { instructions = [] } = (await client.ask('memoryLens/choices', { start: changes.start })) ?? {};
       const items = instructions.map((value) => ({

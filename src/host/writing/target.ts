@@ -6,7 +6,8 @@ import type { FileChange } from '../../core/plan/plan';
 import { Refusal } from '../../core/refusal';
 import { ended, eolOf } from '../../core/text/lines';
 import { attempt, withFile } from '../disk';
-import { hashOf, type RecordedChange } from './journal';
+import { hashOf } from '../hash';
+import type { RecordedChange } from '../history/journal';
 
 /** A file's text in the encoding of its change, or null if there is no such file. */
 export function readCurrent({ path, binary }: Pick<FileChange, 'path' | 'binary'>): string | null {
@@ -21,6 +22,12 @@ export function readCurrent({ path, binary }: Pick<FileChange, 'path' | 'binary'
 /** Where a path leads, even if its last names do not exist yet. */
 export function resolveLinks(path: string): string {
   return fs.existsSync(path) ? fs.realpathSync.native(path) : join(resolveLinks(dirname(path)), basename(path));
+}
+
+/** For a path from the history, which a link made since then must not steer elsewhere. */
+export function requireUndiverted(path: string): void {
+  const real = resolveLinks(path);
+  if (real !== path) throw new Refusal('conflict', `${path} now leads to ${real}, so nothing was written.`);
 }
 
 export function missingFolders(path: string): string[] {

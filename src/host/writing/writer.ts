@@ -1,76 +1,54 @@
 import * as fs from 'node:fs';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
+import { dirname } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '../../core/plan/plan';
 import { inWriteOrder } from '../../core/plan/writeOrder';
 import { Refusal } from '../../core/refusal';
 import { attempt } from '../disk';
-import { type Reversal, reversalOf } from './history';
-import { flushParents, Journal, type RecordedChange } from './journal';
+import type { Journal, RecordedChange } from '../history/journal';
+import { flushFolder } from '../history/jsonFolder';
+import { causeOf, Lock } from '../history/lock';
+import { type Reversal, reversalOf } from '../history/undo';
 import { missingFolders, readCurrent, requireWritable, resolveLinks, stagedPath, Target, textToWrite } from './target';
-
-/** A holder renews the lock every second, and one that was killed gives it up after five. */
-const LOCK = { stale: 5000, update: 1000, retries: { retries: 600, factor: 1, minTimeout: 50 } };
 
 /** How long a program that opened a file just before it was replaced has to finish its write. */
 const GRACE_MILLISECONDS = 100;
 const MAX_OPEN_FILES = 100;
 
-const CAUSES: Record<string, string> = {
-  ENOSPC: 'The disk is full',
-  EDQUOT: 'The disk quota is used up',
-  EFBIG: 'A file would be larger than the system allows',
-  EROFS: 'The disk is read-only',
-  EACCES: 'Permission is denied',
-  EPERM: 'Permission is denied',
-};
-
 /** The one module that changes a user's files. It exists only while its process holds the per-user lock. */
 export class Writer {
   /** What became of changes that a crash had interrupted. */
   readonly recovered: string[] = [];
-  private lockLost = false;
-  private readonly since = Date.now();
+  readonly journal: Journal;
 
-  private constructor(readonly journal: Journal) {}
+  private constructor(readonly lock: Lock) {
+    this.journal = lock.journal;
+  }
 
-  static async use<T>(dataDir: string, work: (writer: Writer) => Promise<T>): Promise<T> {
-    const writer = new Writer(new Journal(dataDir));
-    const onCompromised = (): void => {
-      writer.lockLost = true;
-    };
-    try {
-      writer.journal.create();
-      const release = await lock(writer.journal.dir, { ...LOCK, onCompromised });
-      try {
-        await writer.recover();
-        return await work(writer);
-      } finally {
-        await release().catch(() => {});
-      }
-    } catch (error) {
-      throw asRefusal(error);
-    }
+  static use<T>(journal: Journal, work: (writer: Writer) => Promise<T>): Promise<T> {
+    return Lock.hold(journal, async (lock) => {
+      const writer = new Writer(lock);
+      await writer.recover();
+      return work(writer);
+    });
   }
 
   /** Returns the id of the change, or undefined for an empty plan, which is not recorded. */
   async apply(plan: Plan | Reversal): Promise<string | undefined> {
     if (plan.changes.length === 0) return undefined;
     const undoes = 'undoes' in plan ? plan.undoes : undefined;
-    // Planning does not pause, so a long one may have let the lock lapse. Its next renewal would tell.
-    if (Date.now() - this.since > LOCK.stale / 2) await sleep(LOCK.update * 1.5);
-    await this.step(() => {});
+    await this.lock.recheck();
     const changes = inWriteOrder<RecordedChange>(plan.changes).map(checked);
     for (const change of changes) textToWrite(change, readCurrent(change));
 
     const folders = [...new Set(changes.flatMap(({ path }) => missingFolders(path)))];
-    const entry = await this.journal.draw(plan.title, changes, folders, undoes);
+    const entry = await this.journal.draw(changes, { title: plan.title, folders, undoes });
     this.journal.save('staging', entry);
     try {
       await this.write(changes, entry.id, () => this.journal.advance(entry, 'staging', 'pending'));
       this.journal.advance(entry, 'pending', 'done');
     } catch (error) {
-      if (this.lockLost) throw error;
+      if (this.lock.lost) throw error;
       const left = await this.takeBack().catch(() => ['The next change finishes taking this one back.']);
       if (left.length === 0) throw error;
       throw new Refusal('write-failed', `${causeOf(error)}. No text is lost. ${left.join(' ')}`);
@@ -136,11 +114,8 @@ export class Writer {
     }
   }
 
-  /** The pause lets the lock be renewed. */
   private async step(work: () => void): Promise<void> {
-    await nextTurn();
-    if (this.lockLost)
-      throw new Refusal('busy', 'This change stalled, and another Memory Lens process took over. Try again.');
+    await this.lock.check();
     work();
   }
 }
@@ -174,15 +149,6 @@ function removeEmpty(folders: readonly string[]): void {
   for (const folder of folders.toSorted((a, b) => b.length - a.length)) attempt(() => fs.rmdirSync(folder));
 }
 
-function asRefusal(error: unknown): unknown {
-  const { code, syscall } = error as NodeJS.ErrnoException;
-  if (code === 'ELOCKED')
-    return new Refusal('busy', 'Another Memory Lens process has been writing for 30 seconds. Try again.');
-  return syscall ? new Refusal('write-failed', `${causeOf(error)}, so nothing was changed.`) : error;
-}
-
-function causeOf(error: unknown): string {
-  if (error instanceof Refusal) return 'A file changed while this was being written';
-  const { code = '', path, message } = error as NodeJS.ErrnoException;
-  return CAUSES[code] ? `${CAUSES[code]}${path ? ` (${path})` : ''}` : message;
+function flushParents(paths: readonly string[]): void {
+  for (const folder of new Set(paths.map(dirname))) flushFolder(folder);
 }

@@ -53,6 +53,8 @@ export function fitToBudget(draft: Draft, folder: Memory, keep = ''): void {
   const names = files.map(({ path }) => draft.world.paths.basename(path)).join(', ');
   draft.note(`MEMORY.md goes from ${budgetLabel(before)} to ${budgetLabel(memory.loadOf(index))}.`);
   if (files.length > 0) draft.note(`What does not fit moves, word for word, to ${names}.`);
+  if (ranked.slice(0, kept).some(({ tier }) => tier === 'opened'))
+    draft.note('Entries whose notes Claude has opened stay ahead of the others.');
   const pinned = ranked.slice(kept).filter(({ tier }) => tier === 'pinned').length;
   if (pinned > 0)
     draft.note(`Even the pinned entries do not all fit: ${count(pinned, 'of them moves', 'of them move')}.`);

@@ -7,7 +7,7 @@ import { ancestorsOf } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
 
 /** What stays in view first. */
-const TIERS = ['frame', 'pinned', 'personal', 'other', 'bulky'] as const;
+const TIERS = ['frame', 'pinned', 'personal', 'opened', 'other', 'bulky'] as const;
 
 /** One block that takes more of the budget than this would push out dozens of entries. */
 const BULKY_SHARE = 0.2;
@@ -36,10 +36,11 @@ export function rank(world: World, memory: Memory, list: EntryList, keep: string
   const definitions = new Map(
     list.entries.map(({ text, references }) => [/^\[([^[\]]+)\]:/.exec(text)?.[1], references]),
   );
+  const opens = world.opensIn?.(memory.dir);
   const title = titleEntry(list);
   const introduction = title && list.entries[list.entries.indexOf(title) + 1];
 
-  const tierOf = (entry: Entry, type?: string): Ranked['tier'] => {
+  const tierOf = (entry: Entry, type: string | undefined, opened: number): Ranked['tier'] => {
     const { block, text, references } = entry;
     const share = fullness(usageOf(text));
     const costsNothing =
@@ -51,7 +52,7 @@ export function rank(world: World, memory: Memory, list: EntryList, keep: string
     if (references.some(({ target }) => overflow.has(target)) && share < BULKY_SHARE) return 'frame';
     if ((isPinned(list, entry) || (keep !== '' && keep.includes(text.trim()))) && share < 0.7) return 'pinned';
     if (share > BULKY_SHARE) return 'bulky';
-    return type === 'user' || type === 'feedback' ? 'personal' : 'other';
+    return type === 'user' || type === 'feedback' ? 'personal' : opened > 0 ? 'opened' : 'other';
   };
 
   // Text with neither a note nor a date is as old as what is above it, since Claude adds at the end.
@@ -69,7 +70,8 @@ export function rank(world: World, memory: Memory, list: EntryList, keep: string
         ({ type, name }) => type ?? /^(?:user|feedback|project|reference)(?=[_-])/.exec(name) ?? [],
       );
       const type = NOTE_TYPES.find((known) => types.includes(known)) ?? types[0] ?? typeByHeading(list, entry);
-      return { entry, type, time, tier: tierOf(entry, type) };
+      const opened = named.reduce((total, { path }) => total + (opens?.of(path).length ?? 0), 0);
+      return { entry, type, time, opened, tier: tierOf(entry, type, opened) };
     })
     .filter(
       ({ entry, tier }) =>
@@ -77,7 +79,10 @@ export function rank(world: World, memory: Memory, list: EntryList, keep: string
     )
     .sort(
       (a, b) =>
-        TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) || b.time - a.time || b.entry.block.start - a.entry.block.start,
+        TIERS.indexOf(a.tier) - TIERS.indexOf(b.tier) ||
+        b.opened - a.opened ||
+        b.time - a.time ||
+        b.entry.block.start - a.entry.block.start,
     );
 }
 

@@ -1,7 +1,8 @@
-import { readdirSync, readSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, join } from 'node:path';
-import { isRecord } from '../core/text/frontMatter';
-import { attempt, withFile } from './disk';
+import { readSync } from 'node:fs';
+import { dirname, isAbsolute } from 'node:path';
+import { parseRow } from '../../core/transcripts/rows';
+import { attempt, withFile } from '../disk';
+import { conversationsIn, transcriptPaths } from './files';
 
 /** The first row with a folder is nearly always in the first read, but may follow a pasted image. */
 const READ_SIZES = [16 * 1024, 8 * 1024 * 1024];
@@ -18,20 +19,22 @@ export class TranscriptStarts {
 
   /** The memory folders whose index the latest conversations were sent. */
   readonly loadedFrom = (folder: string): string[] => {
-    const latest = attempt(() =>
-      readdirSync(folder)
-        .filter((name) => name.endsWith('.jsonl'))
-        .map((name) => ({ path: join(folder, name), modified: statSync(join(folder, name)).mtimeMs }))
-        .sort((a, b) => b.modified - a.modified)
-        .slice(0, LATEST_TRANSCRIPTS),
-    );
-    const dirs = (typeof latest === 'string' ? [] : latest).flatMap(({ path, modified }) => {
+    const latest = conversationsIn(folder).slice(0, LATEST_TRANSCRIPTS);
+    const dirs = latest.flatMap(({ path, modified }) => {
       const known = this.memories.get(path);
       const dir = known?.dir ?? (known?.modified === modified ? undefined : readMemoryDir(path));
       this.memories.set(path, { dir, modified });
       return dir ?? [];
     });
     return [...new Set(dirs)];
+  };
+
+  /** Where the conversations of a folder started. They share its name, so one of them tells. */
+  readonly startIn = (folder: string): string | undefined => {
+    let start = this.known.get(folder);
+    for (const path of start ? [] : transcriptPaths(folder).slice(0, LATEST_TRANSCRIPTS)) start ??= this.startOf(path);
+    if (start) this.known.set(folder, start);
+    return start;
   };
 
   readonly startOf = (path: string): string | undefined => {
@@ -45,8 +48,8 @@ function readStart(path: string): string | undefined {
   for (const size of READ_SIZES) {
     const opening = readOpening(path, size);
     for (const line of opening.toString().split(/[\r\n]/)) {
-      const row: unknown = line.includes('"cwd"') ? attempt(() => JSON.parse(line.trim())) : undefined;
-      if (isRecord(row) && typeof row.cwd === 'string') return row.cwd;
+      const cwd = line.includes('"cwd"') ? parseRow(line)?.cwd : undefined;
+      if (cwd !== undefined) return cwd;
     }
     if (opening.length < size) break;
   }

@@ -3,8 +3,9 @@ import { reverse } from '../../core/plan/reverse';
 import { Refusal } from '../../core/refusal';
 import { Paths } from '../../core/text/paths';
 import { platform } from '../machine';
-import type { Entry, Journal, RecordedChange } from './journal';
-import { readCurrent, resolveLinks } from './target';
+import { readCurrent, requireUndiverted } from '../writing/target';
+import { type Entry, OURS } from './formats';
+import type { Journal, RecordedChange } from './journal';
 
 export interface Change extends Entry {
   /** An undo of it is in effect. */
@@ -19,21 +20,37 @@ export interface Reversal extends Plan {
 /** Newest first. */
 export function listChanges(journal: Journal): Change[] {
   const undone = new Set<string | undefined>();
-  return journal.entries('done').map((entry) => {
-    if (!undone.has(entry.id)) undone.add(entry.undoes);
-    return { ...entry, undone: undone.has(entry.id) };
-  });
+  return journal
+    .entries('done')
+    .filter(({ files }) => files.length > 0)
+    .map((entry) => {
+      if (!undone.has(entry.id)) undone.add(entry.undoes);
+      return { ...entry, undone: undone.has(entry.id) };
+    });
 }
 
-/** Without an id, the latest change that is still in effect and is not itself an undo. */
+export function findChange(changes: readonly Change[], id: string): Change {
+  const change = changes.find((other) => other.id === id);
+  if (!change) throw new Refusal('bad-input', `The history has no change ${id}.`);
+  return change;
+}
+
+/** Without an id, our own latest change that is still in effect and is not itself an undo. */
 export function planUndo(journal: Journal, id?: string): Reversal {
   const changes = listChanges(journal);
-  const change = changes.find((other) => (id === undefined ? !other.undone && !other.undoes : other.id === id));
+  const change =
+    id === undefined
+      ? changes.find(({ author, undone, undoes }) => author === OURS && !undone && !undoes)
+      : findChange(changes, id);
   if (!change)
+    throw new Refusal('bad-input', "There is no change to undo. Someone else's is undone by its id, from the history.");
+  // What is left may have gained the text that the purged file lost.
+  if (change.partial && change.files.some(({ after }) => after !== null)) {
     throw new Refusal(
-      'bad-input',
-      id === undefined ? 'There is no change to undo.' : `The history has no change ${id}.`,
+      'conflict',
+      `Part of "${change.title}" was purged, so undoing the rest could lose text. Restore a version of a file instead.`,
     );
+  }
   if (change.undone) throw new Refusal('conflict', `Change ${change.id}, "${change.title}", is already undone.`);
   const reversal = reversalOf(change, journal.changesOf(change));
   if (reversal.changes.length > 0) return reversal;
@@ -46,13 +63,7 @@ export function planUndo(journal: Journal, id?: string): Reversal {
 }
 
 export function reversalOf({ id, title, folders }: Entry, changes: readonly RecordedChange[]): Reversal {
-  const diverted = changes.find(({ path }) => resolveLinks(path) !== path);
-  if (diverted) {
-    throw new Refusal(
-      'conflict',
-      `${diverted.path} now leads to ${resolveLinks(diverted.path)}, so nothing was written.`,
-    );
-  }
+  for (const { path } of changes) requireUndiverted(path);
   const plan = reverse(new Paths(platform), title, changes, readCurrent);
   const recorded = new Map(changes.map((change) => [change.path, change]));
   const withStats = plan.changes.map((change) => {

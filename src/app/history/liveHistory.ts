@@ -1,0 +1,135 @@
+import { dirname } from 'node:path';
+import { readText } from '../../core/model/world';
+import { Disk } from '../../host/disk';
+import { FolderWatch } from '../../host/folderWatch';
+import { hashOf } from '../../host/hash';
+import { nameAuthors } from '../../host/history/authors';
+import type { Journal } from '../../host/history/journal';
+import { recordOutside } from '../../host/history/recorder';
+import { PRUNE_EVERY, prune } from '../../host/history/retention';
+import { listChanges } from '../../host/history/undo';
+import type { Snapshot } from '../snapshot';
+import { keep } from './actions';
+import { followedBy, journalOf } from './recording';
+import { isNew } from './reports';
+
+/** A save may be a truncation and a write, or two renames, and what lies between them is no version. */
+const QUIET_MILLISECONDS = 250;
+const LONGEST_WAIT_MILLISECONDS = 2000;
+/** The first look reads every note, and the first rows come before that. */
+const START_MILLISECONDS = 1000;
+/** A transcript of another project is not watched, so it is looked at again after each of these. */
+const EVIDENCE_MILLISECONDS = [500, 2000, 10_000, 60_000];
+
+export interface Window {
+  readonly saved: Snapshot;
+  readonly starts: readonly string[];
+  readonly trusted: boolean;
+}
+
+/** Records outside changes for as long as one editor window is open. */
+export class LiveHistory {
+  private readonly entries: FolderWatch;
+  /** Undefined means that everything is to be compared. */
+  private touched?: Set<string>;
+  /** The hash of what the user has just saved, by real path. */
+  private readonly saves = new Map<string, string>();
+  private running = Promise.resolve();
+  private timer?: NodeJS.Timeout;
+  private evidenceTimer?: NodeJS.Timeout;
+  private waitingSince?: number;
+  private prunedAt?: number;
+
+  constructor(
+    private readonly window: Window,
+    private readonly events: { recorded(): void; failed(error: unknown): void },
+  ) {
+    this.entries = new FolderWatch('.json', events.recorded, events.failed);
+  }
+
+  /** The window has other folders, or has come to be trusted. */
+  restart(): void {
+    this.touched = undefined;
+    this.schedule(START_MILLISECONDS);
+  }
+
+  touch(path: string): void {
+    this.touched?.add(path);
+    this.schedule();
+  }
+
+  /** What the user saves here is recorded like any outside change, but is no news to them. */
+  savedByUser(path: string): void {
+    const { world } = this.window.saved;
+    const text = readText({ ...world, files: new Disk() }, path);
+    if (text !== undefined) this.saves.set(world.files.realPath(path), hashOf(text));
+    this.touch(world.files.realPath(path));
+  }
+
+  schedule(delay = QUIET_MILLISECONDS): void {
+    this.waitingSince ??= Date.now();
+    clearTimeout(this.timer);
+    const left = this.waitingSince + LONGEST_WAIT_MILLISECONDS - Date.now();
+    this.timer = setTimeout(() => this.flush(), Math.min(delay, left));
+  }
+
+  /** Resolves once all that has been heard of is recorded. */
+  flush(): Promise<void> {
+    clearTimeout(this.timer);
+    this.waitingSince = undefined;
+    return this.inTurn((journal) => this.record(journal));
+  }
+
+  close(): void {
+    clearTimeout(this.timer);
+    clearTimeout(this.evidenceTimer);
+    this.entries.follow([]);
+  }
+
+  private inTurn(work: (journal: Journal) => Promise<void>): Promise<void> {
+    this.running = this.running
+      .then(() => (this.window.trusted ? work(journalOf(this.window.saved)) : undefined))
+      .catch((error: unknown) => {
+        this.touched = undefined;
+        this.events.failed(error);
+      });
+    return this.running;
+  }
+
+  private async record(journal: Journal): Promise<void> {
+    const { saved, starts } = this.window;
+    const { paths } = saved.world;
+    const [touched, saves] = [this.touched, new Map(this.saves)];
+    const parents = new Set([...(touched ?? [])].map(dirname));
+    this.touched = new Set();
+    this.saves.clear();
+    const mayHaveChanged = (folder: string): boolean =>
+      !touched || parents.has(folder) || paths.chain(folder).some((step) => touched.has(step));
+    await recordOutside(journal, saved.world, followedBy(saved, starts), mayHaveChanged);
+    // Another window may keep, undo or purge.
+    this.entries.follow([journal.in('done').dir]);
+
+    const own = (saves.size > 0 ? listChanges(journal) : []).filter(
+      (change) => isNew(change) && change.files.every(({ path, after }) => saves.get(path) === after),
+    );
+    if (own.length > 0)
+      await keep(
+        journal,
+        own.map(({ id }) => id),
+      );
+    await this.seekEvidence(journal, EVIDENCE_MILLISECONDS);
+    const last = journal.lastId();
+    if (this.prunedAt === undefined || last >= this.prunedAt + PRUNE_EVERY) {
+      this.prunedAt = last;
+      await prune(journal);
+    }
+  }
+
+  private async seekEvidence(journal: Journal, [delay, ...later]: readonly number[]): Promise<void> {
+    const { world, sources } = this.window.saved;
+    const open = await nameAuthors(journal, world, sources.activities);
+    clearTimeout(this.evidenceTimer);
+    if (open > 0 && delay)
+      this.evidenceTimer = setTimeout(() => this.inTurn(() => this.seekEvidence(journal, later)), delay);
+  }
+}

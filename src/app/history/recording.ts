@@ -1,0 +1,27 @@
+import { type Followed, followed } from '../../core/history/followed';
+import { dataDir } from '../../core/model/ownData';
+import { isFolder } from '../../core/model/world';
+import { nameAuthors } from '../../host/history/authors';
+import { Journal } from '../../host/history/journal';
+import { recordOutside } from '../../host/history/recorder';
+import { prune } from '../../host/history/retention';
+import type { Snapshot } from '../snapshot';
+
+export function journalOf({ world }: Snapshot): Journal {
+  return new Journal(dataDir(world));
+}
+
+export function followedBy(snapshot: Snapshot, starts: readonly string[]): Followed {
+  const { world } = snapshot;
+  const contexts = starts.filter((start) => isFolder(world, start)).map((start) => snapshot.context(start));
+  const memories = snapshot.allMemory().map((project) => project.memory());
+  return followed(world, memories, contexts);
+}
+
+/** Compares every memory folder, the instructions of these starts and all that was followed before with the history. */
+export async function catchUp(snapshot: Snapshot, starts: readonly string[]): Promise<void> {
+  const journal = journalOf(snapshot);
+  await recordOutside(journal, snapshot.world, followedBy(snapshot, starts));
+  await nameAuthors(journal, snapshot.world, snapshot.sources.activities);
+  await prune(journal);
+}

@@ -1,0 +1,97 @@
+import { findConfig } from '../../core/model/config';
+import { displayPath, findCheckout } from '../../core/model/locations';
+import { realOf } from '../../core/model/world';
+import { count } from '../../core/text/figures';
+import { type Change, listChanges } from '../../host/history/undo';
+import { authorOf, localTime } from '../../protocol/history';
+import type { ChangesView, Row } from '../../protocol/rows';
+import { described, messageRow, paragraphs } from '../rows/parts';
+import type { Snapshot } from '../snapshot';
+import { journalOf } from './recording';
+import { concernsOf, isNew, summaryOf } from './reports';
+
+const MAX_ROWS = 300;
+
+/** What is new, newest first: the changes of the open projects, and then a row for each other project with some. */
+export function changesView(snapshot: Snapshot, starts: readonly string[]): ChangesView {
+  const changes = listChanges(journalOf(snapshot)).filter(isNew);
+  if (changes.length === 0) return { ids: [], rows: [] };
+  const own = starts.map((start) => concernsOf(snapshot.context(start)));
+  const titles = new Map(snapshot.sources.activities.titles());
+  const rowsOf = (list: readonly Change[]): Row[] => [
+    ...list.slice(0, MAX_ROWS).map((change) => changeRow(snapshot, change, titles)),
+    ...(list.length > MAX_ROWS ? [messageRow(`… and ${count(list.length - MAX_ROWS, 'older change')}`)] : []),
+  ];
+  const byProject = new Map<string, Change[]>([['', []]]);
+  for (const change of changes) {
+    const isOwn = change.files.some(({ path }) => own.some((concerns) => concerns(path)));
+    const project = isOwn ? '' : projectOf(snapshot, change.files[0]?.path ?? '');
+    byProject
+      .set(project, byProject.get(project) ?? [])
+      .get(project)
+      ?.push(change);
+  }
+  const rows = [...byProject].flatMap(([label, list]): Row[] => {
+    if (label === '') return rowsOf(list);
+    const children = rowsOf(list);
+    const tone = children.find((row) => row.tone === 'warning')?.tone;
+    const description = count(list.length, 'change');
+    return [
+      {
+        key: label,
+        kind: 'changes',
+        label,
+        description,
+        icon: 'folder',
+        tone,
+        children,
+        changes: list.map(({ id }) => id),
+      },
+    ];
+  });
+  return { ids: changes.map(({ id }) => id), rows };
+}
+
+function changeRow({ world, facts }: Snapshot, change: Change, titles: ReadonlyMap<string, string>): Row {
+  const summary = summaryOf(change);
+  const { id, title, written, conversation, shownBy, alerts, paths } = summary;
+  const isDeletion = change.files.every(({ after }) => after === null);
+  const [day, clock] = localTime(written).split(' ');
+  const prompt = titles.get(conversation ?? '');
+  return {
+    key: id,
+    kind: isDeletion ? 'deletion' : 'change',
+    label: title,
+    description: described(authorOf(summary), localTime(facts.now).startsWith(day ?? '') ? clock : `${day} ${clock}`),
+    tooltip: paragraphs(
+      ...paths.slice(0, 5).map((path) => displayPath(world, path)),
+      ...alerts,
+      shownBy
+        ? `Claude made this change, as the ${shownBy} shows.`
+        : 'No transcript or front matter shows who made this change.',
+      conversation !== null && `Conversation: ${prompt ? `"${prompt}", ` : ''}${conversation}`,
+    ),
+    icon: isDeletion
+      ? 'diff-removed'
+      : change.files.every(({ before }) => before === null)
+        ? 'diff-added'
+        : 'diff-modified',
+    tone: change.alerts ? 'warning' : undefined,
+    changes: [id],
+    changedFile: paths.length === 1 ? paths[0] : undefined,
+    children: alerts.map((alert) => ({ ...messageRow(alert), icon: 'warning', changes: [id] })),
+    expanded: true,
+  };
+}
+
+function projectOf(snapshot: Snapshot, path: string): string {
+  const { world } = snapshot;
+  const { paths } = world;
+  const { projectsDir } = findConfig(world);
+  const real = realOf(world, projectsDir);
+  if (!paths.isBelow(real, path)) return displayPath(world, findCheckout(world, paths.dirname(path)).projectRoot);
+  const [slug = ''] = paths.relative(real, path).split('/');
+  const folder = paths.child(projectsDir, slug);
+  const root = snapshot.rootOf(paths.child(folder, 'memory')) ?? snapshot.sources.startIn(folder);
+  return root ? displayPath(world, root) : slug;
+}

@@ -1,0 +1,105 @@
+import { otherInstructions } from '../../core/history/followed';
+import { findConfig, readProjectList } from '../../core/model/config';
+import type { Context } from '../../core/model/context';
+import type { Memory } from '../../core/model/memory';
+import type { NoteFile } from '../../core/model/notes';
+import { isFolder, MAX_FILE_BYTES } from '../../core/model/world';
+import { type Document, entriesByNote } from '../../core/search/document';
+import type { Steps } from '../../host/steps';
+import type { SearchResult } from '../../protocol/search';
+import type { Snapshot } from '../snapshot';
+
+/** How far each project other than the one at hand is walked for nested instructions. */
+export const SEARCHED_FOLDERS = 2000;
+
+/** A file to search, with where it was found. */
+export interface Source extends Document {
+  readonly kind: SearchResult['kind'];
+  /** The start that it was first found from, unless its project is unknown or gone. */
+  readonly context?: Context;
+  readonly root?: string;
+  readonly memory?: Memory;
+  readonly note?: NoteFile;
+}
+
+export interface Corpus {
+  /** By path, each real file once. */
+  readonly sources: ReadonlyMap<string, Source>;
+  /** The paths that belong to each start, by its folder. */
+  readonly byStart: ReadonlyMap<string, ReadonlySet<string>>;
+  /** The paths of those outside the memory folders under `projects/`. */
+  readonly unwatched: readonly string[];
+}
+
+/** The notes, indexes, instructions and rules of `starts`, and with `everyProject` of all that Claude Code knows. */
+export function* gather(snapshot: Snapshot, starts: readonly string[], everyProject: boolean): Steps<Corpus> {
+  const { world } = snapshot;
+  const { files, paths } = world;
+  const sources = new Map<string, Source>();
+  const byRealPath = new Map<string, string>();
+  const byStart = new Map<string, Set<string>>();
+
+  /** Returns the path that the file is known by. */
+  const add = (real: string, source: Omit<Source, 'text'>): string[] => {
+    const known = byRealPath.get(real);
+    if (known) return [known];
+    const content = files.read(source.path, MAX_FILE_BYTES);
+    if (typeof content === 'string') return [];
+    byRealPath.set(real, source.path);
+    sources.set(source.path, { ...source, text: content.utf16 ?? content.text });
+    return [source.path];
+  };
+  const addMemory = (memory: Memory, place: Pick<Source, 'context' | 'root'>): string[] => {
+    const { dir, index, indexPath, noteFiles } = memory;
+    const [real, entries] = [files.realPath(dir), entriesByNote(index?.content.text ?? '')];
+    return [
+      ...add(files.realPath(indexPath), { ...place, memory, path: indexPath, kind: 'index', names: '' }),
+      ...noteFiles.flatMap((note) => {
+        const { path, name, type } = note;
+        const names = `${name.slice(0, -'.md'.length)}\n${entries.get(name) ?? ''}`;
+        const realNote = type === 'link' ? files.realPath(path) : real + path.slice(dir.length);
+        return add(realNote, { ...place, memory, note, path, kind: 'note', names });
+      }),
+    ];
+  };
+
+  const projects = everyProject ? snapshot.allMemory() : [];
+  const listed = everyProject ? readProjectList(world, findConfig(world)).projects : [];
+  for (const start of new Set([...starts, ...[...projects, ...listed].flatMap(({ root }) => root ?? [])])) {
+    if (!isFolder(world, start)) continue;
+    const context = snapshot.context(start);
+    const { root, projectRoot, config } = context.session;
+    const instructions = [
+      ...context.instructions.map(({ path, rule, parent }) => ({ path, isRule: rule && !parent })),
+      ...otherInstructions(context).map((path) => ({ path, isRule: /[/\\]rules(?:[/\\]|\.md$)/.test(path) })),
+    ];
+    const rootOf = (path: string): string | undefined =>
+      paths.contains(root, path) && !paths.contains(config.dir, path) ? root : undefined;
+    const own = [
+      ...addMemory(context.memory, { context, root: projectRoot }),
+      ...context.subagents.flatMap(({ memory }) => addMemory(memory, { context, root: rootOf(memory.dir) })),
+      ...instructions.flatMap(({ path, isRule }) =>
+        add(files.realPath(path), {
+          context,
+          root: rootOf(path),
+          path,
+          kind: isRule ? 'rule' : 'instructions',
+          names: isRule ? paths.basename(path).replace(/\.md$/, '') : '',
+        }),
+      ),
+    ];
+    byStart.set(start, new Set(own));
+    yield;
+  }
+  const covered = new Set([...sources.values()].map(({ memory }) => memory?.dir));
+  for (const { dir, root, memory } of projects) {
+    if (!covered.has(dir))
+      byStart.set(root ?? dir, new Set([...(byStart.get(root ?? dir) ?? []), ...addMemory(memory(), { root })]));
+    yield;
+  }
+  const watched = new Set(projects.map(({ dir }) => dir));
+  const others = [...sources.values()].filter(
+    ({ memory, note }) => !watched.has(memory?.dir ?? '') || note?.type === 'link',
+  );
+  return { sources, byStart, unwatched: others.map(({ path }) => path) };
+}

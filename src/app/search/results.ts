@@ -1,0 +1,98 @@
+import { displayPath } from '../../core/model/locations';
+import { NOTE_TYPES, readNote, writtenAt } from '../../core/model/notes';
+import type { World } from '../../core/model/world';
+import { parseQuery } from '../../core/search/query';
+import { type Hit, search } from '../../core/search/search';
+import { snippetAt } from '../../core/search/snippet';
+import type { WordIndex } from '../../core/search/wordIndex';
+import { Lines } from '../../core/text/spans';
+import { atOnce } from '../../host/steps';
+import type { SearchReport, SearchRequest, SearchResult } from '../../protocol/search';
+import { lookOnce } from '../lens';
+import { type Corpus, gather, SEARCHED_FOLDERS, type Source } from './corpus';
+
+/** For a command that runs once. With a project, only that one's files are read. */
+export function searchOnce(start: string, request: SearchRequest): SearchReport {
+  const { project } = request;
+  const snapshot = lookOnce(undefined, SEARCHED_FOLDERS, project ? [project] : []);
+  // A project that is gone may have left its memory behind.
+  const isGone =
+    !!project && !snapshot.world.files.stat(project) && snapshot.allMemory().some(({ root }) => root === project);
+  const from = project && !isGone ? snapshot.requireFolder(project) : start;
+  return searchIn(snapshot.world, atOnce(gather(snapshot, [from], !project || isGone)), request);
+}
+
+export function searchIn(world: World, corpus: Corpus, request: SearchRequest, whole?: WordIndex): SearchReport {
+  const { project, types = [], since, until, limit } = request;
+  const own = project === undefined ? undefined : (corpus.byStart.get(project) ?? new Set());
+  const wanted = types.map((type) => type.toLowerCase());
+  const accepts = (source: Source): boolean => {
+    if (own && !own.has(source.path)) return false;
+    if (wanted.length > 0 && !wanted.includes(source.kind) && !wanted.includes(aboutFile(world, source).type ?? ''))
+      return false;
+    if (since === undefined && until === undefined) return true;
+    const { time } = aboutFile(world, source);
+    return time >= (since ?? -Infinity) && time <= (until ?? Infinity);
+  };
+  const hits = search(corpus.sources, parseQuery(request.query), { limit, accepts, whole });
+  const results = hits.map((hit) => resultOf(world, hit));
+  const places = results.map(({ path, line }) => `${line} ${path}`);
+  return {
+    results: results.filter((_, at) => places.indexOf(places[at] ?? '') === at),
+    files: own?.size ?? corpus.sources.size,
+  };
+}
+
+/** Front matter is parsed only for the files that rank, since parsing all of it takes longer than the search. */
+function aboutFile(world: World, { path, note }: Source): { type?: string; time: number } {
+  if (!note) return { time: world.files.stat(path)?.modified ?? 0 };
+  const read = readNote(world, note);
+  return {
+    type: read.type ?? NOTE_TYPES.find((type) => new RegExp(`^${type}[_-]`).test(note.name)),
+    time: writtenAt(world, read),
+  };
+}
+
+function resultOf(world: World, { document: source, offset }: Hit<Source>): SearchResult {
+  const { paths } = world;
+  const { path, text, kind, root, memory } = source;
+  const { type, time } = aboutFile(world, source);
+  const line = new Lines(text.slice(0, offset + 1)).position(offset).line;
+  const loads = loadsOf(source, offset, line);
+  const isProjects = memory?.owner === 'main';
+  return {
+    path,
+    line: line + 1,
+    snippet: snippetAt(text, offset),
+    name: memory
+      ? paths.relative(isProjects ? memory.dir : paths.dirname(memory.dir), path)
+      : displayPath(world, path, root),
+    project: root ?? null,
+    projectName: root
+      ? paths.basename(root)
+      : isProjects
+        ? paths.basename(paths.dirname(memory.dir))
+        : 'your own files',
+    kind,
+    type: type ?? null,
+    modified: new Date(time).toISOString(),
+    loads,
+    loadsAtStart: loads === 'start',
+  };
+}
+
+function loadsOf({ path, kind, context, memory, root }: Source, offset: number, line: number): SearchResult['loads'] {
+  const as = context?.loadedAs(path);
+  const file = context?.instructions.find((other) => other.path === as);
+  const index = kind === 'index' && !file ? memory?.index : undefined;
+  const { removed = [] } = file?.body ?? index?.body ?? {};
+  if (removed.some(({ start, end }) => offset >= start && offset < end)) return 'never';
+  if (file) return context?.launch.some((other) => other.path === as) ? 'start' : 'on demand';
+  // Memory that no start leads to has been left behind, unless its project is merely unknown.
+  if (!memory || context?.autoMemory.offBy || (!context && root)) return 'never';
+  if (!index) return 'on demand';
+  const cut = index.cut?.range.start;
+  if (cut && (line > cut.line || (line === cut.line && offset >= new Lines(index.content.text).offset(cut))))
+    return 'cut';
+  return memory.owner === 'subagent' ? 'on demand' : !context || as ? 'start' : 'never';
+}

@@ -1,0 +1,66 @@
+import { resolve } from 'node:path';
+import { type Command, Option } from 'commander';
+import { type ChangeOptions, change, changeCommand } from './change';
+
+/** Loaded only when one of them runs, since the writer would slow every other command's start. */
+const actions = (): Promise<typeof import('./historyActions')> => import('./historyActions');
+
+export interface HistoryOptions {
+  readonly all?: boolean;
+  readonly new?: boolean;
+  readonly json?: boolean;
+}
+
+export interface PurgeOptions extends Pick<ChangeOptions, 'json' | 'write'> {
+  readonly secret?: string;
+  readonly secrets?: boolean;
+}
+
+export function addHistoryCommands(program: Command): void {
+  program
+    .command('history')
+    .description('record what others have changed, and list every change, newest first')
+    .argument('[dir]', 'the folder that Claude Code starts in (default: ".")')
+    .option('--all', 'those of every project')
+    .option('--new', 'only what others have changed, and you have neither kept nor undone')
+    .option('--json', 'print JSON')
+    .action(async (dir: string | undefined, options: HistoryOptions) => (await actions()).history(dir, options));
+
+  program
+    .command('show')
+    .description('show a change as a diff')
+    .argument('<id>', 'from `memlens history`')
+    .option('--json', 'print JSON, with both texts of each file')
+    .action(async (id: string, options: HistoryOptions) => (await actions()).show(id, options));
+
+  program
+    .command('keep')
+    .description('mark changes as looked at, so that they are no longer new')
+    .argument('[ids...]', 'from `memlens history`')
+    .option('--all', 'every new change that the history has')
+    .option('--json', 'print JSON')
+    .action(async (ids: string[], options: HistoryOptions) => (await actions()).keepChanges(ids, options));
+
+  changeCommand(program, 'undo', 'take a change back, keeping what was written since')
+    .argument('[id]', 'from `memlens history`; the latest change that Memory Lens made by default')
+    .action((id: string | undefined, options: ChangeOptions) => change({ op: 'undo', id }, options));
+
+  changeCommand(program, 'versions', "list a file's versions, or restore one")
+    .argument('<file>', 'which may have been deleted')
+    .option('--restore <version>', 'give the file the whole text of this version')
+    .action(async (file: string, options: ChangeOptions & { restore?: string }) => {
+      const path = resolve(file);
+      if (options.restore === undefined) return (await actions()).versions(path, options);
+      return change({ op: 'restoreVersion', path, version: options.restore }, options);
+    });
+
+  program
+    .command('purge')
+    .description("remove a file's versions, or a secret, from the history for good")
+    .argument('[file]')
+    .addOption(new Option('--secret <text>', 'remove this text from every version; - reads it from standard input'))
+    .addOption(new Option('--secrets', 'remove every secret that is recognised').conflicts('secret'))
+    .option('--write', 'purge; without this it is only described')
+    .option('--json', 'print JSON')
+    .action(async (file: string | undefined, options: PurgeOptions) => (await actions()).purgeHistory(file, options));
+}

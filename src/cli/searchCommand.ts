@@ -1,0 +1,72 @@
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError } from 'commander';
+import { NOTE_TYPES } from '../protocol/changes';
+import { FILE_KINDS, LOADS, type SearchReport } from '../protocol/search';
+import { collect } from './change';
+import { colors, printable, shortPath, toJson } from './terminal';
+
+const MAX_LIMIT = 1000;
+const DAY_MILLISECONDS = 86_400_000;
+
+interface SearchOptions {
+  readonly project?: string;
+  readonly type?: string[];
+  readonly since?: number;
+  readonly until?: number;
+  readonly limit: number;
+  readonly json?: boolean;
+}
+
+export function addSearchCommand(program: Command): void {
+  program
+    .command('search')
+    .description('search the notes, indexes, instructions and rules of every project')
+    .argument('<query...>', 'words, a question, an identifier or a "quoted phrase"')
+    .option('--project <dir>', 'only what this project has or loads', (dir) => resolve(dir))
+    .option(
+      '--type <type>',
+      `${[...FILE_KINDS, ...NOTE_TYPES].join(', ')} or a note type of your own; repeat for more`,
+      collect,
+    )
+    .option('--since <date>', 'last written on or after a date, such as 2026-03-01, or 7d for a week ago', (date) =>
+      timeOf(date, 'T00:00'),
+    )
+    .option('--until <date>', 'last written on or before a date', (date) => timeOf(date, 'T23:59:59.999'))
+    .option('--limit <n>', 'the most results to give', limitOf, 10)
+    .option('--json', 'print JSON')
+    .action(async (words: string[], { json, type: types, ...options }: SearchOptions) => {
+      const { searchOnce } = await import('../app/search/results');
+      const query = words.join(' ');
+      const report = searchOnce(resolve('.'), { ...options, types, query });
+      console.log(json ? toJson(report) : searchText(query, report));
+    });
+}
+
+function searchText(query: string, { results, files }: SearchReport): string {
+  if (results.length === 0) return `No match for ${printable(query)} in ${files} file${files === 1 ? '' : 's'}.`;
+  return results
+    .map(({ path, line, snippet, projectName, kind, type, loads }) => {
+      const about = [projectName, type ? `${type} ${kind}` : kind, LOADS[loads]].join(' · ');
+      return `${colors.bold(printable(`${shortPath(path)}:${line}`))}\n  ${printable(snippet)}\n  ${colors.dim(printable(about))}`;
+    })
+    .join('\n\n');
+}
+
+/** A date is in the local time. */
+function timeOf(date: string, clock: string): number {
+  const days = /^(\d+)d$/.exec(date)?.[1];
+  const time = days
+    ? Date.now() - Number(days) * DAY_MILLISECONDS
+    : /^\d{4}-\d\d-\d\d$/.test(date)
+      ? Date.parse(date + clock)
+      : Number.NaN;
+  if (Number.isNaN(time))
+    throw new InvalidArgumentError('Give a date such as 2026-03-01, or a number of days such as 7d.');
+  return time;
+}
+
+function limitOf(text: string): number {
+  const limit = Number(text);
+  if (Number.isInteger(limit) && limit >= 1 && limit <= MAX_LIMIT) return limit;
+  throw new InvalidArgumentError(`Give a whole number from 1 to ${MAX_LIMIT}.`);
+}

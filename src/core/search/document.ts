@@ -1,0 +1,41 @@
+import { findHeader } from '../text/frontMatter';
+
+/** What is ranked of a file. */
+export interface Document {
+  readonly path: string;
+  readonly text: string;
+  /** What it is called elsewhere: its file name, and its entry in the index. */
+  readonly names: string;
+}
+
+/** Keys, and what Claude Code stamps on every note. */
+const BOOKKEEPING = /^[ \t]*(?:(?:type|node_type|originSessionId|modified):.*|[\w-]+:)/gm;
+
+/** The front matter's own words, at their offsets, and where the body starts. */
+export function headerOf(text: string): string {
+  const end = findHeader(text)?.yaml.end ?? 0;
+  return text.slice(0, end).replace(BOOKKEEPING, (key) => ' '.repeat(key.length));
+}
+
+/** The `name` of a note only repeats its file name, so it makes a poor passage. */
+export function isOnNameLine(text: string, offset: number): boolean {
+  return offset < (findHeader(text)?.yaml.end ?? 0) && text.startsWith('name:', text.lastIndexOf('\n', offset) + 1);
+}
+
+/** Where to show a file that matches by name alone: its description, or else its first words. */
+export function openingOf(text: string): number {
+  const { yaml, removed } = findHeader(text) ?? {};
+  const description = text.slice(0, yaml?.end ?? 0).search(/^description:/m);
+  return description >= 0 ? description : (removed?.end ?? Math.max(0, text.search(/\S/)));
+}
+
+/** The lines of an index, by the name of the note that each is about. */
+export function entriesByNote(index: string): Map<string, string> {
+  const entries = new Map<string, string>();
+  for (const line of index.split('\n')) {
+    const [first, second] = line.length > 2000 ? [] : (line.match(/\]\((?:\.\/)?[^()\s]+\.md\)/g) ?? []);
+    // What a line with several links says of which note cannot be told.
+    if (first && !second) entries.set(first.replace(/^\]\((?:\.\/)?|\)$/g, ''), line.replace(first, ']'));
+  }
+  return entries;
+}

@@ -1,0 +1,50 @@
+import { Refusal } from '../refusal';
+import { cuesFor, isUnspaced, termsIn } from './terms';
+
+const MAX_QUERY_UNITS = 1000;
+const QUOTED = /["“”„]([^"“”„]*)(?:["“”„]|$)|「([^」]*)」/g;
+/** Such as `retry_policy`, `db.pool.max`, `--no-verify` or `src/api`. */
+const COMPOUND = /[\w$@-]*\w[-_./:]+\w[\w./:-]*\w|--\w{2,}|\b[a-z]+[A-Z]\w+/g;
+
+export interface Query {
+  /** In order, each once. */
+  readonly terms: readonly string[];
+  readonly cues: RegExp;
+  /** A hit has each of these. */
+  readonly phrases: readonly RegExp[];
+  /** A passage is better for having one of these as it was typed. */
+  readonly compounds: readonly RegExp[];
+  /** The last term may be only the start of a word. */
+  readonly unfinished: boolean;
+}
+
+export function parseQuery(text: string): Query {
+  if (text.length > MAX_QUERY_UNITS)
+    throw new Refusal(
+      'bad-input',
+      `A query has at most ${MAX_QUERY_UNITS} characters, and this one has ${text.length}.`,
+    );
+  const quoted = [...text.matchAll(QUOTED)].map((match) => (match[1] ?? match[2] ?? '').trim()).filter(Boolean);
+  const all = [...new Set(termsIn(text))];
+  // One ideograph is in no pair of its own, and stop words or marks are in no index, so they are sought as they are.
+  const terms = all.filter((term) => term.length > 1 || !isUnspaced(term));
+  const literal =
+    terms.length > 0 || quoted.length > 0 ? [] : all.length > 0 ? all : [text.replace(/["“”„]/g, '').trim()];
+  return {
+    terms,
+    cues: cuesFor(terms),
+    phrases: [...quoted, ...literal].filter(Boolean).map(phrasePattern),
+    compounds: [...new Set(text.match(COMPOUND))].map(phrasePattern),
+    unfinished: /[\p{L}\p{N}]$/u.test(text),
+  };
+}
+
+/** Letter case, line breaks and Markdown's emphasis do not part a phrase. */
+function phrasePattern(phrase: string): RegExp {
+  const words = phrase.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const [opens, closes] = [/^\w/, /\w$/].map((edge) => edge.test(phrase));
+  return new RegExp(
+    `${opens ? '(?<![a-z\\d])' : ''}${words.join('[*_`]{0,3}\\s[\\s>*_`]{0,40}')}${closes ? '(?![a-z\\d])' : ''}`,
+    'gi',
+  );
+}

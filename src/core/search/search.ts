@@ -1,0 +1,50 @@
+import { type Document, openingOf } from './document';
+import { passageFinder } from './passages';
+import type { Query } from './query';
+import { type Scored, WordIndex } from './wordIndex';
+
+export interface Hit<D extends Document> {
+  readonly document: D;
+  readonly offset: number;
+  readonly score: number;
+}
+
+/** The best files by BM25 are read again for their passages. */
+const MIN_REREAD = 30;
+const MAX_PASSAGES = 3;
+const PASSAGE_WEIGHT = 1.5;
+const FURTHER_SHARE = 0.6;
+const FURTHER_WEIGHT = 0.5;
+
+/** Best first. `whole` holds every word of `documents`; without it, an index is built for this query alone. */
+export function search<D extends Document>(
+  documents: ReadonlyMap<string, D>,
+  query: Query,
+  { limit, accepts, whole }: { limit: number; accepts(document: D): boolean; whole?: WordIndex },
+): Hit<D>[] {
+  if (query.terms.length + query.phrases.length === 0) return [];
+  const index = whole ?? new WordIndex(query.cues);
+  if (!whole) for (const _ of index.update([...documents.values()]));
+  const ranked: Iterable<Scored> =
+    query.terms.length > 0 ? index.ranked(query) : [...documents.values()].map((document) => ({ document, score: 0 }));
+  const passagesIn = passageFinder(index, query);
+
+  const hits: Hit<D>[] = [];
+  let read = 0;
+  for (const {
+    document: { path },
+    score,
+  } of ranked) {
+    const document = documents.get(path);
+    if (!document || query.phrases.some((phrase) => document.text.search(phrase) < 0) || !accepts(document)) continue;
+    const [best = { offset: openingOf(document.text), score: 0 }, ...others] = passagesIn(document.text, MAX_PASSAGES);
+    const total = score + PASSAGE_WEIGHT * best.score;
+    hits.push({ document, offset: best.offset, score: total });
+    // Another passage of the same file is a hit too if it has most of what the best has, but other files come first.
+    for (const { offset, score: own } of others)
+      if (own >= best.score * FURTHER_SHARE)
+        hits.push({ document, offset, score: (total * FURTHER_WEIGHT * own) / best.score });
+    if (++read >= Math.max(MIN_REREAD, limit)) break;
+  }
+  return hits.sort((a, b) => b.score - a.score).slice(0, limit);
+}

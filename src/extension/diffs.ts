@@ -1,0 +1,64 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { type FileText, withOrigins } from '../protocol/changes';
+import { Owner } from './disposables';
+
+/** Read-only texts from the server, in the diff editor. Only those of the latest diff are kept. */
+export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
+  private texts = new Map<string, string>();
+  private count = 0;
+
+  constructor(private readonly scheme: string) {
+    super();
+    this.own(vscode.workspace.registerTextDocumentContentProvider(scheme, this));
+  }
+
+  provideTextDocumentContent({ query }: vscode.Uri): string {
+    return this.texts.get(query) ?? 'This text is no longer at hand. Open it again.';
+  }
+
+  uriOf(path: string, text: string | null, binary?: boolean): vscode.Uri {
+    const query = String(++this.count);
+    this.texts.set(
+      query,
+      binary && text ? 'This file is not UTF-8 text, so it is not shown.' : (text ?? '').replace(/^\uFEFF/, ''),
+    );
+    return vscode.Uri.file(path).with({ scheme: this.scheme, query });
+  }
+
+  /** `fragment` goes into each address, where a command of the editor's title bar finds it. */
+  async show(title: string, changes: readonly FileText[], { stays = false, fragment = '' } = {}): Promise<void> {
+    this.texts = new Map();
+    const uriOf = (path: string, text: string | null, binary?: boolean): vscode.Uri =>
+      this.uriOf(path, text, binary).with({ fragment });
+    const pairs = withOrigins(changes).map(({ change: { path, after, binary }, origin }) => ({
+      path,
+      left: origin.before === null ? undefined : uriOf(origin.path, origin.before, binary),
+      right: after === null ? undefined : uriOf(path, after, binary),
+    }));
+    const [only] = pairs;
+    const { executeCommand } = vscode.commands;
+    if (only && pairs.length === 1) {
+      const { path, left = uriOf(path, null), right = uriOf(path, null) } = only;
+      const named = title.includes(basename(path)) ? title : `${title} (${basename(path)})`;
+      await executeCommand('vscode.diff', left, right, named, { preview: !stays });
+    } else {
+      await executeCommand(
+        'vscode.changes',
+        title,
+        pairs.map(({ left, right }) => [right ?? left, left, right]),
+      );
+      // Otherwise the next click on a file would replace it.
+      if (stays) await executeCommand('workbench.action.keepEditor');
+    }
+  }
+
+  /** Closes the diffs of one file each whose fragment is one of these, or all of them. */
+  async close(fragments?: readonly string[]): Promise<void> {
+    const isOurs = ({ input }: vscode.Tab): boolean =>
+      input instanceof vscode.TabInputTextDiff &&
+      input.modified.scheme === this.scheme &&
+      (fragments?.includes(input.modified.fragment) ?? true);
+    await vscode.window.tabGroups.close(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isOurs)));
+  }
+}

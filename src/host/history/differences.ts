@@ -1,0 +1,88 @@
+import * as fs from 'node:fs';
+import { join } from 'node:path';
+import { type Content, MAX_FILE_BYTES } from '../../core/model/world';
+import { attempt, contentOf, isSettled, signatureOf } from '../disk';
+import type { Steps } from '../steps';
+import type { KnownFile } from './formats';
+import type { Expected } from './seen';
+import type { Texts } from './texts';
+
+/** A file that is not as the history expects. Texts are as they are stored: in Base64 if `binary`. */
+export interface Difference {
+  readonly path: string;
+  readonly folder: Expected;
+  readonly was?: KnownFile & { readonly stored: string };
+  readonly is?: KnownFile & { readonly stored: string };
+  /** It is newly seen, and may have been there all along. */
+  readonly starting: boolean;
+}
+
+/** By stat alone. */
+export function looksUnchanged({ folder, files, sighted }: Expected): boolean {
+  const signatureAt = (name: string): string | undefined => {
+    const stats = attempt(() => fs.lstatSync(join(folder, name), { throwIfNoEntry: false }));
+    return typeof stats === 'object' ? signatureOf(stats) : undefined;
+  };
+  return (
+    [...files].every(([name, { signature }]) => signature && signature === signatureAt(name)) &&
+    [...sighted.keys()].every((name) => files.has(name))
+  );
+}
+
+/** Compares a folder with the disk, and leaves it as the disk is. Each text that is found is stored. */
+export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap<string, number>): Steps<Difference[]> {
+  const differences: Difference[] = [];
+  // A link that has taken a folder's place leads to other files, which are followed under their own paths if at all.
+  const real = attempt(() => ({ path: fs.realpathSync.native(folder.folder) }));
+  const isGone = typeof real === 'string' ? real === 'missing' : real.path !== folder.folder;
+  for (const name of new Set([...folder.files.keys(), ...folder.sighted.keys()])) {
+    yield;
+    const path = join(folder.folder, name);
+    const [known, sighting] = [folder.files.get(name), folder.sighted.get(name)];
+    const stats = isGone ? 'missing' : attempt(() => fs.lstatSync(path));
+    const before = (): Difference['was'] => {
+      const stored = known?.text ? texts.get(known.text) : undefined;
+      return known && stored !== undefined ? { ...known, stored } : undefined;
+    };
+    if (typeof stats === 'string' ? stats === 'missing' : !stats.isFile()) {
+      const was = before();
+      if (was) differences.push({ path, folder, was, starting: false });
+      folder.files.delete(name);
+    }
+    if (typeof stats === 'string' || !stats.isFile() || known?.signature === signatureOf(stats)) continue;
+
+    const content = attempt(() => contentOf(path, MAX_FILE_BYTES));
+    const marks = {
+      signature: isSettled(stats, Date.now()) ? signatureOf(stats) : undefined,
+      importedFrom: sighting ? sighting.importedFrom : known?.importedFrom,
+    };
+    if (typeof content === 'string') {
+      folder.files.set(name, { text: null, ...known, ...marks });
+      continue;
+    }
+    const stored = content.base64 ?? content.text;
+    const is = {
+      text: texts.copy(stored),
+      binary: binaryOf(content),
+      mode: stats.mode & 0o7777,
+      modified: stats.mtimeMs,
+      ...marks,
+    };
+    folder.files.set(name, is);
+    const was = known?.text === is.text ? undefined : before();
+    if (known?.text === is.text || (was && bytesOf(was).equals(bytesOf({ ...is, stored })))) continue;
+    const isNew =
+      !known && sighting && !sighting.importedFrom && stats.ctimeMs >= (firstLooks.get(sighting.place) ?? Infinity);
+    // A text that is lost leaves nothing to compare with, and is no reason to call its file new.
+    if (was || !known) differences.push({ path, folder, was, is: { ...is, stored }, starting: !was && !isNew });
+  }
+  return differences;
+}
+
+export function bytesOf({ stored, binary }: { stored: string; binary?: boolean }): Buffer {
+  return Buffer.from(stored, binary ? 'base64' : 'utf8');
+}
+
+function binaryOf({ validUtf8 }: Content): true | undefined {
+  return validUtf8 ? undefined : true;
+}

@@ -1,0 +1,83 @@
+import * as v from 'valibot';
+
+export const FORMAT = 1;
+export const OURS = 'memlens';
+
+const Hash = v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
+const Time = v.pipe(v.string(), v.isoTimestamp());
+
+/** What it takes to restore a file. A binary file's text is in Base64. */
+const restorable = { binary: v.optional(v.boolean()), mode: v.optional(v.number()), modified: v.optional(v.number()) };
+
+const RecordedFile = v.object({
+  path: v.string(),
+  before: v.nullable(Hash),
+  after: v.nullable(Hash),
+  source: v.optional(v.string()),
+  moved: v.optional(v.boolean()),
+  /** Of the file as it was before. */
+  ...restorable,
+  /** The file's own time after an outside change. */
+  written: v.optional(v.number()),
+});
+
+export const Entry = v.object({
+  format: v.literal(FORMAT),
+  id: v.pipe(v.string(), v.regex(/^\d+$/)),
+  /** When it was recorded. */
+  time: Time,
+  author: v.string(),
+  title: v.string(),
+  undoes: v.optional(v.string()),
+  files: v.array(RecordedFile),
+  /** Those that the change made. */
+  folders: v.array(v.string()),
+  /** For an outside change, the last time that is known to be before it. */
+  since: v.optional(v.number()),
+  claude: v.optional(
+    v.object({
+      shownBy: v.picklist(['transcript', 'front matter']),
+      time: Time,
+      conversation: v.optional(v.string()),
+      shared: v.optional(v.boolean()),
+    }),
+  ),
+  alerts: v.optional(v.array(v.string())),
+  kept: v.optional(v.boolean()),
+  /** A purge has taken some of its files. */
+  partial: v.optional(v.boolean()),
+});
+
+const KnownFile = v.object({
+  /** Null if it has never been readable. */
+  text: v.nullable(Hash),
+  ...restorable,
+  /** Of its stat, once that is old enough to tell a later write by. */
+  signature: v.optional(v.string()),
+  /** The start folder from which an import leads to it. */
+  importedFrom: v.optional(v.string()),
+});
+
+/** The files of one folder as they were last seen. Changes after `upTo` are not in it yet. */
+export const SeenFolder = v.object({
+  format: v.literal(FORMAT),
+  folder: v.string(),
+  time: v.number(),
+  upTo: v.number(),
+  /** The memory folder that it is, or is in. */
+  memory: v.optional(v.object({ dir: v.string(), owner: v.picklist(['main', 'subagent']) })),
+  files: v.array(v.object({ name: v.string(), ...KnownFile.entries })),
+});
+
+/** When each place was first looked at. A file that is older than that belongs to the starting state. */
+export const FirstLooks = v.object({ format: v.literal(FORMAT), places: v.record(v.string(), v.number()) });
+
+/** The transcripts have had their say on the author of every change up to this one. */
+export const Authors = v.object({ format: v.literal(FORMAT), upTo: v.number() });
+
+export type Authors = v.InferOutput<typeof Authors>;
+export type Entry = v.InferOutput<typeof Entry>;
+export type RecordedFile = v.InferOutput<typeof RecordedFile>;
+export type KnownFile = v.InferOutput<typeof KnownFile>;
+export type SeenFolder = v.InferOutput<typeof SeenFolder>;
+export type FirstLooks = v.InferOutput<typeof FirstLooks>;

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import type { Difference } from './differences';
+
+/** More changes than this to one folder at once are a checkout or a copy, and count as one. */
+const MAX_SINGLE_CHANGES = 100;
+
+/** What was, as far as can be told, one act. */
+export interface Act {
+  readonly differences: readonly Difference[];
+  /** Each new file that has a vanished one's very text, with that one. */
+  readonly moves: ReadonlyMap<Difference, Difference>;
+  /** It is gone, with all its files. */
+  readonly goneFolder?: string;
+}
+
+/** Oldest first. A file is an act of its own, so that it can be taken back alone. */
+export function actsIn(found: readonly Difference[]): Act[] {
+  const moves = movesIn(found);
+  const sources = new Set(moves.values());
+  const acts = new Map<string, Difference[]>();
+  const changes = found.filter((one) => (!one.starting || moves.has(one)) && !sources.has(one));
+  const sizes = new Map<string, number>();
+  for (const one of changes) sizes.set(areaOf(one), (sizes.get(areaOf(one)) ?? 0) + 1);
+  const goneFolders = new Map(found.map(({ folder: { folder } }) => [folder, '']));
+  for (const folder of goneFolders.keys()) goneFolders.set(folder, topGone(folder));
+  const goneWith = (one: Difference): string => goneFolders.get((moves.get(one) ?? one).folder.folder) ?? '';
+
+  for (const one of changes) {
+    const key = goneWith(one) || ((sizes.get(areaOf(one)) ?? 0) > MAX_SINGLE_CHANGES ? areaOf(one) : one.path);
+    const own = acts.get(key) ?? [];
+    own.push(one, ...[moves.get(one) ?? []].flat());
+    acts.set(key, own);
+  }
+  const timeOf = ({ differences }: Act): number => differences[0]?.is?.modified ?? Number.MAX_SAFE_INTEGER;
+  return [...acts]
+    .map(([key, differences]) => ({
+      differences,
+      moves,
+      goneFolder: differences.some((one) => goneWith(one) === key) ? key : undefined,
+    }))
+    .sort((a, b) => timeOf(a) - timeOf(b));
+}
+
+function movesIn(found: readonly Difference[]): Map<Difference, Difference> {
+  const gone = new Map(found.flatMap((one) => (!one.is && one.was?.stored.trim() ? [[one.was.text, one]] : [])));
+  const moves = new Map<Difference, Difference>();
+  for (const one of found) {
+    // An imported file was there before, and undoing a move to it would delete it.
+    const source = one.is && !one.was && !one.is.importedFrom ? gone.get(one.is.text) : undefined;
+    // A file of the starting state is a move only if a whole folder has gone: a renamed file would be new.
+    if (!source || (one.starting && existsSync(source.folder.folder))) continue;
+    moves.set(one, source);
+    gone.delete(one.is?.text ?? null);
+  }
+  return moves;
+}
+
+function areaOf({ folder }: Difference): string {
+  return folder.memory?.dir ?? folder.folder;
+}
+
+/** The outermost folder around this one that is missing, or nothing if this one is there. */
+function topGone(folder: string): string {
+  if (existsSync(folder)) return '';
+  return (dirname(folder) !== folder && topGone(dirname(folder))) || folder;
+}

@@ -1,0 +1,62 @@
+import type { Entry } from './formats';
+import type { Journal } from './journal';
+import { Lock } from './lock';
+import { settleSeen } from './seen';
+import { type Change, listChanges } from './undo';
+
+export interface Bounds {
+  readonly days: number;
+  readonly changes: number;
+  /** Of the texts that changes name. */
+  readonly bytes: number;
+}
+
+export const BOUNDS: Bounds = { days: 180, changes: 5000, bytes: 200_000_000 };
+
+/** A process that does not compare everything still prunes after this many changes. */
+export const PRUNE_EVERY = 100;
+
+const DAY_MILLISECONDS = 86_400_000;
+
+/** Drops the oldest changes that are past a bound, but never one that has the last copy of a deleted file. */
+export async function prune(journal: Journal, bounds = BOUNDS): Promise<void> {
+  if (surplus(journal, bounds).length === 0) return;
+  await Lock.hold(journal, async (lock) => {
+    // The writer needs its entries as they are until it has finished with them.
+    if (journal.entries('pending').length > 0) return;
+    settleSeen(journal);
+    for (const entry of surplus(journal, bounds)) {
+      await lock.check();
+      journal.forget(entry);
+    }
+    journal.collect();
+  });
+}
+
+function surplus(journal: Journal, { days, changes, bytes }: Bounds): Entry[] {
+  const all = listChanges(journal);
+  const lastCopies = withLastCopies(journal, all);
+  const counted = new Set<string | null>([null]);
+  let [total, kept] = [0, 0];
+  return all.filter((change) => {
+    if (lastCopies.has(change)) return false;
+    for (const hash of change.files.flatMap(({ before, after }) => [before, after])) {
+      if (hash !== null && !counted.has(hash)) total += journal.texts.size(hash);
+      counted.add(hash);
+    }
+    return ++kept > changes || total > bytes || Date.now() - Date.parse(change.time) > days * DAY_MILLISECONDS;
+  });
+}
+
+/** For each text that was deleted or blanked, and not by a move or a change that was undone, its newest change. */
+function withLastCopies(journal: Journal, changes: readonly Change[]): Set<Change> {
+  const isBlank = (hash: string | null): boolean =>
+    hash === null || (journal.texts.size(hash) < 16 && journal.texts.get(hash)?.trim() === '');
+  const holders = new Map<string, Change>();
+  for (const change of changes.toReversed()) {
+    const moved = new Set(change.files.flatMap(({ moved, source }) => (moved ? source : [])));
+    for (const { path, before, after } of change.undone ? [] : change.files)
+      if (before !== null && !moved.has(path) && isBlank(after)) holders.set(`${before} ${path}`, change);
+  }
+  return new Set(holders.values());
+}

@@ -1,0 +1,48 @@
+import { readSync } from 'node:fs';
+import { parseJson } from '../../core/transcripts/rows';
+import { attempt, withFile } from '../disk';
+
+const CHUNK_BYTES = 1024 * 1024;
+/** A longer row holds a pasted file or image, and is passed over. */
+const MAX_ROW_BYTES = 16 * CHUNK_BYTES;
+const NEWLINE = 10;
+
+let chunk: Buffer | undefined;
+
+/** Reads a transcript that is still being written, a chunk at a time, and goes on from where it stopped. */
+export class Tail {
+  offset = 0;
+  private inLongRow = false;
+
+  constructor(private readonly path: string) {}
+
+  /** The next whole lines, which are valid until any tail reads again. Undefined at the end. */
+  next(): Buffer[] | undefined {
+    chunk ??= Buffer.allocUnsafeSlow(CHUNK_BYTES);
+    let bytes = this.read(chunk);
+    if (bytes.length === CHUNK_BYTES && !this.inLongRow && !bytes.includes(NEWLINE))
+      bytes = this.read(Buffer.allocUnsafeSlow(MAX_ROW_BYTES));
+    const lines: Buffer[] = [];
+    let start = 0;
+    for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
+      if (!this.inLongRow) lines.push(bytes.subarray(start, end));
+      [start, this.inLongRow] = [end + 1, false];
+    }
+    if (start === 0) {
+      this.inLongRow ||= bytes.length === MAX_ROW_BYTES;
+      // A last line without a line end is whole if it parses. Otherwise it is read again once it has grown.
+      if (!this.inLongRow && parseJson(bytes.toString().trim()) === undefined) return undefined;
+      if (!this.inLongRow) lines.push(bytes);
+      start = bytes.length;
+    }
+    this.offset += start;
+    return start === 0 ? undefined : lines;
+  }
+
+  private read(buffer: Buffer): Buffer {
+    const length = attempt(() =>
+      withFile(this.path, (descriptor) => readSync(descriptor, buffer, 0, buffer.length, this.offset)),
+    );
+    return buffer.subarray(0, typeof length === 'string' ? 0 : length);
+  }
+}
