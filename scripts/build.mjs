@@ -70,7 +70,11 @@ try {
   const { home, project } = writeDemo(scratch);
   mkdirSync(join(project, '.memlens'));
   writeFileSync(join(project, '.memlens', 'rules.md'), '- One.\n- Two.\n  - paths: src/**\n');
-  for (const args of [['context'], ['rules', 'sync', '--write', '--tools', 'claude-code,codex,cursor,copilot']]) {
+  for (const args of [
+    ['context'],
+    ['search', 'deploy', 'tests'],
+    ['rules', 'sync', '--write', '--tools', 'claude-code,codex,cursor,copilot'],
+  ]) {
     execFileSync(process.execPath, ['-e', 'require(process.argv[1]).runAndCache()', cli, ...args], {
       cwd: project,
       env: { HOME: home, USERPROFILE: home },

@@ -5,8 +5,9 @@ const { readFileSync, writeFileSync } = require('node:fs');
 const { Script } = require('node:vm');
 
 const bundle = `${__dirname}/cli.js`;
-// A larger cache takes longer to load, so the rule commands, which run much other code, have their own.
-const cache = `${__dirname}/cli.${process.argv[2] === 'rules' ? 'rules.' : ''}cache`;
+// A larger cache takes longer to load, so commands that run much other code have their own.
+const [, , command] = process.argv;
+const cache = `${__dirname}/cli.${['rules', 'search'].includes(command) ? `${command}.` : ''}cache`;
 
 function run(cachedData) {
   const script = new Script(readFileSync(bundle, 'utf8'), { filename: bundle, cachedData });

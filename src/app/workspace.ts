@@ -38,7 +38,7 @@ export interface WorkspaceEvents {
 export class Workspace {
   private readonly lens = new Lens();
   readonly history: LiveHistory;
-  readonly search = new LiveSearch(this);
+  readonly search: LiveSearch = new LiveSearch(this);
   private readonly watcher: Watcher;
   private readonly transcripts: LiveTranscripts;
   private readonly buffers = new Buffers();
@@ -122,7 +122,7 @@ export class Workspace {
       this.filesSettling ??= setTimeout(() => this.diskChanged(), FILES_SETTLE_MILLISECONDS);
   }
 
-  /** After a write of our own, which the next question must already see. */
+  /** After a write that the watcher may not have told of, which the next question must already see. */
   written(): void {
     this.git.doubt();
     this.lookAgain();

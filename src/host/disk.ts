@@ -75,20 +75,21 @@ export class Disk implements Files {
 
   read(path: string, maxBytes: number): Content | Fault {
     const stats = this.probe(path);
-    const fault = typeof stats === 'string' ? stats : refusal(stats, maxBytes);
+    if (typeof stats === 'string') return stats;
+    const fault = refusal(stats, maxBytes);
     if (fault) return fault;
     return remember(this.contents, path, () => {
       const known = this.unchangedSince(path)?.contents.get(path);
-      return typeof known === 'object' ? known : attempt(() => contentOf(path, maxBytes));
+      return typeof known === 'object' ? known : attempt(() => contentOf(path, stats, maxBytes));
     });
   }
 
-  /** Whether a new look would find anything else. */
-  isOutdated(): boolean {
+  /** Whether a new look would find anything else, at these paths or at all that were asked about. */
+  isOutdated(paths: readonly string[] = [...this.probes.keys()]): boolean {
     const fresh = new Disk();
-    return [...this.probes].some(([path, stats]) => {
+    return paths.some((path) => {
       const contentMatters = this.listings.has(path) || this.contents.has(path);
-      return fingerprint(stats, contentMatters) !== fingerprint(fresh.probe(path), contentMatters);
+      return fingerprint(this.probe(path), contentMatters) !== fingerprint(fresh.probe(path), contentMatters);
     });
   }
 
@@ -144,17 +145,20 @@ export function isSettled({ ctimeMs }: fs.Stats, now: number): boolean {
   return ctimeMs <= now - COARSEST_TIME_MS;
 }
 
-export function contentOf(path: string, maxBytes: number): Content | Fault {
-  return withFile(path, (descriptor) => {
-    const stats = fs.fstatSync(descriptor);
-    const fault = refusal(stats, maxBytes);
-    if (fault) return fault;
-    // Files of the kernel claim to be empty, and some of them never end.
-    const bytes = stats.size === 0 ? Buffer.alloc(0) : fs.readFileSync(descriptor);
-    const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : undefined;
-    const validUtf8 = isUtf8(bytes);
-    return { text: bytes.toString('utf8'), validUtf8, utf16, base64: validUtf8 ? undefined : bytes.toString('base64') };
-  });
+/** `stats` are from just before. A file that has since grown, or become something else, is looked at again. */
+export function contentOf(path: string, stats: fs.Stats, maxBytes: number): Content | Fault {
+  const bytes =
+    refusal(stats, maxBytes) ??
+    withFile(path, (descriptor) => {
+      // Files of the kernel claim to be empty, and some of them never end.
+      const buffer = Buffer.allocUnsafe(stats.size && stats.size + 1);
+      if (fs.readSync(descriptor, buffer, 0, buffer.length, 0) === stats.size) return buffer.subarray(0, stats.size);
+      return refusal(fs.fstatSync(descriptor), maxBytes) ?? fs.readFileSync(descriptor);
+    });
+  if (typeof bytes === 'string') return bytes;
+  const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : undefined;
+  const validUtf8 = isUtf8(bytes);
+  return { text: bytes.toString('utf8'), validUtf8, utf16, base64: validUtf8 ? undefined : bytes.toString('base64') };
 }
 
 function refusal(stats: fs.Stats, maxBytes: number): Fault | undefined {

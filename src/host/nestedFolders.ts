@@ -8,6 +8,7 @@ const MAX_WALKED_FOLDERS = 50_000;
 
 const NOT_WALKED = new Set(['.git', 'node_modules']);
 const INSTRUCTION_NAME = /^(?:CLAUDE(?:\.local)?|AGENTS)\.md$/i;
+const MAY_BE_OWNED = /(?:CLAUDE(?:\.local)?|AGENTS|\.claude[/\\].*)\.md$|\.claude$/i;
 
 export interface Walk {
   /** The folders below the root with an instruction file or a `.claude` folder of their own. */
@@ -100,7 +101,7 @@ function walk(root: string, limit: number): Found {
       return NOT_WALKED.has(name) || ++walked > limit;
     })
     .filter((path) => {
-      if (/\.(?:md|claude)$/i.test(path)) note(path);
+      if (MAY_BE_OWNED.test(path)) note(path);
       return true;
     })
     .crawl(root)

@@ -71,6 +71,11 @@ test('history has the stable fields, keeps to its project, and leaves out an emp
         paths: expect.arrayContaining(changes.map(({ path }) => path)),
         undone: false,
         undoes: null,
+        written: expect.any(String),
+        conversation: null,
+        shownBy: null,
+        alerts: [],
+        new: false,
       },
     ]);
     run(['undo', '1', '--write']);

@@ -127,7 +127,7 @@ test('an interrupted change whose lines were edited since stays, and is in the h
     expect(run(['undo', '--write']).stdout).toContain('stays half done');
     expect(read(index)).toContain('theirs');
     expect(json('history')).toMatchObject({
-      changes: [{ title: expect.stringContaining('(interrupted)') }],
+      changes: [{ author: 'outside' }, { title: expect.stringContaining('(interrupted)') }],
       interrupted: [],
     });
   }));

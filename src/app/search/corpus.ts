@@ -1,13 +1,13 @@
 import { otherInstructions } from '../../core/history/followed';
 import { findConfig, readProjectList } from '../../core/model/config';
-import type { Context } from '../../core/model/context';
 import type { Memory } from '../../core/model/memory';
 import type { NoteFile } from '../../core/model/notes';
 import { isFolder, MAX_FILE_BYTES } from '../../core/model/world';
 import { type Document, entriesByNote } from '../../core/search/document';
+import { Parser } from '../../core/text/parser';
 import type { Steps } from '../../host/steps';
 import type { SearchResult } from '../../protocol/search';
-import type { Snapshot } from '../snapshot';
+import { Snapshot } from '../snapshot';
 
 /** How far each project other than the one at hand is walked for nested instructions. */
 export const SEARCHED_FOLDERS = 2000;
@@ -16,9 +16,11 @@ export const SEARCHED_FOLDERS = 2000;
 export interface Source extends Document {
   readonly kind: SearchResult['kind'];
   /** The start that it was first found from, unless its project is unknown or gone. */
-  readonly context?: Context;
+  readonly start?: string;
+  /** Only an `@` leads to it, which may stand in code. */
+  readonly imported?: boolean;
   readonly root?: string;
-  readonly memory?: Memory;
+  readonly memory?: Pick<Memory, 'dir' | 'owner'>;
   readonly note?: NoteFile;
 }
 
@@ -27,13 +29,15 @@ export interface Corpus {
   readonly sources: ReadonlyMap<string, Source>;
   /** The paths that belong to each start, by its folder. */
   readonly byStart: ReadonlyMap<string, ReadonlySet<string>>;
-  /** The paths of those outside the memory folders under `projects/`. */
+  /** The paths of those that are neither of `starts` nor in a memory folder under `projects/`. */
   readonly unwatched: readonly string[];
 }
 
 /** The notes, indexes, instructions and rules of `starts`, and with `everyProject` of all that Claude Code knows. */
-export function* gather(snapshot: Snapshot, starts: readonly string[], everyProject: boolean): Steps<Corpus> {
-  const { world } = snapshot;
+export function* gather(exact: Snapshot, starts: readonly string[], everyProject: boolean): Steps<Corpus> {
+  // Lexing the Markdown of every project takes longer than the search, and only a hit has to be placed exactly.
+  const world = { ...exact.world, parser: Parser.hasty() };
+  const snapshot = new Snapshot(world, exact.sources);
   const { files, paths } = world;
   const sources = new Map<string, Source>();
   const byRealPath = new Map<string, string>();
@@ -46,19 +50,19 @@ export function* gather(snapshot: Snapshot, starts: readonly string[], everyProj
     const content = files.read(source.path, MAX_FILE_BYTES);
     if (typeof content === 'string') return [];
     byRealPath.set(real, source.path);
-    sources.set(source.path, { ...source, text: content.utf16 ?? content.text });
+    sources.set(source.path, Object.assign(source, { text: content.utf16 ?? content.text }));
     return [source.path];
   };
-  const addMemory = (memory: Memory, place: Pick<Source, 'context' | 'root'>): string[] => {
+  const addMemory = (memory: Memory, { start, root }: Pick<Source, 'start' | 'root'>): string[] => {
     const { dir, index, indexPath, noteFiles } = memory;
     const [real, entries] = [files.realPath(dir), entriesByNote(index?.content.text ?? '')];
     return [
-      ...add(files.realPath(indexPath), { ...place, memory, path: indexPath, kind: 'index', names: '' }),
+      ...add(files.realPath(indexPath), { start, root, memory, path: indexPath, kind: 'index', names: '' }),
       ...noteFiles.flatMap((note) => {
         const { path, name, type } = note;
         const names = `${name.slice(0, -'.md'.length)}\n${entries.get(name) ?? ''}`;
         const realNote = type === 'link' ? files.realPath(path) : real + path.slice(dir.length);
-        return add(realNote, { ...place, memory, note, path, kind: 'note', names });
+        return add(realNote, { start, root, memory, note, path, kind: 'note', names });
       }),
     ];
   };
@@ -70,17 +74,22 @@ export function* gather(snapshot: Snapshot, starts: readonly string[], everyProj
     const context = snapshot.context(start);
     const { root, projectRoot, config } = context.session;
     const instructions = [
-      ...context.instructions.map(({ path, rule, parent }) => ({ path, isRule: rule && !parent })),
-      ...otherInstructions(context).map((path) => ({ path, isRule: /[/\\]rules(?:[/\\]|\.md$)/.test(path) })),
+      ...context.instructions.map(({ path, rule, parent }) => ({ path, isRule: rule && !parent, imported: !!parent })),
+      ...otherInstructions(context).map((path) => ({
+        path,
+        isRule: /[/\\]rules(?:[/\\]|\.md$)/.test(path),
+        imported: false,
+      })),
     ];
     const rootOf = (path: string): string | undefined =>
       paths.contains(root, path) && !paths.contains(config.dir, path) ? root : undefined;
     const own = [
-      ...addMemory(context.memory, { context, root: projectRoot }),
-      ...context.subagents.flatMap(({ memory }) => addMemory(memory, { context, root: rootOf(memory.dir) })),
-      ...instructions.flatMap(({ path, isRule }) =>
+      ...addMemory(context.memory, { start, root: projectRoot }),
+      ...context.subagents.flatMap(({ memory }) => addMemory(memory, { start, root: rootOf(memory.dir) })),
+      ...instructions.flatMap(({ path, isRule, imported }) =>
         add(files.realPath(path), {
-          context,
+          start,
+          imported,
           root: rootOf(path),
           path,
           kind: isRule ? 'rule' : 'instructions',
@@ -99,7 +108,8 @@ export function* gather(snapshot: Snapshot, starts: readonly string[], everyProj
   }
   const watched = new Set(projects.map(({ dir }) => dir));
   const others = [...sources.values()].filter(
-    ({ memory, note }) => !watched.has(memory?.dir ?? '') || note?.type === 'link',
+    ({ memory, note, start = '' }) =>
+      !(watched.has(memory?.dir ?? '') || starts.includes(start)) || note?.type === 'link',
   );
   return { sources, byStart, unwatched: others.map(({ path }) => path) };
 }

@@ -3,7 +3,7 @@ import { WordIndex } from '../../core/search/wordIndex';
 import { Disk } from '../../host/disk';
 import { NO_GIT } from '../../host/git';
 import { NestedFolders } from '../../host/nestedFolders';
-import { inTurns } from '../../host/steps';
+import { inTurns, type Steps } from '../../host/steps';
 import type { SearchReport, SearchRequest } from '../../protocol/search';
 import { Lens } from '../lens';
 import type { Snapshot } from '../snapshot';
@@ -12,8 +12,11 @@ import { searchIn } from './results';
 
 /** The index of every word is large, and is let go when the user has stopped searching. */
 const IDLE_MILLISECONDS = 5 * 60_000;
+const TYPING_MILLISECONDS = 500;
+const PAUSE_MILLISECONDS = 200;
 
 interface Look {
+  readonly disk: Disk;
   readonly snapshot: Snapshot;
   readonly corpus: Corpus;
 }
@@ -28,8 +31,12 @@ export class LiveSearch {
   private indexed?: Corpus;
   private indexing = Promise.resolve();
   private idle?: NodeJS.Timeout;
+  private comparing?: NodeJS.Timeout;
+  private comparedAt = 0;
 
-  constructor(private readonly window: { readonly starts: readonly string[]; environment(): Environment }) {}
+  constructor(
+    private readonly window: { readonly starts: readonly string[]; environment(): Environment; written(): void },
+  ) {}
 
   /** Something on disk has changed. */
   doubt(): void {
@@ -43,16 +50,29 @@ export class LiveSearch {
   }
 
   async search(request: SearchRequest): Promise<SearchReport> {
-    let look = await this.current();
-    if (hasChanged(look)) {
+    const answer = ({ snapshot, corpus }: Look): SearchReport =>
+      searchIn(snapshot, corpus, request, this.indexed === corpus ? this.index : undefined);
+    const look = await this.current();
+    const { disk, corpus } = look;
+    // The window's own files and all memory are watched. The others are compared here, but while the user types only
+    // the hits are, and the rest at the next pause.
+    const isTyping = Date.now() - this.comparedAt < TYPING_MILLISECONDS;
+    this.comparedAt = Date.now();
+    const report = answer(look);
+    const hits = report.results.map(({ path }) => path);
+    if (disk.isOutdated(isTyping ? hits : [...hits, ...corpus.unwatched])) {
       this.doubt();
-      look = await this.current();
+      return answer(await this.current());
     }
-    return searchIn(look.snapshot.world, look.corpus, request, this.indexed === look.corpus ? this.index : undefined);
+    clearTimeout(this.comparing);
+    if (isTyping)
+      this.comparing = setTimeout(() => disk.isOutdated(corpus.unwatched) && this.window.written(), PAUSE_MILLISECONDS);
+    return report;
   }
 
   close(): void {
     clearTimeout(this.idle);
+    clearTimeout(this.comparing);
     this.disk = new Disk();
     [this.lens, this.look, this.index, this.indexed] = [undefined, undefined, undefined, undefined];
   }
@@ -66,22 +86,28 @@ export class LiveSearch {
 
   private async lookAgain(): Promise<Look> {
     const { starts } = this.window;
-    this.disk = this.disk.next();
+    const disk = this.disk.next();
+    this.disk = disk;
     this.lens ??= new Lens(new NestedFolders(SEARCHED_FOLDERS, starts));
-    const snapshot = this.lens.look(this.disk, this.window.environment(), NO_GIT);
+    const snapshot = this.lens.look(disk, this.window.environment(), NO_GIT);
     const corpus = await inTurns(gather(snapshot, starts, true));
+    const look = { disk, snapshot, corpus };
     this.indexing = this.indexing.then(async () => {
+      if (this.disk !== disk) return;
       const index = this.index ?? new WordIndex();
       [this.index, this.indexed] = [index, undefined];
       await inTurns(index.update([...corpus.sources.values()]));
       if (this.index === index) this.indexed = corpus;
+      if (this.disk === disk) await inTurns(warmUp(look));
     });
-    return { snapshot, corpus };
+    return look;
   }
 }
 
-/** Memory folders are watched. The few files outside them are checked at each query. */
-function hasChanged({ snapshot, corpus }: Look): boolean {
-  const [then, now] = [snapshot.world.files, new Disk()];
-  return corpus.unwatched.some((path) => JSON.stringify(then.stat(path)) !== JSON.stringify(now.stat(path)));
+/** So that the first hit in a project does not wait for the model of that project. */
+function* warmUp({ snapshot, corpus }: Look): Steps {
+  for (const start of new Set([...corpus.sources.values()].flatMap((source) => source.start ?? []))) {
+    snapshot.context(start);
+    yield;
+  }
 }

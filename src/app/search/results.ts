@@ -9,6 +9,7 @@ import { Lines } from '../../core/text/spans';
 import { atOnce } from '../../host/steps';
 import type { SearchReport, SearchRequest, SearchResult } from '../../protocol/search';
 import { lookOnce } from '../lens';
+import type { Snapshot } from '../snapshot';
 import { type Corpus, gather, SEARCHED_FOLDERS, type Source } from './corpus';
 
 /** For a command that runs once. With a project, only that one's files are read. */
@@ -19,15 +20,18 @@ export function searchOnce(start: string, request: SearchRequest): SearchReport 
   const isGone =
     !!project && !snapshot.world.files.stat(project) && snapshot.allMemory().some(({ root }) => root === project);
   const from = project && !isGone ? snapshot.requireFolder(project) : start;
-  return searchIn(snapshot.world, atOnce(gather(snapshot, [from], !project || isGone)), request);
+  return searchIn(snapshot, atOnce(gather(snapshot, [from], !project || isGone)), request);
 }
 
-export function searchIn(world: World, corpus: Corpus, request: SearchRequest, whole?: WordIndex): SearchReport {
+export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequest, whole?: WordIndex): SearchReport {
+  const { world } = snapshot;
   const { project, types = [], since, until, limit } = request;
   const own = project === undefined ? undefined : (corpus.byStart.get(project) ?? new Set());
   const wanted = types.map((type) => type.toLowerCase());
   const accepts = (source: Source): boolean => {
-    if (own && !own.has(source.path)) return false;
+    const { path, start, imported } = source;
+    if (own && !own.has(path)) return false;
+    if (imported && start && !snapshot.context(start).loadedAs(path)) return false;
     if (wanted.length > 0 && !wanted.includes(source.kind) && !wanted.includes(aboutFile(world, source).type ?? ''))
       return false;
     if (since === undefined && until === undefined) return true;
@@ -35,7 +39,7 @@ export function searchIn(world: World, corpus: Corpus, request: SearchRequest, w
     return time >= (since ?? -Infinity) && time <= (until ?? Infinity);
   };
   const hits = search(corpus.sources, parseQuery(request.query), { limit, accepts, whole });
-  const results = hits.map((hit) => resultOf(world, hit));
+  const results = hits.map((hit) => resultOf(snapshot, hit));
   const places = results.map(({ path, line }) => `${line} ${path}`);
   return {
     results: results.filter((_, at) => places.indexOf(places[at] ?? '') === at),
@@ -53,12 +57,13 @@ function aboutFile(world: World, { path, note }: Source): { type?: string; time:
   };
 }
 
-function resultOf(world: World, { document: source, offset }: Hit<Source>): SearchResult {
+function resultOf(snapshot: Snapshot, { document: source, offset }: Hit<Source>): SearchResult {
+  const { world } = snapshot;
   const { paths } = world;
   const { path, text, kind, root, memory } = source;
   const { type, time } = aboutFile(world, source);
   const line = new Lines(text.slice(0, offset + 1)).position(offset).line;
-  const loads = loadsOf(source, offset, line);
+  const loads = loadsOf(snapshot, source, offset, line);
   const isProjects = memory?.owner === 'main';
   return {
     path,
@@ -81,10 +86,16 @@ function resultOf(world: World, { document: source, offset }: Hit<Source>): Sear
   };
 }
 
-function loadsOf({ path, kind, context, memory, root }: Source, offset: number, line: number): SearchResult['loads'] {
+function loadsOf(
+  snapshot: Snapshot,
+  { path, kind, start, memory, root }: Source,
+  offset: number,
+  line: number,
+): SearchResult['loads'] {
+  const context = start === undefined ? undefined : snapshot.context(start);
   const as = context?.loadedAs(path);
   const file = context?.instructions.find((other) => other.path === as);
-  const index = kind === 'index' && !file ? memory?.index : undefined;
+  const index = kind === 'index' && memory && !file ? snapshot.memory(memory).index : undefined;
   const { removed = [] } = file?.body ?? index?.body ?? {};
   if (removed.some(({ start, end }) => offset >= start && offset < end)) return 'never';
   if (file) return context?.launch.some((other) => other.path === as) ? 'start' : 'on demand';

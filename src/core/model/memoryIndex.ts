@@ -51,7 +51,9 @@ export function withoutQuoteMarks(text: string): string {
 
 /** Cleaning comes after the cut, so it saves no budget. */
 function clean(text: string): string {
-  return defuseTags(text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(INVISIBLE, ''));
+  return defuseTags(
+    text.replace(/\r\n?|[\u2028\u2029]/g, '\n').replace(/[^\n -~]+/g, (rare) => rare.replace(INVISIBLE, '')),
+  );
 }
 
 function locateLoss(body: Body, counted: string, kept: string): Omit<Cut, 'limit'> {

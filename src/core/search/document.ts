@@ -1,4 +1,5 @@
 import { findHeader } from '../text/frontMatter';
+import { eachTerm, type OnTerm } from './terms';
 
 /** What is ranked of a file. */
 export interface Document {
@@ -8,13 +9,21 @@ export interface Document {
   readonly names: string;
 }
 
-/** Keys, and what Claude Code stamps on every note. */
-const BOOKKEEPING = /^[ \t]*(?:(?:type|node_type|originSessionId|modified):.*|[\w-]+:)/gm;
+/** At the start of a line: a key, or all of what Claude Code stamps on every note. */
+const BOOKKEEPING = /[ \t]*(?:(?:type|node_type|originSessionId|modified):.*|[\w-]+:)/y;
 
-/** The front matter's own words, at their offsets, and where the body starts. */
-export function headerOf(text: string): string {
-  const end = findHeader(text)?.yaml.end ?? 0;
-  return text.slice(0, end).replace(BOOKKEEPING, (key) => ' '.repeat(key.length));
+/** As `eachTerm`, but of the front matter only the note's own words count. */
+export function eachWord(text: string, take: OnTerm, cues?: RegExp): void {
+  const bodyStart = findHeader(text)?.yaml.end ?? 0;
+  let [lineEnd, ownFrom] = [-1, 0];
+  const takeOwn = (term: string, offset: number): void => {
+    if (offset < bodyStart && offset > lineEnd) {
+      BOOKKEEPING.lastIndex = text.lastIndexOf('\n', offset) + 1;
+      [lineEnd, ownFrom] = [text.indexOf('\n', offset) >>> 0, BOOKKEEPING.test(text) ? BOOKKEEPING.lastIndex : 0];
+    }
+    if (offset >= Math.min(ownFrom, bodyStart)) take(term, offset);
+  };
+  eachTerm(text, takeOwn, cues);
 }
 
 /** The `name` of a note only repeats its file name, so it makes a poor passage. */

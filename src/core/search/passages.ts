@@ -1,6 +1,5 @@
-import { headerOf, isOnNameLine, openingOf } from './document';
+import { eachWord, isOnNameLine, openingOf } from './document';
 import type { Query } from './query';
-import { eachTerm } from './terms';
 import { isPrefix, PREFIX_WEIGHT, type WordIndex } from './wordIndex';
 
 /** A place where words of the query stand close together. */
@@ -40,19 +39,13 @@ export function passageFinder(index: WordIndex, query: Query): (text: string, li
   };
 
   const matchesIn = (text: string): Match[] => {
-    const header = headerOf(text);
     const matches: Match[] = [];
-    const from =
-      (start: number) =>
-      (term: string, offset: number): void => {
-        if (!matched.has(term)) matched.set(term, matchOf(term));
-        const match = matched.get(term);
-        if (match) matches.push({ key: match.key, weight: match.weight, offset: start + offset });
-      };
-    if (query.terms.length > 0) {
-      eachTerm(header, from(0), query.cues);
-      eachTerm(text.slice(header.length), from(header.length), query.cues);
-    }
+    const take = (term: string, offset: number): void => {
+      if (!matched.has(term)) matched.set(term, matchOf(term));
+      const match = matched.get(term);
+      if (match) matches.push({ key: match.key, weight: match.weight, offset });
+    };
+    if (query.terms.length > 0) eachWord(text, take, query.cues);
     for (const [at, pattern] of [...query.phrases, ...query.compounds].entries()) {
       const weight = rarest * (at < query.phrases.length ? PHRASE_WEIGHT : 1);
       for (const { index: offset } of text.matchAll(pattern)) matches.push({ offset, key: -2 - 2 * at, weight });

@@ -38,9 +38,9 @@ export function eachTerm(text: string, take: OnTerm, cues?: RegExp): void {
   }
 }
 
-export function termsIn(text: string, cues?: RegExp): string[] {
+export function termsIn(text: string): string[] {
   const terms: string[] = [];
-  eachTerm(text, (term) => terms.push(term), cues);
+  eachTerm(text, (term) => terms.push(term));
   return terms;
 }
 

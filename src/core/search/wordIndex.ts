@@ -1,13 +1,15 @@
 import MiniSearch from 'minisearch';
-import { type Document, headerOf } from './document';
+import { findHeader } from '../text/frontMatter';
+import { type Document, eachWord } from './document';
 import type { Query } from './query';
-import { termsIn } from './terms';
+import { eachTerm } from './terms';
 
 const BM25 = { k: 1.5, b: 0.75, d: 0 };
 /** A word of a file's name, its front matter or its index entry counts this many times. */
 const NAME_WEIGHT = 2;
 /** Of a word that only starts like a term. */
 export const PREFIX_WEIGHT = 0.2;
+const BATCH = 200;
 const MIN_PREFIX_UNITS = 5;
 const MIN_UNFINISHED_UNITS = 3;
 
@@ -23,6 +25,8 @@ export interface Scored {
 export class WordIndex extends MiniSearch<Document> {
   private readonly documents = new Map<string, Document>();
   private units = 0;
+  /** The scores of the last query's terms, of which a keystroke changes one. */
+  private lastTerms = new Map<string, Float64Array>();
 
   constructor(cues?: RegExp) {
     super({
@@ -37,6 +41,7 @@ export class WordIndex extends MiniSearch<Document> {
 
   /** Makes the index hold these documents, a step for each that it has to add or remove. */
   *update(documents: readonly Document[]): Generator<undefined, void, undefined> {
+    this.lastTerms.clear();
     const wanted = new Map(documents.map((document) => [document.path, document]));
     for (const [path, old] of this.documents) {
       const now = wanted.get(path);
@@ -61,17 +66,40 @@ export class WordIndex extends MiniSearch<Document> {
   /** Best first. */
   *ranked(query: Query): Generator<Scored> {
     this._avgFieldLength = [this.units / this.documentCount];
-    const results = this.search(query.terms.join(' '), {
-      prefix: (term, at) => isPrefix(query, term, at),
+    // Given several terms, the library multiplies by the number that match, which lets a long file win on common words.
+    const keys = query.terms.map((term, at) => (isPrefix(query, term, at) ? `${term}*` : term));
+    this.lastTerms = new Map(keys.map((key) => [key, this.lastTerms.get(key) ?? this.scoresOf(key)]));
+    const totals = new Float64Array(this._nextId);
+    for (const scores of this.lastTerms.values())
+      for (let at = 0; at < totals.length; at++) totals[at] = (totals[at] ?? 0) + (scores[at] ?? 0);
+    // A query matches thousands of files and needs a few dozen, so they are put in order a batch at a time.
+    const levels = totals.filter((score) => score > 0).sort();
+    for (let [end, ceiling] = [levels.length, Infinity]; end > 0; end = end - BATCH) {
+      const floor = levels[Math.max(0, end - BATCH)] ?? 0;
+      const batch: Scored[] = [];
+      totals.forEach((score, id) => {
+        const document = score >= floor && score < ceiling && this.documents.get(this._documentIds.get(id));
+        if (document) batch.push({ document, score });
+      });
+      yield* batch.sort((a, b) => b.score - a.score || (a.document.path < b.document.path ? -1 : 1));
+      ceiling = floor;
+    }
+  }
+
+  /** By the library's own id of each file. A term that ends in `*` also finds the words that start with it. */
+  private scoresOf(key: string): Float64Array {
+    const scores = new Float64Array(this._nextId);
+    this.search(key.replace('*', ''), {
+      prefix: key.endsWith('*'),
       weights: { prefix: PREFIX_WEIGHT, fuzzy: 0 },
       bm25: BM25,
+      // Taking each result here spares the library sorting them.
+      filter: ({ id, score }) => {
+        scores[this._idToShortId.get(id) ?? -1] = score;
+        return false;
+      },
     });
-    // The library multiplies by the number of terms that match, which lets a long file win on common words.
-    for (const result of results) result.score /= result.queryTerms.length;
-    for (const { id, score } of results.sort((a, b) => b.score - a.score || (a.id < b.id ? -1 : 1))) {
-      const document = this.documents.get(id);
-      if (document) yield { document, score };
-    }
+    return scores;
   }
 
   /** How much a term tells, from its share of the files. */
@@ -86,10 +114,14 @@ export function isPrefix({ terms, unfinished }: Query, term: string, at: number)
 }
 
 function termsOf({ text, names }: Document, cues?: RegExp): string[] {
-  if (cues && text.search(cues) < 0 && names.search(cues) < 0) return [];
-  const header = headerOf(text);
-  const about = termsIn(`${names}\n${header}`, cues);
-  return termsIn(text.slice(header.length), cues).concat(...Array.from({ length: NAME_WEIGHT }, () => about));
+  const terms: string[] = [];
+  const bodyStart = findHeader(text)?.yaml.end ?? 0;
+  const takeName = (term: string): void => {
+    for (let time = 0; time < NAME_WEIGHT; time++) terms.push(term);
+  };
+  eachTerm(names, takeName, cues);
+  eachWord(text, (term, offset) => (offset < bodyStart ? takeName(term) : terms.push(term)), cues);
+  return terms;
 }
 
 function lengthOf({ text, names }: Document): number {

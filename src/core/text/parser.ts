@@ -28,6 +28,11 @@ export class Parser {
     return new Parser(this.deadline, this);
   }
 
+  /** A parser with no time at all, for which each text that needs a deadline is too much. */
+  static hasty(): Parser {
+    return new Parser(<T>(): T => undefined as T);
+  }
+
   /**
    * Undefined if the text is too much for `parse`. A deadline costs more than most parses do, so there is none
    * for a text of up to `safeUnits`, which the caller knows to be quick whatever it holds.

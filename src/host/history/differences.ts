@@ -51,7 +51,7 @@ export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap
     }
     if (typeof stats === 'string' || !stats.isFile() || known?.signature === signatureOf(stats)) continue;
 
-    const content = attempt(() => contentOf(path, MAX_FILE_BYTES));
+    const content = attempt(() => contentOf(path, stats, MAX_FILE_BYTES));
     const marks = {
       signature: isSettled(stats, Date.now()) ? signatureOf(stats) : undefined,
       importedFrom: sighting ? sighting.importedFrom : known?.importedFrom,
