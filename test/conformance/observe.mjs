@@ -62,9 +62,9 @@ function unquote(wire) {
   return { text: (truncated ? lines.slice(0, -2) : lines).map((l) => l.slice(2)).join('\n'), truncated };
 }
 
-/** Runs the real CLI on a case and returns its `expect`. */
-export async function observe(c) {
-  const { root, code, output, requests, transcript } = await runRaw(c);
+/** The `expect` of a case, from `run` or from a new run of the real CLI. */
+export async function observe(c, run) {
+  const { root, code, output, requests, transcript } = run ?? (await runRaw(c));
   const touch = c.touch ?? [];
   if (code !== 0 || requests.length !== touch.length + 1)
     throw new Error(`exit ${code}, ${requests.length} requests: ${output.slice(0, 500)}`);

@@ -1,10 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { Lens } from '../../src/app/lens';
 import { contextReport } from '../../src/app/reports';
+import { comparisonReport } from '../../src/app/transcripts/comparison';
 import { Disk } from '../../src/host/disk';
 import { withScratch } from '../support/scratch';
 import { expand, materialize, slug, storedText } from './caseFormat.mjs';
+import { MANAGED } from './sandbox.mjs';
 
 const CASES = join(import.meta.dirname, 'cases');
 
@@ -51,4 +53,19 @@ export function predict(spec, recorded) {
       },
     };
   });
+}
+
+/** Builds a case again where a run of it was, with that run's transcript. Returns the files that are not the same. */
+export async function compareWith(spec, { root, transcript, transcriptPath }) {
+  try {
+    const { home, cwd, managed, env, args } = materialize(spec, root);
+    mkdirSync(dirname(transcriptPath), { recursive: true });
+    const rows = transcript.map((row) => `${JSON.stringify(row)}\n`).join('');
+    writeFileSync(transcriptPath, rows.replaceAll(`"${MANAGED}/`, `"${managed}/`));
+    const snapshot = new Lens().look(new SortedDisk(), { home, variables: env, managedDir: managed });
+    const { files } = await comparisonReport(snapshot, cwd, args);
+    return { compared: files.length, unlike: files.filter(({ verdict }) => verdict !== 'same') };
+  } finally {
+    rmSync(dirname(root), { recursive: true });
+  }
 }

@@ -92,6 +92,13 @@ async function inner(specFile) {
   if (hasManaged) execFileSync('mount', ['--bind', spec.managed, MANAGED]);
   else if (fs.existsSync(MANAGED)) execFileSync('mount', ['-t', 'tmpfs', 'tmpfs', MANAGED]);
 
+  const result = { ...(await converse(spec)), ...readTranscript(spec) };
+  fs.writeFileSync(path.join(spec.work, 'result.json'), JSON.stringify(result));
+  process.exit(0);
+}
+
+/** One run of `bin`, in which the mock makes each of `calls` in turn. The caller sees to it that only loopback exists. */
+export async function converse(spec) {
   const requests = [];
   let step = 0;
   const server = http.createServer((req, res) => {
@@ -124,15 +131,12 @@ async function inner(specFile) {
   let output = '';
   for (const s of [child.stdout, child.stderr]) s.on('data', (d) => (output += d));
   const code = await new Promise((ok, fail) => child.on('close', ok).on('error', fail));
-  fs.writeFileSync(
-    path.join(spec.work, 'result.json'),
-    JSON.stringify({ code, output, requests, transcript: readTranscript(spec) }),
-  );
-  process.exit(0);
+  server.close();
+  return { code, output, requests };
 }
 
 /**
- * Runs the CLI once and returns {root, code, output, requests, transcript}. For exploration, options are:
+ * Runs the CLI once and returns {root, code, output, requests, transcript, transcriptPath}. For exploration, options are:
  * calls (tool calls for the mock to make, instead of the case's `touch`), prompt, keep (leave the root on disk,
  * in the disk's own listing order).
  */
@@ -183,17 +187,12 @@ export async function runRaw(c, { calls, prompt = 'hi', keep = false } = {}) {
 
 function readTranscript(m) {
   const projects = path.join(path.resolve(m.cwd, m.env.CLAUDE_CONFIG_DIR ?? path.join(m.home, '.claude')), 'projects');
-  if (!fs.existsSync(projects)) return [];
-  return fs
-    .readdirSync(projects, { recursive: true })
-    .filter((f) => f.endsWith('.jsonl') && f.split(path.sep).length === 2)
-    .flatMap((f) =>
-      fs
-        .readFileSync(path.join(projects, f), 'utf8')
-        .split('\n')
-        .filter(Boolean)
-        .map((l) => JSON.parse(l)),
-    );
+  const names = fs.existsSync(projects) ? fs.readdirSync(projects, { recursive: true }) : [];
+  const name = names.find((f) => f.endsWith('.jsonl') && f.split(path.sep).length === 2);
+  if (!name) return { transcript: [] };
+  const transcriptPath = path.join(projects, name);
+  const lines = fs.readFileSync(transcriptPath, 'utf8').split('\n').filter(Boolean);
+  return { transcript: lines.map((line) => JSON.parse(line)), transcriptPath };
 }
 
 if (process.argv[2] === '--inner') await inner(process.argv[3]);

@@ -1,4 +1,4 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, vi } from 'vitest';
@@ -12,8 +12,8 @@ const { SCREENSHOTS } = process.env;
 /** Opens the demo in a trusted editor for the tests of one `describe`, and hands `opened` its `demo`, `editor` and `page`. */
 export function touring(theme, opened) {
   let dir, editor, page;
-  const shot = (name) =>
-    SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${theme.split(' ')[0].toLowerCase()}.png`) });
+  const shot = (name, shown = theme) =>
+    SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${shown.split(' ')[0].toLowerCase()}.png`) });
   const toast = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
   beforeAll(async () => {
@@ -47,6 +47,18 @@ export function touring(theme, opened) {
   return {
     shot,
     toast,
+    /** A picture in each theme, if pictures are wanted. */
+    async inEachTheme(themes, name) {
+      const path = join(dir, 'editor', 'data', 'User', 'settings.json');
+      for (const next of SCREENSHOTS ? [...themes.filter((other) => other !== theme), theme] : []) {
+        writeFileSync(
+          path,
+          JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), 'workbench.colorTheme': next }),
+        );
+        await page.waitForTimeout(2500);
+        await shot(name, next);
+      }
+    },
     row: (name) => page.getByRole('treeitem', { name }).first(),
     answer: (text, button) => toast(text).getByRole('button', { name: button, exact: true }).click(),
     async type(prompt, text) {

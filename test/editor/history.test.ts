@@ -1,0 +1,182 @@
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { converse } from '../conformance/sandbox.mjs';
+import { writeTree } from '../support/scratch';
+import { pick, runCommand } from './browser.mjs';
+import { touring } from './touring';
+
+const THEMES = ['Dark Modern', 'Light Modern', 'Default High Contrast'];
+const read = (path) => readFileSync(path, 'utf8');
+
+describe('what Claude wrote', () => {
+  let demo, page, index, original;
+  const { row, shot, toast, inEachTheme } = touring(THEMES[0], async (opened) => {
+    ({ demo, page } = opened);
+    index = join(demo.memoryDir, 'MEMORY.md');
+    original = read(index);
+    await expect.poll(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json'))).toBe(true);
+  });
+  const act = async (name, button) => {
+    await row(name).hover();
+    await row(name).getByRole('button', { name: button, exact: true }).click();
+  };
+  const picks = () => page.locator('.quick-input-list .monaco-list-row');
+  const contextPage = () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+
+  test.runIf(process.env.CLAUDE_BIN)(
+    'the real Claude Code writes a note and edits the index; one is reverted, and the other stays',
+    async () => {
+      const note = join(demo.memoryDir, 'release-train.md');
+      const entry = '- [Release train](release-train.md) — leaves on Tuesdays\n';
+      const content =
+        '---\nname: release-train\ndescription: Leaves on Tuesdays\ntype: project\n---\nThe train leaves on Tuesdays.\n';
+      const calls = [
+        { name: 'Read', input: { file_path: join(demo.memoryDir, 'checkout-retries.md') } },
+        { name: 'Write', input: { file_path: note, content } },
+        { name: 'Read', input: { file_path: index } },
+        { name: 'Edit', input: { file_path: index, old_string: '# Memory\n\n', new_string: `# Memory\n\n${entry}` } },
+      ];
+      const run = { bin: process.env.CLAUDE_BIN, prompt: 'Remember the release train', args: [], env: {}, calls };
+      expect(await converse({ ...run, home: demo.home, cwd: demo.project })).toMatchObject({ code: 0 });
+      const written = read(note);
+
+      await row(/^Add release-train\.md, Claude/).waitFor();
+      await row(/^Edit MEMORY\.md, Claude/).click();
+      await row(/^It pushed 1 line past the cut/).waitFor();
+      await page.locator('.monaco-diff-editor .view-line', { hasText: 'Release train' }).first().waitFor();
+      await page.locator('.activitybar .badge', { hasText: /^2$/ }).waitFor();
+      await inEachTheme(THEMES, 'changes');
+
+      await page.locator('.editor-actions').getByRole('button', { name: 'Revert' }).click();
+      await toast('Undone: "Edit MEMORY.md"').waitFor();
+      await row(/^Edit MEMORY\.md/).waitFor({ state: 'detached' });
+      expect([read(index), read(note)]).toEqual([original, written]);
+      await act(/^Add release-train\.md/, 'Keep');
+      await page.getByText('Nothing is new.').waitFor();
+      expect(read(note)).toBe(written);
+
+      appendFileSync(join(demo.project, 'CLAUDE.local.md'), 'And the cache on 6380.\n');
+      await runCommand(page, 'Memory Lens: Compare with Last Session');
+      await expect.poll(() => picks().first().innerText()).toMatch(/CLAUDE\.local\.md\s*edited since/);
+      expect(await page.locator('.quick-input-widget input').getAttribute('placeholder')).toMatch(/^No difference/);
+      await shot('compare');
+      await page.keyboard.press('Escape');
+      await row(/^Never opened, 215 notes in 1 conversation/).waitFor();
+    },
+  );
+
+  test('a deleted note is restored, an old version comes back, and a purge asks first', async () => {
+    const note = join(demo.memoryDir, 'search-fixtures.md');
+    const text = read(note);
+    rmSync(note);
+    await act(/^Delete search-fixtures\.md, outside/, 'Restore');
+    await toast('Undone: "Delete search-fixtures.md"').waitFor();
+    expect(read(note)).toBe(text);
+
+    writeFileSync(note, 'Gone.\n');
+    await row(/^search-fixtures\.md shrank by/).waitFor();
+    await runCommand(page, 'Memory Lens: Keep All');
+    await page.getByText('Nothing is new.').waitFor();
+    await runCommand(page, 'Memory Lens: Show Versions…');
+    await pick(page, 'search-fixtures.md');
+    await picks().filter({ hasText: 'as it was found' }).waitFor();
+    await shot('versions');
+    await picks().filter({ hasText: 'as it was found' }).click();
+    await page.locator('.editor-actions').getByRole('button', { name: 'Restore This Version' }).click();
+    await toast('Done: Restore version').waitFor();
+    expect(read(note)).toBe(text);
+
+    const texts = join(demo.home, '.memlens', 'history', 'texts');
+    const isStored = () => readdirSync(texts).some((name) => read(join(texts, name)) === 'Gone.\n');
+    await runCommand(page, 'Memory Lens: Purge from History…');
+    await pick(page, 'A file’s versions…');
+    await pick(page, 'search-fixtures.md');
+    const confirm = page.locator('.monaco-dialog-box').getByRole('button', { name: 'Purge' });
+    await confirm.waitFor();
+    expect(isStored()).toBe(true);
+    await confirm.click();
+    await toast('Done: Purge').waitFor();
+    expect([isStored(), read(note)]).toEqual([false, text]);
+  });
+
+  test('search answers while typing, in its own order, narrows, and sees a write', async () => {
+    await runCommand(page, 'Memory Lens: Search Memory…');
+    await page.locator('.quick-input-title', { hasText: 'Search Memory' }).waitFor();
+    await page.keyboard.type('which port does my database use?');
+    await expect
+      .poll(() => picks().first().innerText())
+      .toMatch(/CLAUDE\.local\.md:1\s*shop · loads at start\s*My database/);
+    const input = page.locator('.quick-input-widget input');
+    await input.fill('tax deploys');
+    await expect.poll(() => picks().first().innerText()).toContain('tax-deploys.md');
+    await shot('search');
+
+    await input.fill('zeppelin');
+    await picks().filter({ hasText: 'No match' }).waitFor();
+    writeTree(demo.memoryDir, {
+      'zeppelin.md': 'Moored.\n',
+      'hangar.md': '# Hangar\n\nZeppelin, zeppelin, $(bug) zeppelins: a zeppelin.\n',
+    });
+    await expect
+      .poll(() => picks().allInnerTexts())
+      .toEqual([expect.stringContaining('hangar.md:3'), expect.stringContaining('zeppelin.md')]);
+    expect(await picks().locator('.codicon-bug').count()).toBe(0);
+
+    await page.getByRole('button', { name: 'Filter by Project' }).click();
+    await pick(page, 'blog');
+    await picks().filter({ hasText: 'with these filters' }).waitFor();
+    await page.getByRole('button', { name: 'Filter by Project' }).click();
+    await pick(page, 'shop');
+    await picks().filter({ hasText: 'hangar.md:3' }).click();
+    await page.locator('.statusbar-item', { hasText: 'Ln 3, Col 1' }).waitFor();
+  });
+
+  test('the Context page follows 5 notes and 1,000, keeps names as text, and works by keyboard', async () => {
+    const hostile = '<img src=x onerror=alert(1)>.md';
+    const entries = (names) => names.map((name) => `- [${name}](${name}.md) — a fact\n`).join('');
+    for (const name of readdirSync(demo.memoryDir)) if (name !== 'MEMORY.md') rmSync(join(demo.memoryDir, name));
+    writeTree(demo.memoryDir, {
+      'MEMORY.md': entries(['deploys', 'database', 'style']),
+      'deploys.md': 'See [[database]] and [[rollback]].\n',
+      'database.md': 'Port 5433.\n',
+      'style.md': 'Short.\n',
+      'rollback.md': 'One command.\n',
+      [hostile]: '---\ndescription: <b>bold</b>\n---\nText.\n',
+    });
+    await runCommand(page, 'View: Close All Editors');
+    await runCommand(page, 'Memory Lens: Show Context Page');
+    await contextPage().getByText('5 notes and 2 links').waitFor();
+    await contextPage()
+      .getByText(/versions, as a share/)
+      .waitFor();
+    await inEachTheme(THEMES, 'context-5');
+    const orphan = contextPage().getByRole('button', { name: /^<img.* orphan.*<b>bold<\/b>/ });
+    await orphan.focus();
+    expect(await contextPage().locator('img, b').count()).toBe(0);
+    await page.keyboard.press('ArrowRight');
+    await page.keyboard.press('Enter');
+    await page.locator('.tab', { hasText: 'rollback.md' }).waitFor();
+    await runCommand(page, 'View: Close Editor');
+
+    const names = Array.from({ length: 995 }, (_, at) => `note-${at}`);
+    const linksOf = (at) =>
+      at % 3 === 0 && at < 700 ? `See [[note-${(at * 7) % 90}]] and [[note-${at + 1}]].` : 'A fact.';
+    writeTree(demo.memoryDir, Object.fromEntries(names.map((name, at) => [`${name}.md`, `${linksOf(at)}\n`])));
+    appendFileSync(index, entries(names.slice(0, 900)));
+    await contextPage()
+      .getByText(/^1,000 notes and/)
+      .waitFor();
+    await contextPage()
+      .getByText(/cuts it at line 201/)
+      .waitFor();
+    await shot('context-1000-top');
+    await contextPage()
+      .getByRole('button', { name: /^note-994\.md/ })
+      .scrollIntoViewIfNeeded();
+    await inEachTheme(THEMES.slice(0, 2), 'context-1000');
+    await contextPage().getByRole('searchbox').fill('note-994');
+    await contextPage().getByRole('group', { name: 'Notes that match' }).getByRole('button').click();
+    await page.locator('.tab', { hasText: 'note-994.md' }).waitFor();
+  });
+});
