@@ -56,8 +56,12 @@ export class Workspace {
     this.history = new LiveHistory(this, events);
     this.transcripts = new LiveTranscripts(this.lens.activities, events);
     this.watcher = new Watcher(
-      () => this.diskChanged(),
-      (path) => this.history.touch(path),
+      // A thousand new files give events for seconds, long after the first look that had them all.
+      (path) => (path && this.disk.hasSeen(path) ? undefined : this.diskChanged()),
+      (path) => {
+        this.history.touch(path);
+        this.search.doubt();
+      },
       events.failed,
     );
   }
@@ -130,7 +134,6 @@ export class Workspace {
 
   private diskChanged(): void {
     this.git.doubt();
-    this.search.doubt();
     this.settling ??= setTimeout(() => this.lookAgain(), SETTLE_MILLISECONDS);
   }
 

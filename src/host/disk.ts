@@ -15,6 +15,7 @@ const FAULTS: Record<string, Fault> = {
 
 /** FAT keeps times to two seconds. */
 const COARSEST_TIME_MS = 2000;
+const CLOCK_TICK_MS = 20;
 
 /** One look at the disk. Each answer is kept, so the look is consistent, and so is each question, for the watcher. */
 export class Disk implements Files {
@@ -91,6 +92,21 @@ export class Disk implements Files {
       const contentMatters = this.listings.has(path) || this.contents.has(path);
       return fingerprint(this.probe(path), contentMatters) !== fingerprint(fresh.probe(path), contentMatters);
     });
+  }
+
+  /** Whether this look began after a file and its folder last changed, and found both as they are. */
+  hasSeen(path: string): boolean {
+    const predates = (stats?: fs.Stats | Fault): boolean =>
+      // A time in whole seconds is too coarse to say which came first.
+      typeof stats === 'object' && stats.ctimeMs % 1000 !== 0 && stats.ctimeMs < this.startedAt - CLOCK_TICK_MS;
+    const folder = dirname(path);
+    const now = attempt(() => fs.lstatSync(path));
+    return (
+      this.listings.has(folder) &&
+      predates(this.probes.get(folder)) &&
+      (now === 'missing' || predates(now)) &&
+      !this.isOutdated(this.probes.has(path) ? [folder, path] : [folder])
+    );
   }
 
   /** The earlier look, if the path is as it was then. */

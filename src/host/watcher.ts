@@ -23,7 +23,7 @@ export class Watcher {
   private followed?: { readonly disk: Disk; readonly questions: number };
 
   constructor(
-    private readonly onChange: () => void,
+    private readonly onChange: (path?: string) => void,
     /** What is at this real path, beside it or below it may have changed. */
     private readonly onTouch: (path: string) => void,
     private readonly onError: (error: unknown) => void,
@@ -71,7 +71,7 @@ export class Watcher {
       // A note matters to the history and to search even if no view has read it.
       if (event === 'change' && !asked(path) && !path.endsWith('.md')) return;
       this.onTouch(normalize(path));
-      this.onChange();
+      this.onChange(normalize(path));
     });
   }
 

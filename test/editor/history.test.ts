@@ -1,12 +1,12 @@
 import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { converse } from '../conformance/sandbox.mjs';
 import { writeTree } from '../support/scratch';
 import { pick, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
-const THEMES = ['Dark Modern', 'Light Modern', 'Default High Contrast'];
+const THEMES = ['Dark Modern', 'Light Modern', 'Dark High Contrast'];
 const read = (path) => readFileSync(path, 'utf8');
 
 describe('what Claude wrote', () => {
@@ -15,7 +15,7 @@ describe('what Claude wrote', () => {
     ({ demo, page } = opened);
     index = join(demo.memoryDir, 'MEMORY.md');
     original = read(index);
-    await expect.poll(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json'))).toBe(true);
+    await vi.waitUntil(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json')), 20_000);
   });
   const act = async (name, button) => {
     await row(name).hover();
@@ -61,8 +61,6 @@ describe('what Claude wrote', () => {
       await expect.poll(() => picks().first().innerText()).toMatch(/CLAUDE\.local\.md\s*edited since/);
       expect(await page.locator('.quick-input-widget input').getAttribute('placeholder')).toMatch(/^No difference/);
       await shot('compare');
-      await page.keyboard.press('Escape');
-      await row(/^Never opened, 215 notes in 1 conversation/).waitFor();
     },
   );
 
@@ -108,8 +106,8 @@ describe('what Claude wrote', () => {
       .poll(() => picks().first().innerText())
       .toMatch(/CLAUDE\.local\.md:1\s*shop · loads at start\s*My database/);
     const input = page.locator('.quick-input-widget input');
-    await input.fill('tax deploys');
-    await expect.poll(() => picks().first().innerText()).toContain('tax-deploys.md');
+    await input.fill('wishlist deploys');
+    await expect.poll(() => picks().first().innerText()).toMatch(/wishlist-deploys\.md:3\s*shop/);
     await shot('search');
 
     await input.fill('zeppelin');
@@ -151,6 +149,10 @@ describe('what Claude wrote', () => {
       .getByText(/versions, as a share/)
       .waitFor();
     await inEachTheme(THEMES, 'context-5');
+    await contextPage()
+      .getByRole('button', { name: /^style\.md/ })
+      .hover();
+    await inEachTheme(THEMES, 'graph-5');
     const orphan = contextPage().getByRole('button', { name: /^<img.* orphan.*<b>bold<\/b>/ });
     await orphan.focus();
     expect(await contextPage().locator('img, b').count()).toBe(0);

@@ -1,10 +1,10 @@
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, vi } from 'vitest';
 import { writeDemo } from '../../scripts/demo.mjs';
 import { vsix } from '../../scripts/programs.mjs';
-import { openEditor, runCommand } from './browser.mjs';
+import { openEditor, pick, runCommand } from './browser.mjs';
 
 /** A folder for a picture of each stop. */
 const { SCREENSHOTS } = process.env;
@@ -13,7 +13,10 @@ const { SCREENSHOTS } = process.env;
 export function touring(theme, opened) {
   let dir, editor, page;
   const shot = (name, shown = theme) =>
-    SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${shown.split(' ')[0].toLowerCase()}.png`) });
+    SCREENSHOTS &&
+    page.screenshot({
+      path: join(SCREENSHOTS, `${name}-${/Contrast|Light|Dark(?! High)/.exec(shown)[0].toLowerCase()}.png`),
+    });
   const toast = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
   beforeAll(async () => {
@@ -49,13 +52,17 @@ export function touring(theme, opened) {
     toast,
     /** A picture in each theme, if pictures are wanted. */
     async inEachTheme(themes, name) {
-      const path = join(dir, 'editor', 'data', 'User', 'settings.json');
       for (const next of SCREENSHOTS ? [...themes.filter((other) => other !== theme), theme] : []) {
-        writeFileSync(
-          path,
-          JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), 'workbench.colorTheme': next }),
-        );
-        await page.waitForTimeout(2500);
+        await page.locator('.statusbar').click();
+        await runCommand(page, 'Preferences: Color Theme');
+        await page
+          .locator('.quick-input-list')
+          .getByText('Browse Additional')
+          .or(page.locator('.quick-input-list').getByText('Light Modern'))
+          .first()
+          .waitFor();
+        await pick(page, next);
+        await page.waitForTimeout(1000);
         await shot(name, next);
       }
     },

@@ -1,55 +1,11 @@
-import { fork } from 'node:child_process';
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-languageserver-protocol/node';
-import { root as checkout } from '../../scripts/programs.mjs';
-import { slug } from '../conformance/caseFormat.mjs';
 import { git } from '../support/cli';
 import { numbered } from '../support/memoryDisk';
-import { withScratch, writeTree } from '../support/scratch';
-
-/** Runs the built server on `opened` in a scratch home that `prepare` has filled. */
-function withServer(prepare, use, opened = 'app') {
-  return withScratch(async (home) => {
-    const project = join(home, 'app');
-    const memory = join(home, '.claude', 'projects', slug(project), 'memory');
-    mkdirSync(project);
-    prepare({ home, project, memory });
-    const child = fork(join(checkout, 'dist', 'server.js'), ['--node-ipc'], {
-      env: { HOME: home, PATH: process.env.PATH },
-      execArgv: [],
-    });
-    const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
-    const published = new Map();
-    connection.onNotification('textDocument/publishDiagnostics', ({ uri, diagnostics }) =>
-      published.set(uri, diagnostics),
-    );
-    connection.listen();
-    try {
-      const workspaceFolders = [{ name: opened, uri: pathToFileURL(join(home, opened)).href }];
-      await connection.sendRequest('initialize', { capabilities: {}, processId: process.pid, workspaceFolders });
-      await connection.sendNotification('initialized', {});
-      await connection.sendRequest('memoryLens/projects', {});
-      const codesOf = (path) =>
-        expect.poll(() => (published.get(pathToFileURL(path).href) ?? []).map(({ code }) => code), { timeout: 20_000 });
-      await use({ home, project, memory, connection, codesOf });
-    } finally {
-      connection.dispose();
-      child.kill();
-    }
-  });
-}
+import { writeTree } from '../support/scratch';
+import { withServer } from '../support/server';
 
 const CUT = { 'MEMORY.md': numbered(201) };
 

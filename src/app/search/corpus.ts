@@ -25,6 +25,8 @@ export interface Source extends Document {
 }
 
 export interface Corpus {
+  /** The folders that the user is working in. */
+  readonly starts: readonly string[];
   /** By path, each real file once. */
   readonly sources: ReadonlyMap<string, Source>;
   /** The paths that belong to each start, by its folder. */
@@ -111,5 +113,5 @@ export function* gather(exact: Snapshot, starts: readonly string[], everyProject
     ({ memory, note, start = '' }) =>
       !(watched.has(memory?.dir ?? '') || starts.includes(start)) || note?.type === 'link',
   );
-  return { sources, byStart, unwatched: others.map(({ path }) => path) };
+  return { starts, sources, byStart, unwatched: others.map(({ path }) => path) };
 }

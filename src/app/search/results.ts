@@ -38,7 +38,12 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
     const { time } = aboutFile(world, source);
     return time >= (since ?? -Infinity) && time <= (until ?? Infinity);
   };
-  const hits = search(corpus.sources, parseQuery(request.query), { limit, accepts, whole });
+  const hits = search(corpus.sources, parseQuery(request.query), {
+    limit,
+    accepts,
+    whole,
+    isAtHand: ({ start = '' }) => corpus.starts.includes(start),
+  });
   const results = hits.map((hit) => resultOf(snapshot, hit));
   const places = results.map(({ path, line }) => `${line} ${path}`);
   return {

@@ -9,18 +9,28 @@ export interface Hit<D extends Document> {
   readonly score: number;
 }
 
+interface Options<D> {
+  readonly limit: number;
+  accepts(document: D): boolean;
+  /** Of two files that match about as well, the one in the user's current project comes first. */
+  isAtHand?(document: D): boolean;
+  /** It holds every word of the documents. Without it, an index is built for this query alone. */
+  readonly whole?: WordIndex;
+}
+
 /** The best files by BM25 are read again for their passages. */
 const MIN_REREAD = 30;
 const MAX_PASSAGES = 3;
 const PASSAGE_WEIGHT = 1.5;
+const AT_HAND_WEIGHT = 1.05;
 const FURTHER_SHARE = 0.6;
 const FURTHER_WEIGHT = 0.5;
 
-/** Best first. `whole` holds every word of `documents`; without it, an index is built for this query alone. */
+/** Best first. */
 export function search<D extends Document>(
   documents: ReadonlyMap<string, D>,
   query: Query,
-  { limit, accepts, whole }: { limit: number; accepts(document: D): boolean; whole?: WordIndex },
+  { limit, accepts, isAtHand, whole }: Options<D>,
 ): Hit<D>[] {
   if (query.terms.length + query.phrases.length === 0) return [];
   const index = whole ?? new WordIndex(query.cues);
@@ -38,7 +48,7 @@ export function search<D extends Document>(
     const document = documents.get(path);
     if (!document || query.phrases.some((phrase) => document.text.search(phrase) < 0) || !accepts(document)) continue;
     const [best = { offset: openingOf(document.text), score: 0 }, ...others] = passagesIn(document.text, MAX_PASSAGES);
-    const total = score + PASSAGE_WEIGHT * best.score;
+    const total = (score + PASSAGE_WEIGHT * best.score) * (isAtHand?.(document) ? AT_HAND_WEIGHT : 1);
     hits.push({ document, offset: best.offset, score: total });
     // Another passage of the same file is a hit too if it has most of what the best has, but other files come first.
     for (const { offset, score: own } of others)

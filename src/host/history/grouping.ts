@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Difference } from './differences';
 
-/** More changes than this to one folder at once are a checkout or a copy, and count as one. */
+/** More changes of one kind than this to one folder at once are a checkout or a copy, and count as one. */
 const MAX_SINGLE_CHANGES = 100;
 
 /** What was, as far as can be told, one act. */
@@ -21,13 +21,13 @@ export function actsIn(found: readonly Difference[]): Act[] {
   const acts = new Map<string, Difference[]>();
   const changes = found.filter((one) => (!one.starting || moves.has(one)) && !sources.has(one));
   const sizes = new Map<string, number>();
-  for (const one of changes) sizes.set(areaOf(one), (sizes.get(areaOf(one)) ?? 0) + 1);
+  for (const one of changes) sizes.set(batchOf(one), (sizes.get(batchOf(one)) ?? 0) + 1);
   const goneFolders = new Map(found.map(({ folder: { folder } }) => [folder, '']));
   for (const folder of goneFolders.keys()) goneFolders.set(folder, topGone(folder));
   const goneWith = (one: Difference): string => goneFolders.get((moves.get(one) ?? one).folder.folder) ?? '';
 
   for (const one of changes) {
-    const key = goneWith(one) || ((sizes.get(areaOf(one)) ?? 0) > MAX_SINGLE_CHANGES ? areaOf(one) : one.path);
+    const key = goneWith(one) || ((sizes.get(batchOf(one)) ?? 0) > MAX_SINGLE_CHANGES ? batchOf(one) : one.path);
     const own = acts.get(key) ?? [];
     own.push(one, ...[moves.get(one) ?? []].flat());
     acts.set(key, own);
@@ -56,8 +56,8 @@ function movesIn(found: readonly Difference[]): Map<Difference, Difference> {
   return moves;
 }
 
-function areaOf({ folder }: Difference): string {
-  return folder.memory?.dir ?? folder.folder;
+function batchOf({ folder, was, is }: Difference): string {
+  return `${was ? 'was' : ''} ${is ? 'is' : ''} ${folder.memory?.dir ?? folder.folder}`;
 }
 
 /** The outermost folder around this one that is missing, or nothing if this one is there. */
