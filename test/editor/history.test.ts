@@ -158,8 +158,10 @@ describe('what Claude wrote', () => {
     expect(await contextPage().locator('img, b').count()).toBe(0);
     await page.keyboard.press('ArrowRight');
     await page.keyboard.press('Enter');
-    await page.locator('.tab', { hasText: 'rollback.md' }).waitFor();
-    await runCommand(page, 'View: Close Editor');
+    await page
+      .locator('.tab', { hasText: 'rollback.md' })
+      .getByRole('button', { name: /^Close/ })
+      .click();
 
     const names = Array.from({ length: 995 }, (_, at) => `note-${at}`);
     const linksOf = (at) =>

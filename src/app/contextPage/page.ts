@@ -8,7 +8,7 @@ import { count, estimateTokens, kilobytes } from '../../core/text/figures';
 import type { ContextPage, IndexBudgets, MemoryPart } from '../../protocol/contextPage';
 import type { Target } from '../../protocol/rows';
 import { gaugesOf } from '../rows/memoryRows';
-import { described, sizeOf, sum } from '../rows/parts';
+import { described, sizeOf, sum, tokensOf } from '../rows/parts';
 import type { Snapshot } from '../snapshot';
 import { graphOf } from './graph';
 import { growthOf } from './growth';
@@ -48,7 +48,7 @@ export function contextPage(snapshot: Snapshot, context: Context, inEditor: (pat
       source: kind,
       label: kind === 'auto' ? INDEX_NAME : context.label(path),
       tokens: estimateTokens(text),
-      size: sizeOf(text),
+      size: tokensOf(text),
       target: targetOf(path),
     })),
     budgets: index && { ...budgetsOf(index), target: atCut },
