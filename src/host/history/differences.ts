@@ -72,7 +72,11 @@ export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap
     const was = known?.text === is.text ? undefined : before();
     if (known?.text === is.text || (was && bytesOf(was).equals(bytesOf({ ...is, stored })))) continue;
     const isNew =
-      !known && sighting && !sighting.importedFrom && stats.ctimeMs >= (firstLooks.get(sighting.place) ?? Infinity);
+      !known &&
+      !folder.damaged &&
+      sighting &&
+      !sighting.importedFrom &&
+      stats.ctimeMs >= (firstLooks.get(sighting.place) ?? Infinity);
     // A text that is lost leaves nothing to compare with, and is no reason to call its file new.
     if (was || !known) differences.push({ path, folder, was, is: { ...is, stored }, starting: !was && !isNew });
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Sighting } from '../../core/history/followed';
 import { hashOf } from '../hash';
@@ -11,6 +12,8 @@ export interface Expected extends Pick<SeenFolder, 'folder' | 'time' | 'memory'>
   readonly sighted: ReadonlyMap<string, Sighting>;
   /** `files` differs from what is stored. */
   stale: boolean;
+  /** What was stored cannot be read, so a file that is not in `files` need not be new. */
+  readonly damaged: boolean;
 }
 
 /**
@@ -51,6 +54,7 @@ export function expectedIn(journal: Journal, sightings: readonly Sighting[], onl
       files: new Map(files.map(({ name, ...known }) => [name, known])),
       sighted: names,
       stale: false,
+      damaged: !stored.has(folder) && existsSync(journal.seen.pathOf(hashOf(folder))),
     };
     const unknown = new Set([...names.keys()].filter((name) => !expected.files.has(name)));
     for (const [entry, file] of later.get(folder) ?? [])
