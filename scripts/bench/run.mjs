@@ -7,6 +7,8 @@ import { openEditor, runCommand } from '../../test/editor/browser.mjs';
 import { runInHost } from '../../test/editor/inHost.mjs';
 import { cli, root, vsix } from '../programs.mjs';
 import { timeRuleSync, writeRules } from './rules.mjs';
+import { timeSearch } from './search.mjs';
+import { timeTranscripts } from './transcripts.mjs';
 
 const COMMAND_RUNS = 31;
 const ACTIVATIONS = 5;
@@ -34,6 +36,8 @@ const [node, text, json, deep] = timeCommands([
   [cli, 'context', '--deep'],
 ]);
 const [sync, generate] = timeRuleSync(dir).map(median);
+const search = await timeSearch(workload, setup);
+const transcripts = await timeTranscripts(setup);
 // The editor is measured on a project that has synced rules, whose state it keeps up too.
 writeRules(setup.project);
 execFileSync(process.execPath, [cli, 'rules', 'sync', '--write'], { cwd: setup.project, env: { HOME: setup.home } });
@@ -47,6 +51,12 @@ const results = [
   ['memlens context --json, times node -e 0', json / node, 5],
   ['memlens context --deep, times node -e 0', deep / node, Infinity],
   ['sync of 50 rules to five hosts, % of rulesync generate', (100 * sync) / generate, 25],
+  ['memlens search, times a plain read', median(search.cold) / median(search.plain), 6],
+  ['warm query of two new words, p95 ms', percentile(search.warm, 0.95), 30],
+  ['warm keystroke of a question, p95 ms', percentile(search.typed, 0.95), 30],
+  ['warm question that is pasted whole, p95 ms', percentile(search.pasted, 0.95), Infinity],
+  ['This Project while 1 GB of transcripts is read, p95 ms', percentile(transcripts.waits, 0.95), 200],
+  ['growth of the server from 0.1 to 1 GB of transcripts, MB', transcripts.growth[1] - transcripts.growth[0], 50],
   ['activation holds the host, slowest ms', Math.max(...idle.map(({ held }) => held)), 50],
   ['activation in Running Extensions, median ms', median(activations), Infinity],
   ['longest stall from activation to first rows, median ms', median(stalls), 50],
@@ -60,6 +70,10 @@ console.log(
   `\n${cpus().length} × ${cpus()[0].model}, Node.js ${process.version}; node -e 0 takes ${node.toFixed(0)} ms`,
 );
 console.log(`rules sync: ${sync.toFixed(0)} ms; rulesync generate: ${generate.toFixed(0)} ms`);
+console.log(`search: ${median(search.cold).toFixed(0)} ms; plain read: ${median(search.plain).toFixed(0)} ms`);
+console.log(
+  `transcripts: 0.9 GB in ${transcripts.seconds.toFixed(1)} s; growth ${transcripts.growth.map(Math.round).join(', ')} MB`,
+);
 console.log(`Running Extensions: ${activations.join(', ')} ms; stalls: ${stalls.map(Math.round).join(', ')} ms`);
 console.table(
   Object.fromEntries(

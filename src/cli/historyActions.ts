@@ -2,11 +2,11 @@ import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { keep, purge } from '../app/history/actions';
 import { catchUp, journalOf } from '../app/history/recording';
-import { changeReport, historyReport, versionsReport } from '../app/history/reports';
+import { changeReport, fileNamed, historyReport, versionsReport } from '../app/history/reports';
 import { lookOnce } from '../app/lens';
 import { Refusal, type Snapshot } from '../app/snapshot';
-import type { PurgeRequest } from '../protocol/history';
-import type { ChangeOptions } from './change';
+import type { HistoryReport, PurgeRequest } from '../protocol/history';
+import { type ChangeOptions, change } from './change';
 import type { HistoryOptions, PurgeOptions } from './historyCommands';
 import { changeText, historyText, purgeText, versionsText } from './historyText';
 import { printable, toJson } from './terminal';
@@ -16,12 +16,17 @@ export async function history(dir: string | undefined, options: HistoryOptions):
   const start = snapshot.requireFolder(resolve(dir ?? '.'));
   const roots = options.all ? snapshot.allMemory().flatMap(({ root }) => root ?? []) : [];
   await catchUpOrWarn(snapshot, [start, ...roots]);
-  const own = options.all ? undefined : historyReport(snapshot, start);
-  // Outside any project, there is nothing to narrow the list to.
-  const nowhere = dir === undefined && own?.changes.length === 0 && !snapshot.context(start).memory.index;
-  const whole = own && !nowhere ? own : historyReport(snapshot);
+  const whole = options.all ? historyReport(snapshot) : historyOf(snapshot, dir);
   const report = { ...whole, changes: whole.changes.filter((change) => change.new || !options.new) };
   console.log(options.json ? toJson(report) : historyText(report, options.new === true));
+}
+
+function historyOf(snapshot: Snapshot, dir?: string): HistoryReport {
+  const start = resolve(dir ?? '.');
+  const own = historyReport(snapshot, start);
+  // Outside any project, there is nothing to narrow the list to.
+  const nowhere = dir === undefined && own.changes.length === 0 && !snapshot.context(start).memory.index;
+  return nowhere ? historyReport(snapshot) : own;
 }
 
 export function show(id: string, { json }: HistoryOptions): void {
@@ -32,14 +37,17 @@ export function show(id: string, { json }: HistoryOptions): void {
 export async function keepChanges(ids: readonly string[], { all = false, json }: HistoryOptions): Promise<void> {
   if (all === ids.length > 0) throw new Refusal('bad-flag', 'Give the ids of the changes to keep, or --all.');
   const snapshot = lookOnce();
-  const kept = await keep(journalOf(snapshot), all ? historyReport(snapshot).changes.map(({ id }) => id) : ids);
+  const kept = await keep(journalOf(snapshot), all ? historyOf(snapshot).changes.map(({ id }) => id) : ids);
   console.log(json ? toJson({ kept }) : kept.length > 0 ? `Kept ${kept.join(', ')}.` : 'None of them was new.');
 }
 
-export async function versions(path: string, { json, write }: ChangeOptions): Promise<void> {
-  if (write) throw new Refusal('bad-flag', '--write has nothing to write without --restore.');
+export async function versions(file: string, options: ChangeOptions & { restore?: string }): Promise<void> {
+  const { json, write, restore } = options;
+  if (write && restore === undefined) throw new Refusal('bad-flag', '--write has nothing to write without --restore.');
   const snapshot = lookOnce();
   await catchUpOrWarn(snapshot, [resolve('.')]);
+  const path = fileNamed(snapshot, resolve('.'), file);
+  if (restore !== undefined) return change({ op: 'restoreVersion', path, version: restore }, options);
   const report = versionsReport(snapshot, path);
   console.log(json ? toJson(report) : versionsText(report));
 }
@@ -48,14 +56,14 @@ export async function purgeHistory(file: string | undefined, options: PurgeOptio
   const { secret, secrets, json, write = false } = options;
   if ((file === undefined) === (secret === undefined && !secrets))
     throw new Refusal('bad-flag', 'Give one of a file, --secret and --secrets.');
+  const snapshot = lookOnce();
+  await catchUp(snapshot, []);
   const request: PurgeRequest =
     file !== undefined
-      ? { path: resolve(file) }
+      ? { path: fileNamed(snapshot, resolve('.'), file) }
       : secret === undefined
         ? { recognised: true }
         : { secret: secret === '-' ? await text(process.stdin) : secret };
-  const snapshot = lookOnce();
-  await catchUp(snapshot, []);
   const report = await purge(snapshot, request, write);
   console.log(json ? toJson(report) : purgeText(report, write));
 }

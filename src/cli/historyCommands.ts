@@ -1,4 +1,3 @@
-import { resolve } from 'node:path';
 import { type Command, Option } from 'commander';
 import { type ChangeOptions, change, changeCommand } from './change';
 
@@ -37,7 +36,7 @@ export function addHistoryCommands(program: Command): void {
     .command('keep')
     .description('mark changes as looked at, so that they are no longer new')
     .argument('[ids...]', 'from `memlens history`')
-    .option('--all', 'every new change that the history has')
+    .option('--all', 'every change that `memlens history` lists here')
     .option('--json', 'print JSON')
     .action(async (ids: string[], options: HistoryOptions) => (await actions()).keepChanges(ids, options));
 
@@ -46,13 +45,9 @@ export function addHistoryCommands(program: Command): void {
     .action((id: string | undefined, options: ChangeOptions) => change({ op: 'undo', id }, options));
 
   changeCommand(program, 'versions', "list a file's versions, or restore one")
-    .argument('<file>', 'which may have been deleted')
+    .argument('<file>', "a path, or a note's name; it may have been deleted")
     .option('--restore <version>', 'give the file the whole text of this version')
-    .action(async (file: string, options: ChangeOptions & { restore?: string }) => {
-      const path = resolve(file);
-      if (options.restore === undefined) return (await actions()).versions(path, options);
-      return change({ op: 'restoreVersion', path, version: options.restore }, options);
-    });
+    .action(async (file: string, options: ChangeOptions) => (await actions()).versions(file, options));
 
   program
     .command('purge')

@@ -38,12 +38,13 @@ export function addSearchCommand(program: Command): void {
       const { searchOnce } = await import('../app/search/results');
       const query = words.join(' ');
       const report = searchOnce(resolve('.'), { ...options, types, query });
-      console.log(json ? toJson(report) : searchText(query, report));
+      console.log(json ? toJson(report) : searchText(query, report, Boolean(types ?? options.since ?? options.until)));
     });
 }
 
-function searchText(query: string, { results, files }: SearchReport): string {
-  if (results.length === 0) return `No match for ${printable(query)} in ${files} file${files === 1 ? '' : 's'}.`;
+function searchText(query: string, { results, files }: SearchReport, filtered: boolean): string {
+  if (results.length === 0)
+    return `No match for ${printable(query)} in ${files} file${files === 1 ? '' : 's'}${filtered ? ', with that type or date' : ''}.`;
   return results
     .map(({ path, line, snippet, projectName, kind, type, loads }) => {
       const about = [projectName, type ? `${type} ${kind}` : kind, LOADS[loads]].join(' · ');
@@ -55,11 +56,9 @@ function searchText(query: string, { results, files }: SearchReport): string {
 /** A date is in the local time. */
 function timeOf(date: string, clock: string): number {
   const days = /^(\d+)d$/.exec(date)?.[1];
-  const time = days
-    ? Date.now() - Number(days) * DAY_MILLISECONDS
-    : /^\d{4}-\d\d-\d\d$/.test(date)
-      ? Date.parse(date + clock)
-      : Number.NaN;
+  // Parsing alone would take February 31 for a day in March.
+  const isDate = /^\d{4}-\d\d-\d\d$/.test(date) && new Date(date).toJSON()?.startsWith(date);
+  const time = days ? Date.now() - Number(days) * DAY_MILLISECONDS : isDate ? Date.parse(date + clock) : Number.NaN;
   if (Number.isNaN(time))
     throw new InvalidArgumentError('Give a date such as 2026-03-01, or a number of days such as 7d.');
   return time;

@@ -48,7 +48,7 @@ function usageText({ memoryDir, period, notes }: UsageReport): string {
     return `${use}  ${printable(relative(memoryDir, path))}`;
   });
   const covered = `${period.conversations} conversation${period.conversations === 1 ? '' : 's'}, from ${localTime(period.from)} to ${localTime(period.to)}`;
-  return [...lines, '', `Claude never opened ${never} of ${notes.length} notes in ${covered}.`].join('\n');
+  return [...lines, '', `Never opened: ${never} of ${notes.length}, in ${covered}.`].join('\n');
 }
 
 async function comparisonText({

@@ -56,7 +56,7 @@ test('search has the stable fields, says when nothing matches, and refuses bad o
       status: 0,
       stdout: expect.stringMatching(/^No match for zeppelin in \d+ files/),
     });
-    for (const args of [['--limit', '0'], ['--since', 'May'], ['--project', 'nowhere'], ['x'.repeat(1001)]])
+    for (const args of [['--limit', '0'], ['--since', '2026-02-31'], ['--project', 'nowhere'], ['x'.repeat(1001)]])
       expect(run(['search', 'port', ...args])).toMatchObject({ status: 2, stdout: '' });
   }));
 
@@ -70,9 +70,7 @@ test('usage and compare read the transcripts, and compare fails on a real differ
     const talk = transcriptOf(home, project);
     talk.start(sent);
     talk.read(join(memoryDir, 'tax-cache.md'));
-    expect(run(['usage']).stdout).toMatch(
-      /^ +1× .*tax-cache\.md\n.*never opened[\s\S]*214 of 215 notes in 1 conversation,/,
-    );
+    expect(run(['usage']).stdout).toMatch(/^ +1× .*tax-cache\.md\n.*never opened[\s\S]*214 of 215, in 1 conversation,/);
     writeFileSync(join(project, 'CLAUDE.local.md'), 'Edited.\n');
     expect(run(['compare'])).toMatchObject({
       status: 0,

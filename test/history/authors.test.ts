@@ -31,7 +31,7 @@ test.for([
   ],
   [
     'an append by the shell',
-    CLAUDE,
+    { ...CLAUDE, alerts: [expect.stringContaining('Not all')] },
     (talk, path) => talk.call('Bash', { command: `echo x >> ${path}` }, { act: put(path, `${OLD}x\n`) }),
   ],
   [

@@ -66,7 +66,12 @@ test('a revert keeps later changes, and refuses where one edited the same line',
 
 test('a deleted folder is one change, and comes back with every byte, mode and time', () =>
   withHistory(
-    { ...FILES, 'sub/c.md': '\uFEFFc\r\n', 'wide.md': Buffer.from('\uFEFFwide', 'utf16le') },
+    {
+      ...FILES,
+      '.archive/old.md': 'Old.\n',
+      'sub/c.md': '\uFEFFc\r\n',
+      'wide.md': Buffer.from('\uFEFFwide', 'utf16le'),
+    },
     async ({ home, memory, at, changes, write }) => {
       fs.chmodSync(at('a.md'), 0o640);
       fs.utimesSync(at('a.md'), 1000, 1000);
@@ -74,7 +79,7 @@ test('a deleted folder is one change, and comes back with every byte, mode and t
       const before = stateOf(home);
       fs.rmSync(dirname(memory), { recursive: true });
       const [change, ...others] = await changes();
-      expect([change.title, others]).toEqual(['Delete the memory folder, with 5 files', []]);
+      expect([change.title, others]).toEqual(['Delete the memory folder, with 6 files', []]);
       await write({ op: 'undo', id: change.id });
       expect(stateOf(home)).toEqual(before);
       expect(fs.statSync(at('a.md'))).toMatchObject({ mode: 0o100640, mtimeMs: 1_000_000 });
@@ -94,6 +99,21 @@ test('versions follow a rename and a change of encoding, and each can be restore
     await write({ op: 'restoreVersion', path: at('z.md'), version: '1' });
     expect(fs.readFileSync(at('z.md'), 'latin1')).toBe('caf\xE9');
     expect((await titles()).length).toBe(4);
+  }));
+
+test('memory that is moved behind a link is no deletion, and keeps its versions', () =>
+  withHistory(FILES, async ({ home, memory, at, look, titles }) => {
+    fs.renameSync(memory, join(home, 'synced'));
+    fs.symlinkSync(join(home, 'synced'), memory);
+    expect(await titles()).toEqual(['outside: Move the memory folder, with 3 files']);
+    expect(versionsReport(look(), at('a.md')).versions.length).toBe(2);
+  }));
+
+test('a file that a new link leads to is not called new, since reverting that would delete it', () =>
+  withHistory({}, async ({ project, titles }) => {
+    writeTree(project, { 'README.md': 'Read me.\n' });
+    fs.symlinkSync('README.md', join(project, 'CLAUDE.md'));
+    expect(await titles()).toEqual([]);
   }));
 
 test('a file that an import newly leads to is not called new, and is let go with its import', () =>

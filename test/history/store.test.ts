@@ -62,6 +62,14 @@ test('a damaged entry, text or folder costs only itself', () =>
     expect(['a.md', 'b.md', 'c.md'].map((name) => read(at(name)))).toEqual(['A1\n', 'B1\n', 'C0\n']);
   }));
 
+test('a change from a damaged text is still recorded, and is never undone to a blank', () =>
+  withHistory(FILES, async (place) => {
+    fs.writeFileSync(join(place.journal.texts.dir, hashOf('A0\n')), '');
+    await writeEach(place, ['a.md', 'A1\n']);
+    expect(await place.changes()).toMatchObject([{ title: 'Edit a.md', alerts: [expect.stringContaining('damaged')] }]);
+    await expect(place.write({ op: 'undo', id: '1' })).rejects.toThrow('missing or damaged');
+  }));
+
 test('a history from before outside changes were recorded opens, and its change is undone', () =>
   withHistory(FILES, async ({ at, store, titles, write }) => {
     fs.rmSync(store, { recursive: true });
@@ -102,7 +110,14 @@ describe('the bounds', () => {
   ])('on %s drop the oldest changes, but not the last copy of a deleted or emptied note', ([, bound, ids]) =>
     withHistory({ ...FILES, 'c.md': 'C0\n' }, async (place) => {
       const { at, journal, changes, write } = place;
-      await writeEach(place, ['b.md', null], ['c.md', ''], ['a.md', 'A1\n'], ['a.md', 'A2\n'], ['a.md', 'A3\n']);
+      await writeEach(
+        place,
+        ['b.md', null],
+        ['c.md', '---\nname: c\n---\n'],
+        ['a.md', 'A1\n'],
+        ['a.md', 'A2\n'],
+        ['a.md', 'A3\n'],
+      );
       await prune(journal, { ...BOUNDS, ...bound });
       expect((await changes()).map(({ id }) => id)).toEqual(ids);
       expect(journal.texts.get(hashOf('A0\n'))).toBeUndefined();
@@ -124,7 +139,7 @@ describe('a purge', () => {
       await writeEach(place, ['z.md', null]);
       expect((await purge(look(), { path: at('z.md') }, false)).notes[0]).toContain('last copy');
       expect(stored()).toContain('PRIVATE');
-      await purge(look(), { path: at('z.md') }, true);
+      await purge(look(), { path: at('a.md') }, true);
       expect([await titles(), stored().includes('PRIVATE')]).toEqual([['outside: Edit b.md'], false]);
     }));
 

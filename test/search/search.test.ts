@@ -15,6 +15,7 @@ function find(tree, query, more = {}, options = {}) {
 const places = (...args) => find(...args).map(({ name, line }) => `${name}:${line}`);
 
 const TEXTS = {
+  'memory/five.md': 'Running nodejs in Łódź.\n\nDon’t [mock](x.md) it.\n\n生产\n环境\n\n<!-- walrus -->\nA walrus.\n',
   'memory/one.md': 'We deployed on Friday, and it broke.\n',
   'memory/two.md': '# Retries\n\nSee `RetryPolicy` and db.pool.max, or pass --no-verify.\n',
   'memory/three.md':
@@ -26,7 +27,12 @@ const TEXTS = {
 test.for([
   ['deploying', ['one.md:1']],
   ['why did it break when we deploy?', ['one.md:1']],
-  ['depl', ['one.md:1']],
+  ...['depl', 'deploym', 'deployment'].map((query) => [query, ['one.md:1']]),
+  ['runni', ['five.md:1']],
+  ['lodz node.js', ['five.md:1']],
+  ['"don\'t mock it"', ['five.md:3']],
+  ['"生产环境"', ['five.md:5']],
+  ['walrus', ['five.md:9']],
   ['retry_policy', ['two.md:3', 'three.md:1']],
   ['db.pool.max', ['two.md:3', 'three.md:1']],
   ['--no-verify', ['two.md:3']],

@@ -1,5 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { comparisonReport } from '../../src/app/transcripts/comparison';
 import { withHistory } from '../support/history';
@@ -30,6 +31,7 @@ const unlike = (sent, since = () => {}, during = () => {}) =>
       during(talk, project, time);
       // It has not been answered, so it shows nothing.
       transcriptOf(home, project, 'talk-2').row({ type: 'user', message: { content: 'Hi' } });
+      await sleep(20);
       since(project);
       const { files } = await comparisonReport(look(), project);
       return files.filter(({ verdict }) => verdict !== 'same').map(({ label, verdict }) => `${label} ${verdict}`);
@@ -44,6 +46,12 @@ test.for([
   ['a file too many', { ...SENT, 'AGENTS.md': 'Agents.' }, undefined, ['AGENTS.md different']],
   ['another order', { 'guide.md': 'Guide.', 'CLAUDE.md': SENT['CLAUDE.md'] }, undefined, ['guide.md different']],
   ['an edit', SENT, (dir) => writeTree(dir, { 'guide.md': 'New.' }), ['guide.md edited']],
+  [
+    'a move that keeps the time',
+    SENT,
+    (dir) => fs.renameSync(join(dir, 'api/CLAUDE.md'), join(dir, 'guide.md')),
+    ['guide.md edited'],
+  ],
   ['a new file', SENT, (dir) => writeTree(dir, { '.claude/rules/r.md': 'New.' }), ['.claude/rules/r.md edited']],
   [
     'an import taken out',

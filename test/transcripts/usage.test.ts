@@ -118,6 +118,8 @@ test('Fit to Budget keeps the entry of an old note that Claude opens', () => {
 
 test.for([
   ['cd ~/m && rm -rf "a b.md" c.md', ['remove /h/m/a b.md', 'remove /h/m/c.md']],
+  ['git rm --cached a.md; test -f x && rm b.md; true || rm c.md', []],
+  ['sed -Ei -f x a.md', ['write /p/x', 'write /p/a.md']],
   ['git mv a.md b.md', ['write /p/b.md', 'remove /p/a.md']],
   ["cat >> a.md <<'EOF'\nrm b.md\nEOF", ['write /p/a.md']],
   ["cat <<'EOF' > a.md\nrm b.md\nEOF", ['write /p/a.md']],

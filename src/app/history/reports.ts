@@ -42,6 +42,16 @@ export function versionsReport(snapshot: Snapshot, file: string): VersionsReport
   };
 }
 
+/** A path from `start`, or else the name of one of its notes, whether or not the file is still there. */
+export function fileNamed(snapshot: Snapshot, start: string, name: string): string {
+  const { world } = snapshot;
+  const path = world.paths.resolve(start, name);
+  const isKnown = (other: string): boolean => versionsOf(journalOf(snapshot), realOf(world, other)).length > 0;
+  if (world.files.stat(path) || isKnown(path)) return path;
+  const { dir } = snapshot.context(start).memory;
+  return [name, `${name}.md`].map((note) => world.paths.resolve(dir, note)).find(isKnown) ?? path;
+}
+
 /** A version beside the file as it is now. */
 export function versionText(snapshot: Snapshot, file: string, id: string): FileText {
   const { path, before, after, binary } = changeToVersion(journalOf(snapshot), realOf(snapshot.world, file), id);
@@ -61,7 +71,10 @@ export function summaryOf(change: Change): ChangeSummary {
     paths: files.map(({ path }) => path),
     undone,
     undoes: undoes ?? null,
-    written: claude?.time ?? (isPlausible ? new Date(own).toISOString() : time),
+    // A copy of a note carries the stamp of its original.
+    written:
+      (claude?.shared && claude.shownBy === 'front matter' ? undefined : claude?.time) ??
+      (isPlausible ? new Date(own).toISOString() : time),
     conversation: claude?.conversation ?? null,
     shownBy: claude?.shownBy ?? null,
     alerts: claude?.shared ? [...alerts, 'Not all of this change may be Claude’s.'] : alerts,

@@ -1,4 +1,4 @@
-import { otherInstructions } from '../../core/history/followed';
+import { archivedIn, otherInstructions } from '../../core/history/followed';
 import { findConfig, readProjectList } from '../../core/model/config';
 import type { Memory } from '../../core/model/memory';
 import type { NoteFile } from '../../core/model/notes';
@@ -60,7 +60,7 @@ export function* gather(exact: Snapshot, starts: readonly string[], everyProject
     const [real, entries] = [files.realPath(dir), entriesByNote(index?.content.text ?? '')];
     return [
       ...add(files.realPath(indexPath), { start, root, memory, path: indexPath, kind: 'index', names: '' }),
-      ...noteFiles.flatMap((note) => {
+      ...[...noteFiles, ...archivedIn(world, memory)].flatMap((note) => {
         const { path, name, type } = note;
         const names = `${name.slice(0, -'.md'.length)}\n${entries.get(name) ?? ''}`;
         const realNote = type === 'link' ? files.realPath(path) : real + path.slice(dir.length);

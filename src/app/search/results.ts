@@ -93,7 +93,7 @@ function resultOf(snapshot: Snapshot, { document: source, offset }: Hit<Source>)
 
 function loadsOf(
   snapshot: Snapshot,
-  { path, kind, start, memory, root }: Source,
+  { path, kind, start, memory, root, note }: Source,
   offset: number,
   line: number,
 ): SearchResult['loads'] {
@@ -105,7 +105,7 @@ function loadsOf(
   if (removed.some(({ start, end }) => offset >= start && offset < end)) return 'never';
   if (file) return context?.launch.some((other) => other.path === as) ? 'start' : 'on demand';
   // Memory that no start leads to has been left behind, unless its project is merely unknown.
-  if (!memory || context?.autoMemory.offBy || (!context && root)) return 'never';
+  if (!memory || note?.name.startsWith('.') || context?.autoMemory.offBy || (!context && root)) return 'never';
   if (!index) return 'on demand';
   const cut = index.cut?.range.start;
   if (cut && (line > cut.line || (line === cut.line && offset >= new Lines(index.content.text).offset(cut))))

@@ -6,6 +6,7 @@ import { count } from '../../core/text/figures';
 import { type Compared, compare } from '../../core/transcripts/comparison';
 import { foldersOfProject } from '../../core/transcripts/folders';
 import { Loaded } from '../../core/transcripts/loaded';
+import { movedSince } from '../../host/moves';
 import { inTurns, type Steps } from '../../host/steps';
 import { conversationsIn, type TranscriptFile } from '../../host/transcripts/files';
 import { Tail } from '../../host/transcripts/tail';
@@ -35,7 +36,9 @@ export async function comparisonReport(
           entry.files.map(({ path }) => [path, Date.parse(summaryOf({ ...entry, undone: false }).written)]),
         ),
     );
-    const files = compare(context, loaded, (path) => recorded.get(realOf(world, path)) ?? 0);
+    const files = compare(context, loaded, (path) =>
+      Math.max(recorded.get(realOf(world, path)) ?? 0, movedSince(path, file.path)),
+    );
     return {
       transcript: file.path,
       conversation: file.conversation,

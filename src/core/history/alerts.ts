@@ -3,6 +3,7 @@ import type { Memory } from '../model/memory';
 import { noteLinks } from '../model/noteLinks';
 import type { World } from '../model/world';
 import { count, inWords, shorten } from '../text/figures';
+import { findHeader } from '../text/frontMatter';
 import { splitLines } from '../text/lines';
 import { maskIn } from '../text/secrets';
 
@@ -11,9 +12,14 @@ const SHRINK_SHARE = 0.4;
 const SHRINK_UNITS = 100;
 const MAX_NAMED = 3;
 
+/** Front matter alone is no text. */
+export function isEmptied(text: string): boolean {
+  return text.slice(findHeader(text)?.removed.end).trim() === '';
+}
+
 export function shrinkAlerts(name: string, before: string, after: string): string[] {
   const [was, is] = [before, after].map((text) => text.replace(/\s+/g, '').length) as [number, number];
-  if (was > 0 && is === 0) return [`${name} was emptied.`];
+  if (isEmptied(after) && !isEmptied(before)) return [`${name} was emptied.`];
   if (was - is < Math.max(SHRINK_UNITS, was * SHRINK_SHARE)) return [];
   const lines = `from ${count(splitLines(before).length, 'line')} to ${splitLines(after).length}`;
   return [`${name} shrank by ${Math.floor((100 * (was - is)) / was)}%, ${lines}.`];

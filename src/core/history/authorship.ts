@@ -10,7 +10,7 @@ export interface Evidence {
   /** In milliseconds. */
   readonly time: number;
   readonly conversation?: string;
-  /** Claude made the last write, and there are signs of someone else's in the same change. */
+  /** Claude made the last write, and someone else's may be in the same change. */
   readonly shared?: boolean;
 }
 
@@ -69,7 +69,8 @@ export function byTranscript(
   const last = writes.findLast((deed) => deed.to === after) ?? writes.findLast(wroteThen);
   if (!last) return undefined;
   const starts = writes.flatMap(({ from }) => from ?? []);
-  const shared = before !== undefined && starts.length > 0 && !starts.includes(before);
+  // The shell does not say what it started from.
+  const shared = before !== undefined && (starts.length > 0 ? !starts.includes(before) : last.byShell);
   return { time: timeOfDeed(last), conversation: last.conversation, shared: shared || undefined };
 }
 

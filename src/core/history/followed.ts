@@ -3,8 +3,10 @@ import type { Context } from '../model/context';
 import type { Instruction } from '../model/loader';
 import { findCheckout } from '../model/locations';
 import type { Memory } from '../model/memory';
+import { INDEX_NAME, listNotes, type NoteFile } from '../model/notes';
 import { isApproved } from '../model/ownData';
 import { isFile, type World } from '../model/world';
+import { ARCHIVE_NAME } from '../ops/archive';
 import { guardFor } from '../ops/guard';
 import { orRefusal, Refusal } from '../refusal';
 import { globalPlace, projectPlace } from '../rules/place';
@@ -16,7 +18,7 @@ export interface Sighting {
   /** The first look at this place tells a file that is new from one that is only newly seen. */
   readonly place: string;
   readonly memory?: Pick<Memory, 'dir' | 'owner'>;
-  /** The start folder, if only an import leads to the file. */
+  /** The start folder, if only an import or a link leads to the file. */
   readonly importedFrom?: string;
 }
 
@@ -52,7 +54,7 @@ function followedFrom(context: Context): Omit<Followed, 'starts'> {
   const { world, session, memory, subagents, instructions } = context;
   const { files, paths } = world;
   const { config, root, cwd } = session;
-  const placeOf = (path: string): string => (paths.contains(config.dir, path) ? config.dir : root);
+  const placeOf = (path: string): string => (paths.contains(config.dir, path) ? config.dir : cwd);
   // What a cloned repository may not steer a write to, it may not have copied either.
   const guard = guardFor([context], [], isApproved);
   const isOwn = (path: string): boolean => !(orRefusal(() => guard(path)) instanceof Refusal);
@@ -63,6 +65,8 @@ function followedFrom(context: Context): Omit<Followed, 'starts'> {
     return staysInside(parent) && paths.contains(project, files.realPath(path));
   };
 
+  const isLink = (path: string): boolean =>
+    files.realPath(path) !== paths.child(files.realPath(paths.dirname(path)), paths.basename(path));
   const folders = [memory, ...subagents.map((agent) => agent.memory)]
     .filter(({ indexPath }) => isOwn(indexPath))
     .map((folder) => ({
@@ -80,10 +84,23 @@ function followedFrom(context: Context): Omit<Followed, 'starts'> {
       ...folders.flatMap(({ folder, place }) => memoryFiles(world, folder, place, isOwn)),
       ...own
         .filter(({ path }) => isFile(world, path))
-        .map(({ path, parent }) => ({ path: files.realPath(path), place: placeOf(path), importedFrom: parent && cwd })),
+        .map(({ path, parent }) => ({
+          path: files.realPath(path),
+          place: placeOf(path),
+          importedFrom: parent || isLink(path) ? cwd : undefined,
+        })),
     ],
-    places: [config.dir, root, ...folders.map(({ place }) => place)],
+    places: [config.dir, cwd, ...folders.map(({ place }) => place)],
   };
+}
+
+/** The files of a memory's archive. A link in its place is not followed, as no link to a folder is. */
+export function archivedIn(world: World, { dir }: Memory): NoteFile[] {
+  const { files, paths } = world;
+  if (!files.list(dir).entries.some(({ name, type }) => name === ARCHIVE_NAME && type === 'folder')) return [];
+  const archive = paths.child(dir, ARCHIVE_NAME);
+  const index: NoteFile = { path: paths.child(archive, INDEX_NAME), name: INDEX_NAME, type: 'link' };
+  return [index, ...listNotes(world, archive).files].map((file) => ({ ...file, name: `${ARCHIVE_NAME}/${file.name}` }));
 }
 
 function memoryFiles(
@@ -94,10 +111,12 @@ function memoryFiles(
 ): Sighting[] {
   const { files, paths } = world;
   const memory = { dir: files.realPath(folder.dir), owner: folder.owner };
-  return [{ path: folder.indexPath, type: 'link' }, ...folder.noteFiles].flatMap(({ path, type }) => {
-    if (type === 'file') return { path: memory.dir + path.slice(folder.dir.length), place, memory };
-    if (!isFile(world, path) || !mayFollow(path)) return [];
-    const real = files.realPath(path);
-    return { path: real, place, memory: paths.contains(memory.dir, real) ? memory : undefined };
-  });
+  return [{ path: folder.indexPath, type: 'link' }, ...folder.noteFiles, ...archivedIn(world, folder)].flatMap(
+    ({ path, type }) => {
+      if (type === 'file') return { path: memory.dir + path.slice(folder.dir.length), place, memory };
+      if (!isFile(world, path) || !mayFollow(path)) return [];
+      const real = files.realPath(path);
+      return { path: real, place, memory: paths.contains(memory.dir, real) ? memory : undefined };
+    },
+  );
 }

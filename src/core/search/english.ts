@@ -17,6 +17,11 @@ const IRREGULAR = `become became, begin began begun, break broke broken, bring b
   rewrite rewrote rewritten, run ran, see saw seen, sell sold, send sent, show shown, speak spoke spoken, spend spent,
   stick stuck, teach taught, tell told, think thought, throw threw thrown, understand understood, write wrote written`;
 
+const ENDINGS =
+  'ing ies ied ment ation ator ated ating ion ity ness able ible ability ance ence ent ant ive ization izing ally ous ful'.split(
+    ' ',
+  );
+
 const STEMS = new Map(
   IRREGULAR.split(/,\s*/).flatMap((group) => {
     const [word = '', ...forms] = group.split(' ');
@@ -26,7 +31,22 @@ const STEMS = new Map(
 
 /** For a word in lower case. Undefined for a stop word. */
 export function stemOf(word: string): string | undefined {
-  return STOP_WORDS.has(word) ? undefined : (STEMS.get(word) ?? stemmer(word));
+  if (STOP_WORDS.has(word)) return undefined;
+  const stem = STEMS.get(word) ?? stemmer(word);
+  // The stemmer makes "deploi" of "deploy", but "deploy" of "deployment".
+  return /[aeiou]i$/.test(stem) && word[stem.length - 1] === 'y' ? word.slice(0, stem.length) : stem;
+}
+
+/** The stems of the words that one may be on its way to, if it stops inside an ending. */
+export function stemsAhead(start: string): string[] {
+  const words = ENDINGS.flatMap((ending) =>
+    [...ending].flatMap((_, typed) =>
+      typed > 0 && start.endsWith(ending.slice(0, typed)) ? start + ending.slice(typed) : [],
+    ),
+  );
+  return [
+    ...new Set([...words, ...(/(.)\1$/.test(start) ? [`${start}ing`] : [])].flatMap((word) => stemOf(word) ?? [])),
+  ];
 }
 
 /** The words whose stem begins with this text, though they themselves do not. */

@@ -21,6 +21,8 @@ const NEIGHBOUR_UNITS = 24;
 const NEIGHBOUR_WEIGHT = 0.5;
 const REPEAT_WEIGHT = 0.4;
 const PHRASE_WEIGHT = 3;
+/** Of two lines, the one that Claude sees is shown. */
+const COMMENT_WEIGHT = 0.5;
 /** Scoring takes the square of this, and more matches in one window tell nothing new. */
 const MAX_IN_WINDOW = 30;
 const MAX_MATCHES = 5000;
@@ -94,7 +96,8 @@ function bestLine(text: string, matches: readonly Match[], first: number, last: 
     const offset = matches[start]?.offset ?? 0;
     const lineEnd = text.indexOf('\n', offset) >>> 0;
     while (end < last && (matches[end + 1]?.offset ?? 0) < lineEnd) end++;
-    const score = isOnNameLine(text, offset) ? 0 : scoreOf(matches, start, end);
+    const inComment = text.startsWith('<!--', text.lastIndexOf('\n', offset) + 1);
+    const score = isOnNameLine(text, offset) ? 0 : scoreOf(matches, start, end) * (inComment ? COMMENT_WEIGHT : 1);
     if (score > best.score) best = { offset, score };
   }
   return best.score > 0 ? best.offset : openingOf(text);

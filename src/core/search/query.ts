@@ -1,10 +1,12 @@
 import { Refusal } from '../refusal';
+import { stemsAhead } from './english';
 import { cuesFor, isUnspaced, termsIn } from './terms';
 
 const MAX_QUERY_UNITS = 1000;
 const QUOTED = /["“”„]([^"“”„]*)(?:["“”„]|$)|「([^」]*)」/g;
 /** Such as `retry_policy`, `db.pool.max`, `--no-verify` or `src/api`. */
 const COMPOUND = /[\w$@-]*\w[-_./:]+\w[\w./:-]*\w|--\w{2,}|\b[a-z]+[A-Z]\w+/g;
+const BETWEEN_WORDS = '[*_`]{0,3}(?:\\]\\([^()\\s]{1,200}\\))?\\s[\\s>*_`[]{0,40}';
 
 export interface Query {
   /** In order, each once. */
@@ -16,6 +18,8 @@ export interface Query {
   readonly compounds: readonly RegExp[];
   /** The last term may be only the start of a word. */
   readonly unfinished: boolean;
+  /** The terms that its last word may be on its way to. */
+  readonly ahead: readonly string[];
 }
 
 export function parseQuery(text: string): Query {
@@ -25,26 +29,35 @@ export function parseQuery(text: string): Query {
       `A query has at most ${MAX_QUERY_UNITS} characters, and this one has ${text.length}.`,
     );
   const quoted = [...text.matchAll(QUOTED)].map((match) => (match[1] ?? match[2] ?? '').trim()).filter(Boolean);
-  const all = [...new Set(termsIn(text))];
+  const compounds = [...new Set(text.match(COMPOUND))];
+  const ahead = stemsAhead(/[a-z]{4,}$/i.exec(text)?.[0].toLowerCase() ?? '');
+  const all = [...new Set([...compounds.flatMap(joined), ...termsIn(text)])];
   // One ideograph is in no pair of its own, and stop words or marks are in no index, so they are sought as they are.
   const terms = all.filter((term) => term.length > 1 || !isUnspaced(term));
   const literal =
     terms.length > 0 || quoted.length > 0 ? [] : all.length > 0 ? all : [text.replace(/["“”„]/g, '').trim()];
   return {
     terms,
-    cues: cuesFor(terms),
+    ahead,
+    cues: cuesFor([...terms, ...ahead]),
     phrases: [...quoted, ...literal].filter(Boolean).map(phrasePattern),
-    compounds: [...new Set(text.match(COMPOUND))].map(phrasePattern),
+    compounds: compounds.map(phrasePattern),
     unfinished: /[\p{L}\p{N}]$/u.test(text),
   };
 }
 
-/** Letter case, line breaks and Markdown's emphasis do not part a phrase. */
+/** `node.js` may be written `nodejs`. */
+function joined(compound: string): string[] {
+  return /^\w+[.-]\w+$/.test(compound) ? termsIn(compound.replace(/[.-]/, '').toLowerCase()) : [];
+}
+
+/** Letter case, the shape of an apostrophe, line breaks, emphasis and the target of a link do not part a phrase. */
 function phrasePattern(phrase: string): RegExp {
-  const words = phrase.split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'));
+  const sourceOf = (character: string): string =>
+    /['’]/.test(character)
+      ? "['’]"
+      : character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&') + (isUnspaced(character) ? '(?:\\r?\\n)?' : '');
+  const words = phrase.split(/\s+/).map((word) => [...word].map(sourceOf).join(''));
   const [opens, closes] = [/^\w/, /\w$/].map((edge) => edge.test(phrase));
-  return new RegExp(
-    `${opens ? '(?<![a-z\\d])' : ''}${words.join('[*_`]{0,3}\\s[\\s>*_`]{0,40}')}${closes ? '(?![a-z\\d])' : ''}`,
-    'gi',
-  );
+  return new RegExp(`${opens ? '(?<![a-z\\d])' : ''}${words.join(BETWEEN_WORDS)}${closes ? '(?![a-z\\d])' : ''}`, 'gi');
 }

@@ -29,12 +29,15 @@ const FURTHER_WEIGHT = 0.5;
 /** Best first. */
 export function search<D extends Document>(
   documents: ReadonlyMap<string, D>,
-  query: Query,
+  typed: Query,
   { limit, accepts, isAtHand, whole }: Options<D>,
 ): Hit<D>[] {
-  if (query.terms.length + query.phrases.length === 0) return [];
-  const index = whole ?? new WordIndex(query.cues);
+  if (typed.terms.length + typed.phrases.length === 0) return [];
+  const index = whole ?? new WordIndex(typed.cues);
   if (!whole) for (const _ of index.update([...documents.values()]));
+  // "deploym" is longer than the stem that it is on its way to, so it is the start of no term.
+  const ahead = index.holds(typed.terms.at(-1) ?? '') ? [] : typed.ahead.filter((term) => index.holds(term));
+  const query = { ...typed, terms: [...new Set([...typed.terms, ...ahead])] };
   const ranked: Iterable<Scored> =
     query.terms.length > 0 ? index.ranked(query) : [...documents.values()].map((document) => ({ document, score: 0 }));
   const passagesIn = passageFinder(index, query);

@@ -15,7 +15,7 @@ export function snippetAt(text: string, offset: number): string {
   const rest = text.slice(start, start + 2 * SNIPPET_UNITS);
   const from = /^\uFEFF?#/.test(rest) ? (/\n\s*/.exec(rest) ?? { index: 0, 0: '' }) : { index: offset - start, 0: '' };
   const after = from.index + from[0].length;
-  const stop = rest.slice(after).search(/\n\s*(?:\n|[-*+|#] |\d+[.)] |#+ |---|```|[\w-]+:\s)/);
+  const stop = rest.slice(after).search(/(?<=-->)\s*\n|\n\s*(?:\n|<!--|[-*+|#] |\d+[.)] |#+ |---|```|[\w-]+:\s)/);
   const end = start + (stop < 0 ? rest.length : after + stop);
   const passage = oneLine(maskedPart(text, { start, end }).replace(/^description: *|^\uFEFF|^[\uDC00-\uDFFF]/, ''));
   return (isFarIn ? '…' : '') + shorten(passage, SNIPPET_UNITS);

@@ -11,6 +11,8 @@ const HAS_UNSPACED = new RegExp(`[${UNSPACED}]`);
 const FOLDED = `[^\\0-\\x7F\\u2000-\\u206F\\u3000-\\u3004\\u3008-\\u3020\\uFF01-\\uFF0F\\uFF1A-\\uFF20${UNSPACED}]`;
 const PART_BREAK =
   /_+|(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})|(?<=\p{L}{3})(?=\d)|(?<=\d)(?=\p{Lu}\p{Ll})/u;
+/** Unicode does not take these apart. */
+const PLAIN_LETTERS: Record<string, string> = { ß: 'ss', ł: 'l', ø: 'o', đ: 'd', æ: 'ae', œ: 'oe' };
 /** A longer word is a hash or encoded data. */
 const MAX_WORD_UNITS = 100;
 const MAX_REMEMBERED = 200_000;
@@ -85,6 +87,7 @@ function termsOf(word: string): string[] {
   const parts = word
     .normalize('NFD')
     .replace(/[\u0300-\u036F]/g, '')
+    .replace(/[ßłøđæœŁØĐÆŒ]/g, (letter) => PLAIN_LETTERS[letter.toLowerCase()] ?? letter)
     .split(PART_BREAK)
     .filter((part) => part !== '')
     .map((part) => part.toLowerCase());

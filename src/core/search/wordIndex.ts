@@ -102,6 +102,10 @@ export class WordIndex extends MiniSearch<Document> {
     return scores;
   }
 
+  holds(term: string): boolean {
+    return this._index.has(term);
+  }
+
   /** How much a term tells, from its share of the files. */
   rarity(term: string): number {
     return Math.log((this.documentCount + 1) / ((this._index.get(term)?.get(0)?.size ?? 0) + 0.5));

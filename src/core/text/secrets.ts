@@ -29,6 +29,9 @@ const LABELLED = new RegExp(
   'dgi',
 );
 const URL_PASSWORD = /\b[a-z]{3,12}:\/\/[\w.-]{0,50}:([^\s:@/<>{}$*]{8,200})@/dg;
+/** secretlint knows RSA keys, but not the much shorter elliptic ones. */
+const PRIVATE_KEY =
+  /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,20}[A-Za-z\d+/]{40}[\sA-Za-z\d+/=\\]{0,8000}-----END [A-Z ]{0,20}PRIVATE KEY-----/g;
 const AWS_KEY_ID = /\bAKIA(?!\w*EXAMPLE)[A-Z2-7\d]{16}\b/g;
 
 const PLACEHOLDER =
@@ -47,11 +50,8 @@ const STOCK_PASSWORD =
 export function findSecrets(text: string): Secret[] {
   const found: Secret[] = [
     ...byVendor(text),
-    ...[...text.matchAll(AWS_KEY_ID)].map(({ 0: id, index }) => ({
-      start: index,
-      end: index + id.length,
-      kind: 'an AWS key id',
-    })),
+    ...byPattern(text, AWS_KEY_ID, 'an AWS key id'),
+    ...byPattern(text, PRIVATE_KEY, 'a private key'),
     ...byLabel(text),
     ...inUrls(text),
   ];
@@ -119,6 +119,10 @@ function byVendor(content: string): Secret[] {
     void rule.create(context, {}).file?.(source);
   }
   return secrets;
+}
+
+function byPattern(text: string, pattern: RegExp, kind: string): Secret[] {
+  return [...text.matchAll(pattern)].map(({ 0: found, index }) => ({ start: index, end: index + found.length, kind }));
 }
 
 /** secretlint knows web and database addresses, but not Redis or message queues. */

@@ -11,6 +11,7 @@ export interface Deed extends ShellUse {
   /** When the model asked for it, and when the tool reported success. */
   readonly asked: number;
   done?: number;
+  readonly byShell: boolean;
   /** Digests of the file's text before and after, where the transcript has them. */
   from?: string;
   to?: string;
@@ -112,7 +113,7 @@ export class Activity {
     const deeds = uses
       .filter((use) => OF_INTEREST.test(use.path))
       // A part of a string keeps the whole of it in memory.
-      .map((use): Deed => ({ ...structuredClone(use), asked, to: this.digest(content) }));
+      .map((use): Deed => ({ ...structuredClone(use), asked, byShell: tool === 'Bash', to: this.digest(content) }));
     if (deeds.length === 0) return;
     for (const deed of deeds) this.deeds.add(deed);
     this.revision++;

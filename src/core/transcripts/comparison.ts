@@ -13,7 +13,7 @@ export interface Compared {
   readonly predicted: string | null;
 }
 
-/** When the history last saw a path change, or 0. A file that is moved or restored keeps its own time. */
+/** When a path last changed, or 0. A file that is moved, restored or linked anew keeps its own time. */
 export type RecordedAt = (path: string) => number;
 
 interface Pair {
@@ -62,6 +62,8 @@ export function compare(context: Context, loaded: Loaded, recordedAt: RecordedAt
     const deciders = [
       ...importersOf(path),
       ...settings,
+      // A settings file that has been deleted shows only in the time of its folder.
+      ...(theirs ? [] : [paths.join(session.cwd, '.claude')]),
       ...(isRebuilt ? memory.noteFiles.map((note) => note.path) : []),
       ...(isShadowed
         ? context.instructions.map((file) => file.path).filter((other) => DECIDES_ON_AGENTS.test(other))

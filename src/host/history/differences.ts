@@ -11,7 +11,7 @@ import type { Texts } from './texts';
 export interface Difference {
   readonly path: string;
   readonly folder: Expected;
-  readonly was?: KnownFile & { readonly stored: string };
+  readonly was?: KnownFile & { readonly stored: string; readonly damaged?: boolean };
   readonly is?: KnownFile & { readonly stored: string };
   /** It is newly seen, and may have been there all along. */
   readonly starting: boolean;
@@ -32,9 +32,7 @@ export function looksUnchanged({ folder, files, sighted }: Expected): boolean {
 /** Compares a folder with the disk, and leaves it as the disk is. Each text that is found is stored. */
 export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap<string, number>): Steps<Difference[]> {
   const differences: Difference[] = [];
-  // A link that has taken a folder's place leads to other files, which are followed under their own paths if at all.
-  const real = attempt(() => ({ path: fs.realpathSync.native(folder.folder) }));
-  const isGone = typeof real === 'string' ? real === 'missing' : real.path !== folder.folder;
+  const isGone = hasGone(folder.folder);
   for (const name of new Set([...folder.files.keys(), ...folder.sighted.keys()])) {
     yield;
     const path = join(folder.folder, name);
@@ -42,7 +40,7 @@ export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap
     const stats = isGone ? 'missing' : attempt(() => fs.lstatSync(path));
     const before = (): Difference['was'] => {
       const stored = known?.text ? texts.get(known.text) : undefined;
-      return known && stored !== undefined ? { ...known, stored } : undefined;
+      return known?.text ? { ...known, stored: stored ?? '', damaged: stored === undefined } : undefined;
     };
     if (typeof stats === 'string' ? stats === 'missing' : !stats.isFile()) {
       const was = before();
@@ -70,17 +68,23 @@ export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap
     };
     folder.files.set(name, is);
     const was = known?.text === is.text ? undefined : before();
-    if (known?.text === is.text || (was && bytesOf(was).equals(bytesOf({ ...is, stored })))) continue;
+    if (known?.text === is.text || (was && !was.damaged && bytesOf(was).equals(bytesOf({ ...is, stored })))) continue;
     const isNew =
       !known &&
       !folder.damaged &&
       sighting &&
       !sighting.importedFrom &&
       stats.ctimeMs >= (firstLooks.get(sighting.place) ?? Infinity);
-    // A text that is lost leaves nothing to compare with, and is no reason to call its file new.
+    // A file that could not be read before is not new.
     if (was || !known) differences.push({ path, folder, was, is: { ...is, stored }, starting: !was && !isNew });
   }
   return differences;
+}
+
+/** A link that has taken a folder's place leads to other files, which are followed under their own paths if at all. */
+export function hasGone(folder: string): boolean {
+  const real = attempt(() => ({ path: fs.realpathSync.native(folder) }));
+  return typeof real === 'string' ? real === 'missing' : real.path !== folder;
 }
 
 export function bytesOf({ stored, binary }: { stored: string; binary?: boolean }): Buffer {

@@ -54,7 +54,7 @@ const KnownFile = v.object({
   ...restorable,
   /** Of its stat, once that is old enough to tell a later write by. */
   signature: v.optional(v.string()),
-  /** The start folder from which an import leads to it. */
+  /** The start folder from which an import or a link leads to it. */
   importedFrom: v.optional(v.string()),
 });
 

@@ -1,6 +1,5 @@
-import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
-import type { Difference } from './differences';
+import { type Difference, hasGone } from './differences';
 
 /** More changes of one kind than this to one folder at once are a checkout or a copy, and count as one. */
 const MAX_SINGLE_CHANGES = 100;
@@ -49,7 +48,7 @@ function movesIn(found: readonly Difference[]): Map<Difference, Difference> {
     // An imported file was there before, and undoing a move to it would delete it.
     const source = one.is && !one.was && !one.is.importedFrom ? gone.get(one.is.text) : undefined;
     // A file of the starting state is a move only if a whole folder has gone: a renamed file would be new.
-    if (!source || (one.starting && existsSync(source.folder.folder))) continue;
+    if (!source || (one.starting && !hasGone(source.folder.folder))) continue;
     moves.set(one, source);
     gone.delete(one.is?.text ?? null);
   }
@@ -60,8 +59,8 @@ function batchOf({ folder, was, is }: Difference): string {
   return `${was ? 'was' : ''} ${is ? 'is' : ''} ${folder.memory?.dir ?? folder.folder}`;
 }
 
-/** The outermost folder around this one that is missing, or nothing if this one is there. */
+/** The outermost folder around this one that has gone, or nothing if this one is there. */
 function topGone(folder: string): string {
-  if (existsSync(folder)) return '';
+  if (!hasGone(folder)) return '';
   return (dirname(folder) !== folder && topGone(dirname(folder))) || folder;
 }

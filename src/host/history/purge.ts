@@ -7,7 +7,7 @@ import type { Journal } from './journal';
 import type { Lock } from './lock';
 import { expectedIn, settleSeen } from './seen';
 import { listChanges } from './undo';
-import { namesOf } from './versions';
+import { latestName, namesOf } from './versions';
 
 /** A shorter text would be found inside other words, and could not be told from them afterwards. */
 const MIN_SECRET_UNITS = 6;
@@ -22,8 +22,9 @@ export interface Purge {
   run(lock: Lock): Promise<void>;
 }
 
-export function purgeOfFile(journal: Journal, path: string): Purge {
+export function purgeOfFile(journal: Journal, given: string): Purge {
   const changes = listChanges(journal);
+  const path = latestName(changes, given);
   const names = namesOf(changes, path);
   const isHit = ({ id }: Entry, other: string): boolean => Number(id) <= (names.get(other) ?? 0);
   const hit = changes.filter((change) => change.files.some((file) => isHit(change, file.path)));
@@ -32,11 +33,15 @@ export function purgeOfFile(journal: Journal, path: string): Purge {
   return {
     summary: `Purge ${count(hit.length, 'change')} to ${basename(path)} from the history`,
     paths: hit.length > 0 ? [...names.keys()] : [],
-    notes: [
-      isThere
-        ? 'The file stays as it is, and its history starts again from there.'
-        : 'The file is gone, so this deletes its last copy.',
-    ],
+    notes:
+      hit.length === 0
+        ? []
+        : [
+            ...(path === given ? [] : [`It has since been moved to ${path}.`]),
+            isThere
+              ? 'The file stays as it is, and its history starts again from there.'
+              : 'The file is gone, so this deletes its last copy.',
+          ],
     async run(lock) {
       settleSeen(journal);
       for (const { undone: _, ...entry } of hit) {
@@ -68,7 +73,10 @@ export function purgeOfSecrets(journal: Journal, given?: string): Purge {
     const bytes = (hash && journal.texts.raw(hash)) || Buffer.alloc(0);
     return binaries.has(hash) ? Buffer.from(bytes.toString(), 'base64') : bytes;
   };
-  const found = given === undefined ? recognised(new Set(sides.map(({ text }) => text)), bytesAt) : [given.trim()];
+  const found =
+    given === undefined
+      ? recognised(new Set([...sides, ...current.values()].map(({ text }) => text)), bytesAt)
+      : [given.trim()];
 
   const holders = new Set<string>();
   const live = new Set<string>();
@@ -81,7 +89,11 @@ export function purgeOfSecrets(journal: Journal, given?: string): Purge {
   }
   const named = inWords([...[...holders].slice(0, 3), ...(holders.size > 3 ? [`${holders.size - 3} more`] : [])]);
   const stillThere = `Take it out of ${named} first, or the history would store it again.`;
-  if (given !== undefined && live.size > 0) throw new Refusal('conflict', `That text is still in use. ${stillThere}`);
+  if (live.size > 0 && live.size === found.length)
+    throw new Refusal(
+      'conflict',
+      `Nothing was purged: ${given === undefined ? 'every secret in the history' : 'that text'} is still in use. ${stillThere}`,
+    );
   const secrets = found.filter((secret) => !live.has(secret)).sort((a, b) => b.length - a.length);
   const tainted = new Set(journal.texts.hashes().filter((hash) => secrets.some((one) => holds(bytesAt(hash), one))));
   const scrub = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, MARK), text);

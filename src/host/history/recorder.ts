@@ -18,6 +18,7 @@ import { Lock } from './lock';
 import { type Expected, expectedIn, saveSeen } from './seen';
 
 const LOOKS = 'looks';
+const MAX_ALERTS = 10;
 
 /**
  * Records what others have changed. `mayHaveChanged` says which folders are worth comparing. Most looks find
@@ -84,7 +85,13 @@ async function recordIn(lock: Lock, world: World, wanted: Followed, only: readon
   for (const act of actsIn(await inTurns(differences()))) {
     await lock.check();
     const changes = act.differences.map((one) => changeOf(one, act));
-    journal.save('done', await journal.draw(changes, aboutAct(world, act, changes)));
+    const entry = await journal.draw(changes, aboutAct(world, act, changes));
+    // The entry names a damaged text as it is, so that nothing is ever restored from a blank in its place.
+    const files = entry.files.map((file, at) => {
+      const { was } = act.differences[at] ?? {};
+      return was?.damaged ? { ...file, before: was.text } : file;
+    });
+    journal.save('done', { ...entry, files });
   }
   const upTo = journal.lastId();
   for (const folder of folders) {
@@ -117,19 +124,30 @@ function aboutAct(world: World, act: Act, changes: readonly RecordedChange[]): P
   const { differences } = act;
   const [only] = changes;
   const stamp =
-    only?.after && !only.binary && changes.length === 1 && differences[0]?.folder.memory
+    only?.after &&
+    !only.binary &&
+    !differences[0]?.was?.damaged &&
+    changes.length === 1 &&
+    differences[0]?.folder.memory
       ? byFrontMatter(world.parser, only.before ?? '', only.after, only.written ?? 0)
       : undefined;
   const alerts = differences.flatMap((one) => alertsOn(world, one));
   return {
     title: titleOf(act),
     since: differences.reduce((least, { folder }) => Math.min(least, folder.time), Infinity),
-    alerts: alerts.length > 0 ? alerts.slice(0, 10) : undefined,
+    alerts:
+      alerts.length > MAX_ALERTS
+        ? [...alerts.slice(0, MAX_ALERTS), `And ${alerts.length - MAX_ALERTS} more like these.`]
+        : alerts.length > 0
+          ? alerts
+          : undefined,
     ...(stamp ? claudeIn(stamp, 'front matter') : { author: 'outside' }),
   };
 }
 
 function alertsOn(world: World, { path, folder: { memory }, was, is }: Difference): string[] {
+  if (was?.damaged)
+    return [`The history's copy of the earlier ${basename(path)} is damaged, so this cannot be undone.`];
   if (!is) return [];
   const [before, after] = [was ? bytesOf(was).toString() : '', bytesOf(is).toString()];
   const isIndex = memory && path === join(memory.dir, INDEX_NAME);
@@ -149,7 +167,9 @@ function titleOf({ differences, moves, goneFolder }: Act): string {
   if (first && source && differences.length === 2)
     return nameOf(source) === nameOf(first) ? `Move ${nameOf(first)}` : `Rename ${nameOf(source)} to ${nameOf(first)}`;
   if (goneFolder && (differences.length > 1 || first?.folder.memory)) {
-    const name = first?.folder.memory?.dir.startsWith(goneFolder) ? 'memory folder' : `folder ${basename(goneFolder)}`;
+    const name = (source ?? first)?.folder.memory?.dir.startsWith(goneFolder)
+      ? 'memory folder'
+      : `folder ${basename(goneFolder)}`;
     return `${moved > 0 ? 'Move' : 'Delete'} the ${name}, with ${files}`;
   }
   const verb = differences.every(({ is }) => !is) ? 'Delete' : differences.every(({ was }) => !was) ? 'Add' : 'Edit';

@@ -1,3 +1,4 @@
+import { isEmptied } from '../../core/history/alerts';
 import type { Entry } from './formats';
 import type { Journal } from './journal';
 import { Lock } from './lock';
@@ -34,29 +35,23 @@ export async function prune(journal: Journal, bounds = BOUNDS): Promise<void> {
 }
 
 function surplus(journal: Journal, { days, changes, bytes }: Bounds): Entry[] {
-  const all = listChanges(journal);
-  const lastCopies = withLastCopies(journal, all);
   const counted = new Set<string | null>([null]);
   let [total, kept] = [0, 0];
-  return all.filter((change) => {
-    if (lastCopies.has(change)) return false;
+  const past = listChanges(journal).filter((change) => {
+    if (losesFile(change, (after) => after === null)) return false;
     for (const hash of change.files.flatMap(({ before, after }) => [before, after])) {
       if (hash !== null && !counted.has(hash)) total += journal.texts.size(hash);
       counted.add(hash);
     }
     return ++kept > changes || total > bytes || Date.now() - Date.parse(change.time) > days * DAY_MILLISECONDS;
   });
+  return past.filter(
+    (change) => !losesFile(change, (after) => after === null || isEmptied(journal.texts.get(after) ?? 'damaged')),
+  );
 }
 
-/** For each text that was deleted or blanked, and not by a move or a change that was undone, its newest change. */
-function withLastCopies(journal: Journal, changes: readonly Change[]): Set<Change> {
-  const isBlank = (hash: string | null): boolean =>
-    hash === null || (journal.texts.size(hash) < 16 && journal.texts.get(hash)?.trim() === '');
-  const holders = new Map<string, Change>();
-  for (const change of changes.toReversed()) {
-    const moved = new Set(change.files.flatMap(({ moved, source }) => (moved ? source : [])));
-    for (const { path, before, after } of change.undone ? [] : change.files)
-      if (before !== null && !moved.has(path) && isBlank(after)) holders.set(`${before} ${path}`, change);
-  }
-  return new Set(holders.values());
+/** Whether a change that is in effect has left a file in a state, other than by moving it. */
+function losesFile({ files, undone }: Change, isLost: (after: string | null) => boolean): boolean {
+  const moved = new Set(files.flatMap((file) => (file.moved ? file.source : [])));
+  return !undone && files.some(({ path, before, after }) => before !== null && !moved.has(path) && isLost(after));
 }

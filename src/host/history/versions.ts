@@ -29,6 +29,16 @@ export function namesOf(changes: readonly Entry[], path: string): Map<string, nu
   return names;
 }
 
+/** Where the file that was last at a path has been moved to, or else that path. */
+export function latestName(changes: readonly Entry[], path: string): string {
+  let name = path;
+  for (const { files } of changes.toReversed()) {
+    if (files.some((file) => file.path === path && file.after !== null)) name = path;
+    else name = files.find(({ moved, source }) => moved && source === name)?.path ?? name;
+  }
+  return name;
+}
+
 /** Newest first, and through renames. */
 export function versionsOf(journal: Journal, path: string): Version[] {
   const changes = listChanges(journal);

@@ -1,3 +1,4 @@
+import { generateKeyPairSync } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { secret } from '../../../src/core/checks/secret';
 import { maskIn, quote } from '../../../src/core/text/secrets';
@@ -67,4 +68,12 @@ test('the whole value is masked where a rule reports only its length from the la
     '"key ********"',
     '"******** end"',
   ]);
+});
+
+test.for([
+  ['ec', { namedCurve: 'P-256' }, 'sec1'],
+  ['ed25519', {}, 'pkcs8'],
+])('masks the whole of an %s key', ([type, options, form]) => {
+  const key = generateKeyPairSync(type, options).privateKey.export({ type: form, format: 'pem' });
+  expect(maskIn(`Before\n${key}After`)).toBe('Before\n********\nAfter');
 });
