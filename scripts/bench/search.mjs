@@ -9,7 +9,9 @@ import { startServer } from '../server.mjs';
 
 const COLD_RUNS = 11;
 const WARM_QUERIES = 200;
-const INDEXING_MILLISECONDS = 15_000;
+/** The watcher and the history's first look belong to start-up. */
+const START_MILLISECONDS = 10_000;
+const INDEXING_MILLISECONDS = 10_000;
 const PLAIN = `const fs = require('node:fs');
 for (const path of JSON.parse(fs.readFileSync(process.argv[1], 'utf8'))) fs.readFileSync(path, 'utf8');`;
 
@@ -43,6 +45,7 @@ export async function timeSearch(workload, { home, project }) {
   }
 
   const { connection, stop } = await startServer(home, project);
+  await sleep(START_MILLISECONDS);
   await connection.sendRequest('memoryLens/prepareSearch', {});
   await sleep(INDEXING_MILLISECONDS);
   const ask = async (queries) => {

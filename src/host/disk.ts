@@ -138,6 +138,21 @@ export function withFile<T>(path: string, use: (descriptor: number) => T): T {
   }
 }
 
+let scratch: Buffer | undefined;
+
+/** The text of a file that a listing has just called regular, for a command that reads thousands once and watches none. */
+export function readListed(path: string, maxBytes: number): string | undefined {
+  if (!scratch || scratch.length <= maxBytes) scratch = Buffer.allocUnsafeSlow(maxBytes + 1);
+  const buffer = scratch;
+  const length = attempt(() => withFile(path, (descriptor) => fs.readSync(descriptor, buffer, 0, maxBytes + 1, 0)));
+  if (typeof length === 'string' || length > maxBytes) return undefined;
+  return buffer.toString(length > 1 && isUtf16(buffer) ? 'utf16le' : 'utf8', 0, length);
+}
+
+function isUtf16(bytes: Buffer): boolean {
+  return bytes[0] === 0xff && bytes[1] === 0xfe;
+}
+
 export function attempt<T>(work: () => T): T | Fault {
   try {
     return work();
@@ -172,7 +187,7 @@ export function contentOf(path: string, stats: fs.Stats, maxBytes: number): Cont
       return refusal(fs.fstatSync(descriptor), maxBytes) ?? fs.readFileSync(descriptor);
     });
   if (typeof bytes === 'string') return bytes;
-  const utf16 = bytes[0] === 0xff && bytes[1] === 0xfe ? bytes.toString('utf16le') : undefined;
+  const utf16 = isUtf16(bytes) ? bytes.toString('utf16le') : undefined;
   const validUtf8 = isUtf8(bytes);
   return { text: bytes.toString('utf8'), validUtf8, utf16, base64: validUtf8 ? undefined : bytes.toString('base64') };
 }
@@ -185,7 +200,7 @@ function refusal(stats: fs.Stats, maxBytes: number): Fault | undefined {
 
 // readdirSync sorts the names, and Claude Code takes rules in the order of the file system.
 function entriesOf(path: string): FolderEntry[] {
-  const folder = fs.opendirSync(path);
+  const folder = fs.opendirSync(path, { bufferSize: 256 });
   try {
     const entries: FolderEntry[] = [];
     for (let entry = folder.readSync(); entry; entry = folder.readSync()) {

@@ -1,13 +1,19 @@
-import { archivedIn, otherInstructions } from '../../core/history/followed';
+import { archivedIn } from '../../core/history/followed';
+import { findAutoMemory } from '../../core/model/autoMemory';
 import { findConfig, readProjectList } from '../../core/model/config';
+import { parseFlags } from '../../core/model/flags';
 import type { Memory } from '../../core/model/memory';
-import type { NoteFile } from '../../core/model/notes';
+import { INDEX_NAME, listNotes, type NoteFile } from '../../core/model/notes';
+import { startSession } from '../../core/model/session';
+import { findSubagents } from '../../core/model/subagents';
 import { isFolder, MAX_FILE_BYTES } from '../../core/model/world';
+import { ruleListsOf } from '../../core/rules/place';
 import { type Document, entriesByNote } from '../../core/search/document';
+import { InstructionFiles } from '../../core/search/instructionFiles';
 import { Parser } from '../../core/text/parser';
 import type { Steps } from '../../host/steps';
 import type { SearchResult } from '../../protocol/search';
-import { Snapshot } from '../snapshot';
+import type { Snapshot } from '../snapshot';
 
 /** How far each project other than the one at hand is walked for nested instructions. */
 export const SEARCHED_FOLDERS = 2000;
@@ -36,31 +42,45 @@ export interface Corpus {
 }
 
 /** The notes, indexes, instructions and rules of `starts`, and with `everyProject` of all that Claude Code knows. */
-export function* gather(exact: Snapshot, starts: readonly string[], everyProject: boolean): Steps<Corpus> {
+export function* gather(
+  snapshot: Snapshot,
+  starts: readonly string[],
+  everyProject: boolean,
+  readNote?: (path: string) => string | undefined,
+): Steps<Corpus> {
   // Lexing the Markdown of every project takes longer than the search, and only a hit has to be placed exactly.
-  const world = { ...exact.world, parser: Parser.hasty() };
-  const snapshot = new Snapshot(world, exact.sources);
+  const world = { ...snapshot.world, parser: Parser.hasty() };
   const { files, paths } = world;
   const sources = new Map<string, Source>();
   const byRealPath = new Map<string, string>();
   const byStart = new Map<string, Set<string>>();
 
+  const read = (path: string): string | undefined => {
+    const content = files.read(path, MAX_FILE_BYTES);
+    return typeof content === 'string' ? undefined : (content.utf16 ?? content.text);
+  };
   /** Returns the path that the file is known by. */
   const add = (real: string, source: Omit<Source, 'text'>): string[] => {
     const known = byRealPath.get(real);
     if (known) return [known];
-    const content = files.read(source.path, MAX_FILE_BYTES);
-    if (typeof content === 'string') return [];
+    const text = readNote && source.note?.type === 'file' ? readNote(source.path) : read(source.path);
+    if (text === undefined) return [];
     byRealPath.set(real, source.path);
-    sources.set(source.path, Object.assign(source, { text: content.utf16 ?? content.text }));
+    sources.set(source.path, Object.assign(source, { text }));
     return [source.path];
   };
-  const addMemory = (memory: Memory, { start, root }: Pick<Source, 'start' | 'root'>): string[] => {
-    const { dir, index, indexPath, noteFiles } = memory;
-    const [real, entries] = [files.realPath(dir), entriesByNote(index?.content.text ?? '')];
+  const covered = new Set<string>();
+  const addMemory = (
+    memory: Pick<Memory, 'dir' | 'owner'>,
+    { start, root }: Pick<Source, 'start' | 'root'>,
+  ): string[] => {
+    const { dir } = memory;
+    const [real, indexPath] = [files.realPath(dir), paths.child(dir, INDEX_NAME)];
+    const entries = entriesByNote(read(indexPath) ?? '');
+    covered.add(dir);
     return [
       ...add(files.realPath(indexPath), { start, root, memory, path: indexPath, kind: 'index', names: '' }),
-      ...[...noteFiles, ...archivedIn(world, memory)].flatMap((note) => {
+      ...[...listNotes(world, dir).files, ...archivedIn(world, memory)].flatMap((note) => {
         const { path, name, type } = note;
         const names = `${name.slice(0, -'.md'.length)}\n${entries.get(name) ?? ''}`;
         const realNote = type === 'link' ? files.realPath(path) : real + path.slice(dir.length);
@@ -69,25 +89,24 @@ export function* gather(exact: Snapshot, starts: readonly string[], everyProject
     ];
   };
 
+  const instructionFiles = new InstructionFiles();
   const projects = everyProject ? snapshot.allMemory() : [];
   const listed = everyProject ? readProjectList(world, findConfig(world)).projects : [];
   for (const start of new Set([...starts, ...[...projects, ...listed].flatMap(({ root }) => root ?? [])])) {
     if (!isFolder(world, start)) continue;
-    const context = snapshot.context(start);
-    const { root, projectRoot, config } = context.session;
+    const session = startSession(world, start, parseFlags([]));
+    const { root, projectRoot, config, cwd } = session;
     const instructions = [
-      ...context.instructions.map(({ path, rule, parent }) => ({ path, isRule: rule && !parent, imported: !!parent })),
-      ...otherInstructions(context).map((path) => ({
-        path,
-        isRule: /[/\\]rules(?:[/\\]|\.md$)/.test(path),
-        imported: false,
-      })),
+      ...instructionFiles.of(session, snapshot.sources.walk(cwd).folders),
+      ...ruleListsOf(world, cwd).map((path) => ({ path, isRule: true, imported: false })),
     ];
     const rootOf = (path: string): string | undefined =>
       paths.contains(root, path) && !paths.contains(config.dir, path) ? root : undefined;
     const own = [
-      ...addMemory(context.memory, { start, root: projectRoot }),
-      ...context.subagents.flatMap(({ memory }) => addMemory(memory, { start, root: rootOf(memory.dir) })),
+      ...addMemory({ dir: findAutoMemory(session).dir, owner: 'main' }, { start, root: projectRoot }),
+      ...findSubagents(session).memories.flatMap(({ memory }) =>
+        addMemory(memory, { start, root: rootOf(memory.dir) }),
+      ),
       ...instructions.flatMap(({ path, isRule, imported }) =>
         add(files.realPath(path), {
           start,
@@ -102,10 +121,12 @@ export function* gather(exact: Snapshot, starts: readonly string[], everyProject
     byStart.set(start, new Set(own));
     yield;
   }
-  const covered = new Set([...sources.values()].map(({ memory }) => memory?.dir));
-  for (const { dir, root, memory } of projects) {
+  for (const { dir, root } of projects) {
     if (!covered.has(dir))
-      byStart.set(root ?? dir, new Set([...(byStart.get(root ?? dir) ?? []), ...addMemory(memory(), { root })]));
+      byStart.set(
+        root ?? dir,
+        new Set([...(byStart.get(root ?? dir) ?? []), ...addMemory({ dir, owner: 'main' }, { root })]),
+      );
     yield;
   }
   const watched = new Set(projects.map(({ dir }) => dir));

@@ -1,11 +1,13 @@
 import { displayPath } from '../../core/model/locations';
-import { NOTE_TYPES, readNote, writtenAt } from '../../core/model/notes';
-import type { World } from '../../core/model/world';
+import { NOTE_TYPES, writtenAt } from '../../core/model/notes';
+import { MAX_FILE_BYTES, type World } from '../../core/model/world';
+import { headerValue } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
 import { snippetAt } from '../../core/search/snippet';
 import type { WordIndex } from '../../core/search/wordIndex';
 import { Lines } from '../../core/text/spans';
+import { readListed } from '../../host/disk';
 import { atOnce } from '../../host/steps';
 import type { SearchReport, SearchRequest, SearchResult } from '../../protocol/search';
 import { lookOnce } from '../lens';
@@ -20,7 +22,11 @@ export function searchOnce(start: string, request: SearchRequest): SearchReport 
   const isGone =
     !!project && !snapshot.world.files.stat(project) && snapshot.allMemory().some(({ root }) => root === project);
   const from = project && !isGone ? snapshot.requireFolder(project) : start;
-  return searchIn(snapshot, atOnce(gather(snapshot, [from], !project || isGone)), request);
+  return searchIn(
+    snapshot,
+    atOnce(gather(snapshot, [from], !project || isGone, (path) => readListed(path, MAX_FILE_BYTES))),
+    request,
+  );
 }
 
 export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequest, whole?: WordIndex): SearchReport {
@@ -32,10 +38,9 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
     const { path, start, imported } = source;
     if (own && !own.has(path)) return false;
     if (imported && start && !snapshot.context(start).loadedAs(path)) return false;
-    if (wanted.length > 0 && !wanted.includes(source.kind) && !wanted.includes(aboutFile(world, source).type ?? ''))
-      return false;
+    if (wanted.length > 0 && !wanted.includes(source.kind) && !wanted.includes(typeOf(source) ?? '')) return false;
     if (since === undefined && until === undefined) return true;
-    const { time } = aboutFile(world, source);
+    const time = timeOf(world, source);
     return time >= (since ?? -Infinity) && time <= (until ?? Infinity);
   };
   const hits = search(corpus.sources, parseQuery(request.query), {
@@ -52,21 +57,21 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
   };
 }
 
-/** Front matter is parsed only for the files that rank, since parsing all of it takes longer than the search. */
-function aboutFile(world: World, { path, note }: Source): { type?: string; time: number } {
-  if (!note) return { time: world.files.stat(path)?.modified ?? 0 };
-  const read = readNote(world, note);
-  return {
-    type: read.type ?? NOTE_TYPES.find((type) => new RegExp(`^${type}[_-]`).test(note.name)),
-    time: writtenAt(world, read),
-  };
+function typeOf({ note, text }: Source): string | undefined {
+  return (
+    note &&
+    (headerValue(text, 'type')?.toLowerCase() ?? NOTE_TYPES.find((type) => new RegExp(`^${type}[_-]`).test(note.name)))
+  );
+}
+
+function timeOf(world: World, { path, text, note }: Source): number {
+  return writtenAt(world, { path, stamped: note && headerValue(text, 'modified') });
 }
 
 function resultOf(snapshot: Snapshot, { document: source, offset }: Hit<Source>): SearchResult {
   const { world } = snapshot;
   const { paths } = world;
   const { path, text, kind, root, memory } = source;
-  const { type, time } = aboutFile(world, source);
   const line = new Lines(text.slice(0, offset + 1)).position(offset).line;
   const loads = loadsOf(snapshot, source, offset, line);
   const isProjects = memory?.owner === 'main';
@@ -84,8 +89,8 @@ function resultOf(snapshot: Snapshot, { document: source, offset }: Hit<Source>)
         ? paths.basename(paths.dirname(memory.dir))
         : 'your own files',
     kind,
-    type: type ?? null,
-    modified: new Date(time).toISOString(),
+    type: typeOf(source) ?? null,
+    modified: new Date(timeOf(world, source)).toISOString(),
     loads,
     loadsAtStart: loads === 'start',
   };

@@ -9,7 +9,7 @@ import { isFile, type World } from '../model/world';
 import { ARCHIVE_NAME } from '../ops/archive';
 import { guardFor } from '../ops/guard';
 import { orRefusal, Refusal } from '../refusal';
-import { globalPlace, projectPlace } from '../rules/place';
+import { ruleListsOf } from '../rules/place';
 
 /** A file whose changes the history records. */
 export interface Sighting {
@@ -44,10 +44,9 @@ export function followed(world: World, memories: readonly Memory[], contexts: re
 }
 
 /** Those that Claude Code passes over, such as an AGENTS.md beside a CLAUDE.md, and the rule lists. */
-export function otherInstructions({ world, session, skipped }: Context): string[] {
+function otherInstructions({ world, session, skipped }: Context): string[] {
   const passed = skipped.filter(({ parent, path }) => !parent && /\.md$/i.test(path)).map(({ path }) => path);
-  const lists = [globalPlace(world), projectPlace(world, session.cwd)].flatMap((place) => place?.listPath ?? []);
-  return [...passed, ...lists].filter((path) => isFile(world, path));
+  return [...passed.filter((path) => isFile(world, path)), ...ruleListsOf(world, session.cwd)];
 }
 
 function followedFrom(context: Context): Omit<Followed, 'starts'> {
@@ -95,7 +94,7 @@ function followedFrom(context: Context): Omit<Followed, 'starts'> {
 }
 
 /** The files of a memory's archive. A link in its place is not followed, as no link to a folder is. */
-export function archivedIn(world: World, { dir }: Memory): NoteFile[] {
+export function archivedIn(world: World, { dir }: Pick<Memory, 'dir'>): NoteFile[] {
   const { files, paths } = world;
   if (!files.list(dir).entries.some(({ name, type }) => name === ARCHIVE_NAME && type === 'folder')) return [];
   const archive = paths.child(dir, ARCHIVE_NAME);

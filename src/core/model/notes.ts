@@ -75,7 +75,7 @@ export function readNote(world: World, { path, name }: NoteFile): Note {
 }
 
 /** In milliseconds. The stamp outlasts a copy or a clone, which the file's own time does not. */
-export function writtenAt({ files }: World, { path, stamped }: Note): number {
+export function writtenAt({ files }: World, { path, stamped }: Pick<Note, 'path' | 'stamped'>): number {
   return timeOf(stamped) || (files.stat(path)?.modified ?? 0);
 }
 

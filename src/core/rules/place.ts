@@ -46,6 +46,12 @@ export function globalPlace(world: World): Place {
   };
 }
 
+/** The paths of the lists that exist for a start. */
+export function ruleListsOf(world: World, start: string): string[] {
+  const paths = [globalPlace(world), projectPlace(world, start)].flatMap((place) => place?.listPath ?? []);
+  return paths.filter((path) => isFile(world, path));
+}
+
 /** Undefined in the home folder and above it, where a project's files would be every project's. */
 export function projectPlace(world: World, start: string): Place | undefined {
   const { env, files, paths } = world;

@@ -26,6 +26,14 @@ export function eachWord(text: string, take: OnTerm, cues?: RegExp): void {
   eachTerm(text, takeOwn, cues);
 }
 
+/** A plain value in the front matter, at any depth. A filter asks thousands of notes, and YAML would take seconds. */
+export function headerValue(text: string, key: 'type' | 'modified'): string | undefined {
+  const header = text.slice(0, findHeader(text)?.yaml.end ?? 0);
+  return [...header.matchAll(new RegExp(`(?:^[ \\t]*|[{,] *)${key}: +["']?([^"'#,}\\r\\n]+)`, 'gm'))]
+    .at(-1)?.[1]
+    ?.trim();
+}
+
 /** The `name` of a note only repeats its file name, so it makes a poor passage. */
 export function isOnNameLine(text: string, offset: number): boolean {
   return offset < (findHeader(text)?.yaml.end ?? 0) && text.startsWith('name:', text.lastIndexOf('\n', offset) + 1);

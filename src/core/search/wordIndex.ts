@@ -25,15 +25,13 @@ export interface Scored {
 export class WordIndex extends MiniSearch<Document> {
   private readonly documents = new Map<string, Document>();
   private units = 0;
-  /** The scores of the last query's terms, of which a keystroke changes one. */
-  private lastTerms = new Map<string, Float64Array>();
 
   constructor(cues?: RegExp) {
     super({
       idField: 'path',
       fields: ['text'],
       extractField: (document, field) => (field === 'path' ? document.path : termsOf(document, cues).join(' ')),
-      tokenize: (terms) => terms.split(' '),
+      tokenize: (terms) => (terms === '' ? [] : terms.split(' ')),
       processTerm: (term) => term,
       autoVacuum: false,
     });
@@ -41,7 +39,6 @@ export class WordIndex extends MiniSearch<Document> {
 
   /** Makes the index hold these documents, a step for each that it has to add or remove. */
   *update(documents: readonly Document[]): Generator<undefined, void, undefined> {
-    this.lastTerms.clear();
     const wanted = new Map(documents.map((document) => [document.path, document]));
     for (const [path, old] of this.documents) {
       const now = wanted.get(path);
@@ -57,7 +54,7 @@ export class WordIndex extends MiniSearch<Document> {
       if (!isNew) continue;
       this.add(document);
       // The library takes the number of different words for a length, which an index of a few words cannot count.
-      this._fieldLength.set(this._idToShortId.get(document.path) ?? -1, [lengthOf(document)]);
+      this._fieldLength.set(this._nextId - 1, [lengthOf(document)]);
       this.units += lengthOf(document);
       yield;
     }
@@ -66,40 +63,51 @@ export class WordIndex extends MiniSearch<Document> {
   /** Best first. */
   *ranked(query: Query): Generator<Scored> {
     this._avgFieldLength = [this.units / this.documentCount];
-    // Given several terms, the library multiplies by the number that match, which lets a long file win on common words.
-    const keys = query.terms.map((term, at) => (isPrefix(query, term, at) ? `${term}*` : term));
-    this.lastTerms = new Map(keys.map((key) => [key, this.lastTerms.get(key) ?? this.scoresOf(key)]));
     const totals = new Float64Array(this._nextId);
-    for (const scores of this.lastTerms.values())
-      for (let at = 0; at < totals.length; at++) totals[at] = (totals[at] ?? 0) + (scores[at] ?? 0);
+    for (const [at, term] of query.terms.entries()) {
+      // In order, so that the sum is the same to the last digit whichever way the index was built.
+      const found = isPrefix(query, term, at) ? [...this._index.atPrefix(term).keys()].sort() : [term];
+      for (const other of found) this.addScores(totals, other, other === term ? 1 : PREFIX_WEIGHT);
+    }
     // A query matches thousands of files and needs a few dozen, so they are put in order a batch at a time.
     const levels = totals.filter((score) => score > 0).sort();
     for (let [end, ceiling] = [levels.length, Infinity]; end > 0; end = end - BATCH) {
       const floor = levels[Math.max(0, end - BATCH)] ?? 0;
       const batch: Scored[] = [];
-      totals.forEach((score, id) => {
+      for (let id = 0; id < totals.length; id++) {
+        const score = totals[id] ?? 0;
         const document = score >= floor && score < ceiling && this.documents.get(this._documentIds.get(id));
         if (document) batch.push({ document, score });
-      });
+      }
       yield* batch.sort((a, b) => b.score - a.score || (a.document.path < b.document.path ? -1 : 1));
       ceiling = floor;
     }
   }
 
-  /** By the library's own id of each file. A term that ends in `*` also finds the words that start with it. */
-  private scoresOf(key: string): Float64Array {
-    const scores = new Float64Array(this._nextId);
-    this.search(key.replace('*', ''), {
-      prefix: key.endsWith('*'),
-      weights: { prefix: PREFIX_WEIGHT, fuzzy: 0 },
-      bm25: BM25,
-      // Taking each result here spares the library sorting them.
-      filter: ({ id, score }) => {
-        scores[this._idToShortId.get(id) ?? -1] = score;
-        return false;
+  /**
+   * Adds each file's score for a term, by the library's own id. Its `search` would make several objects for each of
+   * thousands of files, which takes far longer than the scoring, so its scoring step gets one to reuse.
+   */
+  private addScores(totals: Float64Array, term: string, weight: number): void {
+    let id = 0;
+    const result = {
+      terms: [term],
+      match: { [term]: { push(): void {} } },
+      get score(): number {
+        return totals[id] ?? 0;
       },
-    });
-    return scores;
+      set score(total: number) {
+        totals[id] = total;
+      },
+    };
+    const results = {
+      get(next: number): object {
+        id = next;
+        return result;
+      },
+    };
+    // biome-ignore lint/complexity/useLiteralKeys: the method is private, and the version is pinned.
+    this['termResults'](term, term, weight, 1, this._index.get(term), { text: 1 }, undefined, BM25, results);
   }
 
   holds(term: string): boolean {
