@@ -47,12 +47,7 @@ export class LiveTranscripts {
 
   private async read(): Promise<void> {
     const folders = [...this.due];
-    const revision = (): string =>
-      this.activities
-        .known(folders)
-        .map((activity) => activity.revision)
-        .join();
-    const before = revision();
+    const before = this.activities.revisionOf(folders);
     this.due.clear();
     [this.timer, this.reading] = [undefined, true];
     this.watched = [...new Set([...this.watched, ...folders])].slice(-MAX_WATCHED);
@@ -62,7 +57,7 @@ export class LiveTranscripts {
     } finally {
       this.reading = false;
     }
-    if (revision() !== before) this.events.learned();
+    if (this.activities.revisionOf(folders) !== before) this.events.learned();
     if (this.due.size > 0) this.want([], PAUSE_MILLISECONDS);
   }
 }

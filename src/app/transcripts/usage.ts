@@ -13,13 +13,16 @@ export type CatchUp = (folders: readonly string[]) => void;
 
 /** The `opensIn` of one look. */
 export function opensPort(world: World, startIn: StartIn, activities: Activities, catchUp?: CatchUp): World['opensIn'] {
-  const known = new Map<string, string[]>();
+  const known = new Map<string, { folders: string[]; revision: string; opens?: Opens }>();
   return (dir) => {
-    const folders = known.get(dir) ?? foldersOfMemory(world, startIn, dir);
+    const last = known.get(dir);
+    const folders = last?.folders ?? foldersOfMemory(world, startIn, dir);
     if (catchUp) catchUp(folders);
-    else if (!known.has(dir)) atOnce(activities.catchUp(folders));
-    known.set(dir, folders);
-    return opensOf(world, dir, activities.known(folders));
+    else if (!last) atOnce(activities.catchUp(folders));
+    const revision = activities.revisionOf(folders);
+    const opens = last?.revision === revision ? last.opens : opensOf(world, dir, activities.known(folders));
+    known.set(dir, { folders, revision, opens });
+    return opens;
   };
 }
 

@@ -40,7 +40,7 @@ export function parseQuery(text: string): Query {
     terms,
     ahead,
     cues: cuesFor([...terms, ...ahead]),
-    phrases: [...quoted, ...literal].filter(Boolean).map(phrasePattern),
+    phrases: [...quoted, ...literal.filter((phrase) => !/^[a-z]?$/i.test(phrase))].map(phrasePattern),
     compounds: compounds.map(phrasePattern),
     unfinished: /[\p{L}\p{N}]$/u.test(text),
   };
@@ -58,6 +58,8 @@ function phrasePattern(phrase: string): RegExp {
       ? "['’]"
       : character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&') + (isUnspaced(character) ? '(?:\\r?\\n)?' : '');
   const words = phrase.split(/\s+/).map((word) => [...word].map(sourceOf).join(''));
-  const [opens, closes] = [/^\w/, /\w$/].map((edge) => edge.test(phrase));
-  return new RegExp(`${opens ? '(?<![a-z\\d])' : ''}${words.join(BETWEEN_WORDS)}${closes ? '(?![a-z\\d])' : ''}`, 'gi');
+  const source = words.join(BETWEEN_WORDS);
+  // With a letter first, and the look behind it, the engine skips ahead to that letter.
+  const opened = /^\w/.test(phrase) ? `${source[0]}(?<![a-z\\d].)${source.slice(1)}` : source;
+  return new RegExp(/\w$/.test(phrase) ? `${opened}(?![a-z\\d])` : opened, 'gi');
 }

@@ -25,6 +25,8 @@ export interface Scored {
 export class WordIndex extends MiniSearch<Document> {
   private readonly documents = new Map<string, Document>();
   private units = 0;
+  /** The scores of the last query's terms, of which a keystroke changes one. */
+  private lastTerms = new Map<string, Float64Array>();
 
   constructor(cues?: RegExp) {
     super({
@@ -39,6 +41,7 @@ export class WordIndex extends MiniSearch<Document> {
 
   /** Makes the index hold these documents, a step for each that it has to add or remove. */
   *update(documents: readonly Document[]): Generator<undefined, void, undefined> {
+    this.lastTerms.clear();
     const wanted = new Map(documents.map((document) => [document.path, document]));
     for (const [path, old] of this.documents) {
       const now = wanted.get(path);
@@ -63,12 +66,11 @@ export class WordIndex extends MiniSearch<Document> {
   /** Best first. */
   *ranked(query: Query): Generator<Scored> {
     this._avgFieldLength = [this.units / this.documentCount];
+    const keys = query.terms.map((term, at) => (isPrefix(query, term, at) ? `${term}*` : term));
+    this.lastTerms = new Map(keys.map((key) => [key, this.lastTerms.get(key) ?? this.scoresOf(key)]));
     const totals = new Float64Array(this._nextId);
-    for (const [at, term] of query.terms.entries()) {
-      // In order, so that the sum is the same to the last digit whichever way the index was built.
-      const found = isPrefix(query, term, at) ? [...this._index.atPrefix(term).keys()].sort() : [term];
-      for (const other of found) this.addScores(totals, other, other === term ? 1 : PREFIX_WEIGHT);
-    }
+    for (const scores of this.lastTerms.values())
+      for (let id = 0; id < totals.length; id++) totals[id] = (totals[id] ?? 0) + (scores[id] ?? 0);
     // A query matches thousands of files and needs a few dozen, so they are put in order a batch at a time.
     const levels = totals.filter((score) => score > 0).sort();
     for (let [end, ceiling] = [levels.length, Infinity]; end > 0; end = end - BATCH) {
@@ -82,6 +84,15 @@ export class WordIndex extends MiniSearch<Document> {
       yield* batch.sort((a, b) => b.score - a.score || (a.document.path < b.document.path ? -1 : 1));
       ceiling = floor;
     }
+  }
+
+  /** A term that ends in `*` also finds the words that start with it. */
+  private scoresOf(key: string): Float64Array {
+    const [term, scores] = [key.replace('*', ''), new Float64Array(this._nextId)];
+    // In order, so that the sum is the same to the last digit whichever way the index was built.
+    const found = term === key ? [term] : [...this._index.atPrefix(term).keys()].sort();
+    for (const other of found) this.addScores(scores, other, other === term ? 1 : PREFIX_WEIGHT);
+    return scores;
   }
 
   /**

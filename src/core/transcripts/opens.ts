@@ -13,22 +13,24 @@ export function opensOf({ files, paths }: World, dir: string, activities: readon
   const conversations = new Set<string>();
   let [from, to] = [Infinity, 0];
   for (const { conversation, deeds, first, last, index, start } of activities) {
-    const own = [...deeds].filter(({ path }) => inFolder(path));
-    for (const { action, path, asked } of own) {
-      const key = inFolder(path) ?? path;
-      if (action === 'open') times.set(key, (times.get(key) ?? new Set<number>()).add(asked));
+    let isTouched = false;
+    for (const { action, path, asked } of deeds) {
+      const key = inFolder(path);
+      isTouched ||= key !== undefined;
+      if (key && action === 'open') times.set(key, (times.get(key) ?? new Set<number>()).add(asked));
     }
     // Not every transcript says which index was loaded.
     const isHome = index === undefined && start !== undefined && paths.basename(dir) === 'memory';
-    if (first === undefined || !(own.length > 0 || inFolder(index) || isHome)) continue;
+    if (first === undefined || !(isTouched || inFolder(index) || isHome)) continue;
     conversations.add(conversation);
     [from, to] = [Math.min(from, first), Math.max(to, last ?? first)];
   }
   if (conversations.size === 0) return undefined;
+  const sorted = new Map([...times].map(([path, own]) => [path, [...own].sort((a, b) => b - a)]));
   return {
     from,
     to,
     conversations: conversations.size,
-    of: (path) => [...(times.get(paths.key(path)) ?? [])].sort((a, b) => b - a),
+    of: (path) => sorted.get(paths.key(path)) ?? [],
   };
 }

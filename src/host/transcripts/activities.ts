@@ -24,6 +24,13 @@ export class Activities {
     return folders.flatMap((folder) => [...(this.folders.get(folder)?.values() ?? [])].map(({ activity }) => activity));
   }
 
+  /** Changes with whatever is learned from these folders. */
+  revisionOf(folders: readonly string[]): string {
+    return this.known(folders)
+      .map(({ revision }) => revision)
+      .join();
+  }
+
   /** How each conversation that has been read began, by its id. */
   titles(): [string, string][] {
     return this.known([...this.folders.keys()]).flatMap(({ conversation, title }) =>
