@@ -8,7 +8,9 @@ import type { Workspace } from '../app/workspace';
 import { answer } from './messages';
 
 export function registerHistory(connection: Connection, workspace: Workspace): void {
-  answer(connection, 'memoryLens/changes', () => changesView(workspace.saved, workspace.starts));
+  answer(connection, 'memoryLens/changes', () =>
+    changesView(workspace.saved, workspace.starts, workspace.history.fault),
+  );
   answer(connection, 'memoryLens/change', ({ id }) => outcomeOf(() => changeReport(workspace.saved, id)));
   answer(connection, 'memoryLens/history', async () => {
     await workspace.history.flush();

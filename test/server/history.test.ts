@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
@@ -61,6 +61,20 @@ test("the user's own save is recorded, but is not news", () =>
     await connection.sendNotification('textDocument/didSave', { textDocument });
     await poll(history).toMatchObject([{ title: 'Edit a.md', new: false }]);
   }));
+
+test('a history that cannot be written says so in the view, until it can', () =>
+  withServer(
+    ({ home }) => writeTree(home, { '.memlens': 'A file in the way.' }),
+    async ({ home, connection }) => {
+      const labels = async () => {
+        await connection.sendRequest('memoryLens/history', {});
+        return (await connection.sendRequest('memoryLens/changes', {})).rows.map(({ label }) => label);
+      };
+      expect(await labels()).toEqual(['Changes are not being recorded']);
+      rmSync(join(home, '.memlens'));
+      expect(await labels()).toEqual([]);
+    },
+  ));
 
 test('Restricted Mode records nothing', () =>
   withServer(prepare, async ({ home, project, connection }) => {

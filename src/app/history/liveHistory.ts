@@ -29,6 +29,8 @@ export interface Window {
 
 /** Records outside changes for as long as one editor window is open. */
 export class LiveHistory {
+  /** Why the last attempt to record failed, if it did. */
+  fault?: string;
   private readonly entries: FolderWatch;
   /** Undefined means that everything is to be compared. */
   private touched?: Set<string>;
@@ -87,12 +89,17 @@ export class LiveHistory {
   }
 
   private inTurn(work: (journal: Journal) => Promise<void>): Promise<void> {
-    this.running = this.running
-      .then(() => (this.window.trusted ? work(journalOf(this.window.saved)) : undefined))
-      .catch((error: unknown) => {
-        this.touched = undefined;
+    this.running = this.running.then(async () => {
+      const before = this.fault;
+      try {
+        if (this.window.trusted) await work(journalOf(this.window.saved));
+        this.fault = undefined;
+      } catch (error) {
+        [this.touched, this.fault] = [undefined, (error as Error).message];
         this.events.failed(error);
-      });
+      }
+      if (this.fault !== before) this.events.recorded();
+    });
     return this.running;
   }
 

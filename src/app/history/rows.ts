@@ -13,9 +13,12 @@ import { concernsOf, isNew, summaryOf } from './reports';
 const MAX_ROWS = 300;
 
 /** What is new, newest first: the changes of the open projects, and then a row for each other project with some. */
-export function changesView(snapshot: Snapshot, starts: readonly string[]): ChangesView {
+export function changesView(snapshot: Snapshot, starts: readonly string[], fault?: string): ChangesView {
+  const faults = fault
+    ? [{ ...messageRow('Changes are not being recorded', fault), icon: 'error', tone: 'error' } as const]
+    : [];
   const changes = listChanges(journalOf(snapshot)).filter(isNew);
-  if (changes.length === 0) return { ids: [], rows: [] };
+  if (changes.length === 0) return { ids: [], rows: faults };
   const own = starts.map((start) => concernsOf(snapshot.context(start)));
   const titles = new Map(snapshot.sources.activities.titles());
   const rowsOf = (list: readonly Change[]): Row[] => [
@@ -49,7 +52,7 @@ export function changesView(snapshot: Snapshot, starts: readonly string[]): Chan
       },
     ];
   });
-  return { ids: changes.map(({ id }) => id), rows };
+  return { ids: changes.map(({ id }) => id), rows: [...faults, ...rows] };
 }
 
 function changeRow({ world, facts }: Snapshot, change: Change, titles: ReadonlyMap<string, string>): Row {
