@@ -120,7 +120,9 @@ export class Workspace {
 
   /** The editor watches whole workspace folders already, and tells of files that come and go. */
   cameOrWent(paths: readonly string[]): void {
-    const news = paths.map((path) => this.lens.nested.changed(this.inModel(path)));
+    const real = paths.map((path) => this.inModel(path));
+    for (const path of real) this.search.cameOrWent(path);
+    const news = real.map((path) => this.lens.nested.changed(path));
     if (news.includes('folders')) this.diskChanged();
     else if (news.includes('files'))
       this.filesSettling ??= setTimeout(() => this.diskChanged(), FILES_SETTLE_MILLISECONDS);

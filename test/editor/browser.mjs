@@ -22,7 +22,7 @@ export async function openEditor({ dir, home, variables, ...options }) {
   };
   const server = await startCodeServer({ dir, env, ...options });
   const browser = await playwright.launch({ executablePath: chromium(), args: QUIET });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 900 } });
+  const page = await browser.newPage({ viewport: { width: 1400, height: 1060 } });
   page.setDefaultTimeout(30_000);
   return {
     page,

@@ -121,10 +121,12 @@ describe('what Claude wrote', () => {
       .toEqual([expect.stringContaining('hangar.md:3'), expect.stringContaining('zeppelin.md')]);
     expect(await picks().locator('.codicon-bug').count()).toBe(0);
 
-    await page.getByRole('button', { name: 'Filter by Project' }).click();
+    // The pointer rests on the input, whose tooltip covers the buttons.
+    const narrow = () => page.getByRole('button', { name: 'Filter by Project' }).dispatchEvent('click');
+    await narrow();
     await pick(page, 'blog');
     await picks().filter({ hasText: 'with these filters' }).waitFor();
-    await page.getByRole('button', { name: 'Filter by Project' }).click();
+    await narrow();
     await pick(page, 'shop');
     await picks().filter({ hasText: 'hangar.md:3' }).click();
     await page.locator('.statusbar-item', { hasText: 'Ln 3, Col 1' }).waitFor();

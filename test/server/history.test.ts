@@ -88,7 +88,7 @@ test('Restricted Mode records nothing', () =>
   }));
 
 test('search sees a write to any note, and to the instructions of a project that is not open', () =>
-  withServer(prepare, async ({ home, connection }) => {
+  withServer(prepare, async ({ home, project, connection }) => {
     const found = (query) => async () =>
       (await connection.sendRequest('memoryLens/search', { query, limit: 5 })).results.map(({ name }) => name);
     expect(await found('bananas cherries')()).toHaveLength(2);
@@ -97,6 +97,10 @@ test('search sees a write to any note, and to the instructions of a project that
     writeFileSync(join(otherOf(home), 'b.md'), 'Dates.\n');
     await poll(async () => (await found('dates')()).sort()).toEqual(['CLAUDE.md', 'b.md']);
     expect(await found('bananas')()).toEqual([]);
+    writeTree(project, { 'api/CLAUDE.md': 'Figs.\n' });
+    const changes = [{ uri: pathToFileURL(join(project, 'api')).href, type: 1 }];
+    await connection.sendNotification('workspace/didChangeWatchedFiles', { changes });
+    await poll(found('figs')).toEqual(['api/CLAUDE.md']);
   }));
 
 test('rows and the Context page follow a transcript as it grows, and the index as it is cut', () =>

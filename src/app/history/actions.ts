@@ -1,7 +1,8 @@
 import { realOf } from '../../core/model/world';
 import type { Journal } from '../../host/history/journal';
 import { Lock } from '../../host/history/lock';
-import { type Purge, purgeOfFile, purgeOfSecrets } from '../../host/history/purge';
+import { type Purge, purgeOfFile } from '../../host/history/purge';
+import { purgeOfSecrets } from '../../host/history/purgeSecrets';
 import { findChange, listChanges } from '../../host/history/undo';
 import { Writer } from '../../host/writing/writer';
 import type { PurgeReport, PurgeRequest } from '../../protocol/history';

@@ -43,6 +43,11 @@ export class LiveSearch {
     this.look = undefined;
   }
 
+  /** A path in one of the window's folders has come or gone. */
+  cameOrWent(path: string): void {
+    this.lens?.nested.changed(path);
+  }
+
   /** As a search opens. Other projects' folders are not watched, so they are walked again. Returns their roots. */
   async prepare(): Promise<string[]> {
     [this.lens, this.look] = [undefined, undefined];

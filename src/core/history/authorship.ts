@@ -66,7 +66,7 @@ export function byTranscript(
     done !== undefined &&
     written <= done + SLACK_MILLISECONDS &&
     written >= Math.max(asked - SLACK_MILLISECONDS, to === undefined ? 0 : done - WRITING_MILLISECONDS);
-  const last = writes.findLast((deed) => deed.to === after) ?? writes.findLast(wroteThen);
+  const last = writes.findLast(({ to }) => to !== undefined && to === after) ?? writes.findLast(wroteThen);
   if (!last) return undefined;
   const starts = writes.flatMap(({ from }) => from ?? []);
   // The shell does not say what it started from.
