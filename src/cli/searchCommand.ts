@@ -1,12 +1,11 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { NOTE_TYPES } from '../protocol/changes';
-import { FILE_KINDS, LOADS, type SearchReport } from '../protocol/search';
+import { daysAgo, FILE_KINDS, LOADS, type SearchReport } from '../protocol/search';
 import { collect } from './change';
 import { colors, printable, shortPath, toJson } from './terminal';
 
 const MAX_LIMIT = 1000;
-const DAY_MILLISECONDS = 86_400_000;
 
 interface SearchOptions {
   readonly project?: string;
@@ -58,7 +57,7 @@ function timeOf(date: string, clock: string): number {
   const days = /^(\d+)d$/.exec(date)?.[1];
   // Parsing alone would take February 31 for a day in March.
   const isDate = /^\d{4}-\d\d-\d\d$/.test(date) && new Date(date).toJSON()?.startsWith(date);
-  const time = days ? Date.now() - Number(days) * DAY_MILLISECONDS : isDate ? Date.parse(date + clock) : Number.NaN;
+  const time = days ? daysAgo(Number(days)) : isDate ? Date.parse(date + clock) : Number.NaN;
   if (Number.isNaN(time))
     throw new InvalidArgumentError('Give a date such as 2026-03-01, or a number of days such as 7d.');
   return time;

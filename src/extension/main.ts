@@ -21,7 +21,6 @@ import { ThisProject } from './thisProject';
 export interface Api {
   readonly thisProject: RowTree;
   readonly allProjects: RowTree;
-  readonly changes: RowTree;
   readonly statusBar: vscode.StatusBarItem;
   readonly cutMarker: CutMarker;
 }
@@ -64,7 +63,6 @@ export function activate(context: vscode.ExtensionContext): Api {
   return {
     thisProject: thisProject.tree,
     allProjects: allProjects.tree,
-    changes: news.tree,
     statusBar: thisProject.statusBar,
     cutMarker,
   };

@@ -2,12 +2,11 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { NOTE_TYPES } from '../protocol/changes';
 import { asLabel } from '../protocol/plainText';
-import { FILE_KINDS, LOADS, type SearchRequest, type SearchResult } from '../protocol/search';
+import { daysAgo, FILE_KINDS, LOADS, type SearchRequest, type SearchResult } from '../protocol/search';
 import { pickFrom } from './changes/pickers';
 import type { Client } from './client';
 
 const LIMIT = 20;
-const DAY_MILLISECONDS = 86_400_000;
 const ICONS = { note: 'note', index: 'book', instructions: 'file', rule: 'law' } as const;
 
 interface Item extends vscode.QuickPickItem {
@@ -119,10 +118,9 @@ export class SearchPick {
 }
 
 function dateChoices(): Choice[] {
-  const ago = (days: number): number => Date.now() - days * DAY_MILLISECONDS;
   return [
-    { label: 'Written in the last day', narrows: { since: ago(1) } },
-    ...[7, 30].map((days) => ({ label: `Written in the last ${days} days`, narrows: { since: ago(days) } })),
-    ...[30, 90].map((days) => ({ label: `Older than ${days} days`, narrows: { until: ago(days) } })),
+    { label: 'Written in the last day', narrows: { since: daysAgo(1) } },
+    ...[7, 30].map((days) => ({ label: `Written in the last ${days} days`, narrows: { since: daysAgo(days) } })),
+    ...[30, 90].map((days) => ({ label: `Older than ${days} days`, narrows: { until: daysAgo(days) } })),
   ];
 }

@@ -143,10 +143,22 @@ let scratch: Buffer | undefined;
 /** The text of a file that a listing has just called regular, for a command that reads thousands once and watches none. */
 export function readListed(path: string, maxBytes: number): string | undefined {
   if (!scratch || scratch.length <= maxBytes) scratch = Buffer.allocUnsafeSlow(maxBytes + 1);
-  const buffer = scratch;
-  const length = attempt(() => withFile(path, (descriptor) => fs.readSync(descriptor, buffer, 0, maxBytes + 1, 0)));
-  if (typeof length === 'string' || length > maxBytes) return undefined;
-  return buffer.toString(length > 1 && isUtf16(buffer) ? 'utf16le' : 'utf8', 0, length);
+  const bytes = readInto(scratch.subarray(0, maxBytes + 1), path);
+  return bytes && bytes.length <= maxBytes ? bytes.toString(isUtf16(bytes) ? 'utf16le' : 'utf8') : undefined;
+}
+
+/** The part of `buffer` that one read has filled, or undefined if the file cannot be read. */
+export function readInto(buffer: Buffer, path: string, position = 0): Buffer | undefined {
+  const length = attempt(() =>
+    withFile(path, (descriptor) => fs.readSync(descriptor, buffer, 0, buffer.length, position)),
+  );
+  return typeof length === 'string' ? undefined : buffer.subarray(0, length);
+}
+
+/** Empty if the folder cannot be listed. */
+export function namesIn(folder: string): string[] {
+  const names = attempt(() => fs.readdirSync(folder));
+  return typeof names === 'string' ? [] : names;
 }
 
 function isUtf16(bytes: Buffer): boolean {

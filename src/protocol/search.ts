@@ -43,3 +43,8 @@ export const LOADS = {
   cut: 'past the cut',
   never: 'does not load',
 };
+
+/** For `since` and `until`. */
+export function daysAgo(days: number): number {
+  return Date.now() - days * 86_400_000;
+}

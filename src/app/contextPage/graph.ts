@@ -1,10 +1,9 @@
-import type { Memory } from '../../core/model/memory';
+import { cutOffset, type Memory } from '../../core/model/memory';
 import { noteReferences } from '../../core/model/noteReferences';
 import { isSetAside, Reach } from '../../core/model/reach';
 import type { World } from '../../core/model/world';
 import { shorten } from '../../core/text/figures';
 import { maskIn } from '../../core/text/secrets';
-import { Lines } from '../../core/text/spans';
 import type { GraphNote } from '../../protocol/contextPage';
 import { described } from '../rows/parts';
 import { opensLabel } from '../transcripts/usage';
@@ -12,7 +11,7 @@ import { opensLabel } from '../transcripts/usage';
 export function graphOf(world: World, memory: Memory): GraphNote[] {
   const { notes, index, indexPath } = memory;
   const text = index?.content.text ?? '';
-  const cutAt = index?.cut ? new Lines(text).offset(index.cut.range.start) : Infinity;
+  const cutAt = cutOffset(index);
   const entries = noteReferences(world, memory, indexPath, text);
   const listed = new Set(entries.filter(({ end }) => end <= cutAt).map(({ target }) => target));
   const reach = new Reach(world, memory);

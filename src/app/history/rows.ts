@@ -29,10 +29,9 @@ export function changesView(snapshot: Snapshot, starts: readonly string[], fault
   for (const change of changes) {
     const isOwn = change.files.some(({ path }) => own.some((concerns) => concerns(path)));
     const project = isOwn ? '' : projectOf(snapshot, change.files[0]?.path ?? '');
-    byProject
-      .set(project, byProject.get(project) ?? [])
-      .get(project)
-      ?.push(change);
+    const list = byProject.get(project) ?? [];
+    list.push(change);
+    byProject.set(project, list);
   }
   const rows = [...byProject].flatMap(([label, list]): Row[] => {
     if (label === '') return rowsOf(list);

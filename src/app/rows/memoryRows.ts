@@ -10,13 +10,12 @@ import {
   sizeLabel,
   type Usage,
 } from '../../core/model/budget';
-import type { Memory } from '../../core/model/memory';
+import { cutOffset, type Memory } from '../../core/model/memory';
 import { noteLinks } from '../../core/model/noteLinks';
 import { INDEX_NAME, NOTE_TYPES, type Note, textOf } from '../../core/model/notes';
 import { explain } from '../../core/model/skips';
 import type { Opens, World } from '../../core/model/world';
 import { count, kilobytes, shorten } from '../../core/text/figures';
-import { Lines } from '../../core/text/spans';
 import type { Gauge, Row, Tone } from '../../protocol/rows';
 import { opensLabel, opensSentence, periodOf } from '../transcripts/usage';
 import { archiveGroup, entryGroup, type Listed, listedIn } from './entryRows';
@@ -174,7 +173,7 @@ function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLo
 
 function onlyLinkedPastCut(world: World, { index, indexPath }: Memory): Set<string> {
   if (!index?.cut) return new Set();
-  const cutAt = new Lines(index.content.text).offset(index.cut.range.start);
+  const cutAt = cutOffset(index);
   const links = noteLinks(world, indexPath, index.content.text);
   const seen = new Set(links.filter(({ end }) => end <= cutAt).map(({ target }) => target));
   return new Set(links.map(({ target }) => target).filter((target) => !seen.has(target)));

@@ -1,5 +1,6 @@
 import { displayPath } from '../../core/model/locations';
-import { NOTE_TYPES, writtenAt } from '../../core/model/notes';
+import { cutOffset } from '../../core/model/memory';
+import { typeInName, writtenAt } from '../../core/model/notes';
 import { MAX_FILE_BYTES, type World } from '../../core/model/world';
 import { headerValue } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
@@ -58,10 +59,7 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
 }
 
 function typeOf({ note, text }: Source): string | undefined {
-  return (
-    note &&
-    (headerValue(text, 'type')?.toLowerCase() ?? NOTE_TYPES.find((type) => new RegExp(`^${type}[_-]`).test(note.name)))
-  );
+  return note && (headerValue(text, 'type')?.toLowerCase() ?? typeInName(note.name));
 }
 
 function timeOf(world: World, { path, text, note }: Source): number {
@@ -112,8 +110,8 @@ function loadsOf(
   // Memory that no start leads to has been left behind, unless its project is merely unknown.
   if (!memory || note?.name.startsWith('.') || context?.autoMemory.offBy || (!context && root)) return 'never';
   if (!index) return 'on demand';
-  const cut = index.cut?.range.start;
-  if (cut && (line > cut.line || (line === cut.line && offset >= new Lines(index.content.text).offset(cut))))
-    return 'cut';
+  // By line first, since a UTF-16 index is searched in another decoding than Claude Code reads it in.
+  const cutLine = index.cut?.range.start.line ?? Infinity;
+  if (line > cutLine || (line === cutLine && offset >= cutOffset(index))) return 'cut';
   return memory.owner === 'subagent' ? 'on demand' : !context || as ? 'start' : 'never';
 }

@@ -6,6 +6,7 @@ import { count } from '../../core/text/figures';
 import { type Compared, compare } from '../../core/transcripts/comparison';
 import { foldersOfProject } from '../../core/transcripts/folders';
 import { Loaded } from '../../core/transcripts/loaded';
+import { listChanges } from '../../host/history/undo';
 import { movedSince } from '../../host/moves';
 import { inTurns, type Steps } from '../../host/steps';
 import { conversationsIn, type TranscriptFile } from '../../host/transcripts/files';
@@ -29,12 +30,10 @@ export async function comparisonReport(
     if (!loaded.start || !(loaded.answered || loaded.launch) || !isFolder(world, loaded.start)) continue;
     const context = snapshot.context(loaded.start, [...loaded.flags, ...args]);
     const recorded = new Map(
-      journalOf(snapshot)
-        .entries('done')
-        .toReversed()
-        .flatMap((entry) =>
-          entry.files.map(({ path }) => [path, Date.parse(summaryOf({ ...entry, undone: false }).written)]),
-        ),
+      listChanges(journalOf(snapshot))
+        .map(summaryOf)
+        .reverse()
+        .flatMap(({ paths, written }) => paths.map((path) => [path, Date.parse(written)])),
     );
     const files = compare(context, loaded, (path) =>
       Math.max(recorded.get(realOf(world, path)) ?? 0, movedSince(path, file.path)),

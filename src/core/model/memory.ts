@@ -1,4 +1,5 @@
 import type { Parser } from '../text/parser';
+import { Lines } from '../text/spans';
 import { type Body, readBody, verbatim } from './markdown';
 import { type IndexLoad, loadIndex, withoutQuoteMarks } from './memoryIndex';
 import { INDEX_NAME, listNotes, type Note, type NoteFile, type NoteListing, readNote } from './notes';
@@ -64,6 +65,11 @@ export class Memory {
     const load = this.owner === 'main' ? loadMainIndex : loadSubagentIndex;
     return { ...parser.remember(load, content.text, () => load(content.text, parser)), content, rebuilt };
   }
+}
+
+/** Where in the file the lost text starts. Infinity if none is lost. */
+export function cutOffset(index: MemoryIndex | undefined): number {
+  return index?.cut ? new Lines(index.content.text).offset(index.cut.range.start) : Infinity;
 }
 
 function loadMainIndex(text: string, parser: Parser): IndexLoad & { body: Body } {

@@ -79,6 +79,11 @@ export function writtenAt({ files }: World, { path, stamped }: Pick<Note, 'path'
   return timeOf(stamped) || (files.stat(path)?.modified ?? 0);
 }
 
+/** For a note without a `type`, such as `feedback_testing.md`. */
+export function typeInName(name: string): string | undefined {
+  return /^(?:user|feedback|project|reference)(?=[_-])/.exec(name)?.[0];
+}
+
 export function latestDateIn(text: string): string | undefined {
   return text
     .match(/\b20\d\d-\d\d-\d\d\b/g)

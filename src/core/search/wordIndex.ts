@@ -73,7 +73,7 @@ export class WordIndex extends MiniSearch<Document> {
       for (let id = 0; id < totals.length; id++) totals[id] = (totals[id] ?? 0) + (scores[id] ?? 0);
     // A query matches thousands of files and needs a few dozen, so they are put in order a batch at a time.
     const levels = totals.filter((score) => score > 0).sort();
-    for (let [end, ceiling] = [levels.length, Infinity]; end > 0; end = end - BATCH) {
+    for (let [end, ceiling] = [levels.length, Infinity]; end > 0; end -= BATCH) {
       const floor = levels[Math.max(0, end - BATCH)] ?? 0;
       const batch: Scored[] = [];
       for (let id = 0; id < totals.length; id++) {

@@ -1,6 +1,6 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
-import { type Content, MAX_FILE_BYTES } from '../../core/model/world';
+import { MAX_FILE_BYTES } from '../../core/model/world';
 import { attempt, contentOf, isSettled, signatureOf } from '../disk';
 import type { Steps } from '../steps';
 import type { KnownFile } from './formats';
@@ -17,16 +17,13 @@ export interface Difference {
   readonly starting: boolean;
 }
 
-/** By stat alone. */
-export function looksUnchanged({ folder, files, sighted }: Expected): boolean {
+/** Of the files that are known, and by stat alone. */
+export function looksUnchanged({ folder, files }: Expected): boolean {
   const signatureAt = (name: string): string | undefined => {
     const stats = attempt(() => fs.lstatSync(join(folder, name), { throwIfNoEntry: false }));
     return typeof stats === 'object' ? signatureOf(stats) : undefined;
   };
-  return (
-    [...files].every(([name, { signature }]) => signature && signature === signatureAt(name)) &&
-    [...sighted.keys()].every((name) => files.has(name))
-  );
+  return [...files].every(([name, { signature }]) => signature && signature === signatureAt(name));
 }
 
 /** Compares a folder with the disk, and leaves it as the disk is. Each text that is found is stored. */
@@ -61,7 +58,7 @@ export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap
     const stored = content.base64 ?? content.text;
     const is = {
       text: texts.copy(stored),
-      binary: binaryOf(content),
+      binary: content.validUtf8 ? undefined : true,
       mode: stats.mode & 0o7777,
       modified: stats.mtimeMs,
       ...marks,
@@ -89,8 +86,4 @@ export function hasGone(folder: string): boolean {
 
 export function bytesOf({ stored, binary }: { stored: string; binary?: boolean }): Buffer {
   return Buffer.from(stored, binary ? 'base64' : 'utf8');
-}
-
-function binaryOf({ validUtf8 }: Content): true | undefined {
-  return validUtf8 ? undefined : true;
 }

@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
-import { attempt, signatureOf } from '../disk';
+import { attempt, namesIn, signatureOf } from '../disk';
 
 /** By path, for as long as the process runs. Files are replaced whole, which gives each a new signature. */
 const parsed = new Map<string, Map<string, { readonly signature: string; readonly value: unknown }>>();
@@ -15,8 +15,7 @@ export class JsonFolder<T> {
   ) {}
 
   names(): string[] {
-    const names = attempt(() => fs.readdirSync(this.dir));
-    return (typeof names === 'string' ? [] : names).flatMap((name) => /^\w+(?=\.json$)/.exec(name) ?? []);
+    return namesIn(this.dir).flatMap((name) => /^\w+(?=\.json$)/.exec(name) ?? []);
   }
 
   get(name: string): T | undefined {

@@ -68,11 +68,10 @@ export function saveSeen(journal: Journal, { folder, memory, files }: Expected, 
   journal.seen.put(hashOf(folder), { format: FORMAT, folder, time, upTo, memory, files: list }, { durable: false });
 }
 
-/** Brings every stored folder up to date with the entries, so that entries can go. Returns them all. */
-export function settleSeen(journal: Journal): Expected[] {
+/** Brings every stored folder up to date with the entries, so that entries can go. */
+export function settleSeen(journal: Journal): void {
   const [folders, upTo] = [expectedIn(journal, []), journal.lastId()];
   for (const folder of folders) if (folder.stale) saveSeen(journal, folder, upTo, folder.time);
-  return folders;
 }
 
 /** Our own changes also reach settings and other agents' files, which are not followed. */

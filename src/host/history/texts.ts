@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { attempt } from '../disk';
+import { attempt, namesIn } from '../disk';
 import { hashOf } from '../hash';
 
 /** Each text once, under its SHA-256. */
@@ -9,8 +9,7 @@ export class Texts {
   constructor(readonly dir: string) {}
 
   hashes(): string[] {
-    const names = attempt(() => fs.readdirSync(this.dir));
-    return typeof names === 'string' ? [] : names;
+    return namesIn(this.dir);
   }
 
   /** Undefined if it is missing or damaged. */

@@ -1,7 +1,6 @@
-import { readSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { parseRow } from '../../core/transcripts/rows';
-import { attempt, withFile } from '../disk';
+import { attempt, readInto } from '../disk';
 import { conversationsIn, transcriptPaths } from './files';
 
 /** The first row with a folder is nearly always in the first read, but may follow a pasted image. */
@@ -64,7 +63,5 @@ function readMemoryDir(path: string): string | undefined {
 }
 
 function readOpening(path: string, size: number): Buffer {
-  const buffer = Buffer.allocUnsafe(size);
-  const length = attempt(() => withFile(path, (descriptor) => readSync(descriptor, buffer, 0, size, 0)));
-  return buffer.subarray(0, typeof length === 'string' ? 0 : length);
+  return readInto(Buffer.allocUnsafe(size), path) ?? Buffer.alloc(0);
 }

@@ -1,6 +1,5 @@
-import { readSync } from 'node:fs';
 import { parseJson } from '../../core/transcripts/rows';
-import { attempt, withFile } from '../disk';
+import { readInto } from '../disk';
 
 const CHUNK_BYTES = 1024 * 1024;
 /** A longer row holds a pasted file or image, and is passed over. */
@@ -11,7 +10,7 @@ let chunk: Buffer | undefined;
 
 /** Reads a transcript that is still being written, a chunk at a time, and goes on from where it stopped. */
 export class Tail {
-  offset = 0;
+  private offset = 0;
   private inLongRow = false;
 
   constructor(private readonly path: string) {}
@@ -40,9 +39,6 @@ export class Tail {
   }
 
   private read(buffer: Buffer): Buffer {
-    const length = attempt(() =>
-      withFile(this.path, (descriptor) => readSync(descriptor, buffer, 0, buffer.length, this.offset)),
-    );
-    return buffer.subarray(0, typeof length === 'string' ? 0 : length);
+    return readInto(buffer, this.path, this.offset) ?? Buffer.alloc(0);
   }
 }

@@ -1,7 +1,7 @@
 import { fullness, usageOf } from '../../model/budget';
 import { type Entry, type EntryList, isPinned, overflowNotes } from '../../model/entries';
 import type { Memory } from '../../model/memory';
-import { latestDateIn, NOTE_TYPES, timeOf, writtenAt } from '../../model/notes';
+import { latestDateIn, NOTE_TYPES, timeOf, typeInName, writtenAt } from '../../model/notes';
 import type { World } from '../../model/world';
 import { ancestorsOf } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
@@ -66,9 +66,7 @@ export function rank(world: World, memory: Memory, list: EntryList, keep: string
       const written =
         named.length > 0 ? Math.max(...named.map((note) => writtenAt(world, note))) : timeOf(latestDateIn(entry.text));
       if (!Number.isNaN(written)) time = Math.floor(written / TIME_GRAIN_MILLISECONDS);
-      const types = named.flatMap(
-        ({ type, name }) => type ?? /^(?:user|feedback|project|reference)(?=[_-])/.exec(name) ?? [],
-      );
+      const types = named.flatMap(({ type, name }) => type ?? typeInName(name) ?? []);
       const type = NOTE_TYPES.find((known) => types.includes(known)) ?? types[0] ?? typeByHeading(list, entry);
       const opened = named.reduce((total, { path }) => total + (opens?.of(path).length ?? 0), 0);
       return { entry, type, time, opened, tier: tierOf(entry, type, opened) };
