@@ -1,9 +1,19 @@
 import { execFileSync } from 'node:child_process';
-import { chmodSync, copyFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  copyFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
 import { writeDemo } from './demo.mjs';
+import { withClient } from './mcpClient.mjs';
 import { cli, root } from './programs.mjs';
 
 const shared = {
@@ -44,6 +54,7 @@ await Promise.all([
       extension: 'src/extension/main.ts',
       languageClient: 'src/extension/languageClient.ts',
       server: 'src/server/main.ts',
+      memoryTool: 'src/memoryTool/main.ts',
     },
     plugins: [uncopiedVscode],
   }),
@@ -56,15 +67,28 @@ await Promise.all([
   }),
   build({
     ...shared,
-    entryPoints: { cli: 'src/cli/main.ts' },
+    entryPoints: { cli: 'src/cli/main.ts', mcp: 'src/mcp/main.ts' },
     banner: { js: '(function (require, __filename) {' },
     footer: { js: '})' },
   }),
 ]);
 copyFileSync(join(root, 'scripts', 'memlens.cjs'), cli);
 chmodSync(cli, 0o755);
+const declare = ['--ignoreConfig', '--declaration', '--emitDeclarationOnly', '--noCheck', '--noResolve'];
+execFileSync(
+  process.execPath,
+  [
+    join(root, 'node_modules', 'typescript', 'bin', 'tsc'),
+    ...declare,
+    '--outDir',
+    'dist/memoryTool',
+    'src/memoryTool/main.ts',
+  ],
+  { cwd: root, stdio: 'inherit' },
+);
 
-// The cache holds the functions that have run, so it is taken after a run on the demo.
+// A run that finds no code cache leaves one, of the functions that it has used. These runs are on the demo.
+for (const name of readdirSync(dirname(cli))) if (name.endsWith('.cache')) rmSync(join(dirname(cli), name));
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
 try {
   const { home, project } = writeDemo(scratch);
@@ -73,12 +97,13 @@ try {
   for (const args of [
     ['context'],
     ['search', 'deploy', 'tests'],
+    ['hook', 'codex'],
+    ['mcp'],
     ['rules', 'sync', '--write', '--tools', 'claude-code,codex,cursor,copilot'],
   ]) {
-    execFileSync(process.execPath, ['-e', 'require(process.argv[1]).runAndCache()', cli, ...args], {
-      cwd: project,
-      env: { HOME: home, USERPROFILE: home },
-    });
+    const options = { cwd: project, env: { HOME: home, USERPROFILE: home } };
+    if (args[0] !== 'mcp') execFileSync(process.execPath, [cli, ...args], options);
+    else await withClient(options, (client) => client.call('memory_search', { query: 'deploy tests' }));
   }
 } finally {
   rmSync(scratch, { recursive: true });

@@ -9,5 +9,10 @@ export function choicesFor(context: Context): Choices {
     const path = instructionsAt(context, level);
     return { level, path, label: context.label(path), exists: context.world.files.stat(path) !== undefined };
   });
-  return { autoMemory: autoMemoryReport(context), instructions, checks: CHECK_SUMMARIES };
+  return {
+    autoMemory: autoMemoryReport(context),
+    instructions,
+
+    checks: CHECK_SUMMARIES,
+  };
 }

@@ -11,6 +11,9 @@ import { TranscriptStarts } from '../host/transcripts/starts';
 import { Snapshot } from './snapshot';
 import { type CatchUp, opensPort } from './transcripts/usage';
 
+/** What loads at start and after a Read needs no walk, so a large tree does not hold that answer up. */
+export const QUICK_FOLDERS = 300;
+
 /** What outlasts one look at the disk: parses, walks and what has been read of transcripts. */
 export class Lens {
   private readonly paths = new Paths(platform);

@@ -1,6 +1,7 @@
 import { findConfig } from '../core/model/config';
 import type { Context } from '../core/model/context';
 import type { Memory } from '../core/model/memory';
+import { personalDir } from '../core/model/ownData';
 import type { Snapshot } from './snapshot';
 
 export interface MemoryPlace {
@@ -9,7 +10,7 @@ export interface MemoryPlace {
   readonly context?: Context;
 }
 
-/** The memory folder that is, or holds, a path: one of these starts', another project's or a subagent's. */
+/** The memory folder that is, or holds, a path: one of these starts', another project's, a subagent's or the personal one. */
 export function memoryAround(snapshot: Snapshot, contexts: readonly Context[], path: string): MemoryPlace | undefined {
   const { files, paths } = snapshot.world;
   const real = files.realPath(path);
@@ -22,6 +23,9 @@ export function memoryAround(snapshot: Snapshot, contexts: readonly Context[], p
     );
     if (folder) return { folder, context };
   }
+  const personal = personalDir(snapshot.world);
+  if (paths.contains(personal, path) || paths.contains(files.realPath(personal), real))
+    return { folder: { dir: personal, owner: 'personal' } };
   const projectsDir = files.realPath(findConfig(snapshot.world).projectsDir);
   for (const dir of paths.chain(path)) {
     const parent = paths.dirname(dir);

@@ -44,13 +44,15 @@ export function contextReport(snapshot: Snapshot, context: Context, reads: reado
 }
 
 export function listReport(snapshot: Snapshot): ListReport {
+  const { personal } = snapshot;
+  const about = (memory: Memory): Omit<ListReport['projects'][number], 'root'> => ({
+    memoryDir: memory.dir,
+    notes: memory.noteFiles.length,
+    index: memory.index?.rebuilt ? null : figuresOf(memory),
+  });
   return {
-    projects: snapshot.projects().map(({ root, memory }) => ({
-      root: root ?? null,
-      memoryDir: memory.dir,
-      notes: memory.noteFiles.length,
-      index: memory.index?.rebuilt ? null : figuresOf(memory),
-    })),
+    projects: snapshot.projects().map(({ root, memory }) => ({ root: root ?? null, ...about(memory) })),
+    personal: about(personal),
   };
 }
 
@@ -66,7 +68,7 @@ export function subjectsOf(snapshot: Snapshot, folder: string, everyProject: boo
   const others = projects
     .filter(({ memory }) => !covered.has(memory.dir))
     .map(({ memory, root }) => memorySubject(world, facts, memory, 'notes', root));
-  return [...subjects, ...others];
+  return [...subjects, ...others, memorySubject(world, facts, snapshot.personal, 'notes')];
 }
 
 export function checkReport(snapshot: Snapshot, folder: string, everyProject: boolean): CheckReport {

@@ -5,7 +5,7 @@ import { findConfig, readProjectList } from '../core/model/config';
 import { Context } from '../core/model/context';
 import { parseFlags } from '../core/model/flags';
 import type { Instruction } from '../core/model/loader';
-import { Memory } from '../core/model/memory';
+import { Memory, personalMemory } from '../core/model/memory';
 import { type LoadedFrom, Placement } from '../core/model/placement';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
 import { type Files, isFolder, readText, type World } from '../core/model/world';
@@ -21,7 +21,7 @@ export { orRefusal, Refusal };
 const SYNC_IDS = SYNC_CHECKS.map(({ id }) => id);
 
 /** The facts that the `Files` port cannot give. */
-export interface Sources extends Omit<Facts, 'placement'> {
+export interface Sources extends Omit<Facts, 'placement' | 'projects'> {
   readonly loadedFrom: LoadedFrom;
   walk(folder: string): Walk;
   readonly startOf: StartOf;
@@ -42,6 +42,8 @@ export class Snapshot {
   private readonly findings = new WeakMap<Context, Finding[]>();
   private drafts?: Parser;
   private found?: Project[];
+  private ownMemory?: Memory;
+  private ownFindings?: Finding[];
   private placed?: Placement;
   private allProjects?: CheckedProject[];
   readonly facts: Facts;
@@ -56,7 +58,7 @@ export class Snapshot {
   ) {
     this.facts = saved
       ? { ...saved.facts, git: sources.git.known() }
-      : { ...sources, placement: () => this.placement() };
+      : { ...sources, placement: () => this.placement(), projects: () => this.allMemory() };
   }
 
   /** The same state, seen through other files, such as unsaved buffers. */
@@ -87,6 +89,16 @@ export class Snapshot {
   /** A memory folder as this snapshot sees it. */
   memory({ dir, owner }: Pick<Memory, 'dir' | 'owner'>): Memory {
     return new Memory(this.world, dir, owner);
+  }
+
+  get personal(): Memory {
+    this.ownMemory ??= personalMemory(this.world);
+    return this.ownMemory;
+  }
+
+  personalFindings(): Finding[] {
+    this.ownFindings ??= runChecks([memorySubject(this.world, this.facts, this.personal, 'notes')]);
+    return this.ownFindings;
   }
 
   findingsOf(context: Context): Finding[] {

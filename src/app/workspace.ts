@@ -143,7 +143,7 @@ export class Workspace {
     return identify(this.live, this.starts, path);
   }
 
-  /** The findings of the start folders and of every open file, under the paths that the editor knows them by. */
+  /** The findings of the start folders, of personal memory and of every open file, under the paths that the editor knows them by. */
   problems(): Map<string, Finding[]> {
     this.found ??= this.findProblems();
     return this.found;
@@ -162,7 +162,8 @@ export class Workspace {
     }
     const keyOf = (path: string, { id, range }: Finding): string => JSON.stringify([path, id, range?.start]);
     const shown = new Set([...byPath].flatMap(([path, findings]) => findings.map((finding) => keyOf(path, finding))));
-    for (const finding of this.starts.flatMap((start) => live.findingsOf(live.context(start)))) {
+    const ofStarts = this.starts.flatMap((start) => live.findingsOf(live.context(start)));
+    for (const finding of [...ofStarts, ...saved.personalFindings()]) {
       // Problems cannot open a folder, so a finding about one is shown on its index.
       const index = paths.join(finding.path, INDEX_NAME);
       const file = isAboutPlacement(finding) && files.stat(index) ? index : finding.path;

@@ -4,6 +4,11 @@ import { Refusal } from '../app/snapshot';
 import { DIRECTIONS, type EntryAddress, NOTE_TYPES, type Operations, PROMOTIONS } from '../protocol/changes';
 import { type ChangeOptions, change, changeCommand, collect } from './change';
 
+interface NewOptions extends ChangeOptions, Omit<Operations['newNote'], 'title'> {
+  readonly tag?: string[];
+  readonly memory?: string;
+}
+
 export function addNoteCommands(program: Command): void {
   const notes = program
     .command('note')
@@ -19,13 +24,15 @@ export function addNoteCommands(program: Command): void {
     .addOption(new Option('--type <type>').choices(NOTE_TYPES).default('project'))
     .option('--hook <text>', 'when Claude should open it')
     .option('--body <text>')
+    .option('--tag <tag>', 'repeat for more', collect)
+    .option('--source <link>', 'where it comes from')
     .option('--memory <dir>', "another memory folder, such as a subagent's")
-    .action(
-      (title: string, options: ChangeOptions & { type: string; hook?: string; body?: string; memory?: string }) => {
-        const { type, hook, body, memory } = options;
-        return change({ op: 'newNote', title, type, hook, body, memoryDir: memory && resolve(memory) }, options);
-      },
-    );
+    .addOption(new Option('--personal', 'put it in personal memory, for every project').conflicts('memory'))
+    .action((title: string, options: NewOptions) => {
+      const { type, hook, body, tag: tags, source, personal, memory } = options;
+      const memoryDir = memory && resolve(memory);
+      return change({ op: 'newNote', title, type, hook, body, tags, source, personal, memoryDir }, options);
+    });
 
   command('hook <entry> <text>', 'replace what an entry says after its link').action(
     (entry: string, hook: string, options: ChangeOptions) =>
@@ -80,7 +87,7 @@ export function addNoteCommands(program: Command): void {
         change({ op, note: noteOf(note), to: resolve(dir) }, options),
     );
   }
-  command('promote <note>', "move a note's text to a CLAUDE.md or a rule")
+  command('promote <note>', "move a note's text to a CLAUDE.md or a rule, or the note to personal memory")
     .addArgument(new Argument('<to>').choices(PROMOTIONS))
     .option('--paths <glob>', 'scope the rule; repeat for more', collect)
     .action((note: string, to: Operations['promote']['to'], options: ChangeOptions & { paths?: string[] }) =>

@@ -2,12 +2,13 @@ import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { masked } from '../app/changes/masked';
-import { lookOnce } from '../app/lens';
+import { lookOnce, QUICK_FOLDERS } from '../app/lens';
 import { CHECK_SUMMARIES, checkReport, contextReport, listReport } from '../app/reports';
 import { projectsView } from '../app/rows/projectsView';
 import { projectView } from '../app/rows/projectView';
 import { Refusal } from '../app/snapshot';
 import type { Level } from '../protocol/reports';
+import { addAppCommands, addHookCommand } from './appCommands';
 import { type ChangeOptions, collect, managedDirOption, planOrWrite, withWrite } from './change';
 import { FORMATS, type Format, failOnOption, failsAt, formatOption } from './findingFormats';
 import { addHistoryCommands } from './historyCommands';
@@ -16,11 +17,9 @@ import { addRepairCommands } from './repairCommands';
 import { contextText, listText } from './rowText';
 import { addRuleCommands } from './ruleCommands';
 import { addSearchCommand } from './searchCommand';
+import { addSharingCommands } from './sharingCommands';
 import { toJson } from './terminal';
 import { addTranscriptCommands } from './transcriptCommands';
-
-/** What loads at start and after `--read` needs no walk, so a large tree does not hold that answer up. */
-const QUICK_FOLDERS = 300;
 
 interface Options {
   readonly json?: boolean;
@@ -89,12 +88,16 @@ export function createProgram(name: string | undefined, claudeArgs: readonly str
     .action((dir: string, options: CheckOptions) => check(resolve(dir), options));
   // Declaring thirty more commands would cost `context` a twentieth of its time.
   if (name === 'context') return program;
+  addHookCommand(program);
+  if (name === 'hook') return program;
   addSearchCommand(program);
   addHistoryCommands(program);
   addTranscriptCommands(program, claudeArgs);
   addRepairCommands(program);
   addNoteCommands(program);
   addRuleCommands(program);
+  addAppCommands(program);
+  addSharingCommands(program);
   return program;
 }
 

@@ -76,6 +76,7 @@ export function addRuleCommands(program: Command): void {
   for (const [name, description, fields] of [
     ['off', 'keep a rule in the list, but give it to no agent', { off: true }],
     ['on', 'switch a rule on again', { off: false }],
+    ['approve', 'switch on a rule that an agent has proposed', { off: false }],
     ['confirm', 'note that a rule still holds today', { confirm: true }],
   ] as const) {
     command(`${name} <rule>`, description).action((rule: string, options: RuleOptions) =>

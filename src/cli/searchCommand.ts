@@ -10,6 +10,7 @@ const MAX_LIMIT = 1000;
 interface SearchOptions {
   readonly project?: string;
   readonly type?: string[];
+  readonly tag?: string[];
   readonly since?: number;
   readonly until?: number;
   readonly limit: number;
@@ -27,23 +28,26 @@ export function addSearchCommand(program: Command): void {
       `${[...FILE_KINDS, ...NOTE_TYPES].join(', ')} or a note type of your own; repeat for more`,
       collect,
     )
+    .option('--tag <tag>', 'only notes with this tag; repeat for more', collect)
     .option('--since <date>', 'last written on or after a date, such as 2026-03-01, or 7d for a week ago', (date) =>
       timeOf(date, 'T00:00'),
     )
     .option('--until <date>', 'last written on or before a date', (date) => timeOf(date, 'T23:59:59.999'))
     .option('--limit <n>', 'the most results to give', limitOf, 10)
     .option('--json', 'print JSON')
-    .action(async (words: string[], { json, type: types, ...options }: SearchOptions) => {
+    .action(async (words: string[], { json, type: types, tag: tags, ...options }: SearchOptions) => {
       const { searchOnce } = await import('../app/search/results');
       const query = words.join(' ');
-      const report = searchOnce(resolve('.'), { ...options, types, query });
-      console.log(json ? toJson(report) : searchText(query, report, Boolean(types ?? options.since ?? options.until)));
+      const report = searchOnce(resolve('.'), { ...options, types, tags, query });
+      console.log(
+        json ? toJson(report) : searchText(query, report, Boolean(types ?? tags ?? options.since ?? options.until)),
+      );
     });
 }
 
 function searchText(query: string, { results, files }: SearchReport, filtered: boolean): string {
   if (results.length === 0)
-    return `No match for ${printable(query)} in ${files} file${files === 1 ? '' : 's'}${filtered ? ', with that type or date' : ''}.`;
+    return `No match for ${printable(query)} in ${files} file${files === 1 ? '' : 's'}${filtered ? ', with that type, tag or date' : ''}.`;
   return results
     .map(({ path, line, snippet, projectName, kind, type, loads }) => {
       const about = [projectName, type ? `${type} ${kind}` : kind, LOADS[loads]].join(' · ');

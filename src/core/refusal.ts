@@ -10,6 +10,7 @@ export type RefusalCode =
   | 'conflict'
   | 'edited'
   | 'busy'
+  | 'remote'
   | 'write-failed';
 
 export const NOTHING_WRITTEN = ' Nothing was written.';

@@ -14,6 +14,11 @@ import { rowDecorations } from './rowItems';
 import type { RowTree } from './rowTree';
 import { RulesView } from './rules/rulesView';
 import { showCommands } from './rules/syncCommands';
+import { appCommands } from './sharing/appCommands';
+import { bundleCommands } from './sharing/bundleCommands';
+import { McpProvider } from './sharing/mcpProvider';
+import { Memlens } from './sharing/memlens';
+import { memorySyncCommands } from './sharing/syncCommands';
 import { StartFolders } from './startFolders';
 import { ThisProject } from './thisProject';
 
@@ -23,6 +28,7 @@ export interface Api {
   readonly allProjects: RowTree;
   readonly statusBar: vscode.StatusBarItem;
   readonly cutMarker: CutMarker;
+  readonly mcpProvider: McpProvider;
 }
 
 let running: Client | undefined;
@@ -43,7 +49,18 @@ export function activate(context: vscode.ExtensionContext): Api {
     ...reviewCommands(client, changes, news, changeDiffs),
     ...fileCommands(client, changes, versionDiffs, changeDiffs),
   };
+  const memlens = new Memlens(context.asAbsolutePath('dist/memlens.js'), changes);
+  const mcpProvider = new McpProvider(memlens.script, starts);
+  const sharing = {
+    ...appCommands(client, changes, memlens),
+    ...memorySyncCommands(changes, memlens),
+    ...bundleCommands(changes, memlens),
+  };
   context.subscriptions.push(
+    mcpProvider,
+    ...Object.entries(sharing).map(([name, run]) =>
+      vscode.commands.registerCommand(`memoryLens.${name}`, () => changes.mayWrite() && run()),
+    ),
     starts,
     client,
     thisProject,
@@ -65,6 +82,7 @@ export function activate(context: vscode.ExtensionContext): Api {
     allProjects: allProjects.tree,
     statusBar: thisProject.statusBar,
     cutMarker,
+    mcpProvider,
   };
 }
 

@@ -58,14 +58,14 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
 /** What the menus in package.json choose commands by. */
 function traitsOf({ kind, about, inRules, target, changedFile }: Row): string[] {
   const traits = {
-    memory: about && (kind === 'section' || kind === 'project' || kind === 'index'),
-    note: about?.note && kind !== 'archived',
+    memory: about && (kind === 'section' || kind === 'project' || kind === 'personal' || kind === 'index'),
+    note: about?.note && kind !== 'archived' && kind !== 'repeat',
     hook: about?.entry?.hook !== undefined,
     [about?.entry?.pinned ? 'pinned' : 'loose']: about?.entry,
     full: about?.full,
     stranded: about?.stranded,
     versioned: changedFile ?? (target && ['file', 'index', 'twin', 'archived'].includes(kind)),
-    [inRules?.rule?.enabled ? 'on' : 'off']: inRules?.rule,
+    [inRules?.rule?.enabled ? 'on' : inRules?.rule?.proposedBy ? 'proposed' : 'off']: inRules?.rule,
     [inRules?.state ?? '']: inRules?.state,
   };
   return [kind, ...Object.keys(traits).filter((name) => traits[name])];

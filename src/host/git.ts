@@ -3,12 +3,13 @@ import { existsSync } from 'node:fs';
 import { devNull, homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import type { CommitState, Repositories } from '../core/model/repositories';
+import { type Identity, originOf } from '../core/sharing/identity';
 
 const MAX_COMMITS = 5000;
 const LIMITS = { timeout: 10_000, maxBuffer: 64 * 1024 * 1024, windowsHide: true, encoding: 'utf8' } as const;
 
 /** A repository's own configuration can name programs to run, and a partial clone would fetch what it lacks. */
-const SAFE = [
+export const SAFE = [
   '-c',
   'core.fsmonitor=false',
   '-c',
@@ -17,7 +18,12 @@ const SAFE = [
   'core.quotePath=false',
   '--no-optional-locks',
 ];
-const SAFE_ENV = { GIT_ALLOW_PROTOCOL: '', GIT_DIR: undefined, GIT_WORK_TREE: undefined, GIT_INDEX_FILE: undefined };
+export const SAFE_ENV = {
+  GIT_ALLOW_PROTOCOL: '',
+  GIT_DIR: undefined,
+  GIT_WORK_TREE: undefined,
+  GIT_INDEX_FILE: undefined,
+};
 const LOG = [
   'log',
   '--no-show-signature',
@@ -76,6 +82,21 @@ export class Git implements Repositories {
     const answer = root ? this.history(root, ['--patch', '--unified=0'], relative(root, path)) : undefined;
     if (answer?.output !== undefined) answer.lines ??= [answer.output.match(/^-.*/gm)?.join('\n') ?? ''];
     return answer?.lines?.[0];
+  }
+
+  /** Walking a long history takes seconds, so the first commit is looked for only when it is asked for. */
+  identityOf(root: string): Identity {
+    if (!existsSync(join(root, '.git'))) return {};
+    const remotes = this.ask(root, ['config', '--get-regexp', '^remote\\..*\\.url$']).output ?? '';
+    const url = (/^remote\.origin\.url (.*)/m.exec(remotes) ?? / (.*)/.exec(remotes))?.[1];
+    const firstCommit = (): string | undefined =>
+      this.ask(root, ['rev-list', '--max-parents=0', '--first-parent', 'HEAD', '--']).output?.trim() || undefined;
+    return {
+      origin: url && originOf(url),
+      get firstCommit(): string | undefined {
+        return firstCommit();
+      },
+    };
   }
 
   known(): Repositories {

@@ -1,3 +1,4 @@
+import type { Access } from './apps';
 import type { Range } from './messages';
 import type { Level } from './reports';
 import type { InList, RuleAddress, RuleFields, RuleReport, SyncOptions, SyncReport } from './rules';
@@ -17,9 +18,9 @@ export interface FindingAddress {
   readonly line?: number;
 }
 
-export const NOTE_TYPES = ['user', 'feedback', 'project', 'reference'] as const;
+export const NOTE_TYPES = ['user', 'feedback', 'project', 'reference', 'claim', 'decision', 'playbook'] as const;
 export const INSTRUCTION_LEVELS = ['project', 'local', 'user', 'managed'] as const;
-export const PROMOTIONS = ['project', 'local', 'user', 'rule', 'user-rule'] as const;
+export const PROMOTIONS = ['project', 'local', 'user', 'rule', 'user-rule', 'personal'] as const;
 export const SETTINGS_SCOPES = ['local', 'project', 'user'] as const;
 export const DIRECTIONS = ['top', 'up', 'down', 'bottom'] as const;
 
@@ -29,6 +30,8 @@ interface NoteFields {
   readonly title: string;
   readonly type: string;
   readonly hook?: string;
+  readonly tags?: readonly string[];
+  readonly source?: string;
 }
 
 interface Selection {
@@ -41,7 +44,7 @@ export interface Operations {
   fit: { memoryDir?: string };
   /** Into the memory of the start folder. */
   relink: { from: string };
-  newNote: NoteFields & { body?: string };
+  newNote: NoteFields & { body?: string; personal?: boolean };
   editHook: { entry: EntryAddress; hook: string };
   pin: { entry: EntryAddress };
   unpin: { entry: EntryAddress };
@@ -68,7 +71,7 @@ export interface Operations {
   silence: { finding: FindingAddress };
   severity: { id: string; level: Level | 'off'; everyProject?: boolean };
   /** The text is given, or is that of a selection or a note. */
-  addRule: InList & RuleFields & { selection?: Selection; note?: string };
+  addRule: InList & RuleFields & { selection?: Selection; note?: string; proposedBy?: string };
   /** An empty field is taken off. */
   changeRule: InList & { rule: RuleAddress; change: RuleFields & { off?: boolean; confirm?: boolean } };
   removeRule: InList & { rule: RuleAddress };
@@ -77,6 +80,9 @@ export interface Operations {
   adoptRules: InList;
   /** `ids` are those of an `Importable`. */
   importRules: InList & { ids: readonly string[]; files?: readonly string[] };
+  /** Without `apps`, those that are installed. What `Access` leaves out stays as it is. */
+  connect: Access & { apps?: readonly string[] };
+  disconnect: { apps?: readonly string[] };
   undo: { id?: string };
   /** `version` is the id of a `VersionSummary`. */
   restoreVersion: { path: string; version: string };

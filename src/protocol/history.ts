@@ -4,8 +4,9 @@ export interface ChangeSummary {
   readonly id: string;
   /** When it was recorded. */
   readonly time: string;
-  /** `memlens`, `claude` or `outside`. */
+  /** `memlens`, `claude`, `outside`, or with `via` the name of a client. */
   readonly author: string;
+  readonly via: 'mcp' | 'memory-tool' | 'sync' | null;
   readonly title: string;
   readonly paths: readonly string[];
   readonly undone: boolean;
@@ -58,8 +59,14 @@ export interface PurgeReport {
 
 export const SHOW_CHANGE_COMMAND = 'memoryLens.showChange';
 
+const AUTHORS = new Map([
+  ['memlens', 'Memory Lens'],
+  ['claude', 'Claude'],
+  ['sync', 'Another machine'],
+]);
+
 export function authorOf({ author }: Pick<ChangeSummary, 'author'>): string {
-  return author === 'memlens' ? 'Memory Lens' : author === 'claude' ? 'Claude' : author;
+  return AUTHORS.get(author) ?? author;
 }
 
 /** Such as `2026-03-09 14:05`, in the local time. */

@@ -1,3 +1,4 @@
+import type { AppChoice } from './apps';
 import type { ChangeRequest, FileText, Operations, Outcome, PlanReport } from './changes';
 import type { ContextPage } from './contextPage';
 import type { ChangeReport, HistoryReport, PurgeReport, PurgeRequest, VersionsReport } from './history';
@@ -40,6 +41,7 @@ export interface Requests {
   /** The folders below `root` that have instructions of their own. */
   'memoryLens/subfolders': { params: { root: string }; result: readonly string[] };
   'memoryLens/choices': { params: { start: string }; result: Choices };
+  'memoryLens/apps': { params: object; result: readonly AppChoice[] };
   'memoryLens/rules': { params: { starts: readonly string[] }; result: readonly Row[] };
   'memoryLens/importable': {
     params: InList & { start: string; files?: readonly string[] };

@@ -52,6 +52,17 @@ export interface ListReport {
     readonly notes: number;
     readonly index: IndexFigures | null;
   }[];
+  readonly personal: Omit<ListReport['projects'][number], 'root'>;
+}
+
+export interface PersonalReport {
+  readonly memoryDir: string;
+  readonly notes: readonly { readonly path: string; readonly type: string | null; readonly tags: readonly string[] }[];
+  /** What several projects say, and personal memory does not. */
+  readonly repeats: readonly {
+    readonly snippet: string;
+    readonly copies: readonly { readonly path: string; readonly project: string | null }[];
+  }[];
 }
 
 export interface ReportedFinding {

@@ -43,6 +43,8 @@ export interface Row {
     | 'folder'
     | 'section'
     | 'project'
+    | 'personal'
+    | 'repeat'
     | 'group'
     | 'file'
     | 'index'

@@ -39,6 +39,8 @@ export interface RuleReport {
   /** Empty for all. */
   readonly tools: readonly string[];
   readonly enabled: boolean;
+  /** The agent whose rule waits for approval. */
+  readonly proposedBy: string | null;
   readonly confirmed: string | null;
   readonly scope: 'project' | 'global';
   readonly path: string;

@@ -6,6 +6,8 @@ export interface SearchRequest {
   readonly project?: string;
   /** A kind of file, or a note's `type`. */
   readonly types?: readonly string[];
+  /** A note has to have them all. */
+  readonly tags?: readonly string[];
   /** When the file was last written, in milliseconds. */
   readonly since?: number;
   readonly until?: number;

@@ -1,4 +1,5 @@
 import { type Connection, MessageType, ShowMessageNotification } from 'vscode-languageserver/node';
+import { renewProgram } from '../app/apps/program';
 import { recover } from '../app/changes/changes';
 import { EditorChanges } from '../app/changes/editorChanges';
 import type { Workspace } from '../app/workspace';
@@ -12,6 +13,7 @@ export function registerChanges(connection: Connection, workspace: Workspace): v
 }
 
 export async function recoverAtStart(connection: Connection, workspace: Workspace): Promise<void> {
+  if (workspace.trusted) renewProgram(workspace.saved.world).catch((error) => connection.console.error(String(error)));
   const messages = workspace.trusted ? await recover(workspace.saved).catch((error: Error) => [error.message]) : [];
   for (const message of messages) {
     await connection.sendNotification(ShowMessageNotification.type, {

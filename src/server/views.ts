@@ -1,4 +1,5 @@
 import type { Connection } from 'vscode-languageserver/node';
+import { appChoices } from '../app/apps/operations';
 import { choicesFor } from '../app/choices';
 import { contextPage } from '../app/contextPage/page';
 import { loadedText } from '../app/loadedText';
@@ -26,12 +27,13 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
     const view = projectView(workspace.saved, workspace.saved.context(start), readsOf(activeFile), 'full');
     return { ...view, rows: forEditor(view.rows) };
   });
-  answer(connection, 'memoryLens/projects', () => projectsView(workspace.saved));
+  answer(connection, 'memoryLens/projects', () => projectsView(workspace.saved, true));
   answer(connection, 'memoryLens/memory', ({ memoryDir }) => memoryFolderRows(workspace.saved, memoryDir));
   answer(connection, 'memoryLens/loadedText', ({ start, activeFile }) =>
     loadedText(workspace.saved.context(start), readsOf(activeFile)),
   );
   answer(connection, 'memoryLens/choices', ({ start }) => choicesFor(workspace.saved.context(start)));
+  answer(connection, 'memoryLens/apps', () => appChoices(workspace.lookAfresh().world));
   answer(connection, 'memoryLens/rules', ({ starts }) => forEditor(rulesRows(workspace.saved, starts)));
   answer(connection, 'memoryLens/importable', ({ start, ...args }) =>
     outcomeOf(() => ({ candidates: importables(workspace.lookAfresh(), start, args) })),

@@ -58,7 +58,15 @@ describe('completion', () => {
   test('offers the keys and values of each kind of header, even an unclosed one', () => {
     const labels = (...args) => complete(...at(...args)).map(({ label }) => label);
     expect(labels('memory/n.md', '---\n‸\n---\n')).toEqual(['name', 'description', 'metadata']);
-    expect(labels('memory/n.md', '---\nmetadata:\n  type: ‸')).toEqual(['user', 'feedback', 'project', 'reference']);
+    expect(labels('memory/n.md', '---\nmetadata:\n  type: ‸')).toEqual([
+      'user',
+      'feedback',
+      'project',
+      'reference',
+      'claim',
+      'decision',
+      'playbook',
+    ]);
     expect(labels('.claude/rules/r.md', '---\npa‸\n---\n')).toEqual(['paths']);
     expect(labels('.claude/agents/a.md', '---\nmemory: ‸\n---\n')).toEqual(['user', 'project', 'local']);
   });

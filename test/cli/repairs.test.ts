@@ -67,6 +67,7 @@ test('history has the stable fields, keeps to its project, and leaves out an emp
         id: '1',
         time: expect.stringMatching(/^\d{4}-.*Z$/),
         author: 'memlens',
+        via: null,
         title: 'Fit to Budget',
         paths: expect.arrayContaining(changes.map(({ path }) => path)),
         undone: false,

@@ -1,11 +1,11 @@
+import { version } from '../../../package.json';
 import { realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
 import { Refusal } from '../../core/refusal';
 import { hashOf } from '../../host/hash';
-import { recordBefore } from '../../host/history/recorder';
-import { PRUNE_EVERY, prune } from '../../host/history/retention';
 import { planUndo } from '../../host/history/undo';
 import { changeToVersion } from '../../host/history/versions';
+import { installProgram } from '../../host/program';
 import { changedMeanwhile } from '../../host/writing/target';
 import { Writer } from '../../host/writing/writer';
 import type { ChangeRequest, Operation, Operations, PlanReport } from '../../protocol/changes';
@@ -15,9 +15,7 @@ import { fileTexts } from './fileTexts';
 import { OPERATIONS, type Planned } from './operations';
 import { sideEffects } from './review';
 import { type Done, Scope } from './scope';
-
-/** A fresh look at the disk, in which git is waited for. */
-export type Look = () => Snapshot;
+import { type Look, withWriter, write } from './writing';
 
 /** What an operation would change. Nothing is written. */
 export function preview(snapshot: Snapshot, request: ChangeRequest): PlanReport {
@@ -38,8 +36,7 @@ export async function apply(
   previewed?: Pick<PlanReport, 'token'> & Partial<PlanReport>,
 ): Promise<PlanReport> {
   const { operation } = request;
-  const journal = journalOf(look());
-  const written = await Writer.use(journal, async (writer) => {
+  return withWriter(look, async (writer) => {
     const { recovered } = writer;
     // The interrupted change is the one that the user means, and not the one before it.
     if (operation.op === 'undo' && !operation.id && recovered.length > 0)
@@ -53,16 +50,9 @@ export async function apply(
           'A file',
       );
     }
-    await recordBefore(
-      writer.lock,
-      snapshot.world,
-      plan.changes.map(({ path }) => path),
-    );
-    return report(plan, (await writer.apply(plan)) ?? null, recovered);
+    if (operation.op === 'connect') installProgram(snapshot.world, version);
+    return report(plan, await write(writer, snapshot, plan), recovered);
   });
-  // The change is made, whatever becomes of the tidying.
-  if (written.id && Number(written.id) % PRUNE_EVERY === 0) await prune(journal).catch(() => {});
-  return written;
 }
 
 /** Takes back a change that a crash interrupted, if there is one, and says what became of it. */
@@ -98,7 +88,7 @@ function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Na
   return OPERATIONS[operation.op as Name](scope, operation);
 }
 
-function report(plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
+export function report(plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
   return {
     title: plan.title,
     changes: fileTexts(plan.changes),
@@ -111,7 +101,7 @@ function report(plan: Plan & Done, id: string | null, remarks: readonly string[]
   };
 }
 
-function tokenOf({ changes }: Plan): string {
+export function tokenOf({ changes }: Pick<Plan, 'changes'>): string {
   const texts = JSON.stringify(changes.map(({ path, before, after }) => [path, before, after]));
   return hashOf(texts).slice(0, 12);
 }

@@ -20,7 +20,9 @@ import { Refusal } from '../../core/refusal';
 import { shorten } from '../../core/text/figures';
 import { maskIn } from '../../core/text/secrets';
 import type { EntryAddress, Operations } from '../../protocol/changes';
+import { APP_OPERATIONS } from '../apps/operations';
 import { identify } from '../editing/openFile';
+import { promoteToPersonal } from '../personal/promote';
 import { RULE_OPERATIONS } from '../rules/operations';
 import { applyFix, findFinding, fixAll } from './fixes';
 import type { Done, Scope } from './scope';
@@ -44,7 +46,7 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
   },
   newNote: (scope, note) => ({
     title: `Add the note "${note.title}"`,
-    result: newNote(scope.draft, scope.memory(note.memoryDir), note),
+    result: newNote(scope.draft, note.personal ? scope.snapshot.personal : scope.memory(note.memoryDir), note),
   }),
   editHook(scope, { entry, hook }) {
     const { memory, address, title } = entryOf(scope, entry);
@@ -104,13 +106,16 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
   copy: (scope, args) => transfer(scope, args, 'copy'),
   promote(scope, args) {
     const { memory, note } = scope.note(args.note);
-    const context = scope.contextOf(memory) ?? (args.to.startsWith('user') ? scope.context : undefined);
+    if (args.to === 'personal') return promoteToPersonal(scope, memory, note);
+    const context =
+      scope.contextOf(memory) ??
+      (memory.owner === 'personal' || args.to.startsWith('user') ? scope.context : undefined);
     if (!context)
       throw new Refusal(
         'bad-path',
         `The project of ${note.name} is unknown or gone. Move the note to a project first.`,
       );
-    const result = promoteNote(scope.draft, context, scope.snapshot.facts.git, memory, note, args);
+    const result = promoteNote(scope.draft, context, scope.snapshot.facts.git, memory, note, { ...args, to: args.to });
     return { title: `Promote ${note.name} to ${context.label(result)}`, result };
   },
   extractNote(scope, args) {
@@ -167,13 +172,17 @@ export const OPERATIONS: { [Name in Planned]: (scope: Scope, args: Operations[Na
     return { title: `Set ${id} to ${level}` };
   },
   ...RULE_OPERATIONS,
+  ...APP_OPERATIONS,
 };
 
 function transfer(scope: Scope, args: Operations['move'], mode: 'move' | 'copy'): Done {
   const { memory, note } = scope.note(args.note);
   const to = scope.memoryOf(args.to);
   transferNote(scope.draft, memory, note, to, mode);
-  const project = scope.snapshot.world.paths.basename(scope.snapshot.rootOf(to.dir) ?? args.to);
+  const project =
+    to.owner === 'personal'
+      ? 'personal memory'
+      : scope.snapshot.world.paths.basename(scope.snapshot.rootOf(to.dir) ?? args.to);
   return { title: `${mode === 'move' ? 'Move' : 'Copy'} ${note.name} to ${project}` };
 }
 

@@ -1,7 +1,7 @@
 import { Context } from '../../core/model/context';
 import type { Memory } from '../../core/model/memory';
 import { findNamedNote, INDEX_NAME, type Note } from '../../core/model/notes';
-import { dataDir, isApproved } from '../../core/model/ownData';
+import { dataDir } from '../../core/model/ownData';
 import { isFile, isFolder } from '../../core/model/world';
 import { ARCHIVE_NAME, archiveOf } from '../../core/ops/archive';
 import type { EntryAddress } from '../../core/ops/entryOps';
@@ -26,13 +26,20 @@ export class Scope {
   readonly draft: Draft;
   /** Every project that the operation has touched on, whose settings and links the guard has to mind. */
   private readonly contexts: Context[] = [];
+  private readonly trusted: string[];
 
   constructor(
     readonly snapshot: Snapshot,
     start: string,
   ) {
     this.context = this.enter(start);
-    this.draft = new Draft(snapshot.world, guardFor(this.contexts, [dataDir(snapshot.world)], isApproved));
+    this.trusted = [dataDir(snapshot.world)];
+    this.draft = new Draft(snapshot.world, guardFor(this.contexts, this.trusted));
+  }
+
+  /** No project has a say in these paths, so a link there is the user's own, such as one into their dotfiles. */
+  trust(paths: readonly string[]): void {
+    this.trusted.push(...paths);
   }
 
   enter(folder: string): Context {

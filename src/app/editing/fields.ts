@@ -4,7 +4,7 @@ import { headerStart } from '../../core/text/frontMatter';
 import type { Span } from '../../core/text/spans';
 import type { OpenFile } from './openFile';
 
-/** A front matter key that Claude Code reads or writes. */
+/** A front matter key that Claude Code or Memory Lens reads or writes. */
 export interface Field {
   readonly about: string;
   readonly values?: Readonly<Record<string, string>>;
@@ -19,6 +19,9 @@ const TYPES: Record<(typeof NOTE_TYPES)[number], string> = {
   feedback: 'A correction or a confirmed way of working, with its reason.',
   project: 'Work, decisions and dates that the code does not show.',
   reference: 'Where to find something outside the project.',
+  claim: 'A statement that may turn out wrong, best kept with its source.',
+  decision: 'What was decided, and why.',
+  playbook: 'Steps that are followed more than once.',
 };
 
 const SCOPES: Record<(typeof MEMORY_SCOPES)[number], string> = {
@@ -31,7 +34,16 @@ const NOTE = new Map<string, Field>([
   ['name', { about: 'The short name that [[links]] in other notes use, in kebab case.' }],
   ['description', { about: 'One line on what the note holds. It becomes the hook if Claude Code rebuilds the index.' }],
   ['metadata', { about: 'Holds the type, and what Claude Code records when it writes the note.' }],
-  ['type', { about: 'The kind of note: user, feedback, project or reference.', values: TYPES, nested: true }],
+  [
+    'type',
+    {
+      about: 'The kind of note. Claude Code itself writes user, feedback, project or reference.',
+      values: TYPES,
+      nested: true,
+    },
+  ],
+  ['tags', { about: 'A list of words that a search can be narrowed to.', nested: true }],
+  ['source', { about: 'A link to where this comes from.', nested: true }],
   ['node_type', { about: 'Added by Claude Code when it writes the note.', automatic: true }],
   ['originSessionId', { about: 'The conversation in which Claude wrote the note.', automatic: true }],
   ['modified', { about: 'When Claude last wrote the note.', automatic: true }],

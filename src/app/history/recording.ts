@@ -15,7 +15,7 @@ export function followedBy(snapshot: Snapshot, starts: readonly string[]): Follo
   const { world } = snapshot;
   const contexts = starts.filter((start) => isFolder(world, start)).map((start) => snapshot.context(start));
   const memories = snapshot.allMemory().map((project) => project.memory());
-  return followed(world, memories, contexts);
+  return followed(world, [...memories, snapshot.personal], contexts);
 }
 
 /** Compares every memory folder, the instructions of these starts and all that was followed before with the history. */

@@ -59,7 +59,7 @@ export function versionText(snapshot: Snapshot, file: string, id: string): FileT
 }
 
 export function summaryOf(change: Change): ChangeSummary {
-  const { id, time, author, title, files, undone, undoes, claude, alerts = [] } = change;
+  const { id, time, author, via = null, title, files, undone, undoes, claude, alerts = [] } = change;
   // A move keeps a file's time, and a copy may carry one from the future.
   const own = files.find(({ written, moved }) => written !== undefined && !moved)?.written;
   const isPlausible = own !== undefined && own >= (change.since ?? 0) && own <= Date.parse(time);
@@ -67,6 +67,7 @@ export function summaryOf(change: Change): ChangeSummary {
     id,
     time,
     author,
+    via,
     title,
     paths: files.map(({ path }) => path),
     undone,

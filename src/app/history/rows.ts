@@ -11,6 +11,11 @@ import { journalOf } from './recording';
 import { concernsOf, isNew, summaryOf } from './reports';
 
 const MAX_ROWS = 300;
+const WAYS_IN = {
+  mcp: 'An MCP client made this change, under the name that it gave.',
+  'memory-tool': 'An application made this change through the memory tool.',
+  sync: 'Sync Memory brought this change. If you revert it, the next sync reverts it everywhere.',
+};
 
 /** What is new, newest first: the changes of the open projects, and then a row for each other project with some. */
 export function changesView(snapshot: Snapshot, starts: readonly string[], fault?: string): ChangesView {
@@ -70,7 +75,9 @@ function changeRow({ world, facts }: Snapshot, change: Change, titles: ReadonlyM
       ...alerts,
       shownBy
         ? `Claude made this change, as the ${shownBy} shows.`
-        : 'No transcript or front matter shows who made this change.',
+        : change.via
+          ? WAYS_IN[change.via]
+          : 'No transcript or front matter shows who made this change.',
       conversation !== null && `Conversation: ${prompt ? `"${prompt}", ` : ''}${conversation}`,
     ),
     icon: isDeletion

@@ -28,6 +28,9 @@ const TYPE_ICONS: Record<string, string> = {
   feedback: 'comment',
   project: 'project',
   reference: 'references',
+  claim: 'quote',
+  decision: 'milestone',
+  playbook: 'checklist',
 };
 
 export function budgetTone(usage: Usage): Tone | undefined {
@@ -86,7 +89,7 @@ export function indexRows({ dir, index, indexPath: path, fault }: Memory, findin
 /** The entries of the index, the notes and the archive. */
 export function noteGroups(world: World, memory: Memory, findings: readonly Finding[]): Row[] {
   const listed = listedIn(world, memory);
-  const opens = memory.noteFiles.length > 0 ? world.opensIn?.(memory.dir) : undefined;
+  const opens = memory.noteFiles.length > 0 && memory.owner !== 'personal' ? world.opensIn?.(memory.dir) : undefined;
   const entries = new Map(listed.toReversed().map((entry) => [entry.note, entry]));
   const unseen = onlyLinkedPastCut(world, memory);
   const rowOf = (note: Note): Row =>
@@ -99,7 +102,7 @@ export function noteGroups(world: World, memory: Memory, findings: readonly Find
   ];
 }
 
-/** The notes by type: Claude Code's four, then any others, then notes with none. */
+/** The notes by type: the known ones, then any others, then notes with none. */
 function typeGroups(memory: Memory, rowOf: (note: Note) => Row, findings: readonly Finding[]): Row[] {
   const others = memory.notes.flatMap(({ type }) => type ?? []).sort();
   return [...new Set([...NOTE_TYPES, ...others, undefined])].flatMap((type): Row[] => {
@@ -145,13 +148,18 @@ export function loadedShare({ files }: World, { index, indexPath, noteFiles }: M
 }
 
 function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLost: boolean, opens?: Opens): Row {
-  const { path, name, content, description } = note;
+  const { path, name, content, description, tags, source } = note;
   const size = typeof content === 'string' ? explain({ code: content }) : sizeOf(content.text);
   return {
     key: path,
     kind: 'file',
     label: name,
-    description: described(entryLost && 'entry is cut', opens && opensLabel(opens, path), size),
+    description: described(
+      entryLost && 'entry is cut',
+      opens && opensLabel(opens, path),
+      shorten(tags.map((tag) => `#${tag}`).join(' '), 60),
+      size,
+    ),
     about: {
       memoryDir: dir,
       note: path,
@@ -160,6 +168,7 @@ function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLo
     tooltip: paragraphs(
       path,
       description && shorten(description, 1000),
+      source && `Source: ${shorten(source, 300)}`,
       sentence(
         entryLost ? 'its index entry is past the cut, so Claude does not know of it' : 'loads when Claude opens it',
       ),

@@ -7,12 +7,14 @@ import { explain } from '../../core/model/skips';
 import type { World } from '../../core/model/world';
 import { count } from '../../core/text/figures';
 import type { ProjectsView, Row } from '../../protocol/rows';
+import { personalRow, personalRows } from '../personal/rows';
 import type { CheckedProject, Snapshot } from '../snapshot';
 import { gaugesOf, indexRows, loadedShare, noteGroups } from './memoryRows';
 import { described, messageRow, paragraphs, toneOf } from './parts';
 import { placementRows } from './placementRows';
 
-export function projectsView(snapshot: Snapshot): ProjectsView {
+/** `offersPersonal` gives personal memory a row even while it is empty. */
+export function projectsView(snapshot: Snapshot, offersPersonal = false): ProjectsView {
   const { world } = snapshot;
   const config = findConfig(world);
   const rows = snapshot.projects().map((project) => projectRow(world, project));
@@ -22,12 +24,15 @@ export function projectsView(snapshot: Snapshot): ProjectsView {
     const row = messageRow(displayPath(world, path), `names no projects, because ${cause}`);
     rows.unshift({ ...row, icon: 'warning', tone: 'warning', target: { path, line: 0 } });
   }
+  const hasPersonal = snapshot.personal.noteFiles.length > 0 || snapshot.personal.index !== undefined;
+  if (hasPersonal || (offersPersonal && rows.length > 0)) rows.unshift(personalRow(snapshot));
   return { label: displayPath(world, config.projectsDir), rows };
 }
 
 /** The children of a project's row. */
 export function memoryFolderRows(snapshot: Snapshot, memoryDir: string): Row[] {
   const { world } = snapshot;
+  if (memoryDir === snapshot.personal.dir) return personalRows(snapshot);
   const memory = snapshot.memory({ dir: memoryDir, owner: 'main' });
   const findings = runChecks([memorySubject(world, snapshot.facts, memory, 'notes', snapshot.rootOf(memoryDir))]);
   const rows = [

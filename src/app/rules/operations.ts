@@ -28,19 +28,20 @@ export const RULE_OPERATIONS: { [Name in RuleOperation]: (scope: Scope, args: Op
     const place = placeIn(scope, args);
     const list = requireList(place);
     const { text, source } = textFor(scope, args);
-    const { when, paths = [], tools = [] } = args;
+    const { when, paths = [], tools = [], proposedBy } = args;
     const rule = tidied({ text, when, paths, tools });
     const same = list.rules.find(
       (old) =>
-        !old.off &&
+        (!old.off || proposedBy) &&
         old.text === rule.text &&
         (old.when ?? '') === (rule.when ?? '') &&
         `${old.paths} ${old.tools}` === `${rule.paths} ${rule.tools}`,
     );
+    const state = proposedBy ? { off: true, proposedBy } : { confirmed: scope.snapshot.facts.dateOf(0) };
     if (same) scope.draft.note(`The list has this already, as rule ${same.number}.`);
-    else addRules(scope.draft, list, [{ ...rule, confirmed: scope.snapshot.facts.dateOf(0) }], source);
+    else addRules(scope.draft, list, [{ ...rule, ...state }], source);
     return {
-      title: `Add the rule ${quoted(rule)}`,
+      title: `${proposedBy ? 'Propose' : 'Add'} the rule ${quoted(rule)}`,
       rule: drafted(scope, place, same?.number ?? list.rules.length + 1),
     };
   },
@@ -49,9 +50,11 @@ export const RULE_OPERATIONS: { [Name in RuleOperation]: (scope: Scope, args: Op
     const list = requireList(place);
     const rule = findRule(list, args.rule);
     const { confirm, text, when, paths, tools, off } = args.change;
-    const confirmed = confirm ? scope.snapshot.facts.dateOf(0) : undefined;
+    const approves = off === false && rule.proposedBy !== undefined;
+    const confirmed = confirm || approves ? scope.snapshot.facts.dateOf(0) : undefined;
     scope.draft.edit(list.path, [changeEdit(list, rule, tidied({ text, when, paths, tools, off, confirmed }))]);
-    const verb = off === undefined ? (confirm ? 'Confirm' : 'Edit') : `Switch ${off ? 'off' : 'on'}`;
+    const verb =
+      off === undefined ? (confirm ? 'Confirm' : 'Edit') : approves ? 'Approve' : `Switch ${off ? 'off' : 'on'}`;
     return { title: `${verb} the rule ${quoted(rule)}`, rule: drafted(scope, place, rule.number) };
   },
   removeRule(scope, args) {

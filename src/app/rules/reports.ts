@@ -29,8 +29,20 @@ export function placeFor(world: World, start: string, { global }: InList): Place
 }
 
 export function ruleReport({ scope, listPath }: Place, rule: ListedRule): RuleReport {
-  const { number, text, when = null, paths = [], tools = [], off, confirmed = null, line } = rule;
-  return { number, text, when, paths, tools, enabled: !off, confirmed, scope, path: listPath, line: line + 1 };
+  const { number, text, when = null, paths = [], tools = [], off, proposedBy = null, confirmed = null, line } = rule;
+  return {
+    number,
+    text,
+    when,
+    paths,
+    tools,
+    enabled: !off,
+    proposedBy,
+    confirmed,
+    scope,
+    path: listPath,
+    line: line + 1,
+  };
 }
 
 /** For output that may end up in a build log. */

@@ -49,6 +49,7 @@ export function listRow({ facts }: Snapshot, place: Place, label: string): Row {
   const targets = sync ? targetReports(sync) : [];
   const worst = Object.entries(STATES).find(([state]) => targets.some((target) => target.state === state))?.[1];
   const listed = rules?.list.rules ?? [];
+  const waiting = listed.filter(({ proposedBy }) => proposedBy).length;
   const found = foundHosts(place);
   const hosts = HOSTS.filter((host) => host[place.scope].length > 0).map(({ id, name }) => ({
     id,
@@ -84,7 +85,11 @@ export function listRow({ facts }: Snapshot, place: Place, label: string): Row {
     label,
     description: refused
       ? 'blocked'
-      : described(listed.length > 0 ? count(listed.length, 'rule') : 'no rules', worst?.words),
+      : described(
+          listed.length > 0 ? count(listed.length, 'rule') : 'no rules',
+          waiting > 0 && `${waiting} to approve`,
+          worst?.words,
+        ),
     tooltip: labelIn({ place }, place.listPath),
     icon: about.global ? 'globe' : 'root-folder',
     tone: toneOf(findings),
@@ -107,7 +112,7 @@ export function listRow({ facts }: Snapshot, place: Place, label: string): Row {
 }
 
 function ruleRow(place: Place, rule: ListedRule, about: AboutRules, findings: readonly Finding[]): Row {
-  const { text, when, paths = [], tools = [], off, confirmed, line, number } = rule;
+  const { text, when, paths = [], tools = [], off, proposedBy, confirmed, line, number } = rule;
   const own = findings.filter(({ path, range }) => path === place.listPath && range?.start.line === line);
   const tone = toneOf(own);
   return {
@@ -115,7 +120,7 @@ function ruleRow(place: Place, rule: ListedRule, about: AboutRules, findings: re
     kind: 'rule',
     label: shorten(oneLine(maskIn(text)), 200),
     description: described(
-      off && 'off',
+      proposedBy ? `waits for your approval · from ${proposedBy}` : off && 'off',
       when && maskIn(`when ${when.replace(/^when /i, '')}`),
       paths.join(', '),
       tools.join(', '),
@@ -125,8 +130,8 @@ function ruleRow(place: Place, rule: ListedRule, about: AboutRules, findings: re
       confirmed && `Confirmed on ${confirmed}.`,
       ...own.map(({ message }) => message),
     ),
-    icon: tone ?? (off ? 'circle-slash' : 'law'),
-    tone: tone ?? (off ? 'muted' : undefined),
+    icon: tone ?? (proposedBy ? 'question' : off ? 'circle-slash' : 'law'),
+    tone: tone ?? (off && !proposedBy ? 'muted' : undefined),
     target: { path: place.listPath, line },
     inRules: { ...about, rule: ruleReport(place, rule) },
   };

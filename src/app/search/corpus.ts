@@ -1,14 +1,13 @@
 import { archivedIn } from '../../core/history/followed';
-import { findAutoMemory } from '../../core/model/autoMemory';
+import { memoryChoice } from '../../core/model/autoMemory';
 import { findConfig, readProjectList } from '../../core/model/config';
-import { parseFlags } from '../../core/model/flags';
 import type { Memory } from '../../core/model/memory';
 import { INDEX_NAME, listNotes, type NoteFile } from '../../core/model/notes';
-import { startSession } from '../../core/model/session';
+import { personalDir } from '../../core/model/ownData';
 import { findSubagents } from '../../core/model/subagents';
 import { isFolder, MAX_FILE_BYTES } from '../../core/model/world';
 import { ruleListsOf } from '../../core/rules/place';
-import { type Document, entriesByNote } from '../../core/search/document';
+import { type Document, namesIn } from '../../core/search/document';
 import { InstructionFiles } from '../../core/search/instructionFiles';
 import { Parser } from '../../core/text/parser';
 import type { Steps } from '../../host/steps';
@@ -41,7 +40,7 @@ export interface Corpus {
   readonly unwatched: readonly string[];
 }
 
-/** The notes, indexes, instructions and rules of `starts`, and with `everyProject` of all that Claude Code knows. */
+/** Personal memory, and the notes, indexes, instructions and rules of `starts`, and with `everyProject` of all that Claude Code knows. */
 export function* gather(
   snapshot: Snapshot,
   starts: readonly string[],
@@ -76,25 +75,25 @@ export function* gather(
   ): string[] => {
     const { dir } = memory;
     const [real, indexPath] = [files.realPath(dir), paths.child(dir, INDEX_NAME)];
-    const entries = entriesByNote(read(indexPath) ?? '');
+    const namesOf = namesIn(read(indexPath) ?? '');
     covered.add(dir);
     return [
       ...add(files.realPath(indexPath), { start, root, memory, path: indexPath, kind: 'index', names: '' }),
       ...[...listNotes(world, dir).files, ...archivedIn(world, memory)].flatMap((note) => {
         const { path, name, type } = note;
-        const names = `${name.slice(0, -'.md'.length)}\n${entries.get(name) ?? ''}`;
         const realNote = type === 'link' ? files.realPath(path) : real + path.slice(dir.length);
-        return add(realNote, { start, root, memory, note, path, kind: 'note', names });
+        return add(realNote, { start, root, memory, note, path, kind: 'note', names: namesOf(name) });
       }),
     ];
   };
 
+  const personal = addMemory({ dir: personalDir(world), owner: 'personal' }, {});
   const instructionFiles = new InstructionFiles();
   const projects = everyProject ? snapshot.allMemory() : [];
   const listed = everyProject ? readProjectList(world, findConfig(world)).projects : [];
   for (const start of new Set([...starts, ...[...projects, ...listed].flatMap(({ root }) => root ?? [])])) {
     if (!isFolder(world, start)) continue;
-    const session = startSession(world, start, parseFlags([]));
+    const { session, autoMemory } = memoryChoice(world, start);
     const { root, projectRoot, config, cwd } = session;
     const instructions = [
       ...instructionFiles.of(session, snapshot.sources.walk(cwd).folders),
@@ -103,7 +102,8 @@ export function* gather(
     const rootOf = (path: string): string | undefined =>
       paths.contains(root, path) && !paths.contains(config.dir, path) ? root : undefined;
     const own = [
-      ...addMemory({ dir: findAutoMemory(session).dir, owner: 'main' }, { start, root: projectRoot }),
+      ...personal,
+      ...addMemory({ dir: autoMemory.dir, owner: 'main' }, { start, root: projectRoot }),
       ...findSubagents(session).memories.flatMap(({ memory }) =>
         addMemory(memory, { start, root: rootOf(memory.dir) }),
       ),

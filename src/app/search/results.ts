@@ -1,8 +1,8 @@
 import { displayPath } from '../../core/model/locations';
 import { cutOffset } from '../../core/model/memory';
-import { typeInName, writtenAt } from '../../core/model/notes';
+import { writtenAt } from '../../core/model/notes';
 import { MAX_FILE_BYTES, type World } from '../../core/model/world';
-import { headerValue } from '../../core/search/document';
+import { hasTags, headerValue, typeOf as typeOfNote } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
 import { snippetAt } from '../../core/search/snippet';
@@ -32,7 +32,7 @@ export function searchOnce(start: string, request: SearchRequest): SearchReport 
 
 export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequest, whole?: WordIndex): SearchReport {
   const { world } = snapshot;
-  const { project, types = [], since, until, limit } = request;
+  const { project, types = [], tags = [], since, until, limit } = request;
   const own = project === undefined ? undefined : (corpus.byStart.get(project) ?? new Set());
   const wanted = types.map((type) => type.toLowerCase());
   const accepts = (source: Source): boolean => {
@@ -40,6 +40,7 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
     if (own && !own.has(path)) return false;
     if (imported && start && !snapshot.context(start).loadedAs(path)) return false;
     if (wanted.length > 0 && !wanted.includes(source.kind) && !wanted.includes(typeOf(source) ?? '')) return false;
+    if (!hasTags(world.parser, source.text, tags)) return false;
     if (since === undefined && until === undefined) return true;
     const time = timeOf(world, source);
     return time >= (since ?? -Infinity) && time <= (until ?? Infinity);
@@ -59,7 +60,7 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
 }
 
 function typeOf({ note, text }: Source): string | undefined {
-  return note && (headerValue(text, 'type')?.toLowerCase() ?? typeInName(note.name));
+  return note && typeOfNote(note.name, text);
 }
 
 function timeOf(world: World, { path, text, note }: Source): number {
@@ -73,19 +74,22 @@ function resultOf(snapshot: Snapshot, { document: source, offset }: Hit<Source>)
   const line = new Lines(text.slice(0, offset + 1)).position(offset).line;
   const loads = loadsOf(snapshot, source, offset, line);
   const isProjects = memory?.owner === 'main';
+  const isPersonal = memory?.owner === 'personal';
   return {
     path,
     line: line + 1,
     snippet: snippetAt(text, offset),
     name: memory
-      ? paths.relative(isProjects ? memory.dir : paths.dirname(memory.dir), path)
+      ? paths.relative(isProjects || isPersonal ? memory.dir : paths.dirname(memory.dir), path)
       : displayPath(world, path, root),
     project: root ?? null,
     projectName: root
       ? paths.basename(root)
       : isProjects
         ? paths.basename(paths.dirname(memory.dir))
-        : 'your own files',
+        : isPersonal
+          ? 'personal memory'
+          : 'your own files',
     kind,
     type: typeOf(source) ?? null,
     modified: new Date(timeOf(world, source)).toISOString(),
@@ -113,5 +117,5 @@ function loadsOf(
   // By line first, since a UTF-16 index is searched in another decoding than Claude Code reads it in.
   const cutLine = index.cut?.range.start.line ?? Infinity;
   if (line > cutLine || (line === cutLine && offset >= cutOffset(index))) return 'cut';
-  return memory.owner === 'subagent' ? 'on demand' : !context || as ? 'start' : 'never';
+  return memory.owner !== 'main' ? 'on demand' : !context || as ? 'start' : 'never';
 }

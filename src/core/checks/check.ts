@@ -1,6 +1,7 @@
 import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
 import type { Placement } from '../model/placement';
+import type { Project } from '../model/projects';
 import { type Content, readText, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import type { Edit } from '../plan/edits';
@@ -53,6 +54,8 @@ export interface Facts extends Outside {
   /** From `root`, with forward slashes. Undefined if there are too many. */
   filesBelow(root: string): readonly string[] | undefined;
   placement(): Placement;
+  /** Every memory folder under `projects/`. */
+  projects(): readonly Project[];
 }
 
 export interface Document {

@@ -27,6 +27,7 @@ import { misnamedFile } from './misnamedFile';
 import { nestedTooDeep } from './nestedTooDeep';
 import { orphanNote } from './orphanNote';
 import { fingerprintOf, readPolicy, severityUnder } from './policy';
+import { repeatedNote } from './repeatedNote';
 import { ruleAlwaysLoads } from './ruleAlwaysLoads';
 import { ruleNotDelivered } from './ruleNotDelivered';
 import { rulesHideFile } from './rulesHideFile';
@@ -40,6 +41,7 @@ import { staleScript } from './staleScript';
 import { staleStatus } from './staleStatus';
 import { strandedMemory } from './strandedMemory';
 import { symlinkStub } from './symlinkStub';
+import { syncConflict } from './syncConflict';
 import { unconfirmedRule } from './unconfirmedRule';
 import { unmatchedPaths } from './unmatchedPaths';
 import { unreadableFile } from './unreadableFile';
@@ -61,6 +63,8 @@ export const CHECKS: readonly Check[] = [
   orphanNote,
   duplicateEntry,
   duplicateNote,
+  repeatedNote,
+  syncConflict,
   duplicateLine,
   loadedTwice,
   frontMatterCut,
@@ -99,6 +103,7 @@ export const INDEX_CHECKS = [
   nestedTooDeep,
   strandedMemory,
   sharedMemoryFolder,
+  syncConflict,
 ];
 
 /** Those that plan a sync, which goes by saved text. */

@@ -1,6 +1,6 @@
-import { type Note, textOf } from '../model/notes';
+import { type Note, originalOf, textOf } from '../model/notes';
 import { mergeNotes } from '../ops/mergeNotes';
-import { splitNote } from '../ops/noteText';
+import { bodyOf } from '../ops/noteText';
 import type { Draft } from '../plan/draft';
 import type { Check } from './check';
 
@@ -16,7 +16,7 @@ export const duplicateNote: Check = {
       const [byBody, byTitle] = [new Map<string, Note>(), new Map<string, Note>()];
       // Shortest name first, so that `x-2.md` and `x copy.md` count as the copies.
       for (const note of memory.notes
-        .filter(({ superseded }) => !superseded)
+        .filter(({ superseded, name }) => !superseded && !originalOf(name))
         .sort((a, b) => a.name.length - b.name.length)) {
         const { path, title = '' } = note;
         const body = parser.remember(bodyOf, textOf(note), () => bodyOf(textOf(note)));
@@ -47,7 +47,3 @@ export const duplicateNote: Check = {
     }
   },
 };
-
-function bodyOf(text: string): string {
-  return splitNote(text).body.replaceAll('\r', '').trim();
-}

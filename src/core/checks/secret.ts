@@ -1,12 +1,10 @@
 import { withSecrets } from '../rules/sync/wanted';
 import type { Parser } from '../text/parser';
 import { proseOf } from '../text/prose';
-import { findSecrets, type Secret } from '../text/secrets';
+import { type Secret, secretsIn } from '../text/secrets';
 import { atRule, type Check, rangeOf } from './check';
 
 const MAX_FINDINGS = 20;
-/** Patterns take milliseconds on a text of this size, whatever it holds. */
-const SAFE_UNITS = 5000;
 
 /** It has no fix: taking the value out could delete its only copy, and would not make it secret again. */
 export const secret: Check = {
@@ -21,7 +19,7 @@ export const secret: Check = {
       }
     }
     for (const { path, content } of documents) {
-      for (const found of (world.parser.run(findSecrets, content.text, SAFE_UNITS) ?? []).slice(0, MAX_FINDINGS)) {
+      for (const found of (secretsIn(world.parser, content.text) ?? []).slice(0, MAX_FINDINGS)) {
         yield {
           path,
           range: rangeOf(content.text, found),

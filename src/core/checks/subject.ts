@@ -70,7 +70,7 @@ function contentsOf({ parser }: World, memory: Memory, depth: Depth): Contents {
   const documents: Document[] = [];
   const faults = [...memory.unlisted];
   if (index && !index.rebuilt) {
-    const frontMatter = owner === 'main' ? readFrontMatter(parser, index.content.text) : undefined;
+    const frontMatter = owner === 'subagent' ? undefined : readFrontMatter(parser, index.content.text);
     documents.push({ role: 'index', path: indexPath, content: index.content, frontMatter });
   }
   if (fault && fault !== 'missing') faults.push({ path: indexPath, fault });

@@ -4,7 +4,6 @@ import type { Instruction } from '../model/loader';
 import { findCheckout } from '../model/locations';
 import type { Memory } from '../model/memory';
 import { INDEX_NAME, listNotes, type NoteFile } from '../model/notes';
-import { isApproved } from '../model/ownData';
 import { isFile, type World } from '../model/world';
 import { ARCHIVE_NAME } from '../ops/archive';
 import { guardFor } from '../ops/guard';
@@ -29,16 +28,17 @@ export interface Followed {
   readonly starts: readonly string[];
 }
 
-/** The memory folders under `projects/`, and the instructions, rule lists and memory of some starts. */
+/** Personal memory and the folders under `projects/`, and the instructions, rule lists and memory of some starts. */
 export function followed(world: World, memories: readonly Memory[], contexts: readonly Context[]): Followed {
   const { projectsDir } = findConfig(world);
+  const placeOf = ({ owner, dir }: Memory): string => (owner === 'personal' ? dir : projectsDir);
   const ofContexts = contexts.map(followedFrom);
   return {
     files: [
-      ...memories.flatMap((memory) => memoryFiles(world, memory, projectsDir)),
+      ...memories.flatMap((memory) => memoryFiles(world, memory, placeOf(memory))),
       ...ofContexts.flatMap(({ files }) => files),
     ],
-    places: [projectsDir, ...ofContexts.flatMap(({ places }) => places)],
+    places: [...new Set([projectsDir, ...memories.map(placeOf)]), ...ofContexts.flatMap(({ places }) => places)],
     starts: contexts.map(({ session }) => session.cwd),
   };
 }
@@ -55,7 +55,7 @@ function followedFrom(context: Context): Omit<Followed, 'starts'> {
   const { config, root, cwd } = session;
   const placeOf = (path: string): string => (paths.contains(config.dir, path) ? config.dir : cwd);
   // What a cloned repository may not steer a write to, it may not have copied either.
-  const guard = guardFor([context], [], isApproved);
+  const guard = guardFor([context], []);
   const isOwn = (path: string): boolean => !(orRefusal(() => guard(path)) instanceof Refusal);
   const staysInside = ({ path, kind, parent }: Instruction): boolean => {
     if (!parent || kind === 'user' || kind === 'managed') return isOwn(path);

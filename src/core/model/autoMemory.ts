@@ -1,5 +1,6 @@
+import { parseFlags } from './flags';
 import { displayPath, slugOf } from './locations';
-import type { Session } from './session';
+import { type Session, startSession } from './session';
 import type { Layer, Setting } from './settings';
 import type { World } from './world';
 
@@ -14,6 +15,19 @@ export interface AutoMemory {
   readonly decidedBy?: string;
   /** The same, if it is off. */
   readonly offBy?: string;
+}
+
+/** The part of a `Context` that says where a start's memory is. */
+export interface MemoryChoice {
+  readonly world: World;
+  readonly session: Session;
+  readonly autoMemory: AutoMemory;
+}
+
+/** Much less work than a `Context`. */
+export function memoryChoice(world: World, start: string): MemoryChoice {
+  const session = startSession(world, start, parseFlags([]));
+  return { world, session, autoMemory: findAutoMemory(session) };
 }
 
 export function findAutoMemory(session: Session): AutoMemory {

@@ -34,10 +34,15 @@ export interface ProjectList {
   readonly problem?: JsonProblem;
 }
 
-export function readProjectList(world: World, config: Config): ProjectList {
+export function projectListPath(world: World, config: Config): string {
   const { env, paths } = world;
   const older = paths.join(config.dir, '.config.json');
-  const path = isFile(world, older) ? older : paths.join(config.moved ? config.dir : env.home, '.claude.json');
+  return isFile(world, older) ? older : paths.join(config.moved ? config.dir : env.home, '.claude.json');
+}
+
+export function readProjectList(world: World, config: Config): ProjectList {
+  const { paths } = world;
+  const path = projectListPath(world, config);
   const json = readJson(world, path);
   if (json === 'missing') return { path, projects: [] };
   if (typeof json === 'string') return { path, projects: [], problem: { fault: json } };

@@ -3,7 +3,7 @@ import { isRecord } from '../text/frontMatter';
 import type { Fault, World } from './world';
 
 /** `.claude.json` grows with use; tens of megabytes have been reported. */
-const MAX_JSON_BYTES = 256 * 1024 * 1024;
+export const MAX_JSON_BYTES = 256 * 1024 * 1024;
 
 export interface JsonError {
   readonly cause: string;

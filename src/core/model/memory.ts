@@ -3,8 +3,12 @@ import { Lines } from '../text/spans';
 import { type Body, readBody, verbatim } from './markdown';
 import { type IndexLoad, loadIndex, withoutQuoteMarks } from './memoryIndex';
 import { INDEX_NAME, listNotes, type Note, type NoteFile, type NoteListing, readNote } from './notes';
+import { personalDir } from './ownData';
 import { rebuildIndex } from './rebuiltIndex';
 import { type Content, type Fault, MAX_FILE_BYTES, type World } from './world';
+
+/** Personal memory has the budget of a project's, but no program rebuilds its index. */
+export const OWNERS = ['main', 'subagent', 'personal'] as const;
 
 export interface MemoryIndex extends IndexLoad {
   readonly content: Content;
@@ -27,7 +31,7 @@ export class Memory {
   constructor(
     private readonly world: World,
     readonly dir: string,
-    readonly owner: 'main' | 'subagent',
+    readonly owner: (typeof OWNERS)[number],
   ) {
     this.indexPath = world.paths.join(dir, INDEX_NAME);
     ({ files: this.noteFiles, unlisted: this.unlisted } = listNotes(world, dir));
@@ -62,9 +66,14 @@ export class Memory {
 
   private load(content: Content, rebuilt: boolean): MemoryIndex {
     const { parser } = this.world;
-    const load = this.owner === 'main' ? loadMainIndex : loadSubagentIndex;
+    const load = this.owner === 'subagent' ? loadSubagentIndex : loadMainIndex;
     return { ...parser.remember(load, content.text, () => load(content.text, parser)), content, rebuilt };
   }
+}
+
+/** What is true of the user in every project. */
+export function personalMemory(world: World): Memory {
+  return new Memory(world, personalDir(world), 'personal');
 }
 
 /** Where in the file the lost text starts. Infinity if none is lost. */

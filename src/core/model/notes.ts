@@ -2,7 +2,8 @@ import { type FrontMatter, isRecord, readFrontMatter } from '../text/frontMatter
 import { byName, type Content, type Fault, type FolderEntry, MAX_FILE_BYTES, MAX_FOLDERS, type World } from './world';
 
 export const INDEX_NAME = 'MEMORY.md';
-export const NOTE_TYPES = ['user', 'feedback', 'project', 'reference'] as const;
+/** Claude Code's four, and then ours. */
+export const NOTE_TYPES = ['user', 'feedback', 'project', 'reference', 'claim', 'decision', 'playbook'] as const;
 
 export interface NoteFile {
   readonly path: string;
@@ -20,6 +21,9 @@ export interface Note {
   readonly title?: string;
   readonly description?: string;
   readonly type?: string;
+  readonly tags: readonly string[];
+  /** Where the fact comes from. */
+  readonly source?: string;
   /** The ISO time that Claude Code stamps on a note that it writes. */
   readonly stamped?: string;
   /** It says that another note has replaced it. */
@@ -53,7 +57,7 @@ export function listNotes(world: World, root: string): NoteListing {
   return { files, unlisted: folders > MAX_FOLDERS ? [{ path: root, fault: 'too-many-folders' }] : unlisted };
 }
 
-export function readNote(world: World, { path, name }: NoteFile): Note {
+export function readNote(world: World, { path, name }: Pick<NoteFile, 'path' | 'name'>): Note {
   const content = world.files.read(path, MAX_FILE_BYTES);
   const frontMatter = typeof content === 'string' ? undefined : readFrontMatter(world.parser, content.text);
   const data = frontMatter?.data ?? {};
@@ -68,10 +72,25 @@ export function readNote(world: World, { path, name }: NoteFile): Note {
     title: asText(data.name),
     description: asText(data.description),
     type: field('type')?.toLowerCase(),
+    tags: tagsIn(data),
+    source: field('source'),
     stamped: field('modified'),
     superseded:
       field('superseded_by') !== undefined || /\b(?:superseded|deprecated|obsolete|archived|retired)\b/i.test(state),
   };
+}
+
+/** A list, or one line with commas, under `metadata` or at the top. */
+export function tagsIn(data: FrontMatter['data']): string[] {
+  const tags = (isRecord(data.metadata) ? data.metadata.tags : undefined) ?? data.tags;
+  const each: unknown[] = typeof tags === 'string' ? tags.split(',') : [tags].flat();
+  return each.flatMap((tag) => asText(typeof tag === 'number' ? String(tag) : tag) ?? []);
+}
+
+/** The note that a file such as `deploy.conflict-3fa91c.md` is another machine's version of. */
+export function originalOf(name: string): string | undefined {
+  const original = name.replace(/\.conflict-[\da-f]{6}\.md$/, '.md');
+  return original === name ? undefined : original;
 }
 
 /** In milliseconds. The stamp outlasts a copy or a clone, which the file's own time does not. */

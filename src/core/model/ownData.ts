@@ -1,5 +1,5 @@
 import * as v from 'valibot';
-import type { Context } from './context';
+import type { MemoryChoice } from './autoMemory';
 import { readJson } from './jsonFile';
 import type { World } from './world';
 
@@ -14,12 +14,16 @@ export function dataDir({ env, paths }: World): string {
   return chosen ? paths.resolve(chosen) : paths.join(env.home, '.memlens');
 }
 
+export function personalDir(world: World): string {
+  return world.paths.join(dataDir(world), 'memory');
+}
+
 export function approvalsPath(world: World): string {
   return world.paths.join(dataDir(world), 'approvals.json');
 }
 
 /** Whether the user has agreed to where this project's own settings put its memory. */
-export function isApproved({ world, session, autoMemory }: Context): boolean {
+export function isApproved({ world, session, autoMemory }: MemoryChoice): boolean {
   const json = readJson(world, approvalsPath(world));
   const { success, output } = v.safeParse(Approvals, typeof json === 'string' ? json : json.values);
   const { paths } = world;

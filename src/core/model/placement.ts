@@ -1,11 +1,9 @@
-import { chosenDir, findAutoMemory } from './autoMemory';
+import { chosenDir, memoryChoice } from './autoMemory';
 import type { Context } from './context';
-import { parseFlags } from './flags';
 import { GOOD_EVIDENCE, neighboursOf, type Scorer, scorer } from './likelyHome';
 import { displayPath, slugOf } from './locations';
 import { Memory } from './memory';
 import type { Project } from './projects';
-import { startSession } from './session';
 import { OWN_SCOPES } from './settings';
 import { isFile, isFolder, type World } from './world';
 
@@ -97,8 +95,8 @@ export class Placement {
         best && best.score > (second?.score ?? 0) ? { home: best.root, guessed: best.score < GOOD_EVIDENCE } : {};
       return { memory, gone, cause: `its project, ${displayPath(world, root)}, is not there`, ...home };
     }
-    const session = startSession(world, root, parseFlags([]));
-    const { dir, chosenIn } = findAutoMemory(session);
+    const { session, autoMemory } = memoryChoice(world, root);
+    const { dir, chosenIn } = autoMemory;
     const cause = chosenIn
       ? `autoMemoryDirectory in ${displayPath(world, chosenIn.path)} now names ${displayPath(world, dir)}`
       : `${displayPath(world, root)} is now part of the project ${displayPath(world, session.projectRoot)}`;
@@ -182,7 +180,7 @@ export class Placement {
   }
 
   private dirOf(root: string): string {
-    const dir = this.dirs.get(root) ?? findAutoMemory(startSession(this.world, root, parseFlags([]))).dir;
+    const dir = this.dirs.get(root) ?? memoryChoice(this.world, root).autoMemory.dir;
     this.dirs.set(root, dir);
     return dir;
   }

@@ -2,7 +2,7 @@ import { lineCount } from '../text/figures';
 import { listFiles } from './entries';
 import type { Memory } from './memory';
 import { noteReferences } from './noteReferences';
-import { type Note, textOf } from './notes';
+import { type Note, originalOf, textOf } from './notes';
 import type { World } from './world';
 
 const MIN_SUB_INDEX_NOTES = 3;
@@ -53,5 +53,7 @@ export function namedIn(world: World, memory: Memory, path: string, text: string
 
 /** Whether a note needs no entry. */
 export function isSetAside(note: Note): boolean {
-  return note.superseded || SET_ASIDE.test(note.name) || textOf(note).trim() === '';
+  return (
+    note.superseded || SET_ASIDE.test(note.name) || originalOf(note.name) !== undefined || textOf(note).trim() === ''
+  );
 }

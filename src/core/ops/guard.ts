@@ -1,23 +1,20 @@
-import type { Context } from '../model/context';
+import type { MemoryChoice } from '../model/autoMemory';
 import { findCheckout } from '../model/locations';
+import { isApproved } from '../model/ownData';
 import { OWN_SCOPES } from '../model/settings';
-import type { World } from '../model/world';
+import { realOf, type World } from '../model/world';
 import type { Guard } from '../plan/draft';
-import { NOTHING_WRITTEN, Refusal } from '../refusal';
+import { NOTHING_WRITTEN, orRefusal, Refusal } from '../refusal';
 
 /** The memory folder, if a project's own settings place it outside that project. */
-export function foreignMemoryDir({ world, session, autoMemory: { dir, chosenIn } }: Context): string | undefined {
+export function foreignMemoryDir({ world, session, autoMemory: { dir, chosenIn } }: MemoryChoice): string | undefined {
   if (!chosenIn || OWN_SCOPES.includes(chosenIn.scope)) return undefined;
   const inside = [session.root, session.projectRoot].some((root) => world.paths.contains(root, dir));
   return inside ? undefined : dir;
 }
 
 /** A cloned repository's settings and symlinks can name any file of the user's. This keeps them from steering a write. */
-export function guardFor(
-  contexts: readonly Context[],
-  ownFolders: readonly string[],
-  isApproved: (context: Context) => boolean,
-): Guard {
+export function guardFor(contexts: readonly MemoryChoice[], ownFolders: readonly string[]): Guard {
   return (path) => {
     for (const context of contexts) {
       const dir = foreignMemoryDir(context);
@@ -48,6 +45,21 @@ export function guardFor(
         `${escaping} is a symlink that leads out of the project, to ${world.files.realPath(escaping)}.${NOTHING_WRITTEN}`,
       );
     }
+  };
+}
+
+/** Why a start's memory folder is neither served nor synced, if a cloned repository could have chosen it. */
+export function objectionTo(choice: MemoryChoice): Refusal | undefined {
+  const { world, autoMemory } = choice;
+  return orRefusal(() => guardFor([choice], [])(world.paths.join(autoMemory.dir, '.any'))) ?? undefined;
+}
+
+/** Lets a plan write only what really lies in one of these folders. */
+export function confinedTo(world: World, folders: readonly string[]): Guard {
+  const reals = folders.map((folder) => realOf(world, folder));
+  return (path) => {
+    if (reals.some((folder) => world.paths.contains(folder, realOf(world, path)))) return;
+    throw new Refusal('not-writable', `${path} leads out of its memory folder, through a symlink.${NOTHING_WRITTEN}`);
   };
 }
 

@@ -1,6 +1,7 @@
 import { applyEdits, type JSONPath, modify } from 'jsonc-parser';
 import { parseJson } from '../model/jsonFile';
 import type { Draft } from '../plan/draft';
+import { indentUnit } from '../plan/jsonMembers';
 import { Refusal } from '../refusal';
 import { bomOf, eolOf, withoutBom } from '../text/lines';
 
@@ -10,7 +11,7 @@ export function setJson(draft: Draft, path: string, keys: JSONPath, value: unkno
   const text = withoutBom(source).trim() === '' ? '{\n}\n' : withoutBom(source);
   const { error } = parseJson(draft.world, text);
   if (error) throw new Refusal('bad-input', `${path} was not changed, because ${error.cause}. Mend that first.`);
-  const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const indent = indentUnit(text);
   // The library would spread an object that is written on one line over several.
   const formattingOptions = text.trim().includes('\n')
     ? { insertSpaces: !indent.includes('\t'), tabSize: indent.length, eol: eolOf(text) }

@@ -8,15 +8,34 @@ import { yamlText } from '../text/yamlText';
 
 const MAX_GENERATED_HOOK = 150;
 
-/** The front matter that Claude Code asks its model for. */
-export function noteHeader(name: string, description: string, type: string): string {
+export interface Labels {
+  readonly tags?: readonly string[];
+  readonly source?: string;
+}
+
+/** The front matter that Claude Code asks its model for, with our own fields beside its `type`. */
+export function noteHeader(
+  name: string,
+  description: string,
+  type: string,
+  { tags = [], source = '' }: Labels = {},
+): string {
   const fields = [
     `name: ${yamlText(name)}`,
-    `description: ${yamlText(oneLine(description))}`,
+    `description: ${fieldText(description)}`,
     'metadata:',
-    `  type: ${yamlText(type)}`,
+    `  type: ${fieldText(type)}`,
+    ...(tags.length > 0 ? [`  tags: ${fieldText(tags)}`] : []),
+    ...(oneLine(source) === '' ? [] : [`  source: ${fieldText(source)}`]),
   ];
   return `---\n${fields.join('\n')}\n---\n`;
+}
+
+/** On one line. In a list, a comma would part a tag in two. */
+export function fieldText(value: string | readonly string[]): string {
+  if (typeof value === 'string') return yamlText(oneLine(value));
+  const tags = value.flatMap((tag) => tag.split(',')).map(oneLine);
+  return `[${[...new Set(tags)].filter(Boolean).map(yamlText).join(', ')}]`;
 }
 
 export function entryLine(title: string, name: string, hook = ''): string {
@@ -42,4 +61,9 @@ export function splitNote(text: string): { fields: string; body: string } {
   const end = closing ? header.yaml.start + closing.index : header.yaml.end;
   const rest = closing ? text.slice(wholeLines(text, { start: end, end }).end) : text.slice(end + 3);
   return { fields: text.slice(header.yaml.start, end), body: rest.replace(/^\s*\n/, '') };
+}
+
+/** Equal for two notes that say exactly the same. */
+export function bodyOf(text: string): string {
+  return splitNote(text).body.replaceAll('\r', '').trim();
 }

@@ -71,7 +71,7 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
   if (incoming !== undefined) {
     mergeIndex(draft, to, incoming, from.indexPath);
     if (!draft.isLink(from.indexPath)) draft.remove(from.indexPath);
-  } else if (draft.exists(to.indexPath) && to.owner === 'main') {
+  } else if (draft.exists(to.indexPath) && to.owner !== 'subagent') {
     const entries = from.notes.flatMap((note) => {
       const home = homes.get(note.name) ?? '';
       return draft.exists(home) && !to.noteAt(home) ? [entryFor(note, paths.relative(to.dir, home))] : [];

@@ -1,3 +1,4 @@
+import { MAX_JSON_BYTES } from '../model/jsonFile';
 import { explain } from '../model/skips';
 import { type Content, type Files, MAX_FILE_BYTES, realOf, type World } from '../model/world';
 import { NOTHING_WRITTEN, orRefusal, Refusal } from '../refusal';
@@ -50,6 +51,11 @@ export class Draft {
   /** `source` is the file that the new text comes from. */
   write(path: string, text: string, source?: string): void {
     if (this.read(path) !== text) this.set(path, text, source ? { source } : {});
+  }
+
+  /** A new file gets this mode. */
+  writeWithMode(path: string, text: string, mode: number): void {
+    if (this.read(path) !== text) this.set(path, text, { mode });
   }
 
   edit(path: string, edits: readonly Edit[]): void {
@@ -123,7 +129,7 @@ export class Draft {
   }
 
   private contentOf(path: string): Content | undefined {
-    const content = this.world.files.read(path, MAX_FILE_BYTES);
+    const content = this.world.files.read(path, path.endsWith('.json') ? MAX_JSON_BYTES : MAX_FILE_BYTES);
     if (typeof content !== 'string') return content;
     if (content === 'missing') return undefined;
     throw this.refusal(path, `cannot be changed: ${explain({ code: content })}`);

@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { bomOf, ended, eolOf, splitLines, withEol, withoutBom, withoutEnd } from '../text/lines';
 
 /** Past this many differing lines, a comparison takes seconds. */
-const MAX_DIFFERENCES = 5000;
+export const MAX_DIFFERENCES = 5000;
 
 export interface Conflict {
   /** In the current text, from 1. */
@@ -10,7 +10,7 @@ export interface Conflict {
 }
 
 /** What one side did to the base, by the position of each base line. */
-interface Side {
+export interface Side {
   /** The side's own spelling of each line that it kept, line end included. */
   readonly kept: (string | undefined)[];
   /** The lines that it put before this one, or after the last. */
@@ -75,7 +75,7 @@ export function linesOnlyIn(text: string | null, other: string | null): string[]
   return splitLines(withoutBom(text ?? '')).filter((line) => line.trim() !== '' && !known.has(withoutEnd(line)));
 }
 
-function sideOf(base: string[], text: string): Side | undefined {
+export function sideOf(base: string[], text: string): Side | undefined {
   const own = splitLines(withoutBom(text));
   // Lines that only one text has cannot match, and leaving them out keeps the comparison of a huge move quick.
   const [inBase, inOwn] = [new Set(base), new Set(own.map(withoutEnd))];
@@ -101,8 +101,8 @@ function sideOf(base: string[], text: string): Side | undefined {
   return side;
 }
 
-/** Someone has already put this line back by hand. */
-function sameReplacement(a: Side, b: Side, at: number): boolean {
+/** Both put the same text in this line's place. */
+export function sameReplacement(a: Side, b: Side, at: number): boolean {
   const replacement = ({ added }: Side): string | undefined => {
     let next = at + 1;
     while (next < added.length && !added[next]) next++;

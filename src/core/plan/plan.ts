@@ -9,6 +9,8 @@ export interface FileChange {
   readonly source?: string;
   /** The new file is `source` itself, under another name. */
   readonly moved?: boolean;
+  /** The permissions of a new file, if they are not the usual ones. */
+  readonly mode?: number;
 }
 
 /** A change to files, complete enough to preview, to check against the disk and to reverse. */

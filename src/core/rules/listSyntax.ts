@@ -4,7 +4,7 @@ import { THEMATIC_BREAK } from './chunks';
 import { takeComments } from './listComments';
 import type { Rule } from './rule';
 
-export type FieldName = Exclude<keyof Rule, 'text'>;
+export type FieldName = Exclude<keyof Rule, 'text' | 'proposedBy'>;
 
 /** A line under a rule that says something about it. */
 export interface Field {
@@ -70,6 +70,7 @@ export function ruleFrom(text: string, fields: readonly Field[]): Rule {
     paths: all('paths').flatMap(valuesIn),
     tools: all('tools').flatMap((value) => value.toLowerCase().match(/[^\s,`"'[\]]+/g) ?? []),
     off: all('off').some((value) => !/^(?:false|no)$/i.test(value)),
+    proposedBy: /^proposed by (.+)/i.exec(all('off').at(-1) ?? '')?.[1],
     confirmed: all('confirmed').at(-1),
   };
 }
@@ -82,7 +83,7 @@ export function fieldLine(name: FieldName, rule: Rule): string | undefined {
     tools: rule.tools?.join(', '),
     confirmed: rule.confirmed,
   };
-  if (name === 'off') return rule.off ? '- off' : undefined;
+  if (name === 'off') return rule.off ? `- off${rule.proposedBy ? `: proposed by ${rule.proposedBy}` : ''}` : undefined;
   return values[name] ? `- ${name}: ${values[name]}` : undefined;
 }
 

@@ -27,6 +27,8 @@ export interface Rule {
   /** As written, so one may name no host. Without any, the rule is for all. */
   readonly tools?: readonly string[];
   readonly off?: boolean;
+  /** The agent that added it. Such a rule is off until the user approves it. */
+  readonly proposedBy?: string;
   /** A date, as in 2027-01-31. */
   readonly confirmed?: string;
 }

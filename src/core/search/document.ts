@@ -1,4 +1,6 @@
-import { findHeader } from '../text/frontMatter';
+import { tagsIn, typeInName } from '../model/notes';
+import { findHeader, readFrontMatter } from '../text/frontMatter';
+import type { Parser } from '../text/parser';
 import { eachTerm, type OnTerm } from './terms';
 
 /** What is ranked of a file. */
@@ -34,6 +36,18 @@ export function headerValue(text: string, key: 'type' | 'modified'): string | un
     ?.trim();
 }
 
+export function typeOf(name: string, text: string): string | undefined {
+  return headerValue(text, 'type')?.toLowerCase() ?? typeInName(name);
+}
+
+/** Whether a note has each of these tags, in any letter case. Only a likely one is parsed. */
+export function hasTags(parser: Parser, text: string, wanted: readonly string[]): boolean {
+  if (wanted.length === 0) return true;
+  const plain = (tag: string): string => tag.trim().replace(/^#/, '').toLowerCase();
+  const own = text.includes('tags') ? tagsIn(readFrontMatter(parser, text)?.data ?? {}).map(plain) : [];
+  return wanted.every((tag) => own.includes(plain(tag)));
+}
+
 /** The `name` of a note only repeats its file name, so it makes a poor passage. */
 export function isOnNameLine(text: string, offset: number): boolean {
   return offset < (findHeader(text)?.yaml.end ?? 0) && text.startsWith('name:', text.lastIndexOf('\n', offset) + 1);
@@ -46,13 +60,13 @@ export function openingOf(text: string): number {
   return description >= 0 ? description : (removed?.end ?? Math.max(0, text.search(/\S/)));
 }
 
-/** The lines of an index, by the name of the note that each is about. */
-export function entriesByNote(index: string): Map<string, string> {
+/** Gives the `names` of each note that goes with this index. */
+export function namesIn(index: string): (name: string) => string {
   const entries = new Map<string, string>();
   for (const line of index.split('\n')) {
     const [first, second] = line.length > 2000 ? [] : (line.match(/\]\((?:\.\/)?[^()\s]+\.md\)/g) ?? []);
     // What a line with several links says of which note cannot be told.
     if (first && !second) entries.set(first.replace(/^\]\((?:\.\/)?|\)$/g, ''), line.replace(first, ']'));
   }
-  return entries;
+  return (name) => `${name.slice(0, -'.md'.length)}\n${entries.get(name) ?? ''}`;
 }

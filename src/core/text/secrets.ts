@@ -2,6 +2,7 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import { shorten } from './figures';
 import { oneLine } from './lines';
+import type { Parser } from './parser';
 import { replaceSpans, type Span } from './spans';
 
 export interface Secret extends Span {
@@ -11,7 +12,9 @@ export interface Secret extends Span {
   readonly labelled?: boolean;
 }
 
-const MASK = '********';
+export const MASK = '********';
+/** Patterns take milliseconds on a text of this size, whatever it holds. */
+const SAFE_UNITS = 5000;
 /** A private key is a few thousand characters, and may start well before the line that is quoted. */
 const QUOTE_MARGIN = 8000;
 /** The label of a secret may be on the line above. */
@@ -67,6 +70,11 @@ export function findSecrets(text: string): Secret[] {
       };
   }
   return secrets;
+}
+
+/** For a whole file. Undefined if that takes too long. */
+export function secretsIn(parser: Parser, text: string): Secret[] | undefined {
+  return parser.run(findSecrets, text, SAFE_UNITS);
 }
 
 export function maskIn(text: string): string {

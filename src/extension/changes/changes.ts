@@ -27,7 +27,7 @@ const LIST_EDITS = new Set<Operation['op']>(['addRule', 'changeRule', 'removeRul
 
 /** The one way from a command to the disk: trust, unsaved files, the preview, errors and Undo. */
 export class Changes extends Owner {
-  private readonly previews = this.own(new Previews());
+  readonly previews = this.own(new Previews());
 
   constructor(
     private readonly client: Client,
@@ -73,6 +73,12 @@ export class Changes extends Owner {
       .showWarningMessage('Memory Lens changes no file in Restricted Mode.', action)
       .then((answer) => answer && vscode.commands.executeCommand('workbench.trust.manage'));
     return false;
+  }
+
+  /** For a change that the command makes, which knows of no buffer. */
+  async saveAmong(paths: readonly string[]): Promise<'none' | 'saved' | 'declined'> {
+    const unsaved = unsavedFiles().filter((path) => paths.includes(path));
+    return unsaved.length === 0 ? 'none' : (await saveFirst(unsaved)) ? 'saved' : 'declined';
   }
 
   /** Asks again after saving the files that are in the way. Undefined if the user or the server says no. */

@@ -23,6 +23,7 @@ const PROMOTIONS: readonly (vscode.QuickPickItem & { value: Operations['promote'
   { value: 'rule', label: 'A rule', description: 'this project, for all files or some' },
   { value: 'user', label: 'Your CLAUDE.md', description: 'every project' },
   { value: 'user-rule', label: 'A rule of your own', description: 'every project, for all files or some' },
+  { value: 'personal', label: 'Personal memory', description: 'every project and agent, as a note' },
 ];
 
 export function noteCommands(changes: Changes, pick: Pickers): Record<string, Gather> {
@@ -65,6 +66,14 @@ export function noteCommands(changes: Changes, pick: Pickers): Record<string, Ga
     async newNote(clicked) {
       const fields = await askNoteFields('New Note');
       return fields && { op: 'newNote', memoryDir: clicked?.row?.about?.memoryDir, ...fields };
+    },
+    async newPersonalNote() {
+      const fields = await askNoteFields('New Personal Note');
+      return fields && { op: 'newNote', personal: true, ...fields };
+    },
+    async promoteToPersonal(clicked) {
+      const { note } = (await pick.note(clicked, 'Promote Note to Personal Memory')) ?? {};
+      return note && { op: 'promote', note, to: 'personal' };
     },
     async editHook(clicked) {
       const entry = await entryOf(clicked, 'Edit Hook', ({ hook }) => hook !== undefined);

@@ -10,7 +10,13 @@ const TYPE_HINTS: Record<(typeof NOTE_TYPES)[number], string> = {
   feedback: 'how Claude should work',
   project: 'a fact or decision that the code does not show',
   reference: 'where to find something',
+  claim: 'a statement that may turn out wrong',
+  decision: 'what was decided, and why',
+  playbook: 'steps to follow again',
 };
+
+/** Any note can have tags and a source, and these are asked for them. */
+const SOURCED_TYPES = ['claim', 'decision', 'playbook'];
 
 /** What a tree or a quick fix passes to a command. From the palette there is none. */
 export type Clicked = { readonly row: Pick<Row, 'about'> } | undefined;
@@ -88,7 +94,7 @@ export function askText(
   });
 }
 
-export async function askNoteFields(title: string): Promise<{ title: string; type: string; hook: string } | undefined> {
+export async function askNoteFields(title: string): Promise<Omit<Operations['newNote'], 'body'> | undefined> {
   const name = await askText(title, 'The title of the note');
   const types = NOTE_TYPES.map((value) => ({ label: value, description: TYPE_HINTS[value], value }));
   const type = name && (await pickFrom(title, types, 'The type of the note'));
@@ -97,7 +103,13 @@ export async function askNoteFields(title: string): Promise<{ title: string; typ
     (await askText(title, 'The hook: what the note holds, and when Claude should open it', {
       validateInput: undefined,
     }));
-  return name && type && hook !== undefined ? { title: name, type, hook } : undefined;
+  if (!name || !type || hook === undefined) return undefined;
+  if (!SOURCED_TYPES.includes(type)) return { title: name, type, hook };
+  const optional = { validateInput: undefined };
+  const tags = await askText(title, 'Tags, parted by commas, if you want any', optional);
+  const source =
+    tags === undefined ? undefined : await askText(title, 'A link to its source, if there is one', optional);
+  return source === undefined ? undefined : { title: name, type, hook, tags: tags?.trim() ? [tags] : [], source };
 }
 
 export async function askPaths(

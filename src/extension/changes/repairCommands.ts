@@ -93,7 +93,7 @@ async function relink(changes: Changes, pick: Pickers, clicked: Clicked): Promis
     (await choose(
       (await pick.projects()).sort((a, b) => Number(b.about.stranded) - Number(a.about.stranded)),
       `${title}: From`,
-      () => true,
+      ({ kind }) => kind === 'project',
       'No project has memory.',
     ));
   if (!from) return;

@@ -82,6 +82,11 @@ export function listCommands(view: RulesView, changes: Changes, pick: Pickers): 
       ({ enabled }) => !enabled,
       (chosen) => changing(chosen, { off: false }),
     ),
+    approveRule: onRule(
+      'Approve Rule',
+      ({ proposedBy }) => proposedBy !== null,
+      (chosen) => changing(chosen, { off: false }),
+    ),
     confirmRule: onRule(
       'Confirm Rule',
       ({ enabled }) => enabled,

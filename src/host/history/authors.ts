@@ -26,7 +26,7 @@ export function claudeIn(
 export async function nameAuthors(journal: Journal, world: World, activities: Activities): Promise<number> {
   const open = journal
     .entries('done', journal.authors.get(AUTHORS)?.upTo)
-    .filter(({ author, claude }) => author !== OURS && claude?.shownBy !== 'transcript');
+    .filter(({ author, via, claude }) => author !== OURS && !via && claude?.shownBy !== 'transcript');
   const closing = open.find(({ time }) => Date.now() - Date.parse(time) > OPEN_MILLISECONDS);
   if (open.length === 0) return 0;
   const earliest = open

@@ -1,4 +1,5 @@
 import * as v from 'valibot';
+import { OWNERS } from '../../core/model/memory';
 
 export const FORMAT = 1;
 export const OURS = 'memlens';
@@ -27,6 +28,8 @@ export const Entry = v.object({
   /** When it was recorded. */
   time: Time,
   author: v.string(),
+  /** Set if the writer made the change on that author's behalf. */
+  via: v.optional(v.picklist(['mcp', 'memory-tool', 'sync'])),
   title: v.string(),
   undoes: v.optional(v.string()),
   files: v.array(RecordedFile),
@@ -65,7 +68,7 @@ export const SeenFolder = v.object({
   time: v.number(),
   upTo: v.number(),
   /** The memory folder that it is, or is in. */
-  memory: v.optional(v.object({ dir: v.string(), owner: v.picklist(['main', 'subagent']) })),
+  memory: v.optional(v.object({ dir: v.string(), owner: v.picklist(OWNERS) })),
   files: v.array(v.object({ name: v.string(), ...KnownFile.entries })),
 });
 
@@ -75,6 +78,8 @@ export const FirstLooks = v.object({ format: v.literal(FORMAT), places: v.record
 /** The transcripts have had their say on the author of every change up to this one. */
 export const Authors = v.object({ format: v.literal(FORMAT), upTo: v.number() });
 
+/** Whose change the writer makes, if it is not the user's own. */
+export type Behalf = Pick<Entry, 'author' | 'via' | 'alerts'>;
 export type Authors = v.InferOutput<typeof Authors>;
 export type Entry = v.InferOutput<typeof Entry>;
 export type RecordedFile = v.InferOutput<typeof RecordedFile>;

@@ -6,7 +6,7 @@ import { Authors, Entry, FirstLooks, FORMAT, OURS, type RecordedFile, SeenFolder
 import { flushFolder, JsonFolder } from './jsonFolder';
 import { Texts } from './texts';
 
-export type RecordedChange = FileChange & Pick<RecordedFile, 'mode' | 'modified' | 'written'>;
+export type RecordedChange = FileChange & Pick<RecordedFile, 'modified' | 'written'>;
 
 /** The folder that holds an entry is its state: no file is touched yet, some may be, or all are. */
 const STATES = ['staging', 'pending', 'done'] as const;

@@ -1,3 +1,4 @@
+import { mkdirSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { lock } from 'proper-lockfile';
 import { Refusal } from '../../core/refusal';
@@ -22,14 +23,16 @@ export class Lock {
 
   private constructor(readonly journal: Journal) {}
 
-  static async hold<T>(journal: Journal, work: (held: Lock) => Promise<T>): Promise<T> {
+  /** Another `folder` has a lock of its own, for long work that must not keep writers waiting. */
+  static async hold<T>(journal: Journal, work: (held: Lock) => Promise<T>, folder = journal.dir): Promise<T> {
     const held = new Lock(journal);
     const onCompromised = (): void => {
       held.lost = true;
     };
     try {
       journal.create();
-      const release = await lock(journal.dir, { ...LOCK, onCompromised });
+      mkdirSync(folder, { recursive: true, mode: 0o700 });
+      const release = await lock(folder, { ...LOCK, onCompromised });
       try {
         return await work(held);
       } finally {

@@ -5,6 +5,7 @@ import type { Plan } from '../../core/plan/plan';
 import { inWriteOrder } from '../../core/plan/writeOrder';
 import { Refusal } from '../../core/refusal';
 import { attempt } from '../disk';
+import type { Behalf } from '../history/formats';
 import type { Journal, RecordedChange } from '../history/journal';
 import { flushFolder } from '../history/jsonFolder';
 import { causeOf, Lock } from '../history/lock';
@@ -34,15 +35,15 @@ export class Writer {
   }
 
   /** Returns the id of the change, or undefined for an empty plan, which is not recorded. */
-  async apply(plan: Plan | Reversal): Promise<string | undefined> {
-    if (plan.changes.length === 0) return undefined;
+  async apply(plan: Plan | Reversal, behalf?: Behalf): Promise<string | undefined> {
+    if (plan.changes.length === 0) return void removeEmpty(plan.vacated ?? []);
     const undoes = 'undoes' in plan ? plan.undoes : undefined;
     await this.lock.recheck();
     const changes = inWriteOrder<RecordedChange>(plan.changes).map(checked);
     for (const change of changes) textToWrite(change, readCurrent(change));
 
     const folders = [...new Set(changes.flatMap(({ path }) => missingFolders(path)))];
-    const entry = await this.journal.draw(changes, { title: plan.title, folders, undoes });
+    const entry = await this.journal.draw(changes, { title: plan.title, folders, undoes, ...behalf });
     this.journal.save('staging', entry);
     try {
       await this.write(changes, entry.id, () => this.journal.advance(entry, 'staging', 'pending'));

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { APP_OPERATIONS } from '../../../src/app/apps/operations';
 import { OPERATIONS } from '../../../src/app/changes/operations';
 import { RULE_OPERATIONS } from '../../../src/app/rules/operations';
 import { lookAt, MEMORY, PROJECT, pathOf } from '../../support/memoryDisk';
@@ -81,8 +82,10 @@ const CASES = {
 };
 
 test('no operation is left out', () => {
-  // Those on rule lists have properties of their own, in core/rules.
-  expect([...Object.keys(CASES), ...Object.keys(RULE_OPERATIONS)].sort()).toEqual(Object.keys(OPERATIONS).sort());
+  // Those on rule lists and on apps have properties of their own, in core/rules and in sharing.
+  expect([...Object.keys(CASES), ...Object.keys({ ...RULE_OPERATIONS, ...APP_OPERATIONS })].sort()).toEqual(
+    Object.keys(OPERATIONS).sort(),
+  );
 });
 
 const folders = fc.tuple(

@@ -44,7 +44,8 @@ export function rank(world: World, memory: Memory, list: EntryList, keep: string
     const { block, text, references } = entry;
     const share = fullness(usageOf(text));
     const costsNothing =
-      memory.owner === 'main' && (block.kind === 'header' || (block.kind === 'comment' && text.trim().endsWith('-->')));
+      memory.owner !== 'subagent' &&
+      (block.kind === 'header' || (block.kind === 'comment' && text.trim().endsWith('-->')));
     const introduces =
       entry === introduction && block.kind === 'text' && !parents.has(block) && share <= MAX_INTRODUCTION_SHARE;
     if (costsNothing || entry === title || introduces || (block.kind === 'header' && share < BULKY_SHARE))

@@ -1,0 +1,121 @@
+import { confinedTo } from '../../core/ops/guard';
+import { requireNoSecret } from '../../core/ops/hiddenSecrets';
+import { Draft } from '../../core/plan/draft';
+import type { Plan } from '../../core/plan/plan';
+import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
+import { maskIn } from '../../core/text/secrets';
+import { hashOf } from '../../host/hash';
+import type { Grant, NoteToSave, NoteUpdate, Paged } from '../../protocol/agents';
+import type { Operations } from '../../protocol/changes';
+import { lookOnce, QUICK_FOLDERS } from '../lens';
+import { authorName, onBehalf } from './behalf';
+import { listRules, loadedContext } from './project';
+import { readMemory, recentMemory, searchMemory } from './reading';
+import { Served } from './served';
+import type { Made } from './writing';
+
+/** What one client of the MCP server can do. It keeps no model: each call looks at the disk afresh. */
+export class Agent {
+  /** By path, the text that the client last had of each file. */
+  private readonly known = new Map<string, string>();
+
+  constructor(private readonly grant: Grant) {}
+
+  search(request: Parameters<typeof searchMemory>[1]): object {
+    return searchMemory(this.look(), request);
+  }
+
+  recent(request: Parameters<typeof recentMemory>[1]): object {
+    return recentMemory(this.look(), request);
+  }
+
+  read(request: Parameters<typeof readMemory>[1]): object {
+    const served = this.look();
+    const result = readMemory(served, request);
+    this.known.set(result.path, hashOf(served.textOf(result.path)));
+    return result;
+  }
+
+  context(request: Paged): object {
+    return loadedContext(this.look(), request);
+  }
+
+  rules(request: Paged): object {
+    return listRules(this.look(), request);
+  }
+
+  async save(client: string, note: NoteToSave): Promise<object> {
+    const { saveNote } = await import('./writing');
+    return this.change(client, (served, draft) => saveNote(served, draft, note));
+  }
+
+  async update(client: string, update: NoteUpdate): Promise<object> {
+    const { updateNote } = await import('./writing');
+    return this.change(client, (served, draft) => {
+      const { path } = served.locate(update.path);
+      const isCurrent = [undefined, hashOf(served.textOf(path))].includes(this.known.get(path));
+      if (!isCurrent && update.text !== undefined)
+        throw new Refusal('stale', `The note has changed since you read it. Read it again.${NOTHING_WRITTEN}`);
+      const made = updateNote(served, draft, update);
+      if (isCurrent) this.known.set(path, hashOf(draft.text(path)));
+      return made;
+    });
+  }
+
+  async forget(client: string, path: string): Promise<object> {
+    const { forgetNote } = await import('./writing');
+    return this.change(client, (served, draft) => forgetNote(served, draft, path));
+  }
+
+  async proposeRule(
+    client: string,
+    rule: Pick<Operations['addRule'], 'text' | 'when' | 'paths' | 'global'>,
+  ): Promise<object> {
+    const { planFor } = await import('../changes/changes');
+    return this.write(client, ({ snapshot, world, choice }) => {
+      requireNoSecret(world.parser, rule.text, rule.when, ...(rule.paths ?? []));
+      const operation = {
+        op: 'addRule',
+        ...rule,
+        global: rule.global ?? !choice,
+        proposedBy: authorName(client),
+      } as const;
+      const plan = planFor(snapshot, { start: choice?.session.cwd ?? world.env.home, operation });
+      const { path = '', line, enabled, proposedBy } = plan.rule ?? {};
+      const status = enabled ? 'in force' : proposedBy ? "waits for the user's approval" : 'switched off by the user';
+      return { plan, answer: { path, line, status } };
+    });
+  }
+
+  private change(client: string, work: (served: Served, draft: Draft) => Made): Promise<object> {
+    return this.write(client, (served) => {
+      const dirs = served.folders.map(({ dir }) => dir);
+      const draft = new Draft(served.world, confinedTo(served.world, dirs));
+      const { title, ...answer } = work(served, draft);
+      return { plan: draft.toPlan(title), answer };
+    });
+  }
+
+  private async write(
+    client: string,
+    work: (served: Served) => { plan: Plan; answer: { path: string } },
+  ): Promise<object> {
+    const { withWriter, write } = await import('../changes/writing');
+    return withWriter(lookOnce, async (writer) => {
+      const served = this.look();
+      const { plan, answer } = work(served);
+      const change = await write(writer, served.snapshot, plan, onBehalf(client, 'mcp', plan, answer.path));
+      return { ...answer, change, notes: plan.notes.map(maskIn) };
+    });
+  }
+
+  private look(): Served {
+    return new Served(lookOnce(undefined, QUICK_FOLDERS), this.grant);
+  }
+}
+
+/** A refusal's words, fit for an agent. Anything else is a bug, and is thrown on. */
+export function refusalText(error: unknown): string {
+  if (error instanceof Refusal) return maskIn(error.message);
+  throw error;
+}

@@ -1,0 +1,129 @@
+import { INDEX_NAME, listNotes } from '../../core/model/notes';
+import { MAX_FILE_BYTES } from '../../core/model/world';
+import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
+import { orRefusal, Refusal } from '../../core/refusal';
+import { type Document, hasTags, namesIn, openingOf, typeOf } from '../../core/search/document';
+import { parseQuery } from '../../core/search/query';
+import { type Hit, search } from '../../core/search/search';
+import { snippetAt } from '../../core/search/snippet';
+import { Lines } from '../../core/text/spans';
+import { readListed } from '../../host/disk';
+import type { Citation, Paged, Within } from '../../protocol/agents';
+import { page, partAt } from './pages';
+import type { Folder, Served } from './served';
+
+export interface ServedFile {
+  readonly path: string;
+  readonly name: string;
+  readonly folder: Folder;
+}
+
+type Result = Citation & { readonly scope: string; readonly project: string | null; readonly type: string | null };
+
+interface Results {
+  readonly results: Result[];
+  readonly nextCursor: number | null;
+  readonly notice?: string;
+}
+
+interface Wanted extends Paged, Within {
+  readonly limit: number;
+}
+
+export function searchMemory(
+  served: Served,
+  request: Wanted & { query: string; type?: string; tags?: readonly string[] },
+): Results {
+  const { parser } = served.world;
+  const { limit, cursor = 0, type, tags = [] } = request;
+  const query = parseQuery(request.query);
+  const documents = served.within(request).flatMap((folder) => documentsIn(served, folder));
+  const hits = search(new Map(documents.map((document) => [document.path, document])), query, {
+    limit: cursor + limit + 1,
+    accepts: ({ name, text }) => (!type || typeOf(name, text) === type.toLowerCase()) && hasTags(parser, text, tags),
+    isAtHand: ({ folder }) => folder === served.folders[0],
+  });
+  // Otherwise an agent could spell out a secret by asking which words are found.
+  const visible = hits.flatMap((hit): Hit<ServedFile & Document>[] => {
+    const { path, text, names } = hit.document;
+    const shown = { ...hit.document, text: hidden(served, text), names: hidden(served, names) };
+    if (shown.text === text && shown.names === names) return [hit];
+    return search(new Map([[path, shown]]), query, { limit: 1, accepts: () => true });
+  });
+  const cited = visible.map(({ document, offset }) => resultOf(document, document.text, offset));
+  const places = cited.map(({ path, line }) => `${line} ${path}`);
+  const distinct = cited.filter((_, at) => places.indexOf(places[at] ?? '') === at);
+  const { items, nextCursor } = page(distinct, (result) => result, cursor, limit);
+  return { results: items, nextCursor, notice: served.withheld };
+}
+
+export function recentMemory(served: Served, request: Wanted): Results {
+  const { files } = served.world;
+  const notes = served
+    .within(request)
+    .flatMap((folder) => notesIn(served, folder))
+    .map((file) => ({ file, time: files.stat(file.path)?.modified ?? 0 }))
+    .sort((a, b) => b.time - a.time);
+  const shape = ({ file, time }: (typeof notes)[number]): Result & { modified: string } => {
+    const text = hidden(served, readListed(file.path, MAX_FILE_BYTES) ?? '');
+    return { ...resultOf(file, text, openingOf(text)), modified: new Date(time).toISOString() };
+  };
+  const { items, nextCursor } = page(notes, shape, request.cursor, request.limit);
+  return { results: items, nextCursor, notice: served.withheld };
+}
+
+export function readMemory(
+  served: Served,
+  request: Paged & { path: string; line?: number },
+): { path: string; line: number; text: string; nextCursor: number | null } {
+  const { path } = served.locate(request.path);
+  const { text } = new HiddenSecrets(served.world.parser, served.textOf(path));
+  const lines = new Lines(text);
+  const offset = Math.min(text.length, request.cursor ?? lines.lineSpan((request.line ?? 1) - 1).start);
+  const part = partAt(text, offset);
+  const end = offset + part.length;
+  return { path, line: lines.position(offset).line + 1, text: part, nextCursor: end < text.length ? end : null };
+}
+
+/** The index and the notes of a folder, with their secrets. */
+export function documentsIn(served: Served, folder: Folder): (ServedFile & Document)[] {
+  const path = served.world.paths.child(folder.dir, INDEX_NAME);
+  const index = served.holds(path) ? readListed(path, MAX_FILE_BYTES) : undefined;
+  const namesOf = namesIn(index ?? '');
+  return [
+    ...(index === undefined ? [] : [{ path, name: INDEX_NAME, folder, text: index, names: '' }]),
+    ...notesIn(served, folder).flatMap((file) => {
+      const text = readListed(file.path, MAX_FILE_BYTES);
+      return text === undefined ? [] : { ...file, text, names: namesOf(file.name) };
+    }),
+  ];
+}
+
+export function cite(path: string, text: string, offset = openingOf(text)): Citation {
+  return {
+    path,
+    line: new Lines(text.slice(0, offset + 1)).position(offset).line + 1,
+    snippet: snippetAt(text, offset),
+  };
+}
+
+/** A listing follows no link to a folder, so only a link to a file can lead outside. */
+function notesIn(served: Served, folder: Folder): ServedFile[] {
+  return listNotes(served.world, folder.dir)
+    .files.filter(({ type, path }) => type === 'file' || served.holds(path))
+    .map(({ path, name }) => ({ path, name, folder }));
+}
+
+function hidden({ world }: Served, text: string): string {
+  const result = orRefusal(() => new HiddenSecrets(world.parser, text).text);
+  return result instanceof Refusal ? '' : result;
+}
+
+function resultOf({ path, name, folder }: ServedFile, text: string, offset: number): Result {
+  return {
+    ...cite(path, text, offset),
+    scope: folder.owner === 'personal' ? 'personal' : 'project',
+    project: folder.root ?? null,
+    type: typeOf(name, text) ?? null,
+  };
+}

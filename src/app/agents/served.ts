@@ -1,0 +1,103 @@
+import { type MemoryChoice, memoryChoice } from '../../core/model/autoMemory';
+import type { Memory } from '../../core/model/memory';
+import { personalDir } from '../../core/model/ownData';
+import { explain } from '../../core/model/skips';
+import { isFile, isFolder, MAX_FILE_BYTES, realOf, type World } from '../../core/model/world';
+import { objectionTo } from '../../core/ops/guard';
+import { Refusal } from '../../core/refusal';
+import type { Grant, Within } from '../../protocol/agents';
+import type { Snapshot } from '../snapshot';
+
+export interface Folder extends Pick<Memory, 'dir' | 'owner'> {
+  readonly root?: string;
+}
+
+/** The memory folders that one agent may reach. Everything that an agent reads or writes is found through this. */
+export class Served {
+  readonly world: World;
+  readonly choice?: MemoryChoice;
+  /** The project's first. */
+  readonly folders: readonly Folder[];
+  private readonly own: Folder | Refusal;
+  private readonly personal: Folder;
+
+  constructor(
+    readonly snapshot: Snapshot,
+    { start, allProjects }: Grant,
+  ) {
+    const { world } = snapshot;
+    this.world = world;
+    this.choice = start !== undefined && isFolder(world, start) ? memoryChoice(world, start) : undefined;
+    this.own = projectFolder(this.choice);
+    this.personal = { dir: personalDir(world), owner: 'personal' };
+    const others = (allProjects ? snapshot.allMemory() : []).map(
+      ({ dir, root }): Folder => ({ dir, root, owner: 'main' }),
+    );
+    const all = [...(this.own instanceof Refusal ? [] : [this.own]), this.personal, ...others];
+    const seen = new Set<string>();
+    this.folders = all.filter(({ dir }) => seen.size < seen.add(realOf(world, dir)).size);
+  }
+
+  /** Why the project's memory is left out, if it has a project. */
+  get withheld(): string | undefined {
+    return this.choice && this.own instanceof Refusal ? this.own.message : undefined;
+  }
+
+  within({ scope }: Within): Folder[] {
+    return this.folders.filter(({ owner }) => !scope || (owner === 'personal') === (scope === 'personal'));
+  }
+
+  /** Where a new note goes. */
+  home({ scope, project }: Within & { project?: string }): Folder {
+    const { files, paths } = this.world;
+    const isNamed = ({ root }: Folder): boolean =>
+      !!root && paths.same(files.realPath(root), files.realPath(project ?? ''));
+    if (scope === 'personal' || (!scope && !project && !this.choice)) return this.personal;
+    const folder = project === undefined ? this.own : this.folders.find(isNamed);
+    if (folder instanceof Refusal) throw folder;
+    if (folder) return folder;
+    throw new Refusal('bad-path', `${project} is no project whose memory is open to you.`);
+  }
+
+  /** Whether a path is a note or an index, in view, that really lies in one of the folders. */
+  holds(path: string): boolean {
+    const { files, paths } = this.world;
+    const real = files.realPath(path);
+    const isIn = ({ dir }: Folder): boolean => {
+      const folder = realOf(this.world, dir);
+      return paths.isBelow(folder, real) && !/(?:^|\/)\./.test(paths.relative(folder, real));
+    };
+    return real.endsWith('.md') && isFile(this.world, real) && this.folders.some(isIn);
+  }
+
+  /** `given` is a path from a result, or a name in one of the folders. What is outside gets the answer of what is missing. */
+  locate(given: string): { path: string; folder: Folder } {
+    const { env, paths } = this.world;
+    const name = given.startsWith('~/') ? paths.join(env.home, given.slice(2)) : given;
+    for (const folder of this.folders) {
+      const wanted = paths.resolveWritten(folder.dir, name);
+      const base = [folder.dir, realOf(this.world, folder.dir)].find((dir) => paths.isBelow(dir, wanted));
+      const path = base && paths.join(folder.dir, paths.relative(base, wanted));
+      if (path && this.holds(path)) return { path, folder };
+    }
+    throw new Refusal('bad-path', 'That is no note of the memory that is open to you. Give a path from a result.');
+  }
+
+  /** With its secrets. */
+  textOf(path: string): string {
+    const content = this.world.files.read(path, MAX_FILE_BYTES);
+    if (typeof content !== 'string') return content.utf16 ?? content.text;
+    throw new Refusal('bad-path', `${path} cannot be read: ${explain({ code: content })}.`);
+  }
+}
+
+function projectFolder(choice: MemoryChoice | undefined): Folder | Refusal {
+  if (!choice) return new Refusal('bad-path', 'This server runs in no project. Use the scope "personal".');
+  const objection = objectionTo(choice);
+  if (!objection) return { dir: choice.autoMemory.dir, owner: 'main', root: choice.session.projectRoot };
+  const way = objection.code === 'needs-approval' ? ' The user can allow it with `memlens approve --write`.' : '';
+  return new Refusal(
+    objection.code,
+    `This project's own files put its memory outside it, so that is not served.${way}`,
+  );
+}

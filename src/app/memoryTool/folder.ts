@@ -1,0 +1,66 @@
+import { byName, realOf, type World } from '../../core/model/world';
+import { Refusal } from '../../core/refusal';
+import { grouped } from '../../core/text/figures';
+
+export const ROOT = '/memories';
+const MAX_ENTRIES = 10_000;
+
+export interface Item {
+  readonly path: string;
+  readonly depth: number;
+  readonly type: 'file' | 'folder' | 'link' | 'special';
+}
+
+/** A memory folder under the name that the model knows it by. */
+export class VirtualFolder {
+  readonly dir: string;
+
+  constructor(
+    readonly world: World,
+    dir: string,
+  ) {
+    this.dir = realOf(world, dir);
+  }
+
+  /** The real path. A name that starts with a dot is refused, which covers `..` and `.git` alike. */
+  resolve(virtual: unknown): string {
+    const [first, top, ...names] = (typeof virtual === 'string' ? virtual : '').replace(/\/+$/, '').split('/');
+    const isOdd = (name: string): boolean => /^$|^\.|[\\:\p{Cc}]|^%(?:25)*2e|%(?:25)*(?:2f|5c|00)/iu.test(name);
+    if (first !== '' || `/${top}` !== ROOT || names.some(isOdd))
+      throw new Refusal('bad-path', `A path has to lie in ${ROOT}, and no name in it may start with a dot.`);
+    const path = this.world.paths.join(this.dir, ...names);
+    if (realOf(this.world, path) === path) return path;
+    throw new Refusal('bad-path', `${virtual} is a symlink or lies behind one, so it is not used.`);
+  }
+
+  existing(virtual: unknown): string {
+    const path = this.resolve(virtual);
+    if (path === this.dir || this.world.files.stat(path)) return path;
+    throw new Refusal('bad-path', `The path ${virtual} does not exist.`);
+  }
+
+  /** For a text that may hold real paths. */
+  virtual(text: string): string {
+    return this.world.paths.withSlashes(text.replaceAll(this.dir, ROOT));
+  }
+
+  /** Depth first and by name. Links are not followed. */
+  below(folder: string, maxDepth = Infinity, takes = (_name: string): boolean => true): Item[] {
+    const { files, paths } = this.world;
+    const items: Item[] = [];
+    const visit = (parent: string, depth: number): void => {
+      for (const { name, type } of files.list(parent).entries.toSorted(byName)) {
+        if (!takes(name)) continue;
+        const path = paths.child(parent, name);
+        if (items.push({ path, depth, type }) > MAX_ENTRIES)
+          throw new Refusal(
+            'bad-path',
+            `${folder} holds more than ${grouped(MAX_ENTRIES)} files. Name a folder in it.`,
+          );
+        if (type === 'folder' && depth < maxDepth) visit(path, depth + 1);
+      }
+    };
+    visit(folder, 1);
+    return items;
+  }
+}

@@ -1,0 +1,96 @@
+import { findConfig } from '../../core/model/config';
+import type { Memory } from '../../core/model/memory';
+import { realOf } from '../../core/model/world';
+import { orRefusal, Refusal } from '../../core/refusal';
+import { type Bundle, type BundleFolder, KIND, MAX_BUNDLE_FILES, TOO_LARGE } from '../../core/sharing/bundle';
+import { readFolder } from '../../core/sharing/files';
+import { keyFor } from '../../core/sharing/identity';
+import { hashOf } from '../../host/hash';
+import { requireFree, writeEncrypted } from '../../host/sharing/ageFile';
+import type { ExportChoices, FolderReport, SharingReport } from '../../protocol/sharing';
+import type { Snapshot } from '../snapshot';
+import { PERSONAL } from './layout';
+import { LocalProjects } from './projects';
+import { folderReport } from './reports';
+
+export interface ExportRequest extends ExportChoices {
+  readonly start: string;
+  readonly file: string;
+  readonly write?: boolean;
+  readonly expect?: string;
+  passphrase(): Promise<string>;
+}
+
+/** A backup has to be whole, and it is encrypted, so a note with a secret goes in like any other. */
+export async function exportMemory(snapshot: Snapshot, request: ExportRequest): Promise<SharingReport> {
+  const { world } = snapshot;
+  const { paths } = world;
+  const { file, write = false } = request;
+  requireFree(file);
+  const local = new LocalProjects(snapshot, request.start);
+  const { sources, notes } = sourcesOf(snapshot, local, request);
+  const [folders, reports]: [BundleFolder[], FolderReport[]] = [[], []];
+  const taken = new Set([PERSONAL]);
+  for (const { memory, root } of sources) {
+    const { texts, leftOut } = readFolder(world, memory);
+    if (texts.size + leftOut.size === 0) continue;
+    const slug = paths.same(paths.dirname(paths.dirname(memory.dir)), findConfig(world).projectsDir)
+      ? /^[\w-]+$/.exec(paths.basename(paths.dirname(memory.dir)))?.[0]
+      : undefined;
+    const name =
+      memory.owner === 'personal' ? PERSONAL : unique(keyFor(root ? paths.basename(root) : (slug ?? '')), taken);
+    const files = [...texts].map(([own, text]) => ({ name: own, text }));
+    folders.push({ name, root, slug, ...(root && write && local.identityOf(root)), files });
+    const outgoing = files.map((one) => ({ name: one.name, action: 'add' }) as const);
+    reports.push(folderReport(world, { name, root, memory, outgoing, heldBack: leftOut }));
+  }
+  if (folders.length === 0) throw new Refusal('bad-input', 'There is no memory to export.');
+  if (folders.flatMap(({ files }) => files).length > MAX_BUNDLE_FILES)
+    throw new Refusal('bad-input', `This bundle would be ${TOO_LARGE}. Export fewer projects at a time.`);
+  const token = hashOf(JSON.stringify(folders.map(({ files }) => files))).slice(0, 12);
+  if (write && (request.expect ?? token) !== token)
+    throw new Refusal('stale', 'Memory has changed since this preview, so no bundle was written. Preview it again.');
+  const bundle: Bundle = { kind: KIND, format: 1, folders };
+  if (write) await writeEncrypted(file, JSON.stringify(bundle, undefined, 1), await request.passphrase());
+  return {
+    title: `Export to ${file}`,
+    folders: reports,
+    changes: [],
+    notes,
+    unmatched: [],
+    firstPush: false,
+    token,
+    written: write,
+    ids: [],
+  };
+}
+
+function sourcesOf(
+  snapshot: Snapshot,
+  local: LocalProjects,
+  { projects, personal }: ExportChoices,
+): { sources: { memory: Memory; root?: string }[]; notes: string[] } {
+  const notes: string[] = [];
+  const named = projects?.map((dir) => local.rootOf(snapshot.requireFolder(dir)));
+  const current = (named ?? local.roots).flatMap((root) => {
+    const memory = orRefusal(() => local.memoryOf(root));
+    if (!(memory instanceof Refusal)) return { memory, root };
+    if (named) throw memory;
+    notes.push(`${root} is left out. ${memory.why}`);
+    return [];
+  });
+  const stranded = named ? [] : snapshot.allMemory().map(({ memory, root }) => ({ memory: memory(), root }));
+  const seen = new Set<string>();
+  const sources = [...(personal ? [{ memory: snapshot.personal }] : []), ...current, ...stranded];
+  return {
+    sources: sources.filter(({ memory }) => seen.size < seen.add(realOf(snapshot.world, memory.dir)).size),
+    notes,
+  };
+}
+
+function unique(wanted: string, taken: Set<string>): string {
+  let name = wanted;
+  for (let number = 2; taken.has(name); number++) name = `${wanted}-${number}`;
+  taken.add(name);
+  return name;
+}

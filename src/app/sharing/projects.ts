@@ -1,0 +1,63 @@
+import { memoryChoice } from '../../core/model/autoMemory';
+import { findConfig, readProjectList } from '../../core/model/config';
+import { findCheckout } from '../../core/model/locations';
+import type { Memory } from '../../core/model/memory';
+import { isFolder } from '../../core/model/world';
+import { objectionTo } from '../../core/ops/guard';
+import { Refusal } from '../../core/refusal';
+import { evidenceOfMatch, type Identity } from '../../core/sharing/identity';
+import { Git } from '../../host/git';
+import type { Snapshot } from '../snapshot';
+
+/** The projects of this machine, as other machines know them. */
+export class LocalProjects {
+  private readonly git = new Git();
+  private known?: string[];
+
+  constructor(
+    private readonly snapshot: Snapshot,
+    private readonly start: string,
+  ) {}
+
+  /** Those that Claude Code knows of, after the one at hand if that is a repository. */
+  get roots(): string[] {
+    const { world } = this.snapshot;
+    const isWorkedIn = findCheckout(world, this.start).gitRoot !== undefined;
+    this.known ??= [
+      ...new Set(
+        [
+          ...(isWorkedIn ? [{ root: this.start }] : []),
+          ...this.snapshot.allMemory(),
+          ...readProjectList(world, findConfig(world)).projects,
+        ].flatMap(({ root }) => (root && isFolder(world, root) ? this.rootOf(root) : [])),
+      ),
+    ];
+    return this.known;
+  }
+
+  rootOf(folder: string): string {
+    const { world } = this.snapshot;
+    return findCheckout(world, world.files.realPath(folder)).projectRoot;
+  }
+
+  identityOf(root: string): Identity {
+    return this.git.identityOf(root);
+  }
+
+  matching(identity: Identity): { root: string; evidence: string }[] {
+    return this.roots.flatMap((root) => {
+      const evidence = evidenceOfMatch(this.identityOf(root), identity);
+      return evidence ? { root, evidence } : [];
+    });
+  }
+
+  /** Where Claude Code keeps that project's memory now. */
+  memoryOf(root: string): Memory {
+    const { world } = this.snapshot;
+    if (!isFolder(world, root)) throw new Refusal('bad-path', `${root} is not there.`);
+    const choice = memoryChoice(world, root);
+    const objection = objectionTo(choice);
+    if (objection) throw objection;
+    return this.snapshot.memory({ dir: choice.autoMemory.dir, owner: 'main' });
+  }
+}

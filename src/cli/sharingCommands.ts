@@ -1,0 +1,81 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { SyncChoices } from '../protocol/sharing';
+import { type ChangeOptions, collect, withWrite } from './change';
+
+const actions = (): Promise<typeof import('./sharingActions')> => import('./sharingActions');
+
+const ON_PASSPHRASE = '\nThe passphrase is asked for. A script gives it in MEMLENS_PASSPHRASE, or on standard input.';
+
+export interface SyncOptions extends ChangeOptions, SyncChoices {
+  readonly status?: boolean;
+}
+
+export interface BundleOptions extends Omit<ChangeOptions, 'project'> {
+  readonly project?: string[];
+  readonly projects: boolean;
+  readonly personal: boolean;
+  readonly into?: [string, string][];
+  readonly only?: string[];
+}
+
+export function addSharingCommands(program: Command): void {
+  const command = (usage: string, description: string): Command =>
+    withWrite(program.command(usage).description(description)).option('--json', 'print JSON');
+  const folders = (dir: string, earlier?: string[]): string[] => collect(resolve(dir), earlier);
+
+  const add: { dir: string; as?: string }[] = [];
+  command('sync', 'merge memory with your other machines, through a git remote')
+    .option('--remote <url>', 'a private repository of yours, or the folder of a bare one')
+    .option('--personal', 'let personal memory travel')
+    .option('--no-personal', 'stop that')
+    .option('--add <dir>', 'let a project travel; repeat for more', (dir) => {
+      add.push({ dir: resolve(dir) });
+      return add;
+    })
+    .option(
+      '--as <name>',
+      'the name on the remote of the project before it, where its repository does not tell',
+      (name) => {
+        const last = add.at(-1);
+        if (!last) throw new InvalidArgumentError('It has to follow --add.');
+        last.as = name;
+        return name;
+      },
+    )
+    .option('--remove <dir>', 'stop a project from travelling; no note is deleted', folders)
+    .addOption(
+      new Option('--status', 'show what is chosen, without asking the remote').conflicts([
+        'write',
+        'remote',
+        'personal',
+        'add',
+        'remove',
+      ]),
+    )
+    .addHelpText(
+      'after',
+      '\nChoices are kept once they are given with --write. A first push is made only after its preview.',
+    )
+    .action(async (options: SyncOptions) => (await actions()).sync(options));
+
+  command('export <file>', 'write memory to one encrypted file, in the age format')
+    .option('--project <dir>', 'only this project; repeat for more', folders)
+    .addOption(new Option('--no-projects', 'only personal memory').conflicts('project'))
+    .option('--no-personal', 'leave personal memory out')
+    .addHelpText('after', ON_PASSPHRASE)
+    .action(async (file: string, options: BundleOptions) => (await actions()).exportTo(resolve(file), options));
+
+  command('import <file>', 'merge such a file into the memory here')
+    .option('--into <name=dir>', 'the project here that one of the bundle is; repeat for more', targetOf)
+    .option('--only <name>', 'only this part of the bundle; repeat for more', collect)
+    .addHelpText('after', ON_PASSPHRASE)
+    .action(async (file: string, options: BundleOptions) => (await actions()).importFrom(resolve(file), options));
+}
+
+function targetOf(value: string, earlier: readonly [string, string][] = []): [string, string][] {
+  const [, name, dir] = /^([^=]+)=(.+)$/s.exec(value) ?? [];
+  if (!name || !dir) throw new InvalidArgumentError('Give a name from the bundle and a folder, such as shop=../shop.');
+  return [...earlier, [name, resolve(dir.replace(/^~(?=[/\\])/, () => homedir()))]];
+}

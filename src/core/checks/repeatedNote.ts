@@ -1,0 +1,61 @@
+import { displayPath } from '../model/locations';
+import { personalMemory } from '../model/memory';
+import { looseName, type NoteFile, textOf, typeInName } from '../model/notes';
+import type { Project } from '../model/projects';
+import { readText } from '../model/world';
+import { promoteToPersonal } from '../ops/promoteToPersonal';
+import { likeness, REPEAT_SHARE, wordingOf } from '../search/likeness';
+import { count } from '../text/figures';
+import type { Check } from './check';
+
+const MAX_COMPARED = 10;
+
+/** Reading every note of every project would take too long here, so only notes of one name are compared. */
+export const repeatedNote: Check = {
+  id: 'repeated-note',
+  severity: 'info',
+  summary: 'A note about you is in several projects, and could be in personal memory once.',
+  *run({ world, facts, context, memories: [memory], depth }) {
+    if (depth !== 'notes' || !memory || memory !== context?.memory) return;
+    for (const note of memory.notes) {
+      if (!['user', 'feedback'].includes(note.type ?? typeInName(note.name) ?? '')) continue;
+      const others = namesakes(facts.projects(), note.name).filter(({ project }) => project.dir !== memory.dir);
+      if (others.length === 0) continue;
+      const wording = wordingOf(textOf(note));
+      const isLike = ({ path }: NoteFile): boolean =>
+        likeness(wording, wordingOf(readText(world, path) ?? '')) >= REPEAT_SHARE;
+      const [first, ...more] = others.slice(0, MAX_COMPARED).filter(({ file }) => isLike(file));
+      if (!first || personalMemory(world).noteFiles.some(isLike)) continue;
+      const where = displayPath(world, first.project.root ?? first.project.dir);
+      const twins = [first, ...more].map(({ project, file }) => ({ memory: project.memory(), file }));
+      yield {
+        path: note.path,
+        message: `${where}${more.length > 0 ? ` and ${count(more.length, 'more project')} have` : ' has'} this note too. In personal memory, one copy serves every project and agent.`,
+        fix: {
+          title: 'Promote to personal memory',
+          manual: true,
+          apply: (draft) => void promoteToPersonal(draft, { memory, file: note }, twins),
+        },
+      };
+    }
+  },
+};
+
+type Namesakes = { project: Project; file: NoteFile }[];
+
+const known = new WeakMap<readonly Project[], Map<string, Namesakes>>();
+
+function namesakes(projects: readonly Project[], name: string): Namesakes {
+  const keyOf = (other: string): string => looseName(other).replace(/^(?:user|feedback)-/, '');
+  const byName = known.get(projects) ?? new Map<string, Namesakes>();
+  if (!known.has(projects)) {
+    for (const project of projects) {
+      for (const file of project.memory().noteFiles) {
+        const key = keyOf(file.name);
+        byName.set(key, [...(byName.get(key) ?? []), { project, file }]);
+      }
+    }
+  }
+  known.set(projects, byName);
+  return byName.get(keyOf(name)) ?? [];
+}

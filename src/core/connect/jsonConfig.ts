@@ -1,0 +1,108 @@
+import { findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
+import { parseJson } from '../model/jsonFile';
+import type { Draft } from '../plan/draft';
+import { insert, replace } from '../plan/edits';
+import { indentAt, indentUnit, treeOf, withMember, withoutMember } from '../plan/jsonMembers';
+import { eolOf, withoutBom } from '../text/lines';
+import { create, uncreate, unusable } from './entry';
+
+/** A host's JSON file, in which what we add can be taken out again to the byte. */
+export class JsonConfig {
+  constructor(
+    readonly path: string,
+    /** What a new file starts with. */
+    private readonly seed = '{\n}\n',
+  ) {}
+
+  get(draft: Draft, keys: JSONPath): unknown {
+    const node = this.nodeAt(draft, keys);
+    return node && getNodeValue(node);
+  }
+
+  /** Sets a property, or with a last key of -1 appends to a list. */
+  set(draft: Draft, keys: JSONPath, value: unknown, made: Set<string>): void {
+    this.start(draft, made);
+    const old = keys.at(-1) === -1 ? undefined : this.nodeAt(draft, keys);
+    if (old) {
+      const span = { start: old.offset, end: old.offset + old.length };
+      if (JSON.stringify(getNodeValue(old)) !== JSON.stringify(value))
+        draft.edit(this.path, [replace(span, JSON.stringify(value))]);
+      return;
+    }
+    const [outer, key] = [keys.slice(0, -1), keys.at(-1)];
+    if (!this.nodeAt(draft, outer)) {
+      this.set(draft, outer, key === -1 ? [] : {}, made);
+      made.add(this.idOf(outer));
+    }
+    const container = this.opened(draft, outer, made);
+    if (container?.type !== (key === -1 ? 'array' : 'object'))
+      throw unusable(this.path, `has something unexpected at "${outer.join('.')}". Mend that first`);
+    const text = draft.text(this.path);
+    const member = (indent?: string): string =>
+      (key === -1 ? '' : `${JSON.stringify(key)}: `) +
+      (indent === undefined
+        ? JSON.stringify(value)
+        : JSON.stringify(value, undefined, indentUnit(text)).replaceAll('\n', eolOf(text) + indent));
+    // Codex remembers a user's trust in a hook by its place in the list.
+    draft.write(this.path, withMember(text, container, member, key === -1 ? 'last' : 'first'));
+  }
+
+  /** Takes out a value, and whatever we added only to hold it. */
+  remove(draft: Draft, keys: JSONPath, made: Set<string>): void {
+    const node = this.nodeAt(draft, keys);
+    if (!node) return;
+    draft.write(this.path, withoutMember(draft.text(this.path), node.parent?.type === 'property' ? node.parent : node));
+    const outer = keys.slice(0, -1);
+    const { offset = 0, length = 0 } = this.nodeAt(draft, outer) ?? {};
+    const text = draft.text(this.path);
+    const inside = { start: offset + 1, end: offset + length - 1 };
+    if (outer.length === 0 && made.has(this.path) && text.replace(/\s/g, '') === this.seed.replace(/\s/g, '')) {
+      uncreate(draft, this.path, made);
+    } else if (text.slice(inside.start, inside.end).trim() === '') {
+      if (made.delete(`${this.idOf(outer)}{}`)) draft.edit(this.path, [replace(inside, '')]);
+      if (!made.delete(this.idOf(outer))) return;
+      if (outer.length > 0) this.remove(draft, outer, made);
+      else draft.write(this.path, text.slice(0, offset) + text.slice(offset + length));
+    }
+  }
+
+  private start(draft: Draft, made: Set<string>): void {
+    const text = draft.read(this.path);
+    if (text === undefined) create(draft, this.path, this.seed, made);
+    else if (withoutBom(text).trim() === '') {
+      draft.write(this.path, `${text}{${eolOf(text)}}`);
+      made.add(this.idOf([]));
+    }
+  }
+
+  /** An empty `{}` in a file of several lines gets lines of its own. */
+  private opened(draft: Draft, keys: JSONPath, made: Set<string>): Node | undefined {
+    const [text, node] = [draft.text(this.path), this.nodeAt(draft, keys)];
+    const isEmpty = node?.length === 2 && node.children?.length === 0;
+    if (!isEmpty || (keys.length > 0 && !text.trim().includes('\n'))) return node;
+    draft.edit(this.path, [insert(node.offset + 1, eolOf(text) + indentAt(text, node.offset))]);
+    made.add(`${this.idOf(keys)}{}`);
+    return this.nodeAt(draft, keys);
+  }
+
+  private nodeAt(draft: Draft, keys: JSONPath): Node | undefined {
+    const text = draft.read(this.path) ?? '';
+    if (withoutBom(text).trim() === '') return undefined;
+    const top = draft.world.parser.run(treeOf, text);
+    if (top?.type !== 'object') {
+      const cause = parseJson(draft.world, withoutBom(text)).error?.cause ?? 'it is not valid JSON';
+      throw unusable(
+        this.path,
+        `cannot be used, because ${cause.replace(/^it has a .*/, 'it is not valid JSON')}. Mend that first`,
+      );
+    }
+    // The hosts take the last of two equal keys, and the library finds the first.
+    if ((top.children ?? []).filter(({ children }) => children?.[0]?.value === keys[0]).length > 1)
+      throw unusable(this.path, `has "${keys[0]}" twice. Merge the two first`);
+    return findNodeAtLocation(top, [...keys]);
+  }
+
+  private idOf(keys: JSONPath): string {
+    return `${this.path}#${keys.join('.')}`;
+  }
+}

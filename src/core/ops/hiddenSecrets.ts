@@ -1,0 +1,72 @@
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
+import type { Parser } from '../text/parser';
+import { MASK, type Secret, secretsIn } from '../text/secrets';
+import { replaceSpans, type Span } from '../text/spans';
+
+const MARK = /\*{8}\((\d{1,6})\)/g;
+
+/** Refuses text that an agent wants stored. */
+export function requireNoSecret(parser: Parser, ...texts: (string | undefined)[]): void {
+  for (const text of texts) new HiddenSecrets(parser, '').restore(text ?? '');
+}
+
+/**
+ * A text for an agent, with a numbered mark for each secret. The agent edits that text, so it can neither guess a
+ * secret by what matches nor lose one. Every line stays where it is.
+ */
+export class HiddenSecrets {
+  readonly text: string;
+  private readonly values = new Map<string, string>();
+  private readonly secrets: ReadonlySet<string>;
+
+  constructor(
+    private readonly parser: Parser,
+    original: string,
+  ) {
+    const found = this.find(original);
+    const lines = found.flatMap(({ start, end }) =>
+      [...original.slice(start, end).matchAll(/[^\r\n]+/g)].map(
+        ({ 0: line, index }): Span => ({ start: start + index, end: start + index + line.length }),
+      ),
+    );
+    let number = 0;
+    this.secrets = new Set(found.map(({ start, end }) => original.slice(start, end)));
+    this.text = replaceSpans(original, lines, (value) => {
+      while (original.includes(`${MASK}(${++number})`));
+      this.values.set(`${MASK}(${number})`, value);
+      return `${MASK}(${number})`;
+    });
+  }
+
+  /** Puts the secrets back into an edited text. Refuses if one would be lost or uncovered, or a new one has come in. */
+  restore(edited: string): string {
+    const marks = [...edited.matchAll(MARK)].filter(([mark]) => this.values.has(mark));
+    const spans = marks.map(({ 0: mark, index }) => ({ start: index, end: index + mark.length }));
+    const text = replaceSpans(edited, spans, (mark) => this.values.get(mark) ?? mark);
+    const found = this.find(text);
+    const added = found.find(({ start, end }) => !this.secrets.has(text.slice(start, end)));
+    let shift = 0;
+    const isCovered = marks.every(({ 0: mark, index }) => {
+      const [start, length] = [index + shift, this.values.get(mark)?.length ?? 0];
+      shift += length - mark.length;
+      return found.some((secret) => secret.start <= start && start + length <= secret.end);
+    });
+    if (new Set(marks.map(([mark]) => mark)).size < this.values.size || !isCovered) {
+      throw new Refusal(
+        'bad-input',
+        `This would drop or uncover a hidden secret. Keep each ${MASK}(N) with the words before it, as the file is read. Only the user can change a secret.${NOTHING_WRITTEN}`,
+      );
+    }
+    if (!added) return text;
+    throw new Refusal(
+      'bad-input',
+      `This holds what looks like ${added.kind}. Say only where the value is kept.${NOTHING_WRITTEN}`,
+    );
+  }
+
+  private find(text: string): readonly Secret[] {
+    const found = secretsIn(this.parser, text);
+    if (found) return found;
+    throw new Refusal('bad-input', 'This text is too intricate to be searched for secrets, so it is not passed on.');
+  }
+}

@@ -1,0 +1,171 @@
+import { diffArrays } from 'diff';
+import { MAX_DIFFERENCES, type Side, sameReplacement, sideOf } from '../plan/merge';
+import { findHeader } from '../text/frontMatter';
+import { bomOf, ended, eolOf, splitLines, withEol, withoutBom, withoutEnd } from '../text/lines';
+
+/** One file on two machines. Without a `base`, they have no past in common, and so nothing counts as deleted. */
+export interface Versions {
+  readonly base?: string;
+  readonly local: string;
+  readonly incoming: string;
+}
+
+const STAMPS = ['modified', 'originSessionId'].map((key) => new RegExp(`^([ \\t]*${key}:)(.*)`, 'm'));
+
+/** Undefined for a true conflict: both changed one line, or each has lines of its own and there is no base. */
+export function mergeNote(versions: Versions): string | undefined {
+  const { base, local, incoming } = withOneStamp(versions);
+  if (base === undefined) return includes(local, incoming) ? local : includes(incoming, local) ? incoming : undefined;
+  const headerLines = splitLines(base.slice(0, findHeader(base)?.yaml.end ?? 0)).length;
+  let doubled = false;
+  const woven = weave({ base, local, incoming }, (mine, theirs, at) => {
+    const [own, other] = [mine.join(''), theirs.join('')];
+    if (includes(own, other)) return mine;
+    if (includes(other, own)) return theirs;
+    // Two sets of new fields may have a key in common.
+    doubled ||= at <= headerLines && (headerLines > 0 || [own, other].some(findHeader));
+    return [...mine, ...theirs];
+  });
+  if (!woven || woven.clashes > 0 || doubled) return undefined;
+  return owed({ base, local, incoming }, woven.lines).length > 0 ? undefined : joined(local, woven.lines);
+}
+
+/**
+ * An index always merges: where both changed one line, both lines stay, and `clashes` counts those.
+ * `keeps` says which lines outlive their deletion.
+ */
+export function mergeList(versions: Versions, keeps: (line: string) => boolean): { text: string; clashes: number } {
+  const { base = '', local, incoming } = withOneStamp(versions);
+  const woven = weave({ base, local, incoming }, union, keeps);
+  const lines = withoutRepeats({ local, incoming }, woven?.lines ?? linesOf(local));
+  return { text: joined(local, [...lines, ...owed({ base, local, incoming }, lines)]), clashes: woven?.rewrites ?? 0 };
+}
+
+/** `both` says what becomes of lines that the two sides put in at one place. */
+function weave(
+  { base, local, incoming }: Required<Versions>,
+  both: (mine: string[], theirs: string[], at: number) => string[],
+  keeps = (_line: string): boolean => false,
+): { lines: string[]; clashes: number; rewrites: number } | undefined {
+  const old = linesOf(base).map(withoutEnd);
+  const [mine, theirs] = [sideOf(old, local), sideOf(old, withEol(incoming, eolOf(local)))];
+  if (!mine || !theirs) return undefined;
+  const runs: string[][] = [];
+  let [clashes, rewrites] = [0, 0];
+  for (let at = 0; at <= old.length; at++) {
+    // What stands for the line above comes before what is new.
+    const [first, second]: [Side, Side] =
+      theirs.replaced[at - 1] && !mine.replaced[at - 1] ? [theirs, mine] : [mine, theirs];
+    const [a = [], b = []] = [first.added[at], second.added[at]];
+    runs.push(a.length > 0 && b.length > 0 ? both(a, b, at) : [...a, ...b]);
+    const kept = mine.kept[at] ?? theirs.kept[at];
+    const replaced = [mine, theirs].filter((side) => side.replaced[at]).length;
+    if (kept === undefined && replaced > 0 && old[at]?.trim() !== '' && !sameReplacement(mine, theirs, at)) {
+      clashes++;
+      rewrites += Number(replaced === 2);
+    }
+    const isDeleted = mine.kept[at] === undefined || theirs.kept[at] === undefined;
+    if (kept !== undefined && (!isDeleted || keeps(kept))) runs.push([kept]);
+  }
+  return { lines: runs.flat(), clashes, rewrites };
+}
+
+/** Lines that both have, such as a heading, come once, and no line comes to stand under the other side's heading. */
+function union(mine: string[], theirs: string[]): string[] {
+  const comparator = (a: string, b: string): boolean => a.trim() !== '' && withoutEnd(a) === withoutEnd(b);
+  const parts = diffArrays(theirs, mine, { comparator, maxEditLength: MAX_DIFFERENCES });
+  if (!parts) return [...mine, ...theirs];
+  const runs: string[][] = [];
+  let [own, other]: [string[], string[]] = [[], []];
+  for (const { added, removed, value } of [...parts, { added: false, removed: false, value: [] }]) {
+    if (added) own = own.concat(value);
+    else if (removed) other = other.concat(value);
+    else {
+      const [[ownLoose, ownSections], [otherLoose, otherSections]] = [atFirstHeading(own), atFirstHeading(other)];
+      const loose = ownLoose.some(hasText) ? otherLoose.slice(Math.max(0, otherLoose.findIndex(hasText))) : otherLoose;
+      const isBare = !other.some(hasText) && own.length > 0;
+      runs.push(
+        ownLoose.some(hasText) || !otherLoose.some(hasText) ? ownLoose : [],
+        isBare ? [] : loose,
+        ownSections,
+        otherSections,
+        value,
+      );
+      [own, other] = [[], []];
+    }
+  }
+  return runs.flat();
+}
+
+/** Blank lines before a heading go with it. */
+function atFirstHeading(lines: string[]): [loose: string[], sections: string[]] {
+  const heading = lines.findIndex((line) => /^#{1,6} /.test(line));
+  const end = heading < 0 ? lines.length : lines.slice(0, heading).findLastIndex(hasText) + 1;
+  return [lines.slice(0, end), lines.slice(end)];
+}
+
+/** An entry that both sides added or moved, each to a place of its own, is listed no more often than either has it. */
+function withoutRepeats({ local, incoming }: Versions, lines: readonly string[]): string[] {
+  const [mine, theirs, seen] = [tally(linesOf(local)), tally(linesOf(incoming)), new Map<string, number>()];
+  return lines.filter((line, at) => {
+    const key = withoutEnd(line);
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    const isRepeat = (seen.get(key) ?? 0) > Math.max(mine.get(key) ?? 0, theirs.get(key) ?? 0);
+    return !(isRepeat && /^[-*+] /.test(line) && !/^[ \t]+\S/.test(lines[at + 1] ?? ''));
+  });
+}
+
+/** The lines that neither side has deleted, and that `merged` lacks all the same. */
+function owed({ base, local, incoming }: Required<Versions>, merged: readonly string[]): string[] {
+  const [old, mine, theirs, present] = [linesOf(base), linesOf(local), linesOf(incoming), merged].map(tally);
+  return [...new Set([...linesOf(local), ...linesOf(incoming)].map(withoutEnd))].filter(
+    (line) => hasText(line) && !present?.has(line) && (!old?.has(line) || (mine?.has(line) && theirs?.has(line))),
+  );
+}
+
+/** Claude Code stamps a note at each write, which would make any two edits of it a conflict. The later stamp counts. */
+function withOneStamp(versions: Versions): Versions {
+  const { base, local, incoming } = versions;
+  const headerOf = (text: string): string => text.slice(0, findHeader(text)?.yaml.end ?? 0);
+  const stampsOf = (text: string): (string | undefined)[] => STAMPS.map((stamp) => stamp.exec(headerOf(text))?.[2]);
+  const [mine, theirs] = [stampsOf(local), stampsOf(incoming)];
+  const timeIn = ([time = '']: (string | undefined)[]): string => time.replace(/\D/g, '');
+  const later = timeIn(theirs) > timeIn(mine) ? theirs : mine;
+  const stamped = (text: string): string =>
+    STAMPS.reduce(
+      (header, stamp, at) =>
+        header.replace(stamp, (line, key: string) => (mine[at] && theirs[at] ? key + later[at] : line)),
+      headerOf(text),
+    ) + text.slice(headerOf(text).length);
+  return { base: base && stamped(base), local: stamped(local), incoming: stamped(incoming) };
+}
+
+/** Whether `whole` has every line of `part`, in their order. */
+function includes(whole: string, part: string): boolean {
+  const wanted = linesOf(part).filter(hasText).map(withoutEnd);
+  let found = 0;
+  for (const line of linesOf(whole)) if (withoutEnd(line) === wanted[found]) found++;
+  return found === wanted.length;
+}
+
+function joined(local: string, lines: readonly string[]): string {
+  const isEnded = local === '' || local.endsWith('\n');
+  return (
+    bomOf(local) +
+    lines.map((line, at) => (isEnded || at < lines.length - 1 ? ended(line, eolOf(local)) : line)).join('')
+  );
+}
+
+function tally(lines: readonly string[]): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const line of lines.map(withoutEnd)) counts.set(line, (counts.get(line) ?? 0) + 1);
+  return counts;
+}
+
+function linesOf(text: string): string[] {
+  return splitLines(withoutBom(text));
+}
+
+function hasText(line: string): boolean {
+  return line.trim() !== '';
+}

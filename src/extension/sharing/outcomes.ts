@@ -1,0 +1,78 @@
+import { homedir } from 'node:os';
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { asPlainText } from '../../protocol/plainText';
+import { type SharingReport, sharingLines } from '../../protocol/sharing';
+import type { Changes } from '../changes/changes';
+
+/** The diff editor is slow with more. The page beside them counts them all. */
+const MAX_DIFFS = 100;
+
+export function shortPath(path: string): string {
+  return path.startsWith(homedir()) ? `~${path.slice(homedir().length)}` : path;
+}
+
+/** Shows what would travel, and what would change here. */
+export function confirm(changes: Changes, report: SharingReport): Promise<boolean> {
+  const { title, notes, token } = report;
+  const hidden = report.changes.length - MAX_DIFFS;
+  const lines = [
+    ...sharingLines(report, shortPath),
+    '',
+    ...notes,
+    ...(hidden > 0 ? [`${hidden} more files that come in are not shown.`] : []),
+  ];
+  const page = { path: '/What travels.txt', before: null, after: `${lines.join('\n').trimEnd()}\n` };
+  const shown = [page, ...report.changes.slice(0, MAX_DIFFS)];
+  return changes.previews.confirm({ title, changes: shown, notes: [trafficOf(report)], token, id: null });
+}
+
+/** `actions` are further buttons, by their labels. */
+export async function tell(
+  done: string,
+  report: SharingReport,
+  actions: Record<string, () => unknown> = {},
+): Promise<void> {
+  const { folders, notes } = report;
+  const conflicts = folders.flatMap((folder) => folder.conflicts);
+  const held = folders.flatMap(({ heldBack }) => heldBack.map(({ name, reason }) => `Held back: ${name} ${reason}.`));
+  const names = conflicts.map(({ path }) => basename(path));
+  const message = [
+    `${done} ${trafficOf(report)}`,
+    ...(conflicts.length > 0
+      ? [
+          `Both sides changed ${names.slice(0, 3).join(', ')}${names.length > 3 ? ' and more' : ''}, and both versions are kept.`,
+        ]
+      : []),
+    ...held.slice(0, 3),
+    ...(held.length > 3 ? [`${held.length - 3} more are held back.`] : []),
+    ...notes.slice(0, 3),
+  ].join(' ');
+  const review = async (): Promise<void> => {
+    for (const { path, copy } of conflicts.slice(0, 10)) {
+      const file = vscode.Uri.file(path);
+      if (!copy) await vscode.window.showTextDocument(file, { preview: false });
+      else
+        await vscode.commands.executeCommand(
+          'vscode.diff',
+          vscode.Uri.file(copy),
+          file,
+          `${basename(path)}: other machine ↔ this one`,
+          { preview: false },
+        );
+    }
+  };
+  const buttons = { ...(conflicts.length > 0 && { 'Review Conflicts': review }), ...actions };
+  const { showInformationMessage, showWarningMessage } = vscode.window;
+  const show = conflicts.length + held.length > 0 ? showWarningMessage : showInformationMessage;
+  const answer = await show(asPlainText(message), ...Object.keys(buttons));
+  await Object.entries(buttons).find(([label]) => label === answer)?.[1]();
+}
+
+function trafficOf({ folders }: SharingReport): string {
+  const parts = (['incoming', 'outgoing'] as const).flatMap((way) => {
+    const files = folders.reduce((total, folder) => total + folder[way].length, 0);
+    return files > 0 ? `${files} file${files === 1 ? '' : 's'} ${way === 'incoming' ? 'in' : 'out'}` : [];
+  });
+  return parts.length > 0 ? `${parts.join(', ')}.` : 'No file differs.';
+}

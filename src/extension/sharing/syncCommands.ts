@@ -1,0 +1,103 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { asLabel } from '../../protocol/plainText';
+import type { SharingReport, SyncStatus } from '../../protocol/sharing';
+import type { Changes } from '../changes/changes';
+import { askText, pickFrom } from '../changes/pickers';
+import type { Memlens } from './memlens';
+import { confirm, shortPath, tell } from './outcomes';
+
+const CHOOSE = 'Choose What to Sync';
+const FETCHING = 'Asking the remote';
+
+export function askStatus(memlens: Memlens): Promise<SyncStatus | undefined> {
+  return memlens.ask('Finding projects', ['sync', '--status']);
+}
+
+export function memorySyncCommands(changes: Changes, memlens: Memlens): Record<string, () => Promise<unknown>> {
+  /** New choices and a first push are previewed. Any other sync is just made, and what it brings can be reverted. */
+  const sync = async (choices: readonly string[]): Promise<void> => {
+    let preview = await memlens.ask<SharingReport>(FETCHING, ['sync', ...choices]);
+    const unsaved = preview && (await changes.saveAmong(preview.changes.map(({ path }) => path)));
+    if (unsaved === 'saved') preview = await memlens.ask<SharingReport>(FETCHING, ['sync', ...choices]);
+    if (!preview || unsaved === 'declined') return;
+    const asks = choices.length > 0 || preview.firstPush;
+    if (asks && !(await confirm(changes, preview))) return;
+    const args = ['sync', ...choices, '--write', ...(asks ? ['--expect', preview.token] : [])];
+    const report = await memlens.ask<SharingReport>('Syncing memory', args);
+    const offer = preview.unmatched.find(({ project }) => project);
+    const offers = offer?.project ? [`The remote also has ${shortPath(offer.project)}, which is not synced here.`] : [];
+    if (report)
+      void tell(
+        'Synced.',
+        { ...report, notes: [...offers, ...report.notes] },
+        offer && { [`${CHOOSE}…`]: () => chooseSync() },
+      );
+  };
+  const chooseSync = async (known?: SyncStatus): Promise<void> => {
+    const status = known ?? (await askStatus(memlens));
+    const choices = status && (await choose(memlens, status));
+    if (choices) await sync(choices);
+  };
+  return {
+    async syncMemory() {
+      const status = await askStatus(memlens);
+      const isSetUp = status?.remote && (status.personal || status.projects.some(({ name }) => name));
+      if (status) await (isSetUp ? sync([]) : chooseSync(status));
+    },
+    chooseSync: () => chooseSync(),
+  };
+}
+
+/** The flags for what the user changes. */
+async function choose(memlens: Memlens, status: SyncStatus): Promise<string[] | undefined> {
+  const url = await askText(CHOOSE, 'A private git repository of yours, or the folder of a bare one', {
+    value: status.remote ?? '',
+    placeHolder: 'git@example.com:you/memory.git',
+    ignoreFocusOut: true,
+  });
+  const flags = url === status.remote ? [] : [`--remote=${url}`];
+  const { unmatched } = (url && (await memlens.ask<SharingReport>(FETCHING, ['sync', ...flags]))) || {};
+  if (!unmatched) return undefined;
+  const personal = {
+    label: 'Personal memory',
+    description: unmatched.some(({ name }) => name === 'personal') ? 'the remote has it' : undefined,
+    picked: status.personal,
+  };
+  const projects = status.projects.map((project) => {
+    const match = unmatched.find((other) => other.project === project.root);
+    const description = project.name
+      ? `travels as ${project.name}`
+      : match && `matches ${match.name} by ${match.matchedBy}`;
+    return {
+      ...project,
+      match,
+      label: asLabel(shortPath(project.root)),
+      description: description && asLabel(description),
+      picked: project.name !== null,
+    };
+  });
+  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem>(
+    [personal, ...projects.sort((a, b) => Number(!a.description) - Number(!b.description))],
+    {
+      title: CHOOSE,
+      placeHolder: 'What travels. Transcripts and the history never do',
+      canPickMany: true,
+      ignoreFocusOut: true,
+    },
+  );
+  if (!picked) return undefined;
+  if (picked.includes(personal) !== personal.picked) flags.push(personal.picked ? '--no-personal' : '--personal');
+  const strangers = unmatched.filter(({ name, project }) => !project && name !== 'personal');
+  for (const project of projects.filter((one) => picked.includes(one) !== one.picked)) {
+    const { root, match, isRepository } = project;
+    flags.push(`--${project.picked ? 'remove' : 'add'}=${root}`);
+    if (project.picked || match) continue;
+    const own = { label: 'A new project on the remote', value: isRepository ? '' : basename(root) };
+    const others = strangers.map(({ name }) => ({ label: asLabel(name), description: 'on the remote', value: name }));
+    const name = others.length > 0 ? await pickFrom(CHOOSE, [own, ...others], `What ${shortPath(root)} is`) : own.value;
+    if (name === undefined) return undefined;
+    if (name !== '') flags.push(`--as=${name}`);
+  }
+  return flags;
+}

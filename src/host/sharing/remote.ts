@@ -1,0 +1,126 @@
+import { isUtf8 } from 'node:buffer';
+import { execFile } from 'node:child_process';
+import * as fs from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { MAX_FILE_BYTES } from '../../core/model/world';
+import { Refusal } from '../../core/refusal';
+import { withoutCredentials } from '../../core/sharing/identity';
+import { grouped, shorten } from '../../core/text/figures';
+import { oneLine } from '../../core/text/lines';
+import { SAFE, SAFE_ENV } from '../git';
+
+/** No other branch of the remote is read or written. */
+export const BRANCH = 'memlens';
+
+const TIMEOUT_MILLISECONDS = 120_000;
+const MAX_BYTES = 256 * 1024 * 1024;
+const MAX_FILES = 100_000;
+const FETCHED = `refs/fetched/${BRANCH}`;
+const BUILT = 'refs/built';
+const SETTINGS = ['core.ignoreCase=false', 'gc.autoDetach=false', 'maintenance.autoDetach=false', 'push.gpgSign=false'];
+
+/** By path. Undefined stands for a link, a submodule, or a file that is too large or not UTF-8. */
+export type Tree = ReadonlyMap<string, string | undefined>;
+
+/**
+ * The user's remote, through a bare repository of our own. It has no work tree, so git never merges, converts line
+ * ends or writes a name of the remote's to the disk. The user's own git configuration supplies the credentials.
+ */
+export class Remote {
+  private readonly texts = new Map<string, string | undefined>();
+
+  constructor(
+    private readonly dir: string,
+    private readonly url: string,
+  ) {}
+
+  /** The newest commit of the branch, if it has one. The caller holds a lock, so git's own are left from a kill. */
+  async fetch(): Promise<string | undefined> {
+    fs.mkdirSync(this.dir, { recursive: true, mode: 0o700 });
+    for (const name of ['HEAD', 'config', 'packed-refs', FETCHED, BUILT])
+      fs.rmSync(join(this.dir, `${name}.lock`), { force: true });
+    await this.git(['init', '--bare', '--quiet', '--template=']);
+    // With a pattern, a branch that is not there yet is no error.
+    await this.git(['fetch', '--quiet', '--prune', '--no-tags', '--', this.url, `+refs/heads/${BRANCH}*:${FETCHED}*`]);
+    return String(await this.git(['for-each-ref', '--format=%(objectname)', FETCHED])).trim() || undefined;
+  }
+
+  async leadsTo(commit: string | undefined, head: string | undefined): Promise<boolean> {
+    if (!commit || !head || commit === head) return commit !== undefined && commit === head;
+    return this.git(['merge-base', '--is-ancestor', commit, head]).then(Boolean, () => false);
+  }
+
+  async has(commit: string | undefined, folder: string): Promise<boolean> {
+    return commit !== undefined && (await this.git(['ls-tree', commit, folder])).length > 0;
+  }
+
+  /** The files of a commit that are wanted. */
+  async read(commit: string | undefined, wants: (path: string) => boolean): Promise<Tree> {
+    const rows = commit ? String(await this.git(['ls-tree', '-r', '-l', '-z', commit])).split('\0') : [];
+    const files = rows.flatMap((row) => {
+      const [, mode = '', id = '', size, path = ''] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(row) ?? [];
+      return wants(path) ? { path, id: mode.startsWith('100') && Number(size) <= MAX_FILE_BYTES ? id : '' } : [];
+    });
+    if (files.length > MAX_FILES)
+      throw new Refusal('remote', `The remote holds more than ${grouped(MAX_FILES)} files.`);
+    const ids = [...new Set(files.map(({ id }) => id))].filter((id) => id !== '' && !this.texts.has(id));
+    const output = ids.length > 0 ? await this.git(['cat-file', '--batch'], `${ids.join('\n')}\n`) : Buffer.alloc(0);
+    let at = 0;
+    for (const id of ids) {
+      const start = output.indexOf('\n', at) + 1;
+      const size = Number(output.toString('latin1', at, start).split(' ')[2]);
+      if (Number.isNaN(size))
+        throw new Refusal('remote', `${this.dir} is damaged. Delete it: the next sync fetches it again.`);
+      const bytes = output.subarray(start, start + size);
+      this.texts.set(id, isUtf8(bytes) ? bytes.toString() : undefined);
+      at = start + size + 1;
+    }
+    return new Map(files.map(({ path, id }) => [path, this.texts.get(id)]));
+  }
+
+  /** Null deletes a file. The commit names neither the user nor the machine. */
+  async commit(parent: string | undefined, files: ReadonlyMap<string, string | null>): Promise<string> {
+    const data = (text: string): string => `data ${Buffer.byteLength(text)}\n${text}\n`;
+    const stream = [
+      `reset ${BUILT}\ncommit ${BUILT}\ncommitter Memory Lens <> ${Math.floor(Date.now() / 1000)} +0000\n${data('Sync memory')}`,
+      parent ? `from ${parent}\n` : '',
+      ...[...files].map(([path, text]) => (text === null ? `D ${path}\n` : `M 100644 inline ${path}\n${data(text)}`)),
+      'done\n',
+    ];
+    await this.git(['fast-import', '--quiet', '--force', '--done'], stream.join(''));
+    return String(await this.git(['rev-parse', BUILT])).trim();
+  }
+
+  /** Never forced. */
+  async push(commit: string): Promise<void> {
+    await this.git(['push', '--quiet', '--no-verify', '--', this.url, `${commit}:refs/heads/${BRANCH}`]);
+  }
+
+  private git(args: readonly string[], input = ''): Promise<Buffer> {
+    const env = {
+      // Without a terminal, nobody could answer a question.
+      ...(!process.stderr.isTTY && { GIT_TERMINAL_PROMPT: '0' }),
+      ...process.env,
+      ...SAFE_ENV,
+      GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh',
+    };
+    const options = { env, cwd: homedir(), timeout: TIMEOUT_MILLISECONDS, maxBuffer: MAX_BYTES, windowsHide: true };
+    const all = [...SAFE, ...SETTINGS.flatMap((setting) => ['-c', setting]), '--git-dir', this.dir, ...args];
+    return new Promise((resolve, reject) => {
+      const child = execFile('git', all, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
+        if (!error) return resolve(stdout);
+        const said = shorten(
+          oneLine(withoutCredentials(String(stderr).replace(/^hint:.*|^Please make sure[\s\S]*/gm, ''))),
+          400,
+        );
+        const cause =
+          error.code === 'ENOENT'
+            ? 'The git program is not installed'
+            : `git ${args[0]} failed: ${said || (error.killed ? 'it took too long' : error.code)}`;
+        reject(new Refusal('remote', `${cause.replace(/\.$/, '')}.`));
+      });
+      child.stdin?.on('error', () => {}).end(input);
+    });
+  }
+}

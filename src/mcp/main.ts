@@ -1,0 +1,31 @@
+import { resolve } from 'node:path';
+import { serveStdio } from '@modelcontextprotocol/server/stdio';
+import { Command } from 'commander';
+import { projectAmong } from '../app/agents/workingFolder';
+import { lookOnce } from '../app/lens';
+import { orRefusal, Refusal } from '../app/snapshot';
+import { createServer } from './server';
+
+const REFUSED = 2;
+
+const command = new Command('memlens mcp')
+  .description("serve this project's memory and personal memory to an MCP client, on standard input and output")
+  .option('--project <dir>', 'the project, if it is not the folder that the client starts the server in')
+  .option('--no-project', 'serve personal memory alone')
+  .option('--all-projects', "serve every project's memory")
+  .option('--read-only', 'offer no tool that writes')
+  .exitOverride(({ exitCode }) => process.exit(exitCode && REFUSED))
+  .parse(process.argv.slice(3), { from: 'user' });
+
+const {
+  project,
+  allProjects,
+  readOnly = false,
+} = command.opts<{ project?: string | false; allProjects?: boolean; readOnly?: boolean }>();
+const named = project ? orRefusal(() => lookOnce().requireFolder(resolve(project))) : undefined;
+if (named instanceof Refusal) command.error(`memlens: ${named.message}`);
+else {
+  // Claude Code has a memory even for the home folder, and says so by its variable.
+  const start = project === undefined ? process.env.CLAUDE_PROJECT_DIR || projectAmong([process.cwd()]) : named;
+  serveStdio(() => createServer({ start, allProjects, readOnly, asksClient: project === undefined }));
+}

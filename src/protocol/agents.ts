@@ -1,0 +1,49 @@
+import type { NOTE_TYPES } from './changes';
+
+/** What the user lets one agent reach. */
+export interface Grant {
+  /** The folder that the agent works in. Without one it has no project. */
+  readonly start?: string;
+  readonly allProjects?: boolean;
+}
+
+export const MEMORY_SCOPES = ['project', 'personal'] as const;
+
+export interface Paged {
+  /** The `nextCursor` of the page before. */
+  readonly cursor?: number;
+}
+
+export interface Within {
+  readonly scope?: (typeof MEMORY_SCOPES)[number];
+}
+
+export interface NoteLabels {
+  readonly description?: string;
+  readonly type?: (typeof NOTE_TYPES)[number];
+  readonly tags?: readonly string[];
+  readonly source?: string;
+}
+
+export interface NoteToSave extends NoteLabels, Within {
+  readonly title: string;
+  readonly text: string;
+  /** Another project's folder. */
+  readonly project?: string;
+}
+
+export interface NoteUpdate extends NoteLabels {
+  readonly path: string;
+  readonly old_text?: string;
+  readonly new_text?: string;
+  readonly append?: string;
+  /** All of it. */
+  readonly text?: string;
+}
+
+/** A passage, with its secrets masked. */
+export interface Citation {
+  readonly path: string;
+  readonly line: number;
+  readonly snippet: string;
+}
