@@ -44,7 +44,7 @@ test('an export is merged into the same project at another path, after a preview
 
     expect(b.run(['import', file], PASS).stdout).toMatch(/\+password: \*{8}[\s\S]*Matched by its origin/);
     expect(b.texts()).toEqual(own);
-    b.run(['import', file, '--write'], PASS);
+    expect(b.run(['import', file, '--write'], PASS)).toMatchObject({ status: 1, stderr: '' });
     const copy = Object.keys(b.texts()).find((name) => name.includes('.conflict-'));
     expect(b.texts()).toEqual({ ...NOTES, ...own, 'MEMORY.md': '- [B](b.md)\n- [A](a.md)\n', [copy]: NOTES['a.md'] });
     expect(textsIn(b.personal)).toEqual({ 'me.md': 'Me.\n' });

@@ -6,12 +6,12 @@ import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { cli } from '../../scripts/programs.mjs';
+import { startServer } from '../../scripts/server.mjs';
 import { APPS } from '../../src/core/connect/apps';
 import { stateOf, withProject } from '../support/cli';
 import { HOME, note, numbered } from '../support/memoryDisk';
 import { applied, byPath, planOn, run } from '../support/plans';
 import { writeTree } from '../support/scratch';
-import { withServer } from '../support/server';
 
 const IDS = APPS.map(({ id }) => id);
 const LAUNCHER = `${HOME}/.memlens/bin/memlens`;
@@ -145,9 +145,11 @@ test('what is registered starts after the program has moved, doctor says what to
     const bin = join(home, '.memlens', 'bin');
     const copy = fs.readdirSync(bin).find((name) => name !== 'memlens');
     fs.renameSync(join(bin, copy), join(bin, copy.replace(/^[\d.]+/, '0.0.1')));
-    await withServer({ home, project: join(home, 'app') }, () =>
-      expect.poll(() => fs.readdirSync(bin).sort(), { timeout: 20_000 }).toEqual([copy, 'memlens']),
-    );
+    const { stop } = await startServer(home, join(home, 'app'), {});
+    await expect
+      .poll(() => fs.readdirSync(bin).sort(), { timeout: 20_000 })
+      .toEqual([copy, 'memlens'])
+      .finally(stop);
 
     fs.rmSync(bin, { recursive: true });
     expect(memlens(['doctor'])).toMatchObject({
@@ -186,6 +188,7 @@ test('the hook gives what an app lacks, within 10,000 characters, and never fail
 
     for (const dir of [personal, memory])
       writeTree(dir, { 'MEMORY.md': numbered(190, (n) => `- ${n} ${'😀'.repeat(50)}`) });
+    expect(Buffer.byteLength(textFor('codex'))).toBeLessThanOrEqual(10_000);
     const full = textFor('gemini-cli');
     expect([full.length <= 10_000, full.length > 9700, full.match(/has \d+ more lines/g).length]).toEqual([
       true,

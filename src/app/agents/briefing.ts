@@ -5,18 +5,16 @@ import { bodyOf } from '../../core/ops/noteText';
 import { count, lineCount } from '../../core/text/figures';
 import type { Folder, Served } from './served';
 
-/** At one more, Claude Code gives the model a file's path and only the start of the text. */
-const MAX_BRIEFING_UNITS = 10_000;
 const MAX_NOTES = 100;
 const GAP = '\n\n';
 
 /** What a conversation starts with: the indexes, and then personal notes in full while they fit. */
-export function briefing(served: Served): string {
+export function briefing(served: Served, units: number): string {
   const [project, personal] = (['project', 'personal'] as const).map((scope) => served.within({ scope })[0]);
   const isOff = served.choice?.autoMemory.offBy !== undefined;
   const indexes = [personal, isOff ? undefined : project].flatMap((folder) => (folder ? indexOf(served, folder) : []));
   const parts: string[] = [];
-  let room = MAX_BRIEFING_UNITS;
+  let room = units;
   const add = (part: string): void => {
     parts.push(part);
     room -= part.length + GAP.length;

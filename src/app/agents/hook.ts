@@ -6,6 +6,9 @@ import { briefing } from './briefing';
 import { Served } from './served';
 import { projectAmong } from './workingFolder';
 
+/** At one character more, Claude Code gives the model a file's path and only the start of the text. */
+const LIMIT = 10_000;
+
 /** The answer to an app's session-start event. `input` is what the app has written to the hook. */
 export function hookAnswer(id: string, input: string, cwd: string): object {
   const snapshot = lookOnce();
@@ -19,6 +22,12 @@ export function hookAnswer(id: string, input: string, cwd: string): object {
     .filter((one) => typeof one === 'string');
   const loadsIndexItself = id === 'claude-code' && !isBorrowed;
   const start = loadsIndexItself ? undefined : projectAmong(named.length > 0 ? named : [cwd]);
-  const text = briefing(new Served(snapshot, { start }));
-  return (text && appOf(id).hook?.(world)?.answer(text)) || {};
+  const [served, hook] = [new Served(snapshot, { start }), appOf(id).hook?.(world)];
+  const within = (units: number): string => {
+    const text = briefing(served, units);
+    const excess = hook?.countsBytes ? Buffer.byteLength(text) / LIMIT : 0;
+    return excess > 1 ? within(Math.floor(text.length / excess)) : text;
+  };
+  const text = within(LIMIT);
+  return (text && hook?.answer(text)) || {};
 }

@@ -6,10 +6,10 @@ import { archiveNote } from '../../core/ops/archive';
 import { editHook } from '../../core/ops/entryOps';
 import { HiddenSecrets, requireNoSecret } from '../../core/ops/hiddenSecrets';
 import { newNote } from '../../core/ops/newNote';
-import { bodyOf } from '../../core/ops/noteText';
+import { bodyOf, splitNote } from '../../core/ops/noteText';
 import { replaceOnce, withBody, withField } from '../../core/ops/textEdits';
 import type { Draft } from '../../core/plan/draft';
-import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
+import { NOTHING_WRITTEN, orRefusal, Refusal } from '../../core/refusal';
 import { likeness, wordingOf } from '../../core/search/likeness';
 import { shorten } from '../../core/text/figures';
 import { ended, eolOf, oneLine, withEol } from '../../core/text/lines';
@@ -56,7 +56,7 @@ export function saveNote(served: Served, draft: Draft, note: NoteToSave): Made {
   const offBy = folder === served.folders[0] && folder.owner === 'main' && served.choice?.autoMemory.offBy;
   if (offBy) draft.note(`Auto memory is off here, by ${offBy}, so Claude Code does not load this.`);
   const type = note.type ?? (folder.owner === 'personal' ? 'user' : 'project');
-  const hook = description ?? shorten(oneLine(text), HOOK_UNITS);
+  const hook = description ?? gistOf(text);
   const path = newNote(draft, served.snapshot.memory(folder), { title, type, hook, body: text, tags, source });
   // A label and its value may have come in two fields.
   requireNoSecret(parser, draft.text(path));
@@ -82,12 +82,14 @@ export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Ma
   const secrets = new HiddenSecrets(parser, draft.text(path));
   const eol = eolOf(secrets.text);
   let { text } = secrets;
-  if (old !== undefined) ({ text } = replaceOnce(text, old, fresh ?? ''));
+  if (old !== undefined) text = replaced(text, old, fresh ?? '');
   if (append !== undefined) text = ended(text, eol) + ended(withEol(append, eol), eol);
   if (whole !== undefined) text = withBody(text, whole);
+  const before = readNote(served.world, { path, name: '' });
+  if (before.description === gistOf(bodyOf(secrets.text)) && bodyOf(text) !== bodyOf(secrets.text))
+    text = withField(parser, text, 'description', gistOf(bodyOf(text)));
   for (const { key, value } of fields) text = withField(parser, text, key, value);
   requireNoSecret(parser, description);
-  const before = readNote(served.world, { path, name: '' });
   draft.write(path, secrets.restore(text));
   if (isIndex) keepInView(draft, memory, append ?? fresh);
   else renewHook(draft, memory, before, update);
@@ -104,26 +106,32 @@ export function forgetNote(served: Served, draft: Draft, given: string): Made {
   return { title: `Archive ${file.name}`, path };
 }
 
-/** The entry is what loads, so it must not go on saying what the note no longer does. */
+/** What a note gets as its description if the agent gives none. */
+function gistOf(body: string): string {
+  return shorten(oneLine(body), HOOK_UNITS);
+}
+
+/** A description often repeats the body's words, and then the body is meant. */
+function replaced(text: string, old: string, fresh: string): string {
+  const { body } = splitNote(text);
+  const inBody = orRefusal(() => replaceOnce(body, old, fresh).text);
+  return inBody instanceof Refusal
+    ? replaceOnce(text, old, fresh).text
+    : text.slice(0, text.length - body.length) + inBody;
+}
+
+/** The entry is what loads, so it follows the description, unless it has words of the user's own or a secret. */
 function renewHook(draft: Draft, memory: Memory, before: Note, { description, old_text: old }: NoteUpdate): void {
   const { path } = before;
-  const { parser } = draft.world;
-  const [was, is] = [before.content, { text: draft.text(path) }].map((content) =>
-    typeof content === 'string' ? '' : shorten(oneLine(maskIn(bodyOf(content.text))), HOOK_UNITS),
-  );
-  const wasDerived = description === undefined && is !== undefined && was !== is && before.description === was;
-  if (wasDerived) draft.write(path, withField(parser, draft.text(path), 'description', is));
   const hook = readNote(draft.world, before).description;
   const entry = entryLists(draft.world, memory.in(draft.world))
     .flatMap(({ entries }) => entries)
-    .find(({ references }) => references[0]?.target === path);
-  const isOurs =
-    entry &&
-    maskIn(entry.text) === entry.text &&
-    (description !== undefined || entry.text.includes(before.description ?? '\0'));
-  if (hook && hook !== before.description && isOurs) {
+    .find(({ references }) => references[0]?.target === path)?.text;
+  if (entry === undefined) return;
+  const follows = description !== undefined || (before.description !== undefined && entry.includes(before.description));
+  if (hook && hook !== before.description && follows && maskIn(entry) === entry) {
     draft.attempt(() => editHook(draft, memory, { path }, maskIn(hook)));
     keepInView(draft, memory);
-  } else if (old && entry?.text.includes(old))
+  } else if (old && maskIn(entry).includes(old))
     draft.note('Its index entry has the old words too. Set description to change that.');
 }

@@ -111,11 +111,14 @@ function homeOf(snapshot: Snapshot, local: LocalProjects, folder: BundleFolder, 
   const { root, slug, origin, firstCommit } = folder;
   const isHere =
     root !== undefined && world.paths.resolveWritten(world.env.home, root) === root && isFolder(world, root);
-  const evidence = isHere ? evidenceOfMatch(local.identityOf(root), folder) : undefined;
-  if (isHere && (evidence || !(origin || firstCommit))) return at(root, evidence ?? 'its path');
-  const [match, other] = local.matching(folder);
+  const matches = local.matching(folder);
+  const [match, other] = matches.some((one) => one.root === root)
+    ? matches.filter((one) => one.root === root)
+    : matches;
   if (other) throw new Refusal('bad-input', `Both ${match?.root} and ${other.root} could be that project.`);
   if (match) return at(match.root, match.evidence);
+  const evidence = isHere ? evidenceOfMatch(local.identityOf(root), folder) : undefined;
+  if (isHere && (evidence || !(origin || firstCommit))) return at(root, evidence ?? 'its path');
   const dir = slug && world.paths.join(findConfig(world).projectsDir, slug);
   if (isHere || !dir || !isFolder(world, dir)) return undefined;
   return {

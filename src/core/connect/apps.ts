@@ -39,6 +39,7 @@ export const APPS: readonly App[] = [
     servers: (world) => [tomlServer(inHome(codex, world, 'config.toml'))],
     hook: (world) => ({
       ...claudeShapedHook(inHome(codex, world, 'hooks.json')),
+      countsBytes: true,
       advice: 'Codex skips a hook, without a word, until you have reviewed and trusted it there.',
     }),
   },

@@ -7,7 +7,9 @@ import { JsonConfig } from './jsonConfig';
 /** Where a host's session-start hook is registered, as a line for a shell, and how it answers. */
 export interface Hook extends Entry<string> {
   answer(text: string): object;
-  /** What the user still has to do. */
+  /** Its limit on the answer is in bytes, past which it cuts out the middle. */
+  readonly countsBytes?: boolean;
+  /** What the user should know, or still has to do. */
   readonly advice?: string;
 }
 
@@ -58,6 +60,7 @@ export function clineHook(path: string): Hook {
       if (find(draft)) uncreate(draft, path, made);
     },
     answer: (contextModification) => ({ cancel: false, contextModification }),
+    advice: "Cline's command line runs the hook, but ignores its answer.",
   };
 }
 

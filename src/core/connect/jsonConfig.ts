@@ -81,7 +81,7 @@ export class JsonConfig {
     const isEmpty = node?.length === 2 && node.children?.length === 0;
     if (!isEmpty || (keys.length > 0 && !text.trim().includes('\n'))) return node;
     draft.edit(this.path, [insert(node.offset + 1, eolOf(text) + indentAt(text, node.offset))]);
-    made.add(`${this.idOf(keys)}{}`);
+    if (!made.has(this.idOf(keys))) made.add(`${this.idOf(keys)}{}`);
     return this.nodeAt(draft, keys);
   }
 

@@ -10,7 +10,7 @@ import { launchIn } from './servers';
 const KEY = 'mcp_servers';
 /** Our table or one below it, up to the last line before the next table that is neither blank nor a comment. */
 const TABLE = new RegExp(
-  `^[ \\t]*\\[\\s*${KEY}\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*[.\\]].*(?:(?:\\r?\\n[ \\t]*(?:#.*)?(?=\\r?\\n))*\\r?\\n[ \\t]*[^\\s#[].*)*`,
+  `(?<=^\\uFEFF?)[ \\t]*\\[\\s*${KEY}\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*[.\\]].*(?:(?:\\r?\\n[ \\t]*(?:#.*)?(?=\\r?\\n))*\\r?\\n[ \\t]*[^\\s#[].*)*`,
   'gm',
 );
 
@@ -60,7 +60,7 @@ export function tomlServer(path: string): Entry<Launch> {
     remove(draft, made) {
       if (!find(draft)) return;
       const text = draft.text(path);
-      const tables = [...text.replace(/^\uFEFF/, '\n').matchAll(TABLE)].map(({ 0: table, index }) => {
+      const tables = [...text.matchAll(TABLE)].map(({ 0: table, index }) => {
         const ending = /^\r?\n/.exec(text.slice(index + table.length))?.[0] ?? '';
         const gap = (ending === '' ? /\r?\n$/ : /(?<=\n)\r?\n$/).exec(text.slice(0, index))?.[0] ?? '';
         return replace({ start: index - gap.length, end: index + table.length + ending.length }, '');

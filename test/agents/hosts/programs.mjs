@@ -28,6 +28,8 @@ export const SETUPS = {
     runs: [
       [
         'exec',
+        // A user would trust a hook in Codex's own dialog. The only one in a scratch home is the test's.
+        '--dangerously-bypass-hook-trust',
         ...['-c', 'model="m"', '-c', 'model_provider="mock"'],
         ...['-c', `model_providers.mock={name="mock",base_url="${mock}/v1",env_key="MOCK_KEY",wire_api="responses"}`],
         'hi',

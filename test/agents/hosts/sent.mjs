@@ -13,10 +13,10 @@ import { COMMANDS, SETUPS } from './programs.mjs';
 const SELF = fileURLToPath(import.meta.url);
 const PATH = '/usr/local/bin:/usr/bin:/bin:/usr/sbin:/sbin';
 
-/** Every text in the first request of a conversation. */
-export async function sentBy(host, { home, cwd, variables = {} }) {
+/** Every text in the first request of a conversation, or in the one that has the result of `call`, a `{tool, input}`. */
+export async function sentBy(host, { home, cwd, variables = {}, call }) {
   const dir = mkdtempSync(join(tmpdir(), 'ml-'));
-  const spec = JSON.stringify({ host, command: COMMANDS[host](), dir, home, cwd, variables });
+  const spec = JSON.stringify({ host, command: COMMANDS[host](), dir, home, cwd, variables, call });
   const namespaces = ['--net', '--pid', '--fork', '--mount-proc', ...AS_ROOT];
   try {
     const { stdout } = await promisify(execFile)('unshare', [...namespaces, process.execPath, SELF, '--inner', spec], {
@@ -33,9 +33,9 @@ function textsIn(value) {
   return typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(textsIn);
 }
 
-async function inner({ host, command: [program, ...first], dir, home, cwd, variables }) {
+async function inner({ host, command: [program, ...first], dir, home, cwd, variables, call }) {
   execFileSync('ip', ['link', 'set', 'lo', 'up']);
-  const { origin, asked } = await startMock();
+  const { origin, asked } = await startMock(call);
   const { runs, env, settings = {} } = SETUPS[host](origin);
   for (const [name, values] of Object.entries(settings)) {
     const path = join(variables.GEMINI_CLI_HOME ?? home, name);
