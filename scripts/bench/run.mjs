@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { openEditor, runCommand } from '../../test/editor/browser.mjs';
 import { runInHost } from '../../test/editor/inHost.mjs';
 import { cli, root, vsix } from '../programs.mjs';
+import { timeAgents } from './agents.mjs';
 import { timeRuleSync, writeRules } from './rules.mjs';
 import { timeSearch } from './search.mjs';
 import { timeTranscripts } from './transcripts.mjs';
@@ -46,10 +47,17 @@ const idle = await timeStalls();
 const stalls = idle.map(({ stall }) => stall);
 const host = await runInHost(join(root, 'scripts', 'bench', 'inHost.cjs'), dir, setup);
 
+// Last, since it leaves a host's files in the home folder.
+const agents = await timeAgents(setup, join(dir, 'data'));
+const timesNode = (times) => median(times) / median(agents.node);
+
 const results = [
   ['memlens context, times node -e 0', text / node, 5],
   ['memlens context --json, times node -e 0', json / node, 5],
   ['memlens context --deep, times node -e 0', deep / node, Infinity],
+  ['session-start hook, times node -e 0', timesNode(agents.hook), 8],
+  ['MCP server until its first answer, times node -e 0', timesNode(agents.first), 8],
+  ['MCP server until its first search is answered, times node -e 0', timesNode(agents.searched), 8],
   ['sync of 50 rules to five hosts, % of rulesync generate', (100 * sync) / generate, 25],
   ['memlens search, times a plain read', median(search.cold) / median(search.plain), 6],
   ['warm query of two new words, p95 ms', percentile(search.warm, 0.95), 30],

@@ -6,6 +6,9 @@ import { type Document, hasTags, namesIn, openingOf, typeOf } from '../../core/s
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
 import { snippetAt } from '../../core/search/snippet';
+import { findHeader } from '../../core/text/frontMatter';
+import { wholeLines } from '../../core/text/lines';
+import { maskedPart, maskIn } from '../../core/text/secrets';
 import { Lines } from '../../core/text/spans';
 import { readListed } from '../../host/disk';
 import type { Citation, Paged, Within } from '../../protocol/agents';
@@ -46,8 +49,12 @@ export function searchMemory(
   // Otherwise an agent could spell out a secret by asking which words are found.
   const visible = hits.flatMap((hit): Hit<ServedFile & Document>[] => {
     const { path, text, names } = hit.document;
-    const shown = { ...hit.document, text: hidden(served, text), names: hidden(served, names) };
-    if (shown.text === text && shown.names === names) return [hit];
+    const isPlain = [
+      { start: 0, end: findHeader(text)?.yaml.end ?? 0 },
+      wholeLines(text, { start: hit.offset, end: hit.offset }),
+    ].every((span) => maskedPart(text, span) === text.slice(span.start, span.end));
+    if (isPlain && maskIn(names) === names) return [hit];
+    const shown = { ...hit.document, text: hidden(served, text), names: maskIn(names) };
     return search(new Map([[path, shown]]), query, { limit: 1, accepts: () => true });
   });
   const cited = visible.map(({ document, offset }) => resultOf(document, document.text, offset));
