@@ -4,6 +4,7 @@ import { choicesFor } from '../app/choices';
 import { contextPage } from '../app/contextPage/page';
 import { loadedText } from '../app/loadedText';
 import { outcomeOf } from '../app/outcome';
+import { personalRows } from '../app/personal/rows';
 import { memoryFolderRows, projectsView } from '../app/rows/projectsView';
 import { projectView } from '../app/rows/projectView';
 import { importables } from '../app/rules/reports';
@@ -28,7 +29,11 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
     return { ...view, rows: forEditor(view.rows) };
   });
   answer(connection, 'memoryLens/projects', () => projectsView(workspace.saved, true));
-  answer(connection, 'memoryLens/memory', ({ memoryDir }) => memoryFolderRows(workspace.saved, memoryDir));
+  answer(connection, 'memoryLens/memory', ({ memoryDir }) =>
+    memoryDir === workspace.saved.personal.dir
+      ? personalRows(workspace.saved)
+      : memoryFolderRows(workspace.saved, memoryDir),
+  );
   answer(connection, 'memoryLens/loadedText', ({ start, activeFile }) =>
     loadedText(workspace.saved.context(start), readsOf(activeFile)),
   );

@@ -74,7 +74,7 @@ export function touring(theme, opened) {
       // A box that is still opening or validating lets a key pass unheard.
       await vi.waitFor(async () => {
         if (!(await message.isVisible())) return;
-        await page.locator('.quick-input-widget input[type=text]').fill(text);
+        await page.locator('.quick-input-widget input:is([type=text], [type=password])').fill(text);
         await page.keyboard.press('Enter');
         await message.waitFor({ state: 'hidden', timeout: 3000 });
       }, 30_000);

@@ -3,12 +3,13 @@ import { type Note, textOf } from '../../core/model/notes';
 import { promoteToPersonal as promote } from '../../core/ops/promoteToPersonal';
 import { likeness, REPEAT_SHARE, wordingOf } from '../../core/search/likeness';
 import type { Done, Scope } from '../changes/scope';
-import { projectCopies } from './repeats';
+import { allCopies } from './repeats';
 
 export function promoteToPersonal({ draft, snapshot }: Scope, memory: Memory, note: Note): Done {
   const wording = wordingOf(textOf(note));
-  const twins = projectCopies(snapshot).filter(
-    (copy) => copy.memory.dir !== memory.dir && likeness(wording, wordingOf(copy.text)) >= REPEAT_SHARE,
+  const twins = [...allCopies(snapshot)].filter(
+    (copy) =>
+      copy.memory.owner === 'main' && copy.memory.dir !== memory.dir && likeness(wording, copy.wording) >= REPEAT_SHARE,
   );
   return { title: `Promote ${note.name} to personal memory`, result: promote(draft, { memory, file: note }, twins) };
 }

@@ -1,33 +1,46 @@
 import { OVERFLOW_PREFIX } from '../../core/model/entries';
-import type { Memory } from '../../core/model/memory';
 import { originalOf } from '../../core/model/notes';
 import { MAX_FILE_BYTES } from '../../core/model/world';
 import type { Held } from '../../core/ops/promoteToPersonal';
-import { repeatsAmong } from '../../core/search/likeness';
-import { readListed } from '../../host/disk';
+import { Repeats, type Wording, wordingOf } from '../../core/search/likeness';
+import { Disk, readListed } from '../../host/disk';
+import type { Steps } from '../../host/steps';
 import type { Snapshot } from '../snapshot';
 
 export interface Copy extends Held {
   readonly root?: string;
-  /** Read past the snapshot, which would keep and watch every note of every project. */
-  readonly text: string;
+  readonly wording: Wording;
 }
 
+/** By path, for as long as the process runs: reading ten thousand notes takes seconds, and a view asks at each change. */
+const wordings = new Map<string, { readonly version: string; readonly wording: Wording }>();
+
 /** Notes that several projects have and personal memory lacks, most often repeated first. */
-export function findRepeats(snapshot: Snapshot): Copy[][] {
+export function* findRepeats(snapshot: Snapshot): Steps<Copy[][]> {
+  const repeats = new Repeats<Copy>();
+  for (const copy of allCopies(snapshot)) {
+    repeats.add(copy);
+    yield;
+  }
   const projects = (copies: readonly Copy[]): number => new Set(copies.map(({ memory }) => memory.dir)).size;
-  return repeatsAmong([...copiesIn(snapshot.personal), ...projectCopies(snapshot)], ({ text }) => text)
+  return repeats.groups
     .filter((copies) => copies[0]?.memory.owner !== 'personal' && projects(copies) > 1)
     .sort((a, b) => projects(b) - projects(a));
 }
 
-/** The notes of every project. */
-export function projectCopies(snapshot: Snapshot): Copy[] {
-  return snapshot.allMemory().flatMap(({ memory, root }) => copiesIn(memory(), root));
-}
-
-function copiesIn(memory: Memory, root?: string): Copy[] {
-  return memory.noteFiles
-    .filter(({ type, name }) => type === 'file' && !name.startsWith(OVERFLOW_PREFIX) && !originalOf(name))
-    .map((file) => ({ memory, file, root, text: readListed(file.path, MAX_FILE_BYTES) ?? '' }));
+/** Personal notes, and then those of every project. They are read past the snapshot, which would keep them all. */
+export function* allCopies(snapshot: Snapshot): Generator<Copy> {
+  const disk = new Disk();
+  const projects = snapshot.allMemory().map(({ memory, root }) => ({ memory: memory(), root }));
+  for (const { memory, root } of [{ memory: snapshot.personal, root: undefined }, ...projects]) {
+    for (const file of memory.noteFiles) {
+      const { type, name, path } = file;
+      if (type !== 'file' || name.startsWith(OVERFLOW_PREFIX) || originalOf(name)) continue;
+      const [version, known] = [JSON.stringify(disk.stat(path)), wordings.get(path)];
+      const wording =
+        known && known.version === version ? known.wording : wordingOf(readListed(path, MAX_FILE_BYTES) ?? '');
+      wordings.set(path, { version, wording });
+      yield { memory, file, root, wording };
+    }
+  }
 }

@@ -1,8 +1,10 @@
 import { budgetLabel, fitsTarget } from '../../core/model/budget';
 import { displayPath } from '../../core/model/locations';
-import { openingOf } from '../../core/search/document';
+import { readText, type World } from '../../core/model/world';
 import { snippetAt } from '../../core/search/snippet';
 import { count } from '../../core/text/figures';
+import { findHeader } from '../../core/text/frontMatter';
+import { atOnce, inTurns } from '../../host/steps';
 import type { PersonalReport } from '../../protocol/reports';
 import type { Row } from '../../protocol/rows';
 import { gaugesOf, indexRows, noteGroups } from '../rows/memoryRows';
@@ -34,11 +36,11 @@ export function personalRow(snapshot: Snapshot): Row {
 }
 
 /** The children of that row. */
-export function personalRows(snapshot: Snapshot): Row[] {
+export async function personalRows(snapshot: Snapshot): Promise<Row[]> {
   const { world, personal } = snapshot;
   const findings = snapshot.personalFindings();
   const own = [...indexRows(personal, findings), ...noteGroups(world, personal, findings)];
-  const repeats = findRepeats(snapshot);
+  const repeats = await inTurns(findRepeats(snapshot));
   const offers: Row = {
     key: 'repeats',
     kind: 'group',
@@ -56,12 +58,13 @@ export function personalRows(snapshot: Snapshot): Row[] {
 }
 
 export function personalReport(snapshot: Snapshot): PersonalReport {
+  const { world } = snapshot;
   const { dir, notes } = snapshot.personal;
   return {
     memoryDir: dir,
     notes: notes.map(({ path, type = null, tags }) => ({ path, type, tags })),
-    repeats: findRepeats(snapshot).map((copies) => ({
-      snippet: gistOf(copies),
+    repeats: atOnce(findRepeats(snapshot)).map((copies) => ({
+      snippet: gistOf(world, copies),
       copies: copies.map(({ file, root = null }) => ({ path: file.path, project: root })),
     })),
   };
@@ -74,13 +77,14 @@ function offerRow({ world }: Snapshot, copies: readonly Copy[]): Row[] {
     kind: 'repeat',
     label: name,
     description: `in ${count(projects.length, 'project')}`,
-    tooltip: paragraphs(gistOf(copies), ...projects.slice(0, 10)),
+    tooltip: paragraphs(gistOf(world, copies), ...projects.slice(0, 10)),
     icon: 'note',
     target: { path, line: 0 },
     about: { memoryDir: memory.dir, note: path },
   }));
 }
 
-function gistOf([first]: readonly Copy[]): string {
-  return first ? snippetAt(first.text, openingOf(first.text)) : '';
+function gistOf(world: World, [first]: readonly Copy[]): string {
+  const text = (first && readText(world, first.file.path)) ?? '';
+  return snippetAt(text, findHeader(text)?.removed.end ?? 0);
 }

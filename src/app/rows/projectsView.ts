@@ -7,7 +7,7 @@ import { explain } from '../../core/model/skips';
 import type { World } from '../../core/model/world';
 import { count } from '../../core/text/figures';
 import type { ProjectsView, Row } from '../../protocol/rows';
-import { personalRow, personalRows } from '../personal/rows';
+import { personalRow } from '../personal/rows';
 import type { CheckedProject, Snapshot } from '../snapshot';
 import { gaugesOf, indexRows, loadedShare, noteGroups } from './memoryRows';
 import { described, messageRow, paragraphs, toneOf } from './parts';
@@ -32,7 +32,6 @@ export function projectsView(snapshot: Snapshot, offersPersonal = false): Projec
 /** The children of a project's row. */
 export function memoryFolderRows(snapshot: Snapshot, memoryDir: string): Row[] {
   const { world } = snapshot;
-  if (memoryDir === snapshot.personal.dir) return personalRows(snapshot);
   const memory = snapshot.memory({ dir: memoryDir, owner: 'main' });
   const findings = runChecks([memorySubject(world, snapshot.facts, memory, 'notes', snapshot.rootOf(memoryDir))]);
   const rows = [

@@ -9,6 +9,7 @@ import { count } from '../text/figures';
 import type { Check } from './check';
 
 const MAX_COMPARED = 10;
+const MAX_FINDINGS = 3;
 
 /** Reading every note of every project would take too long here, so only notes of one name are compared. */
 export const repeatedNote: Check = {
@@ -17,6 +18,7 @@ export const repeatedNote: Check = {
   summary: 'A note about you is in several projects, and could be in personal memory once.',
   *run({ world, facts, context, memories: [memory], depth }) {
     if (depth !== 'notes' || !memory || memory !== context?.memory) return;
+    let found = 0;
     for (const note of memory.notes) {
       if (!['user', 'feedback'].includes(note.type ?? typeInName(note.name) ?? '')) continue;
       const others = namesakes(facts.projects(), note.name).filter(({ project }) => project.dir !== memory.dir);
@@ -26,6 +28,7 @@ export const repeatedNote: Check = {
         likeness(wording, wordingOf(readText(world, path) ?? '')) >= REPEAT_SHARE;
       const [first, ...more] = others.slice(0, MAX_COMPARED).filter(({ file }) => isLike(file));
       if (!first || personalMemory(world).noteFiles.some(isLike)) continue;
+      if (++found > MAX_FINDINGS) return;
       const where = displayPath(world, first.project.root ?? first.project.dir);
       const twins = [first, ...more].map(({ project, file }) => ({ memory: project.memory(), file }));
       yield {

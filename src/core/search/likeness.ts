@@ -11,51 +11,49 @@ const KEYS = 4;
 /** A pair of words that starts more groups than this is a stock phrase. */
 const MAX_RIVALS = 20;
 
+/** Small enough to keep for every note. */
 export interface Wording {
-  readonly terms: readonly string[];
-  readonly set: ReadonlySet<string>;
+  /** The hash of each of its words, in order of size. */
+  readonly words: Int32Array;
+  /** Two texts with most pairs of words in common very likely share one of the few pairs that hash lowest. */
+  readonly keys: readonly number[];
 }
 
 /** Of a note's body, without the labels that Claude Code asks for in each. */
 export function wordingOf(text: string): Wording {
   const start = findHeader(text)?.removed.end ?? 0;
-  const terms = termsIn(text.slice(start, start + MAX_UNITS).replace(/\bHow to apply:/gi, ''));
-  return { terms, set: new Set(terms) };
+  const hashes = termsIn(text.slice(start, start + MAX_UNITS).replace(/\bHow to apply:/gi, '')).map(hashOf);
+  const pairs = hashes.slice(1).map((hash, at) => Math.imul(hash ^ Math.imul(hashes[at] ?? 0, 31), 0x9e3779b1));
+  const sorted = (values: readonly number[]): Int32Array => new Int32Array([...new Set(values)]).sort();
+  return { words: sorted(hashes), keys: [...sorted(pairs).subarray(0, KEYS)] };
 }
 
 /** From 0 to 1: the share of their words that both have. */
-export function likeness({ set: a }: Wording, { set: b }: Wording): number {
-  if (Math.min(a.size, b.size) < MIN_TERMS) return 0;
-  let shared = 0;
-  for (const term of a) if (b.has(term)) shared++;
-  return (2 * shared) / (a.size + b.size);
-}
-
-/** Groups texts that repeat each other. Each is compared only with those that share one of a few pairs of words. */
-export function repeatsAmong<T>(items: readonly T[], textOf: (item: T) => string): T[][] {
-  type Group = { readonly wording: Wording; readonly items: T[] };
-  const groups: Group[] = [];
-  const byKey = new Map<number, Group[]>();
-  for (const item of items) {
-    const wording = wordingOf(textOf(item));
-    const keys = keysOf(wording);
-    const known = keys
-      .flatMap((key) => byKey.get(key) ?? [])
-      .find((group) => likeness(group.wording, wording) >= REPEAT_SHARE);
-    const group = known ?? { wording, items: [] };
-    group.items.push(item);
-    if (known) continue;
-    groups.push(group);
-    for (const key of keys) byKey.set(key, [...(byKey.get(key) ?? []), group].slice(-MAX_RIVALS));
+export function likeness({ words: a }: Wording, { words: b }: Wording): number {
+  if (Math.min(a.length, b.length) < MIN_TERMS) return 0;
+  let [shared, at] = [0, 0];
+  for (const word of a) {
+    while ((b[at] ?? Infinity) < word) at++;
+    if (b[at] === word) shared++;
   }
-  return groups.map((group) => group.items).filter(({ length }) => length > 1);
+  return (2 * shared) / (a.length + b.length);
 }
 
-/** Two texts with most of their pairs in common very likely share one of the pairs that hash lowest. */
-function keysOf({ terms }: Wording): number[] {
-  const hashes = terms.map(hashOf);
-  const pairs = hashes.slice(1).map((hash, at) => Math.imul(hash ^ Math.imul(hashes[at] ?? 0, 31), 0x9e3779b1));
-  return [...Int32Array.from(new Set(pairs)).sort().subarray(0, KEYS)];
+/** Groups the texts that repeat each other. Each is compared only with those that share one of its keys. */
+export class Repeats<T extends { readonly wording: Wording }> {
+  readonly groups: T[][] = [];
+  private readonly byKey = new Map<number, T[][]>();
+
+  add(item: T): void {
+    const { keys } = item.wording;
+    const isLike = ([first]: T[]): boolean => !!first && likeness(first.wording, item.wording) >= REPEAT_SHARE;
+    const known = keys.flatMap((key) => this.byKey.get(key) ?? []).find(isLike);
+    const group = known ?? [];
+    group.push(item);
+    if (known) return;
+    this.groups.push(group);
+    for (const key of keys) this.byKey.set(key, [...(this.byKey.get(key) ?? []), group].slice(-MAX_RIVALS));
+  }
 }
 
 function hashOf(term: string): number {

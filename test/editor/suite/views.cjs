@@ -1,5 +1,8 @@
 const assert = require('node:assert/strict');
+const { spawn } = require('node:child_process');
+const { once } = require('node:events');
 const { join } = require('node:path');
+const { createInterface } = require('node:readline');
 const vscode = require('vscode');
 const {
   api,
@@ -16,6 +19,20 @@ const {
 
 describe('views', () => {
   afterEach(discardEditors);
+
+  it("offers the editor's chat a server that answers for this project", async () => {
+    const [{ command, args, env }] = (await api()).mcpProvider.provideMcpServerDefinitions();
+    const server = spawn(command, args, { env: { ...process.env, ...env } });
+    const _meta = {
+      'io.modelcontextprotocol/protocolVersion': '2026-07-28',
+      'io.modelcontextprotocol/clientCapabilities': {},
+    };
+    const params = { name: 'context', arguments: {}, _meta };
+    server.stdin.write(`${JSON.stringify({ jsonrpc: '2.0', id: 1, method: 'tools/call', params })}\n`);
+    const [line] = await once(createInterface({ input: server.stdout }), 'line');
+    server.stdin.end();
+    assert.ok(JSON.parse(line).result.structuredContent.texts.some(({ path }) => path === join(project, 'CLAUDE.md')));
+  });
 
   it('lists files in load order, with imports under their parent', async () => {
     const start = ['thisProject', 'Loaded at start'];
@@ -68,7 +85,8 @@ describe('views', () => {
   });
 
   it('lists every project, worst first, down to its notes', async () => {
-    assert.deepEqual((await labels('allProjects')).slice(0, 4), [
+    assert.deepEqual((await labels('allProjects')).slice(0, 5), [
+      'Personal memory',
       '~/code/handbook',
       '~/code/shop',
       '~/code/mobile.app',

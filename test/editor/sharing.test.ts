@@ -1,0 +1,135 @@
+import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { withClient } from '../../scripts/mcpClient.mjs';
+import { git, runner } from '../support/cli';
+import { note } from '../support/memoryDisk';
+import { writeTree } from '../support/scratch';
+import { pick, runCommand } from './browser.mjs';
+import { touring } from './touring';
+
+const THEMES = ['Dark Modern', 'Light Modern'];
+const read = (path) => readFileSync(path, 'utf8');
+
+describe('one memory', () => {
+  let demo, page, personal;
+  const { row, shot, toast, answer, type, inEachTheme } = touring(THEMES[0], async (opened) => {
+    ({ demo, page } = opened);
+    personal = join(demo.home, '.memlens', 'memory');
+    await page.locator('.pane-header', { hasText: 'This Project' }).locator('.title').click();
+  });
+  const command = (name) => runCommand(page, `Memory Lens: ${name}`);
+  const choices = (text) => page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+  const accept = () => page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+  const act = async (name, button) => {
+    await row(name).hover();
+    await row(name).getByRole('button', { name: button }).click();
+  };
+
+  test("a repeated note is promoted, and an agent's note and rule wait for a look", async () => {
+    const text = note('emojis', 'feedback', 'Never add emojis to commit messages.\n');
+    for (const dir of [demo.memoryDir, join(demo.home, '.claude', 'projects', '-other', 'memory')])
+      writeTree(dir, { 'emojis.md': text });
+    await withClient({ cwd: demo.project, env: { HOME: demo.home }, name: 'some-agent' }, async ({ call }) => {
+      await call('memory_save', {
+        title: 'Tabs',
+        text: 'Prefers tabs.',
+        scope: 'personal',
+        type: 'decision',
+        tags: ['style'],
+      });
+      await call('rules_add', { text: 'Run the linter before a commit.' });
+    });
+    await row(/^Add the note "Tabs", some-agent/).waitFor();
+    await row(/^Personal memory/).click();
+    await row(/^emojis\.md, in 2 projects/).waitFor();
+    await row(/^Run the linter.*waits for your approval/).waitFor();
+    await inEachTheme(THEMES, 'personal');
+    await act(/^emojis\.md, in 2 projects/, /^Promote/);
+    await answer('Promote emojis.md to personal memory?', 'Apply');
+    await row(/^emojis\.md, in 2 projects/).waitFor({ state: 'detached' });
+    expect(existsSync(join(personal, 'emojis.md'))).toBe(true);
+    await runCommand(page, 'Notifications: Clear All Notifications');
+    await act(/^Run the linter/, 'Approve Rule');
+    // A click on a row that is being redrawn reaches the command without that row, and the command then asks.
+    await toast('Done: Approve the rule').or(choices('Run the linter')).waitFor();
+    if (await choices('Run the linter').isVisible()) await choices('Run the linter').click();
+    await toast('Done: Approve the rule').waitFor();
+  });
+
+  test('an app is connected, checked and disconnected', async () => {
+    const config = join(demo.home, '.codex', 'config.toml');
+    writeTree(demo.home, { '.codex/config.toml': '# Mine\n' });
+    await command('Connect Apps…');
+    await choices('Codex').waitFor();
+    await shot('connect-apps');
+    await accept();
+    await choices('Give memory at the start').click();
+    await accept();
+    await toast('Connect Claude Code and Codex?').waitFor();
+    await shot('connect');
+    await answer('Connect Claude Code and Codex?', 'Apply');
+    await toast('Done: Connect').waitFor();
+    await command('Check Connections');
+    await choices('Codex, hook').waitFor();
+    expect(await choices('Codex').innerText()).toMatch(/works\s+9 tools/);
+    await shot('doctor');
+    await page.keyboard.press('Escape');
+    await command('Disconnect Apps…');
+    await choices(/Codex\s*connected/).click();
+    await accept();
+    await answer('Disconnect Codex?', 'Apply');
+    await expect.poll(() => read(config)).toBe('# Mine\n');
+  });
+
+  test('memory is synced after a preview, a conflict is reviewed, and a bundle goes out and in', async () => {
+    const [remote, other] = ['remote.git', 'other'].map((name) => join(dirname(demo.home), name));
+    git(demo.home, 'init', '--bare', remote);
+    writeTree(personal, { 'editor.md': 'Uses one editor.\n' });
+    await command('Sync Memory');
+    await type('A private git repository', remote);
+    await choices('Personal memory').click();
+    await shot('sync-choices');
+    await accept();
+    await page.locator('.view-line', { hasText: /out\s\+\seditor\.md/ }).waitFor();
+    await inEachTheme(THEMES, 'sync-preview');
+    await command('Apply Previewed Change');
+    await toast('Synced.').waitFor();
+
+    mkdirSync(other);
+    const { run } = runner(other, other);
+    run(['sync', '--remote', remote, '--personal', '--write']);
+    writeTree(other, { '.memlens/memory/editor.md': 'Uses two editors.\n' });
+    for (const _ of ['previews', 'pushes']) run(['sync', '--write']);
+    writeTree(personal, { 'editor.md': 'Uses no editor.\n' });
+    await command('Sync Memory');
+    await toast('Both sides changed editor.md').waitFor();
+    await shot('sync-conflict');
+    await answer('Both sides changed editor.md', 'Review Conflicts');
+    await page
+      .locator('.monaco-diff-editor .view-line', { hasText: /two\seditors/ })
+      .first()
+      .waitFor();
+    await row(/^Sync editor\.conflict-.*Another machine/).waitFor();
+    await shot('sync-review');
+
+    const bundle = join(demo.home, 'memory.age');
+    const chooseFile = async () => {
+      await expect.poll(() => page.locator('.quick-input-widget input').inputValue()).toContain(demo.home);
+      await page.locator('.quick-input-widget input').fill(bundle);
+      await accept();
+    };
+    await command('Export Memory…');
+    await pick(page, 'Everything');
+    await chooseFile();
+    await type('A passphrase', 'open sesame');
+    await type('once more', 'open sesame');
+    await toast('Exported to ~/memory.age').waitFor();
+    writeTree(personal, { 'editor.md': '' });
+    await command('Import Memory…');
+    await chooseFile();
+    await type('The passphrase of the bundle', 'open sesame');
+    await answer('Import memory.age?', 'Apply');
+    await expect.poll(() => read(join(personal, 'editor.md'))).toBe('Uses no editor.\n');
+  });
+});
