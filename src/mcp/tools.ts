@@ -83,7 +83,7 @@ export function toolsFor(allProjects: boolean): Record<string, Tool> {
         old_text: prose('Words that occur once in the file.').optional(),
         new_text: prose('What takes their place.').optional(),
         append: prose('Lines to add at the end.').optional(),
-        text: prose('The whole new body.').optional(),
+        text: prose('The whole new body, once you have read all of the old one.').optional(),
         ...labels,
       },
       (agent, args, client) => agent.update(client, args),

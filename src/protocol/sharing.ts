@@ -20,6 +20,8 @@ export interface FolderReport {
   readonly matchedBy: string | null;
   /** The names of the files that change here. */
   readonly incoming: readonly string[];
+  /** Those of them that are deleted here. */
+  readonly deleted: readonly string[];
   /** The names of those that go to the remote, or into the bundle. */
   readonly outgoing: readonly { readonly name: string; readonly action: 'add' | 'change' | 'delete' }[];
   readonly heldBack: readonly { readonly name: string; readonly reason: string }[];
@@ -66,12 +68,15 @@ const SIGNS = { add: '+', change: '~', delete: '-' };
 /** What travels, folder by folder, as plain text. `label` shortens a path. */
 export function sharingLines({ folders, written }: SharingReport, label: (path: string) => string): string[] {
   const files = ({ length }: readonly unknown[]): string => `${length} file${length === 1 ? '' : 's'}`;
-  return folders.flatMap(({ name, project, matchedBy, incoming, outgoing, heldBack, conflicts }) => {
+  return folders.flatMap(({ name, project, matchedBy, incoming, deleted, outgoing, heldBack, conflicts }) => {
     const traffic = [incoming.length > 0 && `${files(incoming)} in`, outgoing.length > 0 && `${files(outgoing)} out`];
     return [
       `${name}${project ? ` (${label(project)})` : ''}: ${traffic.filter(Boolean).join(', ') || 'nothing to carry'}`,
       ...(matchedBy ? [`  Matched by ${matchedBy}.`] : []),
-      ...(written ? [] : outgoing.map((file) => `  out ${SIGNS[file.action]} ${file.name}`)),
+      ...deleted.map((file) => `  in  - ${file}`),
+      ...outgoing.flatMap(({ action, name: file }) =>
+        written && action !== 'delete' ? [] : `  out ${SIGNS[action]} ${file}`,
+      ),
       ...heldBack.map((file) => `  Held back: ${file.name} ${file.reason}.`),
       ...conflicts.map(
         ({ path, copy }) =>

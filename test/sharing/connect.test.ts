@@ -31,6 +31,7 @@ const JSON_FILES = [
   '',
   '{}',
   '{ }',
+  '// none yet\n',
   '{\n}',
   '{"a":1,"mcpServers":{},"hooks":{"SessionStart":[]}}',
   '{\n\t"mcpServers": {},\n\t"hooks": {\n\t}\n}',
@@ -41,7 +42,7 @@ const TOML_FILES = [
   '',
   '# only a comment',
   'model = "m" # mine',
-  '[mcp_servers.other]\ncommand = "x"\n\n# last\n[tui]\na = """\n[x]\n"""',
+  '[mcp_servers.other]\ncommand = "x"\n\n# last\n[tui]\na = """\n[mcp_servers.memory-lens]\n"""',
 ];
 
 test('Connect only adds, and Disconnect gives back every byte', () =>

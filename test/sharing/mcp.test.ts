@@ -126,7 +126,7 @@ test("a save loads even in a full index, points out a near-duplicate, and is new
         text: expect.stringContaining(fact.text),
       });
       expect(await found(call, 'zebra', { tags: ['A: B'], type: 'decision' })).toEqual(['deploy-day.md']);
-      expect(await call('memory_save', { ...fact, title: 'Again' })).toMatchObject({ path: saved.path, change: null });
+      expect(await call('memory_save', fact)).toMatchObject({ path: saved.path, change: null });
 
       await call('memory_update', { path: saved.path, old_text: 'only on Tuesdays.\n', new_text: 'on Fridays.\n' });
       await call('memory_update', { path: saved.path, text: 'Zebra builds go out on Mondays.', tags: ['release'] });
@@ -176,6 +176,7 @@ test('secrets are masked on the way out, refused on the way in, and outlive an u
         ['memory_update', { path, append: 'password: another1one' }, 'looks like'],
         ['memory_update', { path, old_text: 'hunter2', new_text: '' }, 'does not hold'],
         ['memory_update', { path, old_text: 'password: ', new_text: '' }, 'hidden secret'],
+        ['memory_update', { path, description: 'password: ********(1)' }, 'hidden secret'],
         ['memory_update', { path, append: 'Say ********(1)' }, 'hidden secret'],
         ['memory_update', { path, text: shown.replace(/\(\d\)/g, '') }, 'hidden secret'],
       ])
@@ -210,6 +211,34 @@ test('every answer is paged under the limits of the hosts, and the pages add up'
     { notes: { ...notes, 'long.md': long }, tree: { 'CLAUDE.md': long } },
   );
 });
+
+test('a sloppy call loses nothing', () =>
+  withServer(
+    async ({ call, memory }) => {
+      const before = textsIn(memory);
+      const first = await call('memory_read', { path: 'long' });
+      for (const path of ['long.md', 'deploys.md'])
+        expect(await call('memory_update', { path, text: first.text })).toEqual(refusal('not read all'));
+      expect(await call('memory_save', { title: 'T', text: note('t') })).toEqual(refusal('front matter'));
+      expect(await call('memory_update', { path: 'flow.md', type: 'claim' })).toEqual(refusal('no plain place'));
+      await call('memory_update', {
+        path: 'deploys.md',
+        append: 'More.',
+        old_text: '',
+        new_text: '',
+        text: '',
+        description: '',
+        tags: [],
+      });
+      expect(textsIn(memory)).toEqual({ ...before, 'deploys.md': `${before['deploys.md']}More.\n` });
+
+      await call('memory_read', { path: 'long.md', cursor: first.nextCursor });
+      expect(await call('memory_update', { path: 'long.md', text: 'Short.' })).toHaveProperty('change');
+      for (const title of ['Use tabs', 'Test first'])
+        expect((await call('memory_save', { title, text: 'Yes, always.' })).change).not.toBeNull();
+    },
+    { notes: { 'long.md': numbered(800), 'flow.md': '---\nmetadata: {type: user}\n---\nText.\n' } },
+  ));
 
 test("an agent's rule reaches nobody until the user approves it", () =>
   withServer(

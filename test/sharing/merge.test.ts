@@ -102,12 +102,11 @@ describe('a folder', () => {
       options,
     );
     const [texts, old] = [incoming, base].map((tree) => new Map(Object.entries(tree)));
-    const merged = mergeFolder(
-      snapshot.world,
-      snapshot.memory({ dir: MEMORY, owner: 'main' }),
-      { texts, base: old, hash: hashOf },
-      '',
-    );
+    const merged = mergeFolder(snapshot.world, snapshot.memory({ dir: MEMORY, owner: 'main' }), {
+      texts,
+      base: old,
+      hash: hashOf,
+    });
     return { ...merged, texts: Object.fromEntries(merged.texts), leftOut: Object.fromEntries(merged.leftOut) };
   };
   const START = { 'MEMORY.md': '- [A](a.md) — why\n- [B](b.md)\n', 'a.md': note('a'), 'b.md': note('b') };
@@ -125,6 +124,30 @@ describe('a folder', () => {
 
   test('a side that is wholly empty deletes nothing', () => {
     expect([merge(START, {}, START).texts, merge(START, START, {}).texts]).toEqual([START, START]);
+  });
+
+  test('nor does one that was wiped and begun again, but deleting the only note does', () => {
+    const fresh = { 'MEMORY.md': '# Memory\n- [New](new.md)\n', 'new.md': 'New.\n' };
+    expect(Object.keys(merge(START, fresh, START).texts).sort()).toEqual(['MEMORY.md', 'a.md', 'b.md', 'new.md']);
+    expect(merge(START, { 'MEMORY.md': '' }, START).texts).toEqual(START);
+    const one = { 'MEMORY.md': '- [A](a.md)\n', 'a.md': note('a') };
+    expect(merge(one, { 'MEMORY.md': '' }, one).texts).toEqual({ 'MEMORY.md': '' });
+  });
+
+  test('an edit follows a rename, whichever side made it', () => {
+    const edited = { ...START, 'a.md': `${note('a')}More.\n` };
+    const renamed = {
+      'MEMORY.md': '- [A](c.md) — why\n- [B](b.md)\n',
+      'c.md': note('a').replace('name: a', 'name: c'),
+      'b.md': note('b'),
+    };
+    for (const { texts } of [merge(START, edited, renamed), merge(START, renamed, edited)])
+      expect(texts).toEqual({ ...renamed, 'c.md': `${renamed['c.md']}More.\n` });
+  });
+
+  test('a note that now ends in .MD is named, and not taken for deleted', () => {
+    const { 'a.md': text, ...rest } = START;
+    expect(merge(START, { ...rest, 'a.MD': text }, START).leftOut).toEqual({ 'a.md': expect.stringContaining('a.MD') });
   });
 
   test('notes that had no index get entries in the one that comes', () => {

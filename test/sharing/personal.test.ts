@@ -41,9 +41,13 @@ test('a note that repeats is offered, and a project gives up its copy only when 
       'emojis.md': note('emojis', 'feedback', FACT),
       'own.md': note('own'),
     });
-    writeTree(same, { 'commits.md': note('commits', 'feedback', FACT).replaceAll('\n', '\r\n') });
+    writeTree(same, { 'commits.md': note('emojis', 'feedback', FACT).replaceAll('\n', '\r\n') });
+    writeTree(reworded, {
+      'MEMORY.md': '- [Y](y.md) — except in the changelog\n',
+      'y.md': note('emojis', 'feedback', FACT),
+    });
     writeTree(reworded, { 'x.md': `Please, ${FACT.replace('titles', 'titles, ever')}` });
-    expect(json('personal').repeats.map(({ copies }) => copies.length)).toEqual([3]);
+    expect(json('personal').repeats.map(({ copies }) => copies.length)).toEqual([4]);
 
     const promote = ['note', 'promote', 'emojis', 'personal', '--write'];
     expect(run(promote).stdout).toContain('Each project keeps its copy');
@@ -53,8 +57,13 @@ test('a note that repeats is offered, and a project gives up its copy only when 
     ]);
     run(['connect', 'claude-code', '--hook', '--write']);
     run(promote);
-    const left = [join(memory, 'emojis.md'), join(same, 'commits.md'), join(reworded, 'x.md')].map(fs.existsSync);
-    expect([left, json('personal').notes.length]).toEqual([[false, false, true], 1]);
+    const left = [
+      join(memory, 'emojis.md'),
+      join(same, 'commits.md'),
+      join(reworded, 'x.md'),
+      join(reworded, 'y.md'),
+    ].map(fs.existsSync);
+    expect([left, json('personal').notes.length]).toEqual([[false, false, true, true], 1]);
   }));
 
 test('the check offers it too, for a namesake that says the same', () => {

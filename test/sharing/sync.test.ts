@@ -125,6 +125,20 @@ test('a secret, a link and a file that is not UTF-8 are held back by name, and n
     expect(a.texts()['link.md']).toBe('From b.\n');
   }));
 
+test('a note that is renamed while it is held back stays as it was elsewhere, and follows later', () =>
+  withPair(({ a, b }) => {
+    a.remove('a.md');
+    a.write({ 'MEMORY.md': '- [A](c.md)\n- fact\n', 'c.md': `${START['a.md']}${TOKEN}\n` });
+    a.sync();
+    b.sync();
+    expect(b.texts()).toEqual({ ...START, 'MEMORY.md': '- fact\n- [A](a.md)\n' });
+    expect(a.sync().folders).toMatchObject([{ incoming: [], outgoing: [] }]);
+    a.write({ 'c.md': START['a.md'] });
+    a.sync();
+    expect(b.run(['sync', '--write']).stdout).toContain('in  - a.md');
+    expect(b.texts()).toEqual({ 'MEMORY.md': '- [A](c.md)\n- fact\n', 'c.md': START['a.md'] });
+  }));
+
 test('offline, a refusing remote and a race each lose nothing', () =>
   withPair(({ a, b, dir, remote }) => {
     a.write({ 'from-a.md': 'A.\n' });

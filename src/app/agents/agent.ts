@@ -2,22 +2,21 @@ import { confinedTo } from '../../core/ops/guard';
 import { requireNoSecret } from '../../core/ops/hiddenSecrets';
 import { Draft } from '../../core/plan/draft';
 import type { Plan } from '../../core/plan/plan';
-import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
+import { Refusal } from '../../core/refusal';
 import { maskIn } from '../../core/text/secrets';
-import { hashOf } from '../../host/hash';
 import type { Grant, NoteToSave, NoteUpdate, Paged } from '../../protocol/agents';
 import type { Operations } from '../../protocol/changes';
 import { lookOnce, QUICK_FOLDERS } from '../lens';
 import { authorName, onBehalf } from './behalf';
 import { listRules, loadedContext } from './project';
 import { readMemory, recentMemory, searchMemory } from './reading';
+import { Seen } from './seen';
 import { Served } from './served';
 import type { Made } from './writing';
 
 /** What one client of the MCP server can do. It keeps no model: each call looks at the disk afresh. */
 export class Agent {
-  /** By path, the text that the client last had of each file. */
-  private readonly known = new Map<string, string>();
+  private readonly seen = new Seen();
 
   constructor(private readonly grant: Grant) {}
 
@@ -32,7 +31,8 @@ export class Agent {
   read(request: Parameters<typeof readMemory>[1]): object {
     const served = this.look();
     const result = readMemory(served, request);
-    this.known.set(result.path, hashOf(served.textOf(result.path)));
+    const cursor = request.cursor ?? (result.line === 1 ? 0 : Infinity);
+    this.seen.read(result.path, served.textOf(result.path), cursor, result.nextCursor);
     return result;
   }
 
@@ -53,12 +53,8 @@ export class Agent {
     const { updateNote } = await import('./writing');
     return this.change(client, (served, draft) => {
       const { path } = served.locate(update.path);
-      const isCurrent = [undefined, hashOf(served.textOf(path))].includes(this.known.get(path));
-      if (!isCurrent && update.text !== undefined)
-        throw new Refusal('stale', `The note has changed since you read it. Read it again.${NOTHING_WRITTEN}`);
-      const made = updateNote(served, draft, update);
-      if (isCurrent) this.known.set(path, hashOf(draft.text(path)));
-      return made;
+      if (update.text) this.seen.requireAll(path, served.textOf(path));
+      return updateNote(served, draft, update);
     });
   }
 
@@ -105,6 +101,8 @@ export class Agent {
       const served = this.look();
       const { plan, answer } = work(served);
       const change = await write(writer, served.snapshot, plan, onBehalf(client, 'mcp', plan, answer.path));
+      const own = plan.changes.find(({ path }) => path === answer.path);
+      if (own?.after) this.seen.wrote(own.path, own.before ?? undefined, own.after);
       return { ...answer, change, notes: plan.notes.map(maskIn) };
     });
   }

@@ -73,7 +73,7 @@ export class Served {
   /** `given` is a path from a result, or a name in one of the folders. What is outside gets the answer of what is missing. */
   locate(given: string): { path: string; folder: Folder } {
     const { env, paths } = this.world;
-    const name = given.startsWith('~/') ? paths.join(env.home, given.slice(2)) : given;
+    const name = (given.startsWith('~/') ? paths.join(env.home, given.slice(2)) : given).replace(/(?:\.md)?$/, '.md');
     for (const folder of this.folders) {
       const wanted = paths.resolveWritten(folder.dir, name);
       const base = [folder.dir, realOf(this.world, folder.dir)].find((dir) => paths.isBelow(dir, wanted));

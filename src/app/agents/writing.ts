@@ -5,6 +5,7 @@ import { keepInView } from '../../core/ops/addEntry';
 import { archiveNote } from '../../core/ops/archive';
 import { editHook } from '../../core/ops/entryOps';
 import { HiddenSecrets, requireNoSecret } from '../../core/ops/hiddenSecrets';
+import { stemFor } from '../../core/ops/names';
 import { newNote } from '../../core/ops/newNote';
 import { bodyOf, splitNote } from '../../core/ops/noteText';
 import { replaceOnce, withBody, withField } from '../../core/ops/textEdits';
@@ -12,6 +13,7 @@ import type { Draft } from '../../core/plan/draft';
 import { NOTHING_WRITTEN, orRefusal, Refusal } from '../../core/refusal';
 import { likeness, wordingOf } from '../../core/search/likeness';
 import { shorten } from '../../core/text/figures';
+import { findHeader, readFrontMatter } from '../../core/text/frontMatter';
 import { ended, eolOf, oneLine, withEol } from '../../core/text/lines';
 import { maskIn } from '../../core/text/secrets';
 import type { Citation, NoteToSave, NoteUpdate } from '../../protocol/agents';
@@ -35,14 +37,22 @@ export function saveNote(served: Served, draft: Draft, note: NoteToSave): Made {
   const { title, text, description, tags = [], source } = note;
   requireNoSecret(parser, title, text, description, source, ...tags);
   if (text.trim() === '') throw new Refusal('bad-input', `A note needs some text.${NOTHING_WRITTEN}`);
+  if (/^\uFEFF?---\s*\n[\w-]+:/.test(text) && findHeader(text))
+    throw new Refusal(
+      'bad-input',
+      `Give the text without front matter, and its fields as arguments.${NOTHING_WRITTEN}`,
+    );
   const folder = served.home(note);
   const wording = wordingOf(text);
   const others = [...new Set([folder, ...served.within({ scope: 'personal' })])]
     .flatMap((one) => documentsIn(served, one))
     .filter(({ name }) => name !== INDEX_NAME);
-  const same = others.find((other) => other.folder === folder && bodyOf(other.text) === bodyOf(`\n${text}`));
+  const same = others.find(
+    (other) =>
+      other.folder === folder && other.name === `${stemFor(title)}.md` && bodyOf(other.text) === bodyOf(`\n${text}`),
+  );
   if (same) {
-    draft.note('This very text is saved already.');
+    draft.note('This very note is saved already.');
     return { title: '', path: same.path, similar: [cite(same.path, same.text)] };
   }
   const similar = others
@@ -56,7 +66,7 @@ export function saveNote(served: Served, draft: Draft, note: NoteToSave): Made {
   const offBy = folder === served.folders[0] && folder.owner === 'main' && served.choice?.autoMemory.offBy;
   if (offBy) draft.note(`Auto memory is off here, by ${offBy}, so Claude Code does not load this.`);
   const type = note.type ?? (folder.owner === 'personal' ? 'user' : 'project');
-  const hook = description ?? gistOf(text);
+  const hook = description || gistOf(text);
   const path = newNote(draft, served.snapshot.memory(folder), { title, type, hook, body: text, tags, source });
   // A label and its value may have come in two fields.
   requireNoSecret(parser, draft.text(path));
@@ -67,9 +77,14 @@ export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Ma
   const { parser, paths } = served.world;
   const { path, folder } = served.locate(update.path);
   const memory = served.snapshot.memory(folder);
-  const { old_text: old, new_text: fresh, append, text: whole, description, type, tags, source } = update;
-  const fields = Object.entries({ description, type, tags, source }).flatMap(([key, value]) =>
-    value === undefined ? [] : [{ key, value }],
+  // Some models fill in every argument, and leave those that they do not mean empty.
+  const given = <T extends { length: number }>(value?: T): T | undefined => (value?.length ? value : undefined);
+  const [old, append, whole, description] = [update.old_text, update.append, update.text, update.description].map(
+    given,
+  );
+  const fresh = old === undefined ? given(update.new_text) : update.new_text;
+  const fields = Object.entries({ description, type: update.type, tags: update.tags, source: update.source }).flatMap(
+    ([key, value]) => (value?.length ? [{ key, value }] : []),
   );
   const edits = [old, append, whole].filter((edit) => edit !== undefined).length;
   if (edits > 1 || edits + fields.length === 0 || (old === undefined) !== (fresh === undefined))
@@ -86,13 +101,16 @@ export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Ma
   if (append !== undefined) text = ended(text, eol) + ended(withEol(append, eol), eol);
   if (whole !== undefined) text = withBody(text, whole);
   const before = readNote(served.world, { path, name: '' });
-  if (before.description === gistOf(bodyOf(secrets.text)) && bodyOf(text) !== bodyOf(secrets.text))
+  const wasGist = [before.description, readFrontMatter(parser, text)?.data.description].every(
+    (one) => one === gistOf(bodyOf(secrets.text)),
+  );
+  if (wasGist && bodyOf(text) !== bodyOf(secrets.text))
     text = withField(parser, text, 'description', gistOf(bodyOf(text)));
   for (const { key, value } of fields) text = withField(parser, text, key, value);
   requireNoSecret(parser, description);
   draft.write(path, secrets.restore(text));
   if (isIndex) keepInView(draft, memory, append ?? fresh);
-  else renewHook(draft, memory, before, update);
+  else renewHook(draft, memory, before, { path, description, old_text: old });
   return { title: `Edit ${paths.relative(folder.dir, path)}`, path };
 }
 
@@ -108,7 +126,7 @@ export function forgetNote(served: Served, draft: Draft, given: string): Made {
 
 /** What a note gets as its description if the agent gives none. */
 function gistOf(body: string): string {
-  return shorten(oneLine(body), HOOK_UNITS);
+  return shorten(oneLine(body).replace(/(?<=\*{8})\(\d+\)/g, ''), HOOK_UNITS);
 }
 
 /** A description often repeats the body's words, and then the body is meant. */

@@ -19,6 +19,7 @@ export const create =
   (virtual: string, text: unknown): Edit =>
   (folder, draft) => {
     const path = free(folder, draft, virtual);
+    if (virtual.endsWith('/')) throw new Refusal('bad-path', 'Name a file. Its folders are made with it.');
     requireNoSecret(draft.world.parser, virtual, required('file_text', text));
     draft.write(path, required('file_text', text));
     return { title: `Add ${nameOf(virtual)}`, reply: `File created successfully at: ${virtual}` };
@@ -38,7 +39,7 @@ export const insert = (virtual: string, line: number, added: unknown): Edit =>
   editing(virtual, (before) => {
     const [lines, eol] = [splitLines(withoutBom(before)), eolOf(before)];
     if (!Number.isInteger(line) || line < 0 || line > lines.length)
-      throw new Refusal('bad-input', `insert_line has to be from 0 to ${lines.length}.`);
+      throw new Refusal('bad-input', `insert_line has to be a number from 0 to ${lines.length}.`);
     const own = ended(withEol(required('insert_text', added), eol), eol) || eol;
     const text = bomOf(before) + ended(lines.slice(0, line).join(''), eol) + own + lines.slice(line).join('');
     return { text, reply: `The file ${virtual} has been edited.` };

@@ -85,7 +85,7 @@ async function planImport(
       continue;
     }
     const texts = new Map(files.map((one) => [one.name, one.text]));
-    const merged = mergeFolder(world, home.memory, { texts, hash: hashOf }, '');
+    const merged = mergeFolder(world, home.memory, { texts, hash: hashOf });
     const heldBack = new Map([...merged.leftOut].filter(([own]) => texts.has(own)));
     merges.set(dir, merged);
     folders.push(folderReport(world, { name, ...home, merged, heldBack }));

@@ -54,7 +54,8 @@ export class LocalProjects {
   /** Where Claude Code keeps that project's memory now. */
   memoryOf(root: string): Memory {
     const { world } = this.snapshot;
-    if (!isFolder(world, root)) throw new Refusal('bad-path', `${root} is not there.`);
+    if (!isFolder(world, root))
+      throw new Refusal('bad-path', `${root} is not there. If it has moved, relink its memory and add it again.`);
     const choice = memoryChoice(world, root);
     const objection = objectionTo(choice);
     if (objection) throw objection;

@@ -25,6 +25,7 @@ export function folderReport(
     memoryDir: dir,
     matchedBy: matchedBy ?? null,
     incoming: merged?.plan.changes.map(({ path }) => paths.relative(dir, path)) ?? [],
+    deleted: merged?.plan.changes.flatMap(({ path, after }) => (after === null ? paths.relative(dir, path) : [])) ?? [],
     outgoing,
     heldBack: [...heldBack].map(([file, reason]) => ({ name: maskIn(file), reason })),
     conflicts: (merged?.conflicts ?? []).map((conflict) => ({

@@ -74,10 +74,12 @@ class Sync {
     choosing.add(request, cards);
 
     const { exchanges, notes } = await planRound(this.look(), remote, head, state.folders, () => this.lock.check());
-    const fresh = exchanges.filter(({ outgoing }) => outgoing.size > 0).map((exchange) => this.previewMark(exchange));
-    const unseen = fresh.filter((mark) => !state.previewed.includes(mark));
+    const unseen = exchanges.filter((exchange) => !state.previewed.includes(this.previewMark(exchange)));
+    const firstPush = unseen.some(({ outgoing }) => outgoing.size > 0);
+    state.previewed.push(...unseen.map((exchange) => this.previewMark(exchange)));
+    const isFirst = exchanges.some(({ chosen, outgoing }) => outgoing.size > 0 && !chosen.progress?.base);
     const token = tokenOf(exchanges);
-    const written = request.write === true && unseen.length === 0;
+    const written = request.write === true && !firstPush;
     if (written && request.expect !== undefined && request.expect !== token)
       throw new Refusal(
         'stale',
@@ -92,7 +94,7 @@ class Sync {
         ),
       );
       await this.exchange(remote, head, newCards);
-    } else if (unseen.length > 0) store.save({ ...store.read(), previewed: [...state.previewed, ...unseen] });
+    } else if (firstPush) store.save({ ...store.read(), previewed: state.previewed });
 
     const shown = written ? this.done : exchanges;
     const hasPersonal = !state.folders.some(({ key }) => key === PERSONAL) && (await remote.has(head, PERSONAL));
@@ -104,8 +106,7 @@ class Sync {
       unmatched: written
         ? []
         : [...(hasPersonal ? [{ name: PERSONAL, project: null, matchedBy: null }] : []), ...choosing.unmatched(cards)],
-      firstPush:
-        exchanges.some(({ chosen, outgoing }) => outgoing.size > 0 && !chosen.progress?.base) || unseen.length > 0,
+      firstPush: firstPush || isFirst,
       token,
       written,
       ids: this.ids,
@@ -206,6 +207,7 @@ function reportOf(exchanges: readonly Exchange[], key: string, matchedBy?: strin
     ...last,
     matchedBy: matchedBy ?? null,
     incoming: [...new Set(reports.flatMap(({ incoming }) => incoming))],
+    deleted: reports.flatMap(({ deleted }) => deleted),
     conflicts: reports.flatMap(({ conflicts }) => conflicts),
   }));
 }

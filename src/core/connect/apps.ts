@@ -1,5 +1,5 @@
 import { findConfig, projectListPath } from '../model/config';
-import { isFile, isFolder, type World } from '../model/world';
+import { isFile, isFolder, readText, type World } from '../model/world';
 import { Refusal } from '../refusal';
 import { claudeCode } from '../rules/hosts/claudeCode';
 import { cline } from '../rules/hosts/cline';
@@ -12,7 +12,7 @@ import { type Host, homeOf } from '../rules/hosts/host';
 import { openCode } from '../rules/hosts/openCode';
 import { NEW_CONFIG } from '../rules/hosts/openCodeConfig';
 import { windsurf } from '../rules/hosts/windsurf';
-import type { Entry, Launch } from './entry';
+import { type Entry, type Launch, SERVER_NAME } from './entry';
 import { claudeShapedHook, clineHook, copilotHook, cursorHook, type Hook } from './hooks';
 import { jsonServer } from './servers';
 import { tomlServer } from './tomlServer';
@@ -46,13 +46,15 @@ export const APPS: readonly App[] = [
   {
     ...openCode,
     servers(world) {
-      const [usual = '', other = ''] = ['opencode.json', 'opencode.jsonc'].map((name) => inHome(openCode, world, name));
+      const files = ['opencode.json', 'opencode.jsonc'].map((name) => inHome(openCode, world, name));
+      const ours = files.find((path) => readText(world, path)?.includes(`"${SERVER_NAME}"`));
+      const path = ours ?? files.find((other) => isFile(world, other)) ?? inHome(openCode, world, 'opencode.json');
       const fields = ({ command, args }: Launch): Record<string, unknown> => ({
         type: 'local',
         command: [command, ...args],
       });
       return [
-        jsonServer(isFile(world, other) && !isFile(world, usual) ? other : usual, {
+        jsonServer(path, {
           key: 'mcp',
           fields,
           seed: NEW_CONFIG,

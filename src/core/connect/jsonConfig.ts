@@ -1,4 +1,4 @@
-import { findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, stripComments } from 'jsonc-parser';
 import { parseJson } from '../model/jsonFile';
 import type { Draft } from '../plan/draft';
 import { insert, replace } from '../plan/edits';
@@ -69,7 +69,7 @@ export class JsonConfig {
   private start(draft: Draft, made: Set<string>): void {
     const text = draft.read(this.path);
     if (text === undefined) create(draft, this.path, this.seed, made);
-    else if (withoutBom(text).trim() === '') {
+    else if (isBlank(text)) {
       draft.write(this.path, `${text}{${eolOf(text)}}`);
       made.add(this.idOf([]));
     }
@@ -87,7 +87,7 @@ export class JsonConfig {
 
   private nodeAt(draft: Draft, keys: JSONPath): Node | undefined {
     const text = draft.read(this.path) ?? '';
-    if (withoutBom(text).trim() === '') return undefined;
+    if (isBlank(text)) return undefined;
     const top = draft.world.parser.run(treeOf, text);
     if (top?.type !== 'object') {
       const cause = parseJson(draft.world, withoutBom(text)).error?.cause ?? 'it is not valid JSON';
@@ -105,4 +105,10 @@ export class JsonConfig {
   private idOf(keys: JSONPath): string {
     return `${this.path}#${keys.join('.')}`;
   }
+}
+
+/** It may have comments, if their last line is ended. */
+function isBlank(text: string): boolean {
+  const own = withoutBom(text);
+  return own.trim() === '' || (/^\s*\//.test(own) && own.endsWith('\n') && stripComments(own).trim() === '');
 }

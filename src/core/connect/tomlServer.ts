@@ -60,11 +60,14 @@ export function tomlServer(path: string): Entry<Launch> {
     remove(draft, made) {
       if (!find(draft)) return;
       const text = draft.text(path);
-      const tables = [...text.matchAll(TABLE)].map(({ 0: table, index }) => {
-        const ending = /^\r?\n/.exec(text.slice(index + table.length))?.[0] ?? '';
-        const gap = (ending === '' ? /\r?\n$/ : /(?<=\n)\r?\n$/).exec(text.slice(0, index))?.[0] ?? '';
-        return replace({ start: index - gap.length, end: index + table.length + ending.length }, '');
-      });
+      // What comes before a header is valid by itself, unless that header is in a string.
+      const tables = [...text.matchAll(TABLE)]
+        .filter(({ index }) => valuesIn(draft, text.slice(0, index)))
+        .map(({ 0: table, index }) => {
+          const ending = /^\r?\n/.exec(text.slice(index + table.length))?.[0] ?? '';
+          const gap = (ending === '' ? /\r?\n$/ : /(?<=\n)\r?\n$/).exec(text.slice(0, index))?.[0] ?? '';
+          return replace({ start: index - gap.length, end: index + table.length + ending.length }, '');
+        });
       write(draft, splice(text, tables), undefined);
       if (made.has(path) && draft.text(path).trim() === '') uncreate(draft, path, made);
     },

@@ -51,10 +51,11 @@ export class HiddenSecrets {
       shift += length - mark.length;
       return found.some((secret) => secret.start <= start && start + length <= secret.end);
     });
-    if (new Set(marks.map(([mark]) => mark)).size < this.values.size || !isCovered) {
+    const isEachOnce = marks.length === this.values.size && new Set(marks.map(([mark]) => mark)).size === marks.length;
+    if (!isEachOnce || !isCovered) {
       throw new Refusal(
         'bad-input',
-        `This would drop or uncover a hidden secret. Keep each ${MASK}(N) with the words before it, as the file is read. Only the user can change a secret.${NOTHING_WRITTEN}`,
+        `This would drop, copy or uncover a hidden secret. Keep each ${MASK}(N) once, with the words before it, as the file is read. Only the user can change a secret.${NOTHING_WRITTEN}`,
       );
     }
     if (!added) return text;

@@ -7,6 +7,7 @@ import { count } from '../text/figures';
 import { archiveNote } from './archive';
 import { transferNote } from './moveNote';
 import { bodyOf } from './noteText';
+import { takeEntries } from './takeEntries';
 
 export interface Held {
   readonly memory: Memory;
@@ -31,11 +32,30 @@ export function promoteToPersonal(draft: Draft, own: Held, twins: readonly Held[
     );
     return path;
   }
-  const same = [own, ...twins.filter((twin) => isSame(read(twin)))];
+  const kept = personal.in(world);
+  const known = new Set(
+    wordsAround(draft, { memory: kept, file: { path, name: world.paths.relative(kept.dir, path) } }),
+  );
+  for (const word of wordsIn(body)) known.add(word);
+  const same = [own, ...twins].filter(
+    (held) => isSame(read(held)) && wordsAround(draft, held).every((word) => known.has(word)),
+  );
   for (const held of same) archiveNote(draft, held.memory, read(held), { bareOnly: true });
-  draft.note(`${count(same.length, 'copy moves', 'copies move')} to the archive, so that Claude is not told twice.`);
+  if (same.length > 0)
+    draft.note(`${count(same.length, 'copy moves', 'copies move')} to the archive, so that Claude is not told twice.`);
   const others = twins.length + 1 - same.length;
   if (others > 0)
     draft.note(`${count(others, 'note that is worded otherwise stays', 'notes that are worded otherwise stay')}.`);
   return path;
+}
+
+/** Those of a note's description and hook, which may hold an exception that its body lacks. */
+function wordsAround(draft: Draft, { memory, file }: Held): string[] {
+  const note = readNote(draft.world, file);
+  const { lines } = takeEntries(draft, memory, note, { remove: false });
+  return wordsIn(`${note.description ?? ''} ${lines.replace(/\[[^\]]*\]\([^)]*\)/g, '')}`);
+}
+
+function wordsIn(text: string): string[] {
+  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }

@@ -52,7 +52,9 @@ export function withField(parser: Parser, source: string, key: string, value: st
       : yaml + line + eol;
   const result = splice(text, [replace({ start, end }, fields)]);
   const [before, after] = [text, result].map((one) => readFrontMatter(parser, one));
-  if (!after?.error || before?.error) return result;
+  // A `metadata` in braces has no line to edit, and its value would go on counting.
+  const isShadowed = key !== 'description' && /^metadata:[ \t]*\{/m.test(yaml) && !old.test(yaml);
+  if (!isShadowed && (!after?.error || before?.error)) return result;
   throw new Refusal(
     'bad-input',
     `The front matter has no plain place for "${key}". Edit its text instead.${NOTHING_WRITTEN}`,

@@ -32,10 +32,14 @@ export type Bundle = v.InferOutput<typeof Bundle>;
 
 /** One bad name refuses the whole bundle: no export of ours has one, so someone else has made it. */
 export function parseBundle(path: string, json: unknown): Bundle {
-  const { success, output } = v.safeParse(Bundle, json, { abortEarly: true });
+  const { success, output, issues } = v.safeParse(Bundle, json, { abortEarly: true });
   const isLater = isRecord(json) && json.kind === KIND && Number(json.format) > 1;
   if (isLater) throw badBundle(path, 'is from a later release of Memory Lens. Update this one');
-  if (!success) throw badBundle(path, 'opens with this passphrase, but is no bundle of Memory Lens');
+  if (!success)
+    throw badBundle(
+      path,
+      `opens with this passphrase, but is no bundle of Memory Lens: ${v.getDotPath(issues[0]) ?? 'its content'} is not as expected`,
+    );
   const files = output.folders.flatMap((folder) => folder.files);
   if (files.length > MAX_BUNDLE_FILES) throw badBundle(path, `is ${TOO_LARGE}`);
   const named = (name: string): string => JSON.stringify(shorten(name, 100));

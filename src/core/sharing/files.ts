@@ -2,7 +2,7 @@ import { archivedIn } from '../history/followed';
 import type { Memory } from '../model/memory';
 import { INDEX_NAME } from '../model/notes';
 import { explain } from '../model/skips';
-import { MAX_FILE_BYTES, realOf, type World } from '../model/world';
+import { isFile, MAX_FILE_BYTES, realOf, type World } from '../model/world';
 import { ARCHIVE_NAME } from '../ops/archive';
 
 /** The Markdown of one memory folder, by name with forward slashes. */
@@ -34,33 +34,46 @@ export function readFolder(
 ): { texts: Texts; leftOut: LeftOut } {
   const { files, paths } = world;
   const real = realOf(world, memory.dir);
-  const isListed = ({ name }: { name: string }): boolean => paths.basename(name) !== INDEX_NAME || hasEntry(name);
-  const hasEntry = (name: string): boolean =>
-    files.list(paths.dirname(paths.join(memory.dir, name))).entries.some((entry) => entry.name === INDEX_NAME);
-  const listed = new Set(
-    [{ name: INDEX_NAME }, ...memory.noteFiles, ...archivedIn(world, memory)].filter(isListed).map(({ name }) => name),
-  );
+  const listed = listedIn(world, memory);
   const [texts, leftOut] = [new Map<string, string>(), new Map<string, string>()];
   const folded = new Set<string>();
-  for (const name of new Set([...listed, ...others])) {
+  const readOne = (name: string): { text?: string; why?: string } => {
     const path = paths.join(memory.dir, name);
-    const isTwin = paths.platform !== 'linux' && folded.size === folded.add(name.normalize().toLowerCase()).size;
-    const isOdd = !isPortable(name) || (paths.platform === 'win32' && /[<>:"|?*]/.test(name));
-    const content = isOdd ? 'missing' : files.read(path, MAX_FILE_BYTES);
-    if (isOdd) leftOut.set(name, 'has a name that not every system can hold');
-    else if (realOf(world, path) !== paths.join(real, name) && !isTwin)
-      leftOut.set(name, 'is a symlink, or lies behind one');
-    else if (typeof content === 'string' && content !== 'missing')
-      leftOut.set(name, `cannot be read: ${explain({ code: content })}`);
-    else if (isTwin || (content !== 'missing' && !listed.has(name)))
-      leftOut.set(name, 'has a name that another file here takes');
-    else if (content === 'missing') {
-      if (paths.chain(path).some((step) => files.stat(step)?.type === 'file'))
-        leftOut.set(name, 'has a file in place of its folder');
-    } else if (content.validUtf8) texts.set(name, content.text);
-    else leftOut.set(name, 'is not valid UTF-8');
+    const capital = listed.capitals.get(name);
+    if (capital && !listed.names.has(name))
+      return { why: `is spelled ${capital} here, which makes it no note. Rename it` };
+    if (!isPortable(name) || (paths.platform === 'win32' && /[<>:"|?*]/.test(name)))
+      return { why: 'has a name that not every system can hold' };
+    const taken = { why: 'has a name that another file here takes' };
+    if (paths.platform !== 'linux' && folded.size === folded.add(name.normalize().toLowerCase()).size) return taken;
+    if (realOf(world, path) !== paths.join(real, name)) return { why: 'is a symlink, or lies behind one' };
+    const content = files.read(path, MAX_FILE_BYTES);
+    if (content === 'missing') return paths.chain(path).some((step) => isFile(world, step)) ? taken : {};
+    if (typeof content === 'string') return { why: `cannot be read: ${explain({ code: content })}` };
+    if (!listed.names.has(name)) return taken;
+    return content.validUtf8 ? { text: content.text } : { why: 'is not valid UTF-8' };
+  };
+  for (const name of new Set([...listed.names, ...listed.capitals.keys(), ...others])) {
+    const { text, why } = readOne(name);
+    if (why) leftOut.set(name, why);
+    else if (text !== undefined) texts.set(name, text);
   }
   return { texts, leftOut };
+}
+
+/** `capitals` are files such as `a.MD`, by the name that would make them notes. */
+function listedIn(world: World, memory: Memory): { names: Set<string>; capitals: Map<string, string> } {
+  const { files, paths } = world;
+  const all = [{ name: INDEX_NAME }, ...memory.noteFiles, ...archivedIn(world, memory)].map(({ name }) => name);
+  const present = [...new Set(all.map((name) => name.replace(/[^/]*$/, '')))].flatMap((folder) =>
+    files.list(paths.resolve(memory.dir, folder)).entries.map(({ name }) => folder + name),
+  );
+  const known = new Set(present);
+  const capitals = present.filter((name) => /\.md$/i.test(name) && !name.endsWith('.md'));
+  return {
+    names: new Set(all.filter((name) => known.has(name))),
+    capitals: new Map(capitals.map((name) => [name.replace(/\.md$/i, '.md'), name])),
+  };
 }
 
 /** Those of git, as against an example of them in a code block. */

@@ -10,6 +10,7 @@ import { entryFor } from '../ops/noteText';
 import { Draft } from '../plan/draft';
 import type { Plan } from '../plan/plan';
 import { splitLines } from '../text/lines';
+import { isWiped, newNameOf } from './fates';
 import { HAS_MARKERS, hasConflictMarkers, type LeftOut, readFolder, type Texts } from './files';
 import { mergeList, mergeNote } from './mergeText';
 
@@ -29,6 +30,7 @@ export interface Conflict {
 }
 
 export interface Merged {
+  /** It has no title yet. */
   readonly plan: Plan;
   /** The folder once the plan is written. */
   readonly texts: Texts;
@@ -37,23 +39,38 @@ export interface Merged {
 }
 
 /** Brings another machine's version of a memory folder into this one. A line goes only if one of them has deleted it. */
-export function mergeFolder(world: World, memory: Memory, incoming: Incoming, title: string): Merged {
+export function mergeFolder(world: World, memory: Memory, incoming: Incoming): Merged {
   const { paths } = world;
   const { texts: theirs, leftOut: unusable = [] } = incoming;
   const { texts: mine, leftOut } = readFolder(world, memory, [...theirs.keys(), ...(incoming.base?.keys() ?? [])]);
-  // A folder that is empty has been wiped or is new, and that must not empty every other machine's.
-  const base: Texts = (mine.size > 0 && theirs.size > 0 && incoming.base) || new Map();
+  // A folder that has been wiped must not empty every other machine's.
+  const wiped = isWiped(incoming.base ?? new Map(), mine);
+  const base: Texts = (!wiped && theirs.size > 0 && incoming.base) || new Map();
   for (const [name, why] of unusable) leftOut.set(name, why);
   for (const [name, text] of theirs)
     if (hasConflictMarkers(text) && text !== mine.get(name)) leftOut.set(name, `${HAS_MARKERS} on the other side`);
 
   const draft = new Draft(world, confinedTo(world, [memory.dir]));
   const pathOf = (name: string): string => paths.join(memory.dir, name);
-  const names = [...new Set([...mine.keys(), ...theirs.keys()])].filter((name) => !leftOut.has(name)).sort();
-  // An edit outlives a deletion, and so does the entry that leads to it.
-  const revived = names.filter((name) => {
-    const survivor = mine.get(name) ?? theirs.get(name);
-    return base.has(name) && mine.has(name) !== theirs.has(name) && survivor !== base.get(name);
+  if (wiped && incoming.base?.size && theirs.size > 0)
+    draft.note(`All that ${memory.dir} held is gone from it. That is taken for an accident, so it comes back.`);
+  const names = new Set([...mine.keys(), ...theirs.keys()].filter((name) => !leftOut.has(name)).sort());
+  // An edit follows a rename. It outlives a deletion, and so does the entry that leads to it.
+  const revived = [...names].filter((name) => {
+    const [old, edited] = [base.get(name), mine.get(name) ?? theirs.get(name) ?? ''];
+    if (old === undefined || mine.has(name) === theirs.has(name) || edited === old) return false;
+    const [editor, other] = mine.has(name) ? [mine, theirs] : [theirs, mine];
+    const to = newNameOf(name, base, other) ?? '';
+    const canFollow = names.has(to) && !editor.has(to);
+    const text = canFollow ? mergeNote({ base: old, local: edited, incoming: other.get(to) ?? '' }) : undefined;
+    if (text === undefined) {
+      draft.note(`${name} was removed on one machine and edited on the other, so it stays.`);
+      return true;
+    }
+    draft.write(pathOf(to), text);
+    if (mine.has(name)) draft.remove(pathOf(name));
+    for (const done of [name, to]) names.delete(done);
+    return false;
   });
   const linksRevived = (line: string): boolean => revived.some((name) => line.includes(`](${linkTo(name)})`));
   const conflicts: Conflict[] = [];
@@ -83,7 +100,7 @@ export function mergeFolder(world: World, memory: Memory, incoming: Incoming, ti
     draft.attempt(() => relist(draft, memory, new Set([...revived, ...unlisted]), base.get(INDEX_NAME)));
     if (!wasCut) draft.attempt(() => keepInView(draft, memory));
   }
-  const plan = draft.toPlan(title);
+  const plan = draft.toPlan('');
   const texts = new Map(mine);
   for (const { path, after } of plan.changes) {
     if (after === null) texts.delete(paths.relative(memory.dir, path));

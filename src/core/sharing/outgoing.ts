@@ -1,7 +1,14 @@
+import { linkTo } from '../model/noteLinks';
+import { INDEX_NAME } from '../model/notes';
+import { bodyOf } from '../ops/noteText';
+import { likeness, wordingOf } from '../search/likeness';
+import { ended, eolOf, splitLines, withoutEnd } from '../text/lines';
 import type { Parser } from '../text/parser';
 import { secretsIn } from '../text/secrets';
 import { HAS_MARKERS, hasConflictMarkers, type LeftOut, type Texts } from './files';
 import type { Merged } from './mergeFolder';
+
+const RENAMED_SHARE = 0.6;
 
 /** What the remote lacks, by name, with null for a deletion. Of a file that is held back, it keeps what it has. */
 export function outgoingOf(
@@ -9,15 +16,39 @@ export function outgoingOf(
   { texts, leftOut }: Merged,
   remote: Texts,
 ): { outgoing: Map<string, string | null>; heldBack: LeftOut } {
-  const [outgoing, heldBack] = [new Map<string, string | null>(), new Map(leftOut)];
-  for (const name of [...new Set([...texts.keys(), ...remote.keys()])].sort()) {
-    const text = texts.get(name);
-    if (leftOut.has(name) || text === remote.get(name)) continue;
-    const why = text === undefined ? undefined : reasonToHold(parser, name, text);
+  const [wanted, heldBack] = [new Map(texts), new Map(leftOut)];
+  for (const [name, text] of texts) {
+    const why = leftOut.has(name) || text === remote.get(name) ? undefined : reasonToHold(parser, name, text);
     if (why) heldBack.set(name, why);
-    else outgoing.set(name, text ?? null);
   }
-  return { outgoing, heldBack };
+  // A new name that is held back may be an old note's, whose deletion then has to wait too.
+  const unborn = [...heldBack.keys()].filter((name) => !remote.has(name));
+  const wordings = unborn.map((name) => wordingOf(texts.get(name) ?? ''));
+  const mayBeRenamed = ([name, text]: [string, string]): boolean =>
+    !texts.has(name) &&
+    (unborn.some((other) => bodyOf(texts.get(other) ?? '').includes(bodyOf(text) || '\0')) ||
+      wordings.some((wording) => likeness(wording, wordingOf(text)) >= RENAMED_SHARE));
+  const waiting = [...remote].filter(mayBeRenamed).map(([name]) => name);
+  const index = texts.get(INDEX_NAME);
+  if (index !== undefined && unborn.length > 0)
+    wanted.set(INDEX_NAME, withEntries(index, remote.get(INDEX_NAME) ?? '', unborn, waiting));
+
+  const names = [...new Set([...wanted.keys(), ...remote.keys()])].sort();
+  const due = names.filter(
+    (name) => !heldBack.has(name) && !waiting.includes(name) && wanted.get(name) !== remote.get(name),
+  );
+  return { outgoing: new Map(due.map((name) => [name, wanted.get(name) ?? null])), heldBack };
+}
+
+/** The index without new entries for notes that stay here, and with the old ones of notes that stay there. */
+function withEntries(index: string, remote: string, unborn: readonly string[], waiting: readonly string[]): string {
+  const isAbout = (names: readonly string[], line: string): boolean =>
+    /^[-*+] /.test(line) && line.split('](').length === 2 && names.some((name) => line.includes(`](${linkTo(name)})`));
+  const lines = splitLines(index);
+  const isNew = (line: string): boolean => isAbout(unborn, line) && !remote.includes(withoutEnd(line));
+  const kept = lines.filter((line, at) => !isNew(line) || /^[ \t]+\S/.test(lines[at + 1] ?? '')).join('');
+  const old = splitLines(remote).filter((line) => isAbout(waiting, line) && !kept.includes(withoutEnd(line)));
+  return old.length > 0 ? ended(kept, eolOf(index)) + old.join('') : kept;
 }
 
 function reasonToHold(parser: Parser, name: string, text: string): string | undefined {

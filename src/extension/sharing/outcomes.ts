@@ -74,5 +74,8 @@ function trafficOf({ folders }: SharingReport): string {
     const files = folders.reduce((total, folder) => total + folder[way].length, 0);
     return files > 0 ? `${files} file${files === 1 ? '' : 's'} ${way === 'incoming' ? 'in' : 'out'}` : [];
   });
-  return parts.length > 0 ? `${parts.join(', ')}.` : 'No file differs.';
+  const deleted = folders.flatMap((folder) => folder.deleted).length;
+  return parts.length > 0
+    ? `${[...parts, ...(deleted > 0 ? [`${deleted} deleted or moved here`] : [])].join(', ')}.`
+    : 'No file differs.';
 }

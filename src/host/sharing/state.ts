@@ -5,7 +5,7 @@ import { Refusal } from '../../core/refusal';
 import { JsonFolder } from '../history/jsonFolder';
 
 const NAME = 'state';
-const Commit = v.pipe(v.string(), v.regex(/^[\da-f]{40}$/));
+const Commit = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
 
 /** How far one folder has been merged. */
 const Progress = v.object({
