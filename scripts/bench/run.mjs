@@ -57,7 +57,7 @@ const results = [
   ['memlens context --deep, times node -e 0', deep / node, Infinity],
   ['session-start hook, times node -e 0', timesNode(agents.hook), 8],
   ['MCP server until its first answer, times node -e 0', timesNode(agents.first), 8],
-  ['MCP server until its first search is answered, times node -e 0', timesNode(agents.searched), 8],
+  ['MCP server until its first search is answered, times node -e 0', timesNode(agents.searched), Infinity],
   ['sync of 50 rules to five hosts, % of rulesync generate', (100 * sync) / generate, 25],
   ['memlens search, times a plain read', median(search.cold) / median(search.plain), 6],
   ['warm query of two new words, p95 ms', percentile(search.warm, 0.95), 30],

@@ -54,7 +54,14 @@ function print(report: SharingReport, json?: boolean, sayUnmatched = ({ name }: 
   const { title, folders, changes, notes, unmatched, token, written, ids } = report;
   const lines = sharingLines(report, label).map(printable);
   const closing = written
-    ? ['Done.', ...ids.map((id) => `To take back what came in: memlens undo ${id} --write`)]
+    ? [
+        'Done.',
+        ...(ids.length > 0
+          ? [
+              `To take back what came in: memlens undo ${ids.length > 1 ? 'ID --write, with an id from `memlens history --all`' : `${ids[0]} --write`}`,
+            ]
+          : []),
+      ]
     : [`Nothing is written or sent yet. Add --write to do this, and --expect ${token} to insist on exactly this.`];
   const text = [
     colors.bold(printable(title)),

@@ -156,6 +156,11 @@ describe('a folder', () => {
     );
   });
 
+  test('notes that both had stay out of an index that one side has begun', () => {
+    const base = { 'c.md': note('c') };
+    expect(merge(base, base, { ...base, ...START }).texts).toEqual({ ...base, ...START });
+  });
+
   test('an index that only the merge would cut is fitted', () => {
     const [base, mine, theirs] = [
       numbered(150),

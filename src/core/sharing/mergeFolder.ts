@@ -94,7 +94,7 @@ export function mergeFolder(world: World, memory: Memory, incoming: Incoming): M
 
   if (!leftOut.has(INDEX_NAME)) {
     const unlisted = [mine, theirs].flatMap((side) =>
-      side.has(INDEX_NAME) || base.has(INDEX_NAME) ? [] : [...side.keys()],
+      side.has(INDEX_NAME) || base.has(INDEX_NAME) ? [] : [...side.keys()].filter((name) => !base.has(name)),
     );
     const wasCut = [mine, theirs].some((side) => memory.loadOf(side.get(INDEX_NAME) ?? '').cut);
     draft.attempt(() => relist(draft, memory, new Set([...revived, ...unlisted]), base.get(INDEX_NAME)));

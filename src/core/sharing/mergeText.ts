@@ -36,6 +36,7 @@ export function mergeNote(versions: Versions): string | undefined {
  */
 export function mergeList(versions: Versions, keeps: (line: string) => boolean): { text: string; clashes: number } {
   const { base = '', local, incoming } = withOneStamp(versions);
+  if (base === '' && owed({ base, local, incoming }, linesOf(local)).length === 0) return { text: local, clashes: 0 };
   const woven = weave({ base, local, incoming }, union, keeps);
   const lines = withoutRepeats({ local, incoming }, woven?.lines ?? linesOf(local));
   return { text: joined(local, [...lines, ...owed({ base, local, incoming }, lines)]), clashes: woven?.rewrites ?? 0 };

@@ -19,7 +19,7 @@ const CAUSES: Record<string, string> = {
 /** The per-user lock, which every change to a user's files or to the history is made under. */
 export class Lock {
   lost = false;
-  private readonly since = Date.now();
+  private since = Date.now();
 
   private constructor(readonly journal: Journal) {}
 
@@ -53,6 +53,7 @@ export class Lock {
   /** After work that does not pause, which may have let the lock lapse. Its next renewal would tell. */
   async recheck(): Promise<void> {
     if (Date.now() - this.since > LOCK.stale / 2) await sleep(LOCK.update * 1.5);
+    this.since = Date.now();
     await this.check();
   }
 }
