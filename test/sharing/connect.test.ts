@@ -136,6 +136,7 @@ test('what is registered starts after the program has moved, doctor says what to
       spawnSync(process.execPath, connect, { cwd: join(home, 'app'), env: { HOME: home }, encoding: 'utf8' }).stderr,
     ).toBe('');
     fs.rmSync(extension, { recursive: true });
+    expect(memlens(['connect', '--help']).stdout.replace(/\s+/g, ' ')).toContain(IDS.join(', '));
     const { checks } = json('doctor');
     expect(checks.filter(({ state }) => state !== 'works')).toEqual([]);
     expect([new Set(checks.map(({ app }) => app)).size, checks.filter(({ part }) => part === 'hook').length]).toEqual([

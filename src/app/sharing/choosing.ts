@@ -88,14 +88,26 @@ export class Choosing {
   }
 
   /** The remote's folders that this machine does not sync. */
-  unmatched(cards: ReadonlyMap<string, Card>): SharingReport['unmatched'] {
-    const { folders } = this.state;
-    return [...cards]
-      .filter(([key]) => !folders.some((chosen) => chosen.key === key && this.isThere(chosen)))
-      .map(([key, card]) => {
-        const [match] = this.local.matching(card);
+  unmatched(cards: ReadonlyMap<string, Card>, hasPersonal: boolean): SharingReport['unmatched'] {
+    return [...(hasPersonal ? [PERSONAL] : []), ...cards.keys()]
+      .filter((key) => !this.state.folders.some((chosen) => chosen.key === key && this.isThere(chosen)))
+      .map((key) => {
+        const card = cards.get(key);
+        const [match] = card ? this.local.matching(card) : [];
         return { name: nameOf(key), project: match?.root ?? null, matchedBy: match?.evidence ?? null };
       });
+  }
+
+  /** For the chosen projects that the remote does not know yet. */
+  newCards(cards: ReadonlyMap<string, Card>): Map<string, Card> {
+    const cardOf = (root: string): Card => ({
+      format: 1,
+      name: this.snapshot.world.paths.basename(root),
+      ...this.local.identityOf(root),
+    });
+    return new Map(
+      this.state.folders.flatMap(({ key, root }) => (root && !cards.has(key) ? [[key, cardOf(root)]] : [])),
+    );
   }
 
   private keyOf(root: string, cards: ReadonlyMap<string, Card>): string {

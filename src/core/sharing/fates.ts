@@ -3,6 +3,7 @@ import { ARCHIVE_NAME } from '../ops/archive';
 import { bodyOf } from '../ops/noteText';
 import { splitLines } from '../text/lines';
 import type { Texts } from './files';
+import { mergeNote } from './mergeText';
 
 /** Deleting a folder's only note, with its entry, is ordinary. */
 const MIN_LOST = 3;
@@ -19,11 +20,18 @@ export function isWiped(base: Texts, now: Texts): boolean {
   return now.size === 0 || (before.length >= MIN_LOST && !before.flat().some((part) => left.has(part)));
 }
 
-/** The new name of a note that `side` has renamed and not edited. Archiving is no rename: an edit brings a note back. */
-export function newNameOf(name: string, base: Texts, side: Texts): string | undefined {
+/** `editor`'s version of a note, under the name that `other` has given it. Archiving is no rename. */
+export function followRename(
+  name: string,
+  base: Texts,
+  editor: Texts,
+  other: Texts,
+): { name: string; text: string } | undefined {
   const body = bodyOf(base.get(name) ?? '');
-  const isIt = ([other, text]: [string, string]): boolean =>
-    !base.has(other) && !other.startsWith(`${ARCHIVE_NAME}/`) && bodyOf(text) === body;
-  const [found, rival] = body === '' ? [] : [...side].filter(isIt);
-  return rival ? undefined : found?.[0];
+  const isIt = ([newName, text]: [string, string]): boolean =>
+    !base.has(newName) && !editor.has(newName) && !newName.startsWith(`${ARCHIVE_NAME}/`) && bodyOf(text) === body;
+  const [found, rival] = body === '' ? [] : [...other].filter(isIt);
+  if (!found || rival) return undefined;
+  const text = mergeNote({ base: base.get(name), local: editor.get(name) ?? '', incoming: found[1] });
+  return text === undefined ? undefined : { name: found[0], text };
 }

@@ -10,7 +10,7 @@ import { entryFor } from '../ops/noteText';
 import { Draft } from '../plan/draft';
 import type { Plan } from '../plan/plan';
 import { splitLines } from '../text/lines';
-import { isWiped, newNameOf } from './fates';
+import { followRename, isWiped } from './fates';
 import { HAS_MARKERS, hasConflictMarkers, type LeftOut, readFolder, type Texts } from './files';
 import { mergeList, mergeNote } from './mergeText';
 
@@ -56,22 +56,20 @@ export function mergeFolder(world: World, memory: Memory, incoming: Incoming): M
     draft.note(`All that ${memory.dir} held is gone from it. That is taken for an accident, so it comes back.`);
   const names = new Set([...mine.keys(), ...theirs.keys()].filter((name) => !leftOut.has(name)).sort());
   // An edit follows a rename. It outlives a deletion, and so does the entry that leads to it.
-  const revived = [...names].filter((name) => {
-    const [old, edited] = [base.get(name), mine.get(name) ?? theirs.get(name) ?? ''];
-    if (old === undefined || mine.has(name) === theirs.has(name) || edited === old) return false;
+  const revived: string[] = [];
+  for (const name of [...names]) {
     const [editor, other] = mine.has(name) ? [mine, theirs] : [theirs, mine];
-    const to = newNameOf(name, base, other) ?? '';
-    const canFollow = names.has(to) && !editor.has(to);
-    const text = canFollow ? mergeNote({ base: old, local: edited, incoming: other.get(to) ?? '' }) : undefined;
-    if (text === undefined) {
+    if (!base.has(name) || other.has(name) || editor.get(name) === base.get(name)) continue;
+    const renamed = followRename(name, base, editor, other);
+    if (renamed && names.delete(renamed.name)) {
+      names.delete(name);
+      draft.write(pathOf(renamed.name), renamed.text);
+      if (editor === mine) draft.remove(pathOf(name));
+    } else {
+      revived.push(name);
       draft.note(`${name} was removed on one machine and edited on the other, so it stays.`);
-      return true;
     }
-    draft.write(pathOf(to), text);
-    if (mine.has(name)) draft.remove(pathOf(name));
-    for (const done of [name, to]) names.delete(done);
-    return false;
-  });
+  }
   const linksRevived = (line: string): boolean => revived.some((name) => line.includes(`](${linkTo(name)})`));
   const conflicts: Conflict[] = [];
   for (const name of names) {
