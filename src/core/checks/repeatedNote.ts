@@ -1,6 +1,6 @@
 import { displayPath } from '../model/locations';
 import { personalMemory } from '../model/memory';
-import { looseName, type NoteFile, textOf, typeInName } from '../model/notes';
+import { looseName, type Note, type NoteFile, textOf, typeInName } from '../model/notes';
 import type { Project } from '../model/projects';
 import { readText } from '../model/world';
 import { promoteToPersonal } from '../ops/promoteToPersonal';
@@ -18,10 +18,16 @@ export const repeatedNote: Check = {
   summary: 'A note about you is in several projects, and could be in personal memory once.',
   *run({ world, facts, context, memories: [memory], depth }) {
     if (depth !== 'notes' || !memory || memory !== context?.memory) return;
+    const notes = memory.notes.filter(({ type, name }) =>
+      ['user', 'feedback'].includes(type ?? typeInName(name) ?? ''),
+    );
+    const byKey = namesakes(
+      facts.projects().filter(({ dir }) => dir !== memory.dir),
+      notes,
+    );
     let found = 0;
-    for (const note of memory.notes) {
-      if (!['user', 'feedback'].includes(note.type ?? typeInName(note.name) ?? '')) continue;
-      const others = namesakes(facts.projects(), note.name).filter(({ project }) => project.dir !== memory.dir);
+    for (const note of notes) {
+      const others = byKey.get(keyOf(note.name)) ?? [];
       if (others.length === 0) continue;
       const wording = wordingOf(textOf(note));
       const isLike = ({ path }: NoteFile): boolean =>
@@ -46,19 +52,19 @@ export const repeatedNote: Check = {
 
 type Namesakes = { project: Project; file: NoteFile }[];
 
-const known = new WeakMap<readonly Project[], Map<string, Namesakes>>();
+/** Names are the same from one look to the next, and there are ten thousand of them. */
+const keys = new Map<string, string>();
 
-function namesakes(projects: readonly Project[], name: string): Namesakes {
-  const keyOf = (other: string): string => looseName(other).replace(/^(?:user|feedback)-/, '');
-  const byName = known.get(projects) ?? new Map<string, Namesakes>();
-  if (!known.has(projects)) {
-    for (const project of projects) {
-      for (const file of project.memory().noteFiles) {
-        const key = keyOf(file.name);
-        byName.set(key, [...(byName.get(key) ?? []), { project, file }]);
-      }
-    }
-  }
-  known.set(projects, byName);
-  return byName.get(keyOf(name)) ?? [];
+function keyOf(name: string): string {
+  const key = keys.get(name) ?? looseName(name).replace(/^(?:user|feedback)-/, '');
+  keys.set(name, key);
+  return key;
+}
+
+/** By key, the notes of these projects that are named like one of `notes`. */
+function namesakes(projects: readonly Project[], notes: readonly Note[]): Map<string, Namesakes> {
+  const byKey = new Map<string, Namesakes>(notes.map(({ name }) => [keyOf(name), []]));
+  for (const project of notes.length > 0 ? projects : [])
+    for (const file of project.memory().noteFiles) byKey.get(keyOf(file.name))?.push({ project, file });
+  return byKey;
 }
