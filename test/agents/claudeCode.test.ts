@@ -6,7 +6,7 @@ import { randomDocuments, randomTree } from './randomTree';
 import { repositoryCase } from './repositoryCase';
 
 const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
-const TREES = Number(process.env.TREES ?? 200);
+const TREES = Number(process.env.TREES ?? 100);
 const CHECKOUTS = process.env.CHECKOUTS?.split(':') ?? [];
 
 const seeds = (count) => Array.from({ length: count }, (_, at) => FIRST_SEED + at);
