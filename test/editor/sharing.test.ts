@@ -21,9 +21,16 @@ describe('one memory', () => {
   const command = (name) => runCommand(page, `Memory Lens: ${name}`);
   const choices = (text) => page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
   const accept = () => page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-  const act = async (name, button) => {
+  // A click on a row that is being redrawn reaches the command without that row, and the command then asks.
+  const act = async (name, button, outcome, tries = 3) => {
+    const question = page.locator('.quick-input-widget:visible');
     await row(name).hover();
     await row(name).getByRole('button', { name: button }).click();
+    await toast(outcome).or(question).first().waitFor();
+    if (tries === 1 || !(await question.isVisible())) return toast(outcome).waitFor();
+    await page.keyboard.press('Escape');
+    await question.waitFor({ state: 'hidden' });
+    await act(name, button, outcome, tries - 1);
   };
 
   test("a repeated note is promoted, and an agent's note and rule wait for a look", async () => {
@@ -45,16 +52,12 @@ describe('one memory', () => {
     await row(/^emojis\.md, in 2 projects/).waitFor();
     await row(/^Run the linter.*waits for your approval/).waitFor();
     await inEachTheme(THEMES, 'personal');
-    await act(/^emojis\.md, in 2 projects/, /^Promote/);
+    await act(/^emojis\.md, in 2 projects/, /^Promote/, 'Promote emojis.md to personal memory?');
     await answer('Promote emojis.md to personal memory?', 'Apply');
     await row(/^emojis\.md, in 2 projects/).waitFor({ state: 'detached' });
     expect(existsSync(join(personal, 'emojis.md'))).toBe(true);
     await runCommand(page, 'Notifications: Clear All Notifications');
-    await act(/^Run the linter/, 'Approve Rule');
-    // A click on a row that is being redrawn reaches the command without that row, and the command then asks.
-    await toast('Done: Approve the rule').or(choices('Run the linter')).waitFor();
-    if (await choices('Run the linter').isVisible()) await choices('Run the linter').click();
-    await toast('Done: Approve the rule').waitFor();
+    await act(/^Run the linter/, 'Approve Rule', 'Done: Approve the rule');
   });
 
   test('an app is connected, checked and disconnected', async () => {

@@ -177,6 +177,12 @@ test('the hook gives what an app lacks, within 10,000 characters, and never fail
       return JSON.parse(stdout);
     };
     const textFor = (...args) => hook(...args).hookSpecificOutput.additionalContext;
+    // The text names both folders, whose random part may be in capitals.
+    const marksFor = (app) =>
+      textFor(app)
+        .replaceAll(memory, '')
+        .replaceAll(personal, '')
+        .match(/[A-Z]{4,}|hunter/g);
     expect([hook('codex'), hook('no-such-app', 'not JSON')]).toEqual([{}, {}]);
 
     writeTree(personal, {
@@ -184,8 +190,8 @@ test('the hook gives what an app lacks, within 10,000 characters, and never fail
       'me.md': note('me', 'user', 'BODY, password: hunter2hunter2\n'),
     });
     writeTree(memory, { 'MEMORY.md': '- PROJECT\n' });
-    expect(textFor('claude-code').match(/[A-Z]{4,}|hunter/g)).toEqual(['PERSONAL', 'BODY']);
-    expect(textFor('codex').match(/[A-Z]{4,}|hunter/g)).toEqual(['PERSONAL', 'PROJECT', 'BODY']);
+    expect(marksFor('claude-code')).toEqual(['PERSONAL', 'BODY']);
+    expect(marksFor('codex')).toEqual(['PERSONAL', 'PROJECT', 'BODY']);
     expect(hook('cursor', { workspace_roots: [home] }).additional_context).not.toContain('PROJECT');
 
     for (const dir of [personal, memory])
