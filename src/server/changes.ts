@@ -13,7 +13,7 @@ export function registerChanges(connection: Connection, workspace: Workspace): v
 }
 
 export async function recoverAtStart(connection: Connection, workspace: Workspace): Promise<void> {
-  if (workspace.trusted) renewProgram(workspace.saved.world).catch((error) => connection.console.error(String(error)));
+  if (workspace.trusted) renewProgram(workspace.saved).catch((error) => connection.console.error(String(error)));
   const messages = workspace.trusted ? await recover(workspace.saved).catch((error: Error) => [error.message]) : [];
   for (const message of messages) {
     await connection.sendNotification(ShowMessageNotification.type, {

@@ -5,17 +5,17 @@ import { orRefusal, Refusal } from '../../core/refusal';
 import { type Document, hasTags, namesIn, openingOf, typeOf } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
-import { snippetAt } from '../../core/search/snippet';
-import { findHeader } from '../../core/text/frontMatter';
+import { fieldsEnd } from '../../core/text/frontMatter';
 import { wholeLines } from '../../core/text/lines';
 import { maskedPart, maskIn } from '../../core/text/secrets';
 import { Lines } from '../../core/text/spans';
 import { readListed } from '../../host/disk';
 import type { Citation, Paged, Within } from '../../protocol/agents';
+import { cite, onePerLine } from '../search/citations';
 import { page, partAt } from './pages';
 import type { Folder, Served } from './served';
 
-export interface ServedFile {
+interface ServedFile {
   readonly path: string;
   readonly name: string;
   readonly folder: Folder;
@@ -50,7 +50,7 @@ export function searchMemory(
   const visible = hits.flatMap((hit): Hit<ServedFile & Document>[] => {
     const { path, text, names } = hit.document;
     const isPlain = [
-      { start: 0, end: findHeader(text)?.yaml.end ?? 0 },
+      { start: 0, end: fieldsEnd(text) },
       wholeLines(text, { start: hit.offset, end: hit.offset }),
     ].every((span) => maskedPart(text, span) === text.slice(span.start, span.end));
     if (isPlain && maskIn(names) === names) return [hit];
@@ -58,9 +58,7 @@ export function searchMemory(
     return search(new Map([[path, shown]]), query, { limit: 1, accepts: () => true });
   });
   const cited = visible.map(({ document, offset }) => resultOf(document, document.text, offset));
-  const places = cited.map(({ path, line }) => `${line} ${path}`);
-  const distinct = cited.filter((_, at) => places.indexOf(places[at] ?? '') === at);
-  const { items, nextCursor } = page(distinct, (result) => result, cursor, limit);
+  const { items, nextCursor } = page(onePerLine(cited), (result) => result, cursor, limit);
   return { results: items, nextCursor, notice: served.withheld };
 }
 
@@ -104,14 +102,6 @@ export function documentsIn(served: Served, folder: Folder): (ServedFile & Docum
       return text === undefined ? [] : { ...file, text, names: namesOf(file.name) };
     }),
   ];
-}
-
-export function cite(path: string, text: string, offset = openingOf(text)): Citation {
-  return {
-    path,
-    line: new Lines(text.slice(0, offset + 1)).position(offset).line + 1,
-    snippet: snippetAt(text, offset),
-  };
 }
 
 /** A listing follows no link to a folder, so only a link to a file can lead outside. */

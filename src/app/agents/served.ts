@@ -1,3 +1,4 @@
+import { firstOfEach } from '../../core/lists';
 import { type MemoryChoice, memoryChoice } from '../../core/model/autoMemory';
 import type { Memory } from '../../core/model/memory';
 import { personalDir } from '../../core/model/ownData';
@@ -34,8 +35,7 @@ export class Served {
       ({ dir, root }): Folder => ({ dir, root, owner: 'main' }),
     );
     const all = [...(this.own instanceof Refusal ? [] : [this.own]), this.personal, ...others];
-    const seen = new Set<string>();
-    this.folders = all.filter(({ dir }) => seen.size < seen.add(realOf(world, dir)).size);
+    this.folders = firstOfEach(all, ({ dir }) => realOf(world, dir));
   }
 
   /** Why the project's memory is left out, if it has a project. */

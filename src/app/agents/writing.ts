@@ -17,7 +17,8 @@ import { findHeader, readFrontMatter } from '../../core/text/frontMatter';
 import { ended, eolOf, oneLine, withEol } from '../../core/text/lines';
 import { maskIn } from '../../core/text/secrets';
 import type { Citation, NoteToSave, NoteUpdate } from '../../protocol/agents';
-import { cite, documentsIn } from './reading';
+import { cite } from '../search/citations';
+import { documentsIn } from './reading';
 import type { Served } from './served';
 
 /** Lower than for a repeat, since the agent can judge for itself. */
@@ -47,10 +48,8 @@ export function saveNote(served: Served, draft: Draft, note: NoteToSave): Made {
   const others = [...new Set([folder, ...served.within({ scope: 'personal' })])]
     .flatMap((one) => documentsIn(served, one))
     .filter(({ name }) => name !== INDEX_NAME);
-  const same = others.find(
-    (other) =>
-      other.folder === folder && other.name === `${stemFor(title)}.md` && bodyOf(other.text) === bodyOf(`\n${text}`),
-  );
+  const [ownName, body] = [`${stemFor(title)}.md`, bodyOf(`\n${text}`)];
+  const same = others.find((other) => other.folder === folder && other.name === ownName && bodyOf(other.text) === body);
   if (same) {
     draft.note('This very note is saved already.');
     return { title: '', path: same.path, similar: [cite(same.path, same.text)] };
@@ -101,11 +100,10 @@ export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Ma
   if (append !== undefined) text = ended(text, eol) + ended(withEol(append, eol), eol);
   if (whole !== undefined) text = withBody(text, whole);
   const before = readNote(served.world, { path, name: '' });
-  const wasGist = [before.description, readFrontMatter(parser, text)?.data.description].every(
-    (one) => one === gistOf(bodyOf(secrets.text)),
-  );
-  if (wasGist && bodyOf(text) !== bodyOf(secrets.text))
-    text = withField(parser, text, 'description', gistOf(bodyOf(text)));
+  const [oldBody, newBody] = [bodyOf(secrets.text), bodyOf(text)];
+  const oldGist = gistOf(oldBody);
+  const wasGist = [before.description, readFrontMatter(parser, text)?.data.description].every((one) => one === oldGist);
+  if (wasGist && newBody !== oldBody) text = withField(parser, text, 'description', gistOf(newBody));
   for (const { key, value } of fields) text = withField(parser, text, key, value);
   requireNoSecret(parser, description);
   draft.write(path, secrets.restore(text));

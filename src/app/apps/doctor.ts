@@ -47,7 +47,8 @@ export async function doctor(snapshot: Snapshot): Promise<DoctorReport> {
 
 async function examineServer(world: World, app: App, server: Entry<Launch>): Promise<Finding | undefined> {
   const found = orRefusal(() => server.find(new Draft(world)));
-  const [file, again] = [displayPath(world, server.path), `Run: memlens connect ${app.id} --write`];
+  const [file, command] = [displayPath(world, server.path), `memlens connect ${app.id} --write`];
+  const again = `Run: ${command}`;
   if (found instanceof Refusal) return { state: 'fails', detail: found.why };
   const was = wasConnected(world, server);
   if (!found && was) return { state: 'fails', detail: `The entry is gone from ${file}.`, advice: again };
@@ -56,7 +57,7 @@ async function examineServer(world: World, app: App, server: Entry<Launch>): Pro
   const args = ownArguments(world, found);
   if (args?.[0] !== 'mcp') {
     const detail = `${file} starts ${found.command}, which Connect did not register, so it was not tried.`;
-    return { state: was ? 'fails' : 'off', detail, advice: was ? again : `Remove that entry. Then r${again.slice(1)}` };
+    return { state: was ? 'fails' : 'off', detail, advice: was ? again : `Remove that entry. Then run: ${command}` };
   }
   const trial = await tryProgram(found, HANDSHAKE);
   const tools = 'line' in trial && valueAt(parseJson(world, trial.line).values, ['result', 'tools']);

@@ -2,7 +2,6 @@ import { version } from '../../../package.json';
 import { realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
 import { Refusal } from '../../core/refusal';
-import { hashOf } from '../../host/hash';
 import { planUndo } from '../../host/history/undo';
 import { changeToVersion } from '../../host/history/versions';
 import { installProgram } from '../../host/program';
@@ -15,6 +14,7 @@ import { fileTexts } from './fileTexts';
 import { OPERATIONS, type Planned } from './operations';
 import { sideEffects } from './review';
 import { type Done, Scope } from './scope';
+import { tokenOfPlan } from './tokens';
 import { type Look, withWriter, write } from './writing';
 
 /** What an operation would change. Nothing is written. */
@@ -43,7 +43,7 @@ export async function apply(
       return report({ title: 'Undo', changes: [], notes: [] }, null, recovered);
     const snapshot = look();
     const plan = planFor(snapshot, request);
-    if (previewed && operation.op !== 'undo' && previewed.token !== tokenOf(plan)) {
+    if (previewed && operation.op !== 'undo' && previewed.token !== tokenOfPlan(plan)) {
       const befores = new Map(plan.changes.map(({ path, before }) => [path, before]));
       throw changedMeanwhile(
         previewed.changes?.find(({ path, before }) => befores.has(path) && befores.get(path) !== before)?.path ??
@@ -88,20 +88,15 @@ function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Na
   return OPERATIONS[operation.op as Name](scope, operation);
 }
 
-export function report(plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
+function report(plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
   return {
     title: plan.title,
     changes: fileTexts(plan.changes),
     notes: [...remarks, ...plan.notes],
-    token: tokenOf(plan),
+    token: tokenOfPlan(plan),
     id,
     result: plan.result,
     rule: plan.rule,
     sync: plan.sync,
   };
-}
-
-export function tokenOf({ changes }: Pick<Plan, 'changes'>): string {
-  const texts = JSON.stringify(changes.map(({ path, before, after }) => [path, before, after]));
-  return hashOf(texts).slice(0, 12);
 }

@@ -20,8 +20,9 @@ export const create =
   (folder, draft) => {
     const path = free(folder, draft, virtual);
     if (virtual.endsWith('/')) throw new Refusal('bad-path', 'Name a file. Its folders are made with it.');
-    requireNoSecret(draft.world.parser, virtual, required('file_text', text));
-    draft.write(path, required('file_text', text));
+    const content = required('file_text', text);
+    requireNoSecret(draft.world.parser, virtual, content);
+    draft.write(path, content);
     return { title: `Add ${nameOf(virtual)}`, reply: `File created successfully at: ${virtual}` };
   };
 

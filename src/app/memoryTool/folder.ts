@@ -7,7 +7,6 @@ const MAX_ENTRIES = 10_000;
 
 export interface Item {
   readonly path: string;
-  readonly depth: number;
   readonly type: 'file' | 'folder' | 'link' | 'special';
 }
 
@@ -52,7 +51,7 @@ export class VirtualFolder {
       for (const { name, type } of files.list(parent).entries.toSorted(byName)) {
         if (!takes(name)) continue;
         const path = paths.child(parent, name);
-        if (items.push({ path, depth, type }) > MAX_ENTRIES)
+        if (items.push({ path, type }) > MAX_ENTRIES)
           throw new Refusal(
             'bad-path',
             `${folder} holds more than ${grouped(MAX_ENTRIES)} files. Name a folder in it.`,

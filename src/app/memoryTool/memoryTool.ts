@@ -1,3 +1,4 @@
+import { personalDir } from '../../core/model/ownData';
 import { confinedTo } from '../../core/ops/guard';
 import { Draft } from '../../core/plan/draft';
 import { refusalText } from '../agents/agent';
@@ -34,8 +35,8 @@ export class MemoryTool {
     );
   }
 
-  private folderIn({ world, personal }: Snapshot): VirtualFolder {
-    return new VirtualFolder(world, this.dir ?? personal.dir);
+  private folderIn({ world }: Snapshot): VirtualFolder {
+    return new VirtualFolder(world, this.dir ?? personalDir(world));
   }
 
   private told<T>(work: () => Promise<T>): Promise<T> {

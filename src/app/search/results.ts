@@ -5,14 +5,13 @@ import { MAX_FILE_BYTES, type World } from '../../core/model/world';
 import { hasTags, headerValue, typeOf as typeOfNote } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
-import { snippetAt } from '../../core/search/snippet';
 import type { WordIndex } from '../../core/search/wordIndex';
-import { Lines } from '../../core/text/spans';
 import { readListed } from '../../host/disk';
 import { atOnce } from '../../host/steps';
 import type { SearchReport, SearchRequest, SearchResult } from '../../protocol/search';
 import { lookOnce } from '../lens';
 import type { Snapshot } from '../snapshot';
+import { cite, onePerLine } from './citations';
 import { type Corpus, gather, SEARCHED_FOLDERS, type Source } from './corpus';
 
 /** For a command that runs once. With a project, only that one's files are read. */
@@ -51,10 +50,8 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
     whole,
     isAtHand: ({ start = '' }) => corpus.starts.includes(start),
   });
-  const results = hits.map((hit) => resultOf(snapshot, hit));
-  const places = results.map(({ path, line }) => `${line} ${path}`);
   return {
-    results: results.filter((_, at) => places.indexOf(places[at] ?? '') === at),
+    results: onePerLine(hits.map((hit) => resultOf(snapshot, hit))),
     files: own?.size ?? corpus.sources.size,
   };
 }
@@ -71,14 +68,12 @@ function resultOf(snapshot: Snapshot, { document: source, offset }: Hit<Source>)
   const { world } = snapshot;
   const { paths } = world;
   const { path, text, kind, root, memory } = source;
-  const line = new Lines(text.slice(0, offset + 1)).position(offset).line;
-  const loads = loadsOf(snapshot, source, offset, line);
+  const citation = cite(path, text, offset);
+  const loads = loadsOf(snapshot, source, offset, citation.line - 1);
   const isProjects = memory?.owner === 'main';
   const isPersonal = memory?.owner === 'personal';
   return {
-    path,
-    line: line + 1,
-    snippet: snippetAt(text, offset),
+    ...citation,
     name: memory
       ? paths.relative(isProjects || isPersonal ? memory.dir : paths.dirname(memory.dir), path)
       : displayPath(world, path, root),

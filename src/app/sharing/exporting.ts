@@ -1,3 +1,4 @@
+import { firstOfEach } from '../../core/lists';
 import { findConfig } from '../../core/model/config';
 import type { Memory } from '../../core/model/memory';
 import { realOf } from '../../core/model/world';
@@ -5,9 +6,9 @@ import { orRefusal, Refusal } from '../../core/refusal';
 import { type Bundle, type BundleFolder, KIND, MAX_BUNDLE_FILES, TOO_LARGE } from '../../core/sharing/bundle';
 import { readFolder } from '../../core/sharing/files';
 import { keyFor } from '../../core/sharing/identity';
-import { hashOf } from '../../host/hash';
 import { requireFree, writeEncrypted } from '../../host/sharing/ageFile';
 import type { ExportChoices, FolderReport, SharingReport } from '../../protocol/sharing';
+import { requireAsPreviewed, tokenOf } from '../changes/tokens';
 import type { Snapshot } from '../snapshot';
 import { PERSONAL } from './layout';
 import { LocalProjects } from './projects';
@@ -31,10 +32,11 @@ export async function exportMemory(snapshot: Snapshot, request: ExportRequest): 
   const { sources, notes } = sourcesOf(snapshot, local, request);
   const [folders, reports]: [BundleFolder[], FolderReport[]] = [[], []];
   const taken = new Set([PERSONAL]);
+  const { projectsDir } = findConfig(world);
   for (const { memory, root } of sources) {
     const { texts, leftOut } = readFolder(world, memory);
     if (texts.size + leftOut.size === 0) continue;
-    const slug = paths.same(paths.dirname(paths.dirname(memory.dir)), findConfig(world).projectsDir)
+    const slug = paths.same(paths.dirname(paths.dirname(memory.dir)), projectsDir)
       ? /^[\w-]+$/.exec(paths.basename(paths.dirname(memory.dir)))?.[0]
       : undefined;
     const name =
@@ -47,9 +49,8 @@ export async function exportMemory(snapshot: Snapshot, request: ExportRequest): 
   if (folders.length === 0) throw new Refusal('bad-input', 'There is no memory to export.');
   if (folders.flatMap(({ files }) => files).length > MAX_BUNDLE_FILES)
     throw new Refusal('bad-input', `This bundle would be ${TOO_LARGE}. Export fewer projects at a time.`);
-  const token = hashOf(JSON.stringify(folders.map(({ files }) => files))).slice(0, 12);
-  if (write && (request.expect ?? token) !== token)
-    throw new Refusal('stale', 'Memory has changed since this preview, so no bundle was written. Preview it again.');
+  const token = tokenOf(folders.map(({ files }) => files));
+  if (write) requireAsPreviewed(token, request.expect, 'so no bundle was written');
   const bundle: Bundle = { kind: KIND, format: 1, folders };
   if (write) await writeEncrypted(file, JSON.stringify(bundle, undefined, 1), await request.passphrase());
   return {
@@ -80,12 +81,8 @@ function sourcesOf(
     return [];
   });
   const stranded = named ? [] : snapshot.allMemory().map(({ memory, root }) => ({ memory: memory(), root }));
-  const seen = new Set<string>();
   const sources = [...(personal ? [{ memory: snapshot.personal }] : []), ...current, ...stranded];
-  return {
-    sources: sources.filter(({ memory }) => seen.size < seen.add(realOf(snapshot.world, memory.dir)).size),
-    notes,
-  };
+  return { sources: firstOfEach(sources, ({ memory }) => realOf(snapshot.world, memory.dir)), notes };
 }
 
 function unique(wanted: string, taken: Set<string>): string {

@@ -10,8 +10,8 @@ import { type Merged, mergeFolder } from '../../core/sharing/mergeFolder';
 import { hashOf } from '../../host/hash';
 import { readEncrypted } from '../../host/sharing/ageFile';
 import type { FolderReport, SharingReport } from '../../protocol/sharing';
-import { tokenOf } from '../changes/changes';
 import { fileTexts } from '../changes/fileTexts';
+import { requireAsPreviewed, tokenOfPlan } from '../changes/tokens';
 import { type Look, withWriter, write } from '../changes/writing';
 import type { Snapshot } from '../snapshot';
 import { PERSONAL } from './layout';
@@ -53,8 +53,7 @@ export async function importMemory(look: Look, request: ImportRequest): Promise<
   return withWriter(look, async (writer) => {
     const snapshot = look();
     const { plan, report } = await planImport(snapshot, bundle, request, () => writer.lock.check());
-    if ((request.expect ?? report.token) !== report.token)
-      throw new Refusal('stale', 'Memory has changed since this preview, so nothing was imported. Preview it again.');
+    requireAsPreviewed(report.token, request.expect, 'so nothing was imported');
     const id = await write(writer, snapshot, plan);
     return { ...report, written: true, ids: id ? [id] : [] };
   });
@@ -97,7 +96,7 @@ async function planImport(
     notes,
   };
   const report = { title: plan.title, folders, changes: fileTexts(plan.changes), notes, unmatched, firstPush: false };
-  return { plan, report: { ...report, token: tokenOf(plan), written: false, ids: [] } };
+  return { plan, report: { ...report, token: tokenOfPlan(plan), written: false, ids: [] } };
 }
 
 function homeOf(snapshot: Snapshot, local: LocalProjects, folder: BundleFolder, chosen?: string): Home | undefined {

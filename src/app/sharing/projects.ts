@@ -22,11 +22,10 @@ export class LocalProjects {
   /** Those that Claude Code knows of, after the one at hand if that is a repository. */
   get roots(): string[] {
     const { world } = this.snapshot;
-    const isWorkedIn = findCheckout(world, this.start).gitRoot !== undefined;
     this.known ??= [
       ...new Set(
         [
-          ...(isWorkedIn ? [{ root: this.start }] : []),
+          ...(findCheckout(world, this.start).gitRoot === undefined ? [] : [{ root: this.start }]),
           ...this.snapshot.allMemory(),
           ...readProjectList(world, findConfig(world)).projects,
         ].flatMap(({ root }) => (root && isFolder(world, root) ? this.rootOf(root) : [])),

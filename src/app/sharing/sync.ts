@@ -8,6 +8,7 @@ import { SyncStore } from '../../host/sharing/state';
 import type { FolderReport, SharingReport, SyncChoices } from '../../protocol/sharing';
 import { recover } from '../changes/changes';
 import { fileTexts } from '../changes/fileTexts';
+import { requireAsPreviewed, tokenOf } from '../changes/tokens';
 import type { Look } from '../changes/writing';
 import { journalOf } from '../history/recording';
 import { Carrier, saying } from './carrier';
@@ -17,7 +18,6 @@ import { LocalProjects } from './projects';
 import { type Exchange, planRound } from './round';
 
 const NO_REMOTE = 'Name a private git remote first, and what travels: memlens sync --remote URL --personal --add DIR';
-const STALE = 'Memory has changed since this preview, here or on the remote, so nothing was synced. Preview it again.';
 
 export interface SyncRequest extends SyncChoices {
   readonly start: string;
@@ -34,13 +34,14 @@ export function syncMemory(look: Look, request: SyncRequest): Promise<SharingRep
 }
 
 async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncRequest): Promise<SharingReport> {
-  const [stored, state] = [store.read(), store.read()];
+  const state = store.read();
+  const chosenBefore = state.folders.length;
   const recovered = request.write ? await recover(look()) : [];
   const snapshot = look();
   const choosing = new Choosing(snapshot, new LocalProjects(snapshot, request.start), state);
   choosing.remove(request);
   // Stopping a folder must work offline too.
-  if (request.write && state.folders.length < stored.folders.length) store.save(state);
+  if (request.write && state.folders.length < chosenBefore) store.save(state);
   if (request.remote !== undefined) choosing.setRemote(request.remote, request.start);
   if (!state.remote) throw new Refusal('bad-input', NO_REMOTE);
 
@@ -58,8 +59,9 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
   const isUnseen = sending.some((exchange) => !state.previewed.includes(markOf(exchange)));
   const firstPush = isUnseen || sending.some(({ chosen }) => !chosen.progress?.base);
   state.previewed = [...new Set([...state.previewed, ...exchanges.map(markOf)])];
-  const [token, written] = [tokenOf(exchanges), request.write === true && !isUnseen];
-  if (written && (request.expect ?? token) !== token) throw new Refusal('stale', STALE);
+  const token = tokenOf(exchanges.map(({ merged, outgoing }) => [merged.plan.changes, [...outgoing]]));
+  const written = request.write === true && !isUnseen;
+  if (written) requireAsPreviewed(token, request.expect, 'here or on the remote, so nothing was synced');
   if (written) await carrier.carry(head, choosing.newCards(cards));
   else if (isUnseen) store.save({ ...store.read(), previewed: state.previewed });
 
@@ -75,13 +77,6 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
     written,
     ids: carrier.ids,
   };
-}
-
-function tokenOf(exchanges: readonly Exchange[]): string {
-  return hashOf(JSON.stringify(exchanges.map(({ merged, outgoing }) => [merged.plan.changes, [...outgoing]]))).slice(
-    0,
-    12,
-  );
 }
 
 /** Over all rounds. Only the last one's files went out. */

@@ -3,7 +3,7 @@ import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
 import { removeLines, replace } from '../plan/edits';
 import { Refusal } from '../refusal';
-import { findHeader } from '../text/frontMatter';
+import { fieldsEnd } from '../text/frontMatter';
 import { wholeLines } from '../text/lines';
 import { Lines, type Range } from '../text/spans';
 import { asInstructions, withImportsKept } from './asInstructions';
@@ -37,7 +37,7 @@ export function take(draft: Draft, { path, range, role }: Selection): string {
   const lines = new Lines(source);
   const span = { start: lines.offset(range.start), end: lines.offset(range.end) };
   if (source.slice(span.start, span.end).trim() === '') throw new Refusal('bad-input', 'Select some text first.');
-  if (role && span.start < (findHeader(source)?.yaml.end ?? 0))
+  if (role && span.start < fieldsEnd(source))
     throw new Refusal('bad-input', 'The selection takes in front matter. Select text below it.');
   const whole = wholeLines(source, span);
   const isWhole = (source.slice(whole.start, span.start) + source.slice(span.end, whole.end)).trim() === '';

@@ -7,7 +7,10 @@ const MARK = /\*{8}\((\d{1,6})\)/g;
 
 /** Refuses text that an agent wants stored. */
 export function requireNoSecret(parser: Parser, ...texts: (string | undefined)[]): void {
-  for (const text of texts) new HiddenSecrets(parser, '').restore(text ?? '');
+  for (const text of texts) {
+    const [secret] = searched(parser, text ?? '');
+    if (secret) throw refusalOf(secret);
+  }
 }
 
 /**
@@ -23,7 +26,7 @@ export class HiddenSecrets {
     private readonly parser: Parser,
     original: string,
   ) {
-    const found = this.find(original);
+    const found = searched(parser, original);
     const lines = found.flatMap(({ start, end }) =>
       [...original.slice(start, end).matchAll(/[^\r\n]+/g)].map(
         ({ 0: line, index }): Span => ({ start: start + index, end: start + index + line.length }),
@@ -43,7 +46,7 @@ export class HiddenSecrets {
     const marks = [...edited.matchAll(MARK)].filter(([mark]) => this.values.has(mark));
     const spans = marks.map(({ 0: mark, index }) => ({ start: index, end: index + mark.length }));
     const text = replaceSpans(edited, spans, (mark) => this.values.get(mark) ?? mark);
-    const found = this.find(text);
+    const found = searched(this.parser, text);
     const added = found.find(({ start, end }) => !this.secrets.has(text.slice(start, end)));
     let shift = 0;
     const isCovered = marks.every(({ 0: mark, index }) => {
@@ -58,16 +61,20 @@ export class HiddenSecrets {
         `This would drop, copy or uncover a hidden secret. Keep each ${MASK}(N) once, with the words before it, as the file is read. Only the user can change a secret.${NOTHING_WRITTEN}`,
       );
     }
-    if (!added) return text;
-    throw new Refusal(
-      'bad-input',
-      `This holds what looks like ${added.kind}. Say only where the value is kept.${NOTHING_WRITTEN}`,
-    );
+    if (added) throw refusalOf(added);
+    return text;
   }
+}
 
-  private find(text: string): readonly Secret[] {
-    const found = secretsIn(this.parser, text);
-    if (found) return found;
-    throw new Refusal('bad-input', 'This text is too intricate to be searched for secrets, so it is not passed on.');
-  }
+function searched(parser: Parser, text: string): readonly Secret[] {
+  const found = secretsIn(parser, text);
+  if (found) return found;
+  throw new Refusal('bad-input', 'This text is too intricate to be searched for secrets, so it is not passed on.');
+}
+
+function refusalOf({ kind }: Secret): Refusal {
+  return new Refusal(
+    'bad-input',
+    `This holds what looks like ${kind}. Say only where the value is kept.${NOTHING_WRITTEN}`,
+  );
 }

@@ -1,5 +1,5 @@
 import { tagsIn, typeInName } from '../model/notes';
-import { findHeader, readFrontMatter } from '../text/frontMatter';
+import { fieldsEnd, findHeader, readFrontMatter } from '../text/frontMatter';
 import type { Parser } from '../text/parser';
 import { eachTerm, type OnTerm } from './terms';
 
@@ -16,7 +16,7 @@ const BOOKKEEPING = /[ \t]*(?:(?:type|node_type|originSessionId|modified):.*|[\w
 
 /** As `eachTerm`, but of the front matter only the note's own words count. */
 export function eachWord(text: string, take: OnTerm, cues?: RegExp): void {
-  const bodyStart = findHeader(text)?.yaml.end ?? 0;
+  const bodyStart = fieldsEnd(text);
   let [lineEnd, ownFrom] = [-1, 0];
   const takeOwn = (term: string, offset: number): void => {
     if (offset < bodyStart && offset > lineEnd) {
@@ -30,7 +30,7 @@ export function eachWord(text: string, take: OnTerm, cues?: RegExp): void {
 
 /** A plain value in the front matter, at any depth. A filter asks thousands of notes, and YAML would take seconds. */
 export function headerValue(text: string, key: 'type' | 'modified'): string | undefined {
-  const header = text.slice(0, findHeader(text)?.yaml.end ?? 0);
+  const header = text.slice(0, fieldsEnd(text));
   return [...header.matchAll(new RegExp(`(?:^[ \\t]*|[{,] *)${key}: +["']?([^"'#,}\\r\\n]+)`, 'gm'))]
     .at(-1)?.[1]
     ?.trim();
@@ -50,7 +50,7 @@ export function hasTags(parser: Parser, text: string, wanted: readonly string[])
 
 /** The `name` of a note only repeats its file name, so it makes a poor passage. */
 export function isOnNameLine(text: string, offset: number): boolean {
-  return offset < (findHeader(text)?.yaml.end ?? 0) && text.startsWith('name:', text.lastIndexOf('\n', offset) + 1);
+  return offset < fieldsEnd(text) && text.startsWith('name:', text.lastIndexOf('\n', offset) + 1);
 }
 
 /** Where to show a file that matches by name alone: its description, or else its first words. */

@@ -1,5 +1,5 @@
 import MiniSearch from 'minisearch';
-import { findHeader } from '../text/frontMatter';
+import { fieldsEnd } from '../text/frontMatter';
 import { type Document, eachWord } from './document';
 import type { Query } from './query';
 import { eachTerm } from './terms';
@@ -138,7 +138,7 @@ export function isPrefix({ terms, unfinished }: Query, term: string, at: number)
 
 function termsOf({ text, names }: Document, cues?: RegExp): string[] {
   const terms: string[] = [];
-  const bodyStart = findHeader(text)?.yaml.end ?? 0;
+  const bodyStart = fieldsEnd(text);
   const takeName = (term: string): void => {
     for (let time = 0; time < NAME_WEIGHT; time++) terms.push(term);
   };

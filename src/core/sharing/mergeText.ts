@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { MAX_DIFFERENCES, type Side, sameReplacement, sideOf } from '../plan/merge';
-import { findHeader } from '../text/frontMatter';
+import { fieldsEnd, findHeader } from '../text/frontMatter';
 import { bomOf, ended, eolOf, splitLines, withEol, withoutBom, withoutEnd } from '../text/lines';
 
 /** One file on two machines. Without a `base`, they have no past in common, and so nothing counts as deleted. */
@@ -16,7 +16,7 @@ const STAMPS = ['modified', 'originSessionId'].map((key) => new RegExp(`^([ \\t]
 export function mergeNote(versions: Versions): string | undefined {
   const { base, local, incoming } = withOneStamp(versions);
   if (base === undefined) return includes(local, incoming) ? local : includes(incoming, local) ? incoming : undefined;
-  const headerLines = splitLines(base.slice(0, findHeader(base)?.yaml.end ?? 0)).length;
+  const headerLines = splitLines(base.slice(0, fieldsEnd(base))).length;
   let doubled = false;
   const woven = weave({ base, local, incoming }, (mine, theirs, at) => {
     const [own, other] = [mine.join(''), theirs.join('')];
@@ -127,7 +127,7 @@ function owed({ base, local, incoming }: Required<Versions>, merged: readonly st
 /** Claude Code stamps a note at each write, which would make any two edits of it a conflict. The later stamp counts. */
 function withOneStamp(versions: Versions): Versions {
   const { base, local, incoming } = versions;
-  const headerOf = (text: string): string => text.slice(0, findHeader(text)?.yaml.end ?? 0);
+  const headerOf = (text: string): string => text.slice(0, fieldsEnd(text));
   const stampsOf = (text: string): (string | undefined)[] => STAMPS.map((stamp) => stamp.exec(headerOf(text))?.[2]);
   const [mine, theirs] = [stampsOf(local), stampsOf(incoming)];
   const timeIn = ([time = '']: (string | undefined)[]): string => time.replace(/\D/g, '');

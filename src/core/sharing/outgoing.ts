@@ -1,7 +1,7 @@
 import { linkTo } from '../model/noteLinks';
 import { INDEX_NAME } from '../model/notes';
 import { bodyOf } from '../ops/noteText';
-import { likeness, wordingOf } from '../search/likeness';
+import { likeness, type Wording, wordingOf } from '../search/likeness';
 import { ended, eolOf, splitLines, withoutEnd } from '../text/lines';
 import type { Parser } from '../text/parser';
 import { secretsIn } from '../text/secrets';
@@ -23,11 +23,18 @@ export function outgoingOf(
   }
   // A new name that is held back may be an old note's, whose deletion then has to wait too.
   const unborn = [...heldBack.keys()].filter((name) => !remote.has(name));
-  const wordings = unborn.map((name) => wordingOf(texts.get(name) ?? ''));
-  const mayBeRenamed = ([name, text]: [string, string]): boolean =>
-    !texts.has(name) &&
-    (unborn.some((other) => bodyOf(texts.get(other) ?? '').includes(bodyOf(text) || '\0')) ||
-      wordings.some((wording) => likeness(wording, wordingOf(text)) >= RENAMED_SHARE));
+  const traitsOf = (text: string): { body: string; wording: Wording } => ({
+    body: bodyOf(text),
+    wording: wordingOf(text),
+  });
+  const held = unborn.map((name) => traitsOf(texts.get(name) ?? ''));
+  const mayBeRenamed = ([name, text]: [string, string]): boolean => {
+    if (texts.has(name) || held.length === 0) return false;
+    const old = traitsOf(text);
+    return held.some(
+      ({ body, wording }) => body.includes(old.body || '\0') || likeness(wording, old.wording) >= RENAMED_SHARE,
+    );
+  };
   const waiting = [...remote].filter(mayBeRenamed).map(([name]) => name);
   const index = texts.get(INDEX_NAME);
   if (index !== undefined && unborn.length > 0)

@@ -36,6 +36,11 @@ export function findHeader(text: string): Header | undefined {
   return { removed: { start: 0, end: text.length - rest.length }, yaml: { start, end } };
 }
 
+/** Where the header's fields end, or 0 if there is none. */
+export function fieldsEnd(text: string): number {
+  return findHeader(text)?.yaml.end ?? 0;
+}
+
 export function readFrontMatter(parser: Parser, text: string): FrontMatter | undefined {
   const header = findHeader(text);
   if (!header) return undefined;
