@@ -1,0 +1,4 @@
+/** For a path that a user types where no shell expands it. */
+export function expandHome(path: string, home: string): string {
+  return path.replace(/^~(?=$|[/\\])/, () => home);
+}
