@@ -8,18 +8,17 @@ import { Draft } from '../../core/plan/draft';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { inWords } from '../../core/text/figures';
 import type { AppChoice } from '../../protocol/apps';
-import type { Operations } from '../../protocol/changes';
-import type { Done, Scope } from '../changes/scope';
+import type { Scope, Table } from '../changes/scope';
 
 export const APP_OPERATIONS = {
-  connect(scope: Scope, { apps: ids, ...access }: Operations['connect']): Done {
+  connect(scope, { apps: ids, ...access }) {
     const { draft, snapshot } = scope;
     const { world } = snapshot;
     const apps = ids?.map(appOf) ?? APPS.filter((app) => isInstalled(world, app) || isConnected(world, app));
     if (apps.length === 0)
       throw new Refusal('bad-input', `No app was found here. Name one: ${APPS.map(({ id }) => id).join(', ')}.`);
     const done = forEach(scope, apps, ids !== undefined, (app) => connect(draft, app, access));
-    if (draft.toPlan('').changes.length === 0 && done.length > 0) draft.note(`That is registered already.`);
+    if (draft.toPlan('').changes.length === 0 && done.length > 0) draft.note('That is registered already.');
     else if (done.length > 0) {
       const bin = displayPath(world, world.paths.dirname(launcherPath(world)));
       draft.note(`The server runs from a copy in ${bin}, which outlasts updates. An app sees it after a restart.`);
@@ -28,12 +27,12 @@ export const APP_OPERATIONS = {
       draft.note(`${name} works in no project, so it gets personal memory alone unless you allow it all projects.`);
     return { title: `Connect ${namesOf(done)}` };
   },
-  disconnect(scope: Scope, { apps: ids }: Operations['disconnect']): Done {
+  disconnect(scope, { apps: ids }) {
     const { draft, snapshot } = scope;
     const apps = ids?.map(appOf) ?? APPS.filter((app) => isConnected(snapshot.world, app));
     return { title: `Disconnect ${namesOf(forEach(scope, apps, ids !== undefined, (app) => disconnect(draft, app)))}` };
   },
-};
+} satisfies Partial<Table>;
 
 export function appChoices(world: World): AppChoice[] {
   return APPS.map((app) => {

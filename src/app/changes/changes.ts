@@ -11,9 +11,9 @@ import type { ChangeRequest, Operation, Operations, PlanReport } from '../../pro
 import { journalOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
 import { fileTexts } from './fileTexts';
-import { OPERATIONS, type Planned } from './operations';
+import { OPERATIONS } from './operations';
 import { sideEffects } from './review';
-import { type Done, Scope } from './scope';
+import { type Done, type Planned, Scope } from './scope';
 import { tokenOfPlan } from './tokens';
 import { type Look, withWriter, write } from './writing';
 

@@ -8,14 +8,19 @@ import type { EntryAddress } from '../../core/ops/entryOps';
 import { guardFor } from '../../core/ops/guard';
 import { Draft } from '../../core/plan/draft';
 import { Refusal } from '../../core/refusal';
-import type { PlanReport } from '../../protocol/changes';
+import type { Operations, PlanReport } from '../../protocol/changes';
 import { memoryAround } from '../places';
 import type { Snapshot } from '../snapshot';
 
 /** What an operation says of its change. */
 export type Done = Pick<PlanReport, 'title' | 'result' | 'rule' | 'sync'>;
 
-export interface FoundNote {
+export type Planned = Exclude<keyof Operations, 'undo' | 'restoreVersion'>;
+
+/** Each operation fills the scope's draft, and names the change. */
+export type Table = { [Name in Planned]: (scope: Scope, args: Operations[Name]) => Done };
+
+interface FoundNote {
   readonly memory: Memory;
   readonly note: Note;
 }

@@ -17,13 +17,11 @@ import { withSecrets } from '../../core/rules/sync/wanted';
 import { count, inWords } from '../../core/text/figures';
 import type { Operations } from '../../protocol/changes';
 import type { InList } from '../../protocol/rules';
-import type { Done, Scope } from '../changes/scope';
+import type { Done, Scope, Table } from '../changes/scope';
 import { placeFor, ruleReport } from './reports';
 import { syncInto } from './syncing';
 
-type RuleOperation = Extract<keyof Operations, `${'add' | 'change' | 'remove'}Rule` | `${string}Rules`>;
-
-export const RULE_OPERATIONS: { [Name in RuleOperation]: (scope: Scope, args: Operations[Name]) => Done } = {
+export const RULE_OPERATIONS = {
   addRule(scope, args) {
     const place = placeIn(scope, args);
     const list = requireList(place);
@@ -107,7 +105,7 @@ export const RULE_OPERATIONS: { [Name in RuleOperation]: (scope: Scope, args: Op
     const tools = [...(recorded ?? foundHosts(place)), ...added.map(({ id }) => id)];
     return { title, sync: syncInto(scope, place, { tools: tools.length > 0 ? tools : undefined }, {}, sources) };
   },
-};
+} satisfies Partial<Table>;
 
 function placeIn({ snapshot, context }: Scope, args: InList): Place {
   return placeFor(snapshot.world, context.session.cwd, args);

@@ -5,7 +5,7 @@ import { secret } from '../../core/checks/secret';
 import { rulesSubject } from '../../core/checks/subject';
 import { readText } from '../../core/model/world';
 import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
-import { refusalFor } from '../../core/rules/list';
+import { refusalFor } from '../../core/rules/fault';
 import type { Place } from '../../core/rules/place';
 import { compromises, labelIn } from '../../core/rules/sync/outcome';
 import { Survey } from '../../core/rules/sync/survey';

@@ -16,7 +16,7 @@ export interface EntryAddress {
   readonly text?: string;
 }
 
-export type Destination =
+type Destination =
   'top' | 'bottom' | 'up' | 'down' | { readonly before: EntryAddress } | { readonly after: EntryAddress };
 
 interface Found {

@@ -7,7 +7,7 @@ import type { Draft } from '../plan/draft';
 import { type Edit, replace } from '../plan/edits';
 
 /** What a reference becomes, if it changes. `from` and `text` are those of the file that holds it. */
-export type Rewrite = (reference: NoteReference, from: string, text: string) => Edit | undefined;
+type Rewrite = (reference: NoteReference, from: string, text: string) => Edit | undefined;
 
 /** Rewrites references to a note in the index and in every other note. Call it while the note is still in place. */
 export function rewriteReferences(draft: Draft, folder: Memory, note: string, rewrite: Rewrite): void {

@@ -4,7 +4,7 @@ import { bomOf, withoutBom } from '../text/lines';
 import type { Parser } from '../text/parser';
 import type { Span } from '../text/spans';
 
-export interface Value extends Span {
+interface Value extends Span {
   readonly key?: string;
   readonly text: string;
 }

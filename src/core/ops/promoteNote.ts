@@ -10,7 +10,7 @@ import { asInstructions } from './asInstructions';
 import { appendInstructions, instructionsAt, rulePathFor, ruleText } from './instructionFiles';
 import { splitNote } from './noteText';
 
-export interface Promotion {
+interface Promotion {
   readonly to: 'project' | 'local' | 'user' | 'rule' | 'user-rule';
   readonly paths?: readonly string[];
 }

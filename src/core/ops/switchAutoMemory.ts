@@ -4,7 +4,7 @@ import type { Draft } from '../plan/draft';
 import { Refusal } from '../refusal';
 import { setJson } from './jsonEdits';
 
-export type SettingsScope = 'user' | 'project' | 'local';
+type SettingsScope = 'user' | 'project' | 'local';
 
 export function describeAutoMemory({ offBy, decidedBy }: AutoMemory): string {
   return `${offBy ? 'off' : 'on'}, ${decidedBy ? `decided by ${decidedBy}` : 'which is the default'}`;

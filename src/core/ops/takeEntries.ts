@@ -9,7 +9,7 @@ import { standAlone } from './entryOps';
 import { retarget, unlink } from './links';
 import { listsOf } from './listEdits';
 
-export interface Taken {
+interface Taken {
   /** Empty if the note has no entry of its own. */
   readonly lines: string;
   /** The heading that the first stood under, or '' for none. */

@@ -6,7 +6,7 @@ import { merge } from './merge';
 import type { FileChange, Plan } from './plan';
 
 /** A file as it is now, in the encoding of its change. */
-export type ReadCurrent = (change: FileChange) => string | null;
+type ReadCurrent = (change: FileChange) => string | null;
 
 /** The plan that takes `changes` back, merged with whatever has been written since. Refuses if that would lose text. */
 export function reverse(paths: Paths, title: string, changes: readonly FileChange[], read: ReadCurrent): Plan {

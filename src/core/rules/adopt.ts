@@ -1,7 +1,8 @@
+import { firstOfEach } from '../lists';
 import type { Draft } from '../plan/draft';
 import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { appendBlock } from '../text/lines';
-import { canonical } from './block';
+import { canonical } from './checksum';
 import { textOf } from './chunks';
 import { type ListedRule, readList } from './list';
 import { addRules, changeEdit } from './listEdits';
@@ -38,8 +39,11 @@ export function adoptEdits(draft: Draft, sync: Sync): void {
   );
   for (const aside of new Set(edits.flatMap((one) => one.asides)))
     draft.write(list.path, appendBlock(draft.read(list.path) ?? '', aside));
-  const fresh = new Map(added.map((rule) => [JSON.stringify(rule), rule]));
-  addRules(draft, readList({ ...place, world: draft.world }), [...fresh.values()]);
+  addRules(
+    draft,
+    readList({ ...place, world: draft.world }),
+    firstOfEach(added, (rule) => JSON.stringify(rule)),
+  );
 }
 
 function editsIn(draft: Draft, { place, list, wanted }: Sync, { path, holder, planned }: Target): HandEdits {

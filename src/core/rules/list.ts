@@ -1,11 +1,11 @@
 import { explain } from '../model/skips';
 import { MAX_FILE_BYTES, namesakeOf } from '../model/world';
-import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { grouped } from '../text/figures';
 import { findHeader } from '../text/frontMatter';
 import { bomOf } from '../text/lines';
 import { Lines } from '../text/spans';
 import { type Chunk, CONFLICT, chunksOf, textOf } from './chunks';
+import { type Fault, refusalFor } from './fault';
 import { type Field, ruleFrom, splitItem } from './listSyntax';
 import type { Place } from './place';
 import type { Rule } from './rule';
@@ -23,13 +23,6 @@ export interface ListedRule extends Rule {
   readonly chunk: Chunk;
   readonly fields: readonly Field[];
   readonly comments: readonly string[];
-}
-
-/** Something that keeps a file from being used. `cause` follows the file's name in a sentence, and gives the way out. */
-export interface Fault {
-  /** From 0. */
-  readonly line?: number;
-  readonly cause: string;
 }
 
 export interface RuleList {
@@ -62,14 +55,6 @@ export function requireList(place: Place): RuleList {
   const list = readList(place);
   if (list.fault) throw refusalFor(list.path, list.fault);
   return list;
-}
-
-export function faultText(path: string, { line, cause }: Fault): string {
-  return `${path}${line === undefined ? '' : `:${line + 1}`} ${cause}.`;
-}
-
-export function refusalFor(path: string, fault: Fault): Refusal {
-  return new Refusal('bad-input', faultText(path, fault) + NOTHING_WRITTEN);
 }
 
 function parseList(source: string): Omit<RuleList, 'path' | 'source'> {

@@ -4,7 +4,7 @@ import { THEMATIC_BREAK } from './chunks';
 import { takeComments } from './listComments';
 import type { Rule } from './rule';
 
-export type FieldName = Exclude<keyof Rule, 'text' | 'proposedBy'>;
+type FieldName = Exclude<keyof Rule, 'text' | 'proposedBy'>;
 
 /** A line under a rule that says something about it. */
 export interface Field {

@@ -2,19 +2,9 @@ import { Refusal } from '../refusal';
 import { shorten } from '../text/figures';
 import { oneLine } from '../text/lines';
 import { maskIn } from '../text/secrets';
+import { HOSTS } from './hosts/hosts';
 
-export const HOST_IDS = [
-  'claude-code',
-  'codex',
-  'opencode',
-  'command-code',
-  'gemini-cli',
-  'cursor',
-  'copilot',
-  'windsurf',
-  'cline',
-] as const;
-export type HostId = (typeof HOST_IDS)[number];
+export const HOST_IDS = HOSTS.map(({ id }) => id);
 
 export const DATE = /^\d{4}-\d\d-\d\d$/;
 
@@ -33,15 +23,15 @@ export interface Rule {
   readonly confirmed?: string;
 }
 
-export function isHostId(id: string): id is HostId {
-  return HOST_IDS.some((known) => known === id);
+export function isHostId(id: string): boolean {
+  return HOST_IDS.includes(id);
 }
 
 export function noSuchHost(id: string): string {
   return `There is no agent "${id}". The ids are ${HOST_IDS.join(', ')}.`;
 }
 
-export function hostIds(typed: readonly string[]): HostId[] {
+export function hostIds(typed: readonly string[]): string[] {
   return typed.map((name) => {
     const id = name.trim().toLowerCase();
     if (isHostId(id)) return id;
@@ -49,7 +39,7 @@ export function hostIds(typed: readonly string[]): HostId[] {
   });
 }
 
-export function isFor({ tools }: Rule, host: HostId): boolean {
+export function isFor({ tools }: Rule, host: string): boolean {
   return !tools?.length || tools.includes(host);
 }
 

@@ -1,9 +1,10 @@
+import { firstOfEach } from '../../lists';
 import { readText, type World } from '../../model/world';
 import { yamlText } from '../../text/yamlText';
 import { commaList, narrows } from '../globs';
 import { valuesIn } from '../listSyntax';
 import { folderSlots, type Host, homeOf, inRoot, type Read, type Slot } from './host';
-import { filesIn, headerField, importsOf, once, present, withScope } from './reading';
+import { filesIn, headerField, importsOf, present, withScope } from './reading';
 
 const MAIN_NAME = 'copilot-instructions.md';
 
@@ -22,8 +23,9 @@ export const copilot: Host = {
       reads(view) {
         const { world } = view;
         const names = [`.github/${MAIN_NAME}`, 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md'];
-        const main = once(present(world, ...names.map((name) => inRoot(view, name))), ({ path }) =>
-          readText(world, path),
+        const main = firstOfEach(
+          present(world, ...names.map((name) => inRoot(view, name))),
+          ({ path }) => readText(world, path) ?? '',
         );
         return [
           ...main,

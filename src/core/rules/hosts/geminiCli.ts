@@ -1,9 +1,10 @@
 import { parse } from 'jsonc-parser';
+import { firstOfEach } from '../../lists';
 import { valueAt } from '../../model/settings';
 import { readText, type World } from '../../model/world';
 import { withoutBom } from '../../text/lines';
 import { type Agent, type Host, homeOf, inRoot, type View } from './host';
-import { identityOf, importsOf, once, present } from './reading';
+import { identityOf, importsOf, present } from './reading';
 
 export const geminiCli: Host = {
   id: 'gemini-cli',
@@ -42,7 +43,7 @@ function agent(folderOf: (view: View) => string, namesOf: (view: View) => readon
     reads(view) {
       const { world } = view;
       const paths = [...namesOf(view), 'GEMINI.md'].map((name) => world.paths.join(folderOf(view), name));
-      const reads = once(present(world, ...paths), ({ path }) => identityOf(world, path));
+      const reads = firstOfEach(present(world, ...paths), ({ path }) => identityOf(world, path));
       return reads.flatMap((read) => [read, ...importsOf(world, [read])]);
     },
   };

@@ -1,7 +1,6 @@
 import type { World } from '../../model/world';
 import type { Draft } from '../../plan/draft';
 import type { Glob } from '../globs';
-import type { HostId } from '../rule';
 
 /** The files as one agent finds them. */
 export interface View {
@@ -61,7 +60,7 @@ export interface Agent {
 }
 
 export interface Host {
-  readonly id: HostId;
+  readonly id: string;
   readonly name: string;
   /** Any of these shows that it is used on this machine. */
   homes(world: World): string[];

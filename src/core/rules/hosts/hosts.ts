@@ -1,5 +1,4 @@
 import type { Place } from '../place';
-import type { HostId } from '../rule';
 import { claudeCode } from './claudeCode';
 import { cline } from './cline';
 import { codex } from './codex';
@@ -24,7 +23,7 @@ export const HOSTS: readonly Host[] = [
 ];
 
 /** Those that are used on this machine or in the project, and have a file in this scope. */
-export function foundHosts({ world, scope, root }: Place): HostId[] {
+export function foundHosts({ world, scope, root }: Place): string[] {
   return HOSTS.filter((host) => {
     const signs = scope === 'project' ? host.signs.map((name) => world.paths.join(root, name)) : [];
     return host[scope].length > 0 && [...host.homes(world), ...signs].some((path) => world.files.stat(path));

@@ -1,10 +1,11 @@
 import picomatch from 'picomatch';
+import { firstOfEach } from '../../lists';
 import { displayPath } from '../../model/locations';
 import { dataDir } from '../../model/ownData';
 import { readText, type World } from '../../model/world';
 import { type Host, homeOf, inRoot, type Read, type Slot, type View } from './host';
 import { instructionsIn, listedIn } from './openCodeConfig';
-import { filesIn, firstPresent, inNested, once, present } from './reading';
+import { filesIn, firstPresent, inNested, present } from './reading';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
 const CONFIGS = ['opencode.json', 'opencode.jsonc'];
@@ -27,7 +28,7 @@ export const openCode: Host = {
         const configs = [...CONFIGS, ...CONFIGS.map((name) => `.opencode/${name}`)].map((name) => inRoot(view, name));
         const later = inNested(view, startingIn);
         const entries = configs.flatMap((path) => instructionsIn(world, path) ?? []);
-        return once([...startingIn(view, root), ...named(view, entries), ...later], ({ path }) => path);
+        return firstOfEach([...startingIn(view, root), ...named(view, entries), ...later], ({ path }) => path);
       },
     },
   ],
@@ -53,7 +54,7 @@ export const openCode: Host = {
           ...firstPresent(world, paths.join(home(world), 'AGENTS.md'), fallback),
           ...named(view, anchored),
         ];
-        return once(reads, ({ path }) => path);
+        return firstOfEach(reads, ({ path }) => path);
       },
     },
   ],

@@ -27,11 +27,6 @@ export function inNested(view: View, startingIn: (view: View, start: string) => 
     .map((read) => ({ ...read, later: true }));
 }
 
-export function once(reads: readonly Read[], keyOf: (read: Read) => string | undefined): Read[] {
-  const seen = new Set<string | undefined>();
-  return reads.filter((read) => !seen.has(keyOf(read)) && seen.add(keyOf(read)));
-}
-
 export function filesIn(world: World, folder: string, name: RegExp, depth = MAX_DEPTH): Read[] {
   return world.files
     .list(folder)

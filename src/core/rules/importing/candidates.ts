@@ -1,11 +1,13 @@
+import { firstOfEach } from '../../lists';
 import { readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import { Refusal } from '../../refusal';
 import { oneLine } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import { gist } from '../../text/statements';
-import { checksum, findBlock, isFault } from '../block';
-import { identityOf, once, present } from '../hosts/reading';
+import { findBlock, isFault } from '../block';
+import { checksum } from '../checksum';
+import { identityOf, present } from '../hosts/reading';
 import { requireList } from '../list';
 import { globalPlace, type Place, projectPlace } from '../place';
 import type { Rule } from '../rule';
@@ -85,7 +87,7 @@ function filesOf(place: Place, outside: Outside): string[] {
   const { world, root, scope } = place;
   const reads = [...Survey.ofMachine(place, outside).reading(world).values()].flat().filter(({ later }) => !later);
   const also = scope === 'project' ? present(world, ...ALSO.map((name) => world.paths.join(root, name))) : [];
-  return once([...reads, ...also], ({ path }) => identityOf(world, path))
+  return firstOfEach([...reads, ...also], ({ path }) => identityOf(world, path))
     .map(({ path }) => path)
     .filter((path) => /\.mdc?$|rules$/i.test(path) && !place.objection(path))
     .filter((path) => scope === 'global' || (world.paths.contains(root, path) && !path.endsWith('.local.md')));

@@ -10,7 +10,6 @@ import { identityOf } from '../hosts/reading';
 import { requireList } from '../list';
 import { addRules, changeEdit } from '../listEdits';
 import type { Place } from '../place';
-import type { HostId } from '../rule';
 import { type Outside, Survey } from '../sync/survey';
 import { aletheiaBlock, isSpent } from './aletheia';
 import { type Candidate, keyOf } from './candidates';
@@ -61,7 +60,7 @@ export function hostsToJoin(
   place: Place,
   outside: Outside,
   sources: readonly string[],
-  recorded?: readonly HostId[],
+  recorded?: readonly string[],
 ): Host[] {
   const { world } = place;
   const identities = new Set(sources.map((path) => identityOf(world, path)));

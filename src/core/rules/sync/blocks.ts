@@ -1,6 +1,6 @@
 import { readText, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
-import { withBlock, withoutBlock } from '../block';
+import { withBlock, withoutBlock } from '../blockEdits';
 import type { Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';

@@ -1,5 +1,6 @@
 import { readText, type World } from '../../model/world';
-import { type Block, canonical, findBlock, isFault } from '../block';
+import { type Block, findBlock, isFault } from '../block';
+import { canonical } from '../checksum';
 import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import { isFor } from '../rule';

@@ -2,10 +2,11 @@ import { explain } from '../../model/skips';
 import { stubTarget } from '../../model/symlinkStub';
 import { MAX_FILE_BYTES, namesakeOf, readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
-import { type Block, findBlock, isFault, obstacleIn } from '../block';
+import { type Block, findBlock, isFault } from '../block';
+import { obstacleIn } from '../blockEdits';
+import type { Fault } from '../fault';
 import { type Read, type Slot, STEM } from '../hosts/host';
 import { filesIn, headerField, identityOf } from '../hosts/reading';
-import type { Fault } from '../list';
 import { valuesIn } from '../listSyntax';
 import { type Place, PROJECT_LIST } from '../place';
 

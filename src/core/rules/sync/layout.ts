@@ -1,5 +1,6 @@
 import { realOf, type World } from '../../model/world';
-import { BLOCK_OVERHEAD, checksum } from '../block';
+import { BLOCK_OVERHEAD } from '../blockEdits';
+import { checksum } from '../checksum';
 import { narrows, portable } from '../globs';
 import type { Companion, OwnFile, Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';

@@ -1,12 +1,13 @@
+import { firstOfEach } from '../../lists';
 import { displayPath } from '../../model/locations';
 import { count, inWords } from '../../text/figures';
 import { findHeader } from '../../text/frontMatter';
 import { gist, statementsIn } from '../../text/statements';
-import { canonical } from '../block';
+import { canonical } from '../checksum';
+import { faultText } from '../fault';
 import { narrows } from '../globs';
 import { HOSTS } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
-import { faultText } from '../list';
 import { isFor, quoted } from '../rule';
 import type { Arrival } from './delivery';
 import type { Reader } from './survey';
@@ -14,7 +15,7 @@ import type { Sync } from './sync';
 import type { Wanted } from './wanted';
 
 /** Text that an agent will not get, even after a sync. */
-export interface Shortfall {
+interface Shortfall {
   readonly path: string;
   readonly line: number;
   readonly message: string;
@@ -100,7 +101,7 @@ function alsoByHand(sync: Sync): string[] {
   const { after, chosen, wanted } = sync;
   const gists = new Set(wanted.map(({ rule }) => gist(rule.text)));
   const reads = chosen.flatMap((reader) => after.reading.get(reader) ?? []).filter(({ later }) => !later);
-  return [...new Map(reads.map((read) => [identityOf(after.world, read.path), read])).values()].flatMap((read) => {
+  return firstOfEach(reads, ({ path }) => identityOf(after.world, path)).flatMap((read) => {
     const own = after.handWritten(read);
     const isEmpty = own.slice(findHeader(own)?.removed.end).trim() === '';
     const same = (isEmpty ? [] : statementsIn(after.world.parser, own)).filter(({ text }) => gists.has(gist(text)));

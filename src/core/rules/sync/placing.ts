@@ -1,7 +1,7 @@
 import { realOf, type World } from '../../model/world';
+import type { Fault } from '../fault';
 import type { Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
-import type { Fault } from '../list';
 import type { Blocks } from './blocks';
 import type { Delivery } from './delivery';
 import { faultOf } from './holders';

@@ -2,9 +2,9 @@ import * as v from 'valibot';
 import { parseJson } from '../../model/jsonFile';
 import type { Draft } from '../../plan/draft';
 import { eolOf, withEol, withoutBom } from '../../text/lines';
-import { refusalFor } from '../list';
+import { refusalFor } from '../fault';
 import type { Place } from '../place';
-import { HOST_IDS, type HostId } from '../rule';
+import { HOST_IDS } from '../rule';
 
 const Stored = v.object({
   format: v.optional(v.literal(1)),
@@ -16,7 +16,7 @@ const Stored = v.object({
 
 /** What `sync.json` keeps beside a list, so that every machine comes to the same files. */
 export interface SyncRecord {
-  readonly tools: readonly HostId[];
+  readonly tools: readonly string[];
   /** The files of `.claude/rules/` go to the other hosts too. */
   readonly mirror: boolean;
   /** By host, the `extraNames` of the machine that chose it. */

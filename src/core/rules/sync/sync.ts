@@ -1,11 +1,12 @@
 import type { World } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import type { Plan } from '../../plan/plan';
+import { refusalFor } from '../fault';
 import { foundHosts } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
-import { type RuleList, refusalFor, requireList } from '../list';
+import { type RuleList, requireList } from '../list';
 import type { Place } from '../place';
-import { HOST_IDS, type HostId } from '../rule';
+import { HOST_IDS } from '../rule';
 import { Blocks } from './blocks';
 import { findHolders, type Holder, withHeaderChecked } from './holders';
 import { type Layout, type Planned, sumOf } from './layout';
@@ -16,8 +17,8 @@ import { type Held, mirrored, wantedFrom } from './wanted';
 
 export interface Choice {
   /** Hosts to add to the recorded ones. Without a record or any of these, those that are found. */
-  readonly tools?: readonly HostId[];
-  readonly drop?: readonly HostId[];
+  readonly tools?: readonly string[];
+  readonly drop?: readonly string[];
   readonly mirror?: boolean;
 }
 
@@ -91,7 +92,7 @@ function recordFor(place: Place, old: SyncRecord | undefined, { tools, drop = []
   const found = old || tools ? [] : foundHosts(place);
   const named = [...(old?.tools ?? []), ...(tools ?? []), ...found];
   if (!old && named.length === 0) named.push('claude-code');
-  const isFresh = (id: HostId): boolean => !old || (named.includes(id) && !old.tools.includes(id));
+  const isFresh = (id: string): boolean => !old || (named.includes(id) && !old.tools.includes(id));
   const now = place.scope === 'project' ? extraNames(place.world) : {};
   const names = HOST_IDS.map((id) => [id, (isFresh(id) ? now : old?.names)?.[id] ?? []] as const);
   return {

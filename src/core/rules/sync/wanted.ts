@@ -5,7 +5,8 @@ import { readFrontMatter } from '../../text/frontMatter';
 import { withoutBom } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import { withLf } from '../../text/spans';
-import { canonical, findBlock } from '../block';
+import { findBlock } from '../block';
+import { canonical } from '../checksum';
 import { claudeRulesFolder } from '../hosts/claudeCode';
 import { filesIn } from '../hosts/reading';
 import { type ListedRule, MAX_LIST_UNITS, type RuleList } from '../list';
@@ -30,7 +31,7 @@ export interface Held {
   readonly why: string;
 }
 
-export interface Secretive {
+interface Secretive {
   readonly rule: ListedRule;
   readonly kind: string;
 }

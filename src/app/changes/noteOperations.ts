@@ -1,0 +1,97 @@
+import { archiveNote, restoreNote } from '../../core/ops/archive';
+import { extractNote, extractRule, type Selection } from '../../core/ops/extract';
+import { mergeNotes } from '../../core/ops/mergeNotes';
+import { deleteNote, transferNote } from '../../core/ops/moveNote';
+import { newNote } from '../../core/ops/newNote';
+import { promoteNote } from '../../core/ops/promoteNote';
+import { renameNote } from '../../core/ops/renameNote';
+import { Refusal } from '../../core/refusal';
+import type { Operations } from '../../protocol/changes';
+import { identify } from '../editing/openFile';
+import { promoteToPersonal } from '../personal/promote';
+import type { Done, Scope, Table } from './scope';
+
+export const NOTE_OPERATIONS = {
+  newNote: (scope, note) => ({
+    title: `Add the note "${note.title}"`,
+    result: newNote(scope.draft, note.personal ? scope.snapshot.personal : scope.memory(note.memoryDir), note),
+  }),
+  rename(scope, args) {
+    const { memory, note } = scope.note(args.note);
+    const path = renameNote(scope.draft, scope.contextOf(memory) ?? scope.context, memory, note, args.name);
+    return { title: `Rename ${note.name} to ${scope.snapshot.world.paths.relative(memory.dir, path)}` };
+  },
+  merge(scope, args) {
+    const { memory, note } = scope.note(args.note);
+    const into = scope.note(args.into, { within: memory });
+    if (into.memory.dir !== memory.dir)
+      throw new Refusal('bad-path', 'Only notes of one memory can be merged. Move one first.');
+    mergeNotes(scope.draft, memory, note, into.note);
+    return { title: `Merge ${note.name} into ${into.note.name}`, result: into.note.path };
+  },
+  archive(scope, args) {
+    const { memory, note } = scope.note(args.note);
+    archiveNote(scope.draft, memory, note);
+    return { title: `Archive ${note.name}` };
+  },
+  restore(scope, args) {
+    const { memory, note } = scope.note(args.note, { archived: true });
+    restoreNote(scope.draft, memory, note);
+    return { title: `Restore ${note.name}` };
+  },
+  delete(scope, args) {
+    const { memory, note } = scope.note(args.note);
+    deleteNote(scope.draft, memory, note);
+    return { title: `Delete ${note.name}` };
+  },
+  move: (scope, args) => transfer(scope, args, 'move'),
+  copy: (scope, args) => transfer(scope, args, 'copy'),
+  promote(scope, args) {
+    const { memory, note } = scope.note(args.note);
+    if (args.to === 'personal') return promoteToPersonal(scope, memory, note);
+    const context =
+      scope.contextOf(memory) ??
+      (memory.owner === 'personal' || args.to.startsWith('user') ? scope.context : undefined);
+    if (!context)
+      throw new Refusal(
+        'bad-path',
+        `The project of ${note.name} is unknown or gone. Move the note to a project first.`,
+      );
+    const result = promoteNote(scope.draft, context, scope.snapshot.facts.git, memory, note, { ...args, to: args.to });
+    return { title: `Promote ${note.name} to ${context.label(result)}`, result };
+  },
+  extractNote(scope, args) {
+    const { selection, memoryDir } = selected(scope, args.selection);
+    const result = extractNote(scope.draft, scope.memory(args.memoryDir ?? memoryDir), selection, args);
+    return { title: `Extract the note "${args.title}"`, result };
+  },
+  extractRule(scope, args) {
+    const { selection } = selected(scope, args.selection);
+    // What applied to every project goes on doing so.
+    const user = scope.context.instructions.some(({ path, kind }) => path === selection.path && kind === 'user');
+    const result = extractRule(scope.draft, scope.context, selection, { ...args, user });
+    return { title: `Extract ${scope.context.label(result)}`, result };
+  },
+} satisfies Partial<Table>;
+
+function transfer(scope: Scope, args: Operations['move'], mode: 'move' | 'copy'): Done {
+  const { memory, note } = scope.note(args.note);
+  const to = scope.memoryOf(args.to);
+  transferNote(scope.draft, memory, note, to, mode);
+  const project =
+    to.owner === 'personal'
+      ? 'personal memory'
+      : scope.snapshot.world.paths.basename(scope.snapshot.rootOf(to.dir) ?? args.to);
+  return { title: `${mode === 'move' ? 'Move' : 'Copy'} ${note.name} to ${project}` };
+}
+
+function selected(
+  { snapshot, context }: Scope,
+  { path, range }: Operations['extractRule']['selection'],
+): { selection: Selection; memoryDir?: string } {
+  const file = identify(snapshot, [context.session.cwd], path);
+  if (file && 'memory' in file)
+    return { selection: { path: file.path, range, role: 'memory' }, memoryDir: file.memory.dir };
+  const isInstructions = file?.role === 'instructions' && /\.md$/i.test(path);
+  return { selection: isInstructions ? { path: file.path, range, role: 'instructions' } : { path, range } };
+}
