@@ -7,3 +7,23 @@ export function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string):
   }
   return [...firsts.values()];
 }
+
+export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
+  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+interface Store<Key, T> {
+  get(key: Key): T | undefined;
+  set(key: Key, value: T): unknown;
+}
+
+/** What a map has for a key, after `find` has filled it in if need be. */
+export function remember<Key, T>(known: Store<Key, T>, key: Key, find: () => NoInfer<T>): T {
+  const kept = known.get(key);
+  if (kept !== undefined) return kept;
+  const value = find();
+  known.set(key, value);
+  return value;
+}

@@ -1,6 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { dirname, resolve } from 'node:path';
+import { remember } from '../core/lists';
 import type { Content, Fault, Files, FolderEntry, Listing, Stat } from '../core/model/world';
 
 const FAULTS: Record<string, Fault> = {
@@ -140,10 +141,15 @@ export function withFile<T>(path: string, use: (descriptor: number) => T): T {
 
 let scratch: Buffer | undefined;
 
+/** The start of a file, valid until the next call. It spares whoever reads thousands of files a buffer for each. */
+export function readOpening(path: string, maxBytes: number): Buffer | undefined {
+  if (!scratch || scratch.length < maxBytes) scratch = Buffer.allocUnsafeSlow(maxBytes);
+  return readInto(scratch.subarray(0, maxBytes), path);
+}
+
 /** The text of a file that a listing has just called regular, for a command that reads thousands once and watches none. */
 export function readListed(path: string, maxBytes: number): string | undefined {
-  if (!scratch || scratch.length <= maxBytes) scratch = Buffer.allocUnsafeSlow(maxBytes + 1);
-  const bytes = readInto(scratch.subarray(0, maxBytes + 1), path);
+  const bytes = readOpening(path, maxBytes + 1);
   return bytes && bytes.length <= maxBytes ? bytes.toString(isUtf16(bytes) ? 'utf16le' : 'utf8') : undefined;
 }
 
@@ -227,10 +233,4 @@ function entriesOf(path: string): FolderEntry[] {
 function typeOf(entry: fs.Stats | fs.Dirent): Stat['type'] {
   if (entry.isFile()) return 'file';
   return entry.isDirectory() ? 'folder' : 'special';
-}
-
-function remember<T>(known: Map<string, T>, key: string, find: () => T): T {
-  const value = known.get(key) ?? find();
-  known.set(key, value);
-  return value;
 }

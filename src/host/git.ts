@@ -45,6 +45,7 @@ interface Answer {
 /** For an untrusted workspace, where git does not run. */
 export const NO_GIT: Repositories = {
   commitState: () => undefined,
+  ignores: () => undefined,
   removedFiles: () => undefined,
   removedLines: () => undefined,
   known: () => NO_GIT,
@@ -61,14 +62,17 @@ export class Git implements Repositories {
   constructor(private readonly onLearned?: () => void) {}
 
   commitState(path: string): CommitState | undefined {
-    const root = rootOf(dirname(path));
-    if (!root) return undefined;
-    const name = `./${relative(root, path)}${path.endsWith('/') ? '/' : ''}`;
-    const staged = this.ask(root, ['--literal-pathspecs', 'ls-files', '--stage', '--', name]).output;
+    // git ignores no file that it tracks, so the usual answer takes one question.
+    const ignored = this.ignores(path);
+    if (ignored) return 'ignored';
+    const staged = this.askAbout(path, ['--literal-pathspecs', 'ls-files', '--stage']);
     if (staged) return staged.startsWith('120000') ? 'link' : 'tracked';
-    const ignored = this.ask(root, ['check-ignore', '--', name]).output;
-    if (staged === undefined || ignored === undefined) return undefined;
-    return ignored === '' ? 'untracked' : 'ignored';
+    return staged === undefined || ignored === undefined ? undefined : 'untracked';
+  }
+
+  ignores(path: string): boolean | undefined {
+    const output = this.askAbout(path, ['check-ignore']);
+    return output === undefined ? undefined : output !== '';
   }
 
   removedFiles(root: string): readonly string[] | undefined {
@@ -108,6 +112,13 @@ export class Git implements Repositories {
   /** The working tree may have changed. What was learned of a commit's history holds for good. */
   doubt(): void {
     for (const [key, answer] of this.answers) if (!key.includes('"log"')) answer.current = false;
+  }
+
+  private askAbout(path: string, question: readonly string[]): string | undefined {
+    const root = rootOf(dirname(path));
+    return (
+      root && this.ask(root, [...question, '--', `./${relative(root, path)}${path.endsWith('/') ? '/' : ''}`]).output
+    );
   }
 
   private history(root: string, options: readonly string[], file?: string): Answer | undefined {

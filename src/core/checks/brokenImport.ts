@@ -19,7 +19,7 @@ export const brokenImport: Check = {
         const message = `${text.slice(span.start, span.end)} does not load: ${cause}.`;
         if (spelling === undefined) {
           // A file that git ignores is one that each person may or may not have.
-          const optional = missing && facts.git.commitState(missing) === 'ignored';
+          const optional = missing && facts.git.ignores(missing);
           yield { path: file.path, range, message, severity: optional ? 'info' : undefined };
         } else {
           const shown = inPlace(text, span, spelling);

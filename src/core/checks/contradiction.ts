@@ -29,6 +29,8 @@ const CHOICES: readonly [topic: string, sentence: RegExp][] = [
   ],
 ];
 const COMMAND = /^(?:you )?(?:must |should )?(?:(always)|never|do not|don't|must not) (.{3,120})$/;
+/** Each of those sentences holds one of these. */
+const CUE = /always|never|not|n['’]t|use|manager|install|indent/i;
 
 interface Claim {
   readonly topic: string;
@@ -89,15 +91,20 @@ function* amongRules(parser: Parser, list: RuleList): Generator<Issue> {
 
 function claimsIn(parser: Parser, source: string): Claim[] {
   return parser.remember(claimsIn, source, () =>
-    statementsIn(parser, source).flatMap((statement) =>
-      statement.text
-        .slice(0, 1000)
-        .replaceAll('’', "'")
-        .split(/[.;!] | — |,? because |, (?=they |it |since )/)
-        .flatMap((sentence) =>
-          claimsOf(gist(sentence).replace(/^(?:important|note|rule): /, '')).map((claim) => ({ ...claim, statement })),
-        ),
-    ),
+    statementsIn(parser, source)
+      .filter(({ text }) => CUE.test(text))
+      .flatMap((statement) =>
+        statement.text
+          .slice(0, 1000)
+          .replaceAll('’', "'")
+          .split(/[.;!] | — |,? because |, (?=they |it |since )/)
+          .flatMap((sentence) =>
+            claimsOf(gist(sentence).replace(/^(?:important|note|rule): /, '')).map((claim) => ({
+              ...claim,
+              statement,
+            })),
+          ),
+      ),
   );
 }
 

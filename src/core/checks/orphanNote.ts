@@ -1,4 +1,5 @@
 import type { Memory } from '../model/memory';
+import { noteLinks } from '../model/noteLinks';
 import type { Note } from '../model/notes';
 import { isSetAside, namedIn, Reach } from '../model/reach';
 import type { World } from '../model/world';
@@ -23,8 +24,10 @@ export const orphanNote: Check = {
 };
 
 function* orphansIn(world: World, memory: Memory): Generator<Issue> {
-  const listed = namedIn(world, memory, memory.indexPath, memory.index?.content.text ?? '');
-  if (listed.size === memory.notes.length) return;
+  const index = memory.index?.content.text ?? '';
+  const linked = new Set(noteLinks(world, memory.indexPath, index).map(({ target }) => target));
+  if (memory.noteFiles.every(({ path }) => linked.has(path))) return;
+  const listed = namedIn(world, memory, memory.indexPath, index);
 
   const reach = new Reach(world, memory);
   const { links, isSubIndex } = reach;

@@ -1,3 +1,4 @@
+import { groupBy, remember } from '../lists';
 import { displayPath } from '../model/locations';
 import { personalMemory } from '../model/memory';
 import { looseName, type Note, type NoteFile, textOf, typeInName } from '../model/notes';
@@ -21,13 +22,9 @@ export const repeatedNote: Check = {
     const notes = memory.notes.filter(({ type, name }) =>
       ['user', 'feedback'].includes(type ?? typeInName(name) ?? ''),
     );
-    const byKey = namesakes(
-      facts.projects().filter(({ dir }) => dir !== memory.dir),
-      notes,
-    );
     let found = 0;
     for (const note of notes) {
-      const others = byKey.get(keyOf(note.name)) ?? [];
+      const others = namesakesOf(note, facts.projects()).filter(({ project }) => project.dir !== memory.dir);
       if (others.length === 0) continue;
       const wording = wordingOf(textOf(note));
       const isLike = ({ path }: NoteFile): boolean =>
@@ -52,19 +49,16 @@ export const repeatedNote: Check = {
 
 type Namesakes = { project: Project; file: NoteFile }[];
 
-/** Names are the same from one look to the next, and there are ten thousand of them. */
-const keys = new Map<string, string>();
+const byName = new WeakMap<readonly Project[], Map<string, Namesakes>>();
 
-function keyOf(name: string): string {
-  const key = keys.get(name) ?? looseName(name).replace(/^(?:user|feedback)-/, '');
-  keys.set(name, key);
-  return key;
+function namesakesOf(note: Note, projects: readonly Project[]): Namesakes {
+  const notes = (): Namesakes =>
+    projects.flatMap((project) => project.memory().noteFiles.map((file) => ({ project, file })));
+  return remember(byName, projects, () => groupBy(notes(), ({ file }) => keyOf(file))).get(keyOf(note)) ?? [];
 }
 
-/** By key, the notes of these projects that are named like one of `notes`. */
-function namesakes(projects: readonly Project[], notes: readonly Note[]): Map<string, Namesakes> {
-  const byKey = new Map<string, Namesakes>(notes.map(({ name }) => [keyOf(name), []]));
-  for (const project of notes.length > 0 ? projects : [])
-    for (const file of project.memory().noteFiles) byKey.get(keyOf(file.name))?.push({ project, file });
-  return byKey;
+const keys = new WeakMap<object, string>();
+
+function keyOf(file: Pick<NoteFile, 'name'>): string {
+  return remember(keys, file, () => looseName(file.name).replace(/^(?:user|feedback)-/, ''));
 }

@@ -8,6 +8,7 @@ import { isNoClaim } from './pastTense';
 const PATH =
   /(?<=^|[\s`(*])(?:\.\/)?(\.?\w[\w.-]{0,100}\/(?:[\w.@-]|\/|\([\w-]+\)|\[+[\w.-]+\]+){0,300}?)(?=[.,;]?(?:[\s`)"'*:#]|$))/dgm;
 const MAX_FINDINGS = 10;
+const SAFE_UNITS = 3000;
 
 export const stalePath: Check = {
   id: 'stale-path',
@@ -17,7 +18,7 @@ export const stalePath: Check = {
     const { world, facts, projectRoot: root } = subject;
     const { parser, paths } = world;
     for (const { role, path, content } of root ? markdownOf(subject) : []) {
-      const named = parser.run(findPaths, content.text, content.text.includes('/') ? 0 : Infinity) ?? [];
+      const named = (content.text.includes('/') && parser.run(findPaths, content.text, SAFE_UNITS)) || [];
       // The user's own instructions speak of every project.
       const ours = root && named.length > 0 && (role !== 'instructions' || paths.contains(root, path));
       const files = ours && facts.filesBelow(root);

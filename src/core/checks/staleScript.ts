@@ -7,7 +7,7 @@ import { type Check, markdownOf, rangeOf, type Subject } from './check';
 import { isNoClaim } from './pastTense';
 
 const COMMAND =
-  /(?<=^|[\s`(])(npm run|npm(?= (?:test|start)\b)|(?:pnpm|yarn|bun)(?: run)?) ([a-z][\w:-]*[a-z\d])(?=[\s`)]|[.,;]\s|\.?$)/dgm;
+  /(npm run|npm(?= (?:test|start)\b)|(?:pnpm|yarn|bun)(?: run)?)(?<=(?:^|[\s`(])\1) ([a-z][\w:-]*[a-z\d])(?=[\s`)]|[.,;]\s|\.?$)/dgm;
 /** These managers' own commands, which a script of the same name never stood for. */
 const BUILT_IN =
   /^(?:pnpm|yarn|bun) (?:add|audit|create|dlx|exec|install|link|outdated|pack|publish|remove|run|update|version|why)$|^bun (?:build|test)$/;

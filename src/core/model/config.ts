@@ -41,17 +41,19 @@ export function projectListPath(world: World, config: Config): string {
 }
 
 export function readProjectList(world: World, config: Config): ProjectList {
-  const { paths } = world;
+  const { parser, paths } = world;
   const path = projectListPath(world, config);
   const json = readJson(world, path);
   if (json === 'missing') return { path, projects: [] };
   if (typeof json === 'string') return { path, projects: [], problem: { fault: json } };
   const { values, error, text } = json;
-  const projects = Object.entries(isRecord(values.projects) ? values.projects : {})
-    .filter(([root]) => paths.isAbsolute(root))
-    .map(([root, project]) => ({
-      root: paths.resolve(root),
-      externalImportsApproved: valueAt(project, ['hasClaudeMdExternalIncludesApproved']) === true,
-    }));
+  const projects = parser.remember(readProjectList, text, () =>
+    Object.entries(isRecord(values.projects) ? values.projects : {})
+      .filter(([root]) => paths.isAbsolute(root))
+      .map(([root, project]) => ({
+        root: paths.resolve(root),
+        externalImportsApproved: valueAt(project, ['hasClaudeMdExternalIncludesApproved']) === true,
+      })),
+  );
   return { path, projects, problem: error && { ...error, text, effect: 'no-start' } };
 }

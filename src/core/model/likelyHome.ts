@@ -1,6 +1,6 @@
 import { findCheckout } from './locations';
 import type { Memory } from './memory';
-import { looseName, textOf } from './notes';
+import { looseName } from './notes';
 import { isFile, isFolder, readText, type World } from './world';
 
 /** A folder that may be where a vanished project went. */
@@ -71,8 +71,11 @@ function namesOf(world: World, root: string): string[] {
   return names.flatMap((name) => (name ? [looseName(name)] : []));
 }
 
-function filesNamedIn({ parser }: World, { index, notes }: Memory): string[] {
-  const texts = [index?.content.text ?? '', ...notes.slice(0, MAX_NOTES_READ).map(textOf)];
-  const names = texts.flatMap((text) => parser.remember(FILE_PATH, text, () => [...(text.match(FILE_PATH) ?? [])]));
+function filesNamedIn(world: World, { index, noteFiles }: Memory): string[] {
+  const notes = noteFiles.slice(0, MAX_NOTES_READ).map(({ path }) => readText(world, path) ?? '');
+  const texts = [index?.content.text ?? '', ...notes].filter((text) => text.includes('/'));
+  const names = texts.flatMap((text) =>
+    world.parser.remember(FILE_PATH, text, () => [...(text.match(FILE_PATH) ?? [])]),
+  );
   return [...new Set(names)].slice(0, MAX_NAMED_FILES);
 }

@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { chosenDir, memoryChoice } from './autoMemory';
 import type { Context } from './context';
 import { GOOD_EVIDENCE, neighboursOf, type Scorer, scorer } from './likelyHome';
@@ -30,6 +31,7 @@ export class Placement {
   private readonly byDir: ReadonlyMap<string, Project>;
   private readonly scorers = new Map<Memory, Scorer>();
   private live?: string[];
+  private used?: ReadonlySet<string>;
 
   constructor(
     private readonly world: World,
@@ -88,7 +90,7 @@ export class Placement {
     const isBare = !gone && isFile(world, paths.join(root, 'HEAD'));
     const namedByHand = slugOf(root) !== paths.basename(paths.dirname(memory.dir));
     if (!gone && (isBare || namedByHand || this.same(this.dirOf(root), memory.dir))) return undefined;
-    if (this.liveRoots().some((other) => this.same(this.dirOf(other), memory.dir))) return undefined;
+    if (this.isInUse(memory.dir)) return undefined;
     if (gone) {
       const [best, second] = this.homesOf(root, memory);
       const home =
@@ -138,7 +140,7 @@ export class Placement {
           !world.paths.contains(config.projectsDir, dir) &&
           ![autoMemory.dir, ...shared].some((used) => this.same(used, dir)),
       )
-      .filter((dir) => !this.liveRoots().some((root) => this.same(this.dirOf(root), dir)))
+      .filter((dir) => !this.isInUse(dir))
       .map((dir) => ({
         memory: new Memory(world, dir, 'main'),
         gone: false,
@@ -148,9 +150,7 @@ export class Placement {
   }
 
   private scorerOf(oldRoot: string, memory: Memory): Scorer {
-    const score = this.scorers.get(memory) ?? scorer(this.world, oldRoot, memory);
-    this.scorers.set(memory, score);
-    return score;
+    return remember(this.scorers, memory, () => scorer(this.world, oldRoot, memory));
   }
 
   /** Best first. */
@@ -169,6 +169,13 @@ export class Placement {
       .sort((a, b) => b.score - a.score);
   }
 
+  /** Whether any project that still exists keeps its memory there. */
+  private isInUse(dir: string): boolean {
+    const { files, paths } = this.world;
+    this.used ??= new Set(this.liveRoots().map((root) => paths.key(files.realPath(this.dirOf(root)))));
+    return this.used.has(paths.key(files.realPath(dir)));
+  }
+
   private liveRoots(): string[] {
     this.live ??= [
       ...new Set([
@@ -180,9 +187,7 @@ export class Placement {
   }
 
   private dirOf(root: string): string {
-    const dir = this.dirs.get(root) ?? memoryChoice(this.world, root).autoMemory.dir;
-    this.dirs.set(root, dir);
-    return dir;
+    return remember(this.dirs, root, () => memoryChoice(this.world, root).autoMemory.dir);
   }
 
   private same(a: string, b: string): boolean {

@@ -1,6 +1,7 @@
 import matter from 'gray-matter';
 import { parse, YAMLParseError } from 'yaml';
 import type { Parser } from './parser';
+import { readSimpleYaml } from './simpleYaml';
 import type { Span } from './spans';
 
 export interface Header {
@@ -20,6 +21,8 @@ export interface FrontMatter extends Header {
 const SAFE_YAML_UNITS = 4000;
 
 type Fields = Omit<FrontMatter, keyof Header>;
+
+const TOO_COMPLEX: Fields = { data: {}, error: { cause: 'It is too complex to read', offset: 0 } };
 
 /** Where the line after the opening dashes starts, if the text opens with them. */
 export function headerStart(text: string): number | undefined {
@@ -44,15 +47,15 @@ export function fieldsEnd(text: string): number {
 export function readFrontMatter(parser: Parser, text: string): FrontMatter | undefined {
   const header = findHeader(text);
   if (!header) return undefined;
-  const { data, error, repaired } = parser.run(
-    parseFields,
-    text.slice(header.yaml.start, header.yaml.end),
-    SAFE_YAML_UNITS,
-  ) ?? {
-    data: {},
-    error: { cause: 'It is too complex to read', offset: 0 },
+  const yaml = text.slice(header.yaml.start, header.yaml.end);
+  const { data, error, repaired } = parser.run(parseFields, yaml, SAFE_YAML_UNITS) ?? TOO_COMPLEX;
+  return {
+    removed: header.removed,
+    yaml: header.yaml,
+    data,
+    repaired,
+    error: error && { ...error, offset: header.yaml.start + error.offset },
   };
-  return { ...header, data, repaired, error: error && { ...error, offset: header.yaml.start + error.offset } };
 }
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
@@ -60,7 +63,8 @@ export function isRecord(value: unknown): value is Record<string, unknown> {
 }
 
 function parseFields(yaml: string): Fields {
-  const strict = parseYaml(yaml);
+  const data = readSimpleYaml(yaml);
+  const strict = data ? { data } : parseYaml(yaml);
   if (!strict.error) return strict;
   const second = parseYaml(repair(yaml));
   return second.error ? strict : { data: second.data, error: strict.error, repaired: true };

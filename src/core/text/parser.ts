@@ -1,3 +1,5 @@
+import { remember } from '../lists';
+
 /** Runs `work`, and throws if it takes longer than `milliseconds`. The host supplies it: core has no clock. */
 export type Deadline = <T>(milliseconds: number, work: () => T) => T;
 
@@ -44,10 +46,8 @@ export class Parser {
 
   /** Keeps the result of `work`, which depends on `text` alone. `topic` tells it from other work on that text. */
   remember<T>(topic: unknown, text: string, work: () => T): T {
-    const results = this.recent.get(topic) ?? new Map<string, Kept>();
-    this.recent.set(topic, results);
-    const kept = this.kept(topic, text) ?? { value: work() };
-    results.set(text, kept);
+    const results = remember(this.recent, topic, () => new Map());
+    const kept = remember(results, text, () => this.keptBefore(topic, text) ?? { value: work() });
     return kept.value as T;
   }
 
@@ -63,8 +63,9 @@ export class Parser {
     this.recent = new Map();
   }
 
-  private kept(topic: unknown, text: string): Kept | undefined {
-    return this.recent.get(topic)?.get(text) ?? this.older.get(topic)?.get(text) ?? this.base?.kept(topic, text);
+  private keptBefore(topic: unknown, text: string): Kept | undefined {
+    const { older, base } = this;
+    return older.get(topic)?.get(text) ?? base?.recent.get(topic)?.get(text) ?? base?.keptBefore(topic, text);
   }
 
   private attempt<T>(work: () => T, milliseconds: number | undefined): T | undefined {

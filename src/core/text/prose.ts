@@ -27,8 +27,37 @@ export function forLezer(source: string): string {
   return '\n'.repeat(skip) + flattenNesting(source.slice(skip).replaceAll('\r\n', ' \n').replaceAll('\r', '\n'));
 }
 
+/** What may open HTML, a block of code or an escape, or put a backtick in a link's target. */
+const INTRICATE = /[<\\\t]|``|~~~| {4}|\][:[]|\]\((?![^\s()`"']*\))/;
+const CODE_SPAN = /`[^`\n]+`|`/g;
+
+interface Parts {
+  readonly hidden: readonly Hidden[];
+  readonly htmlBlocks: readonly Span[];
+}
+
 export function proseOf(source: string): Prose {
   const text = forLezer(source);
+  const { hidden, htmlBlocks } = plainParts(text) ?? parsedParts(text);
+  const without = (...kinds: Hidden['kind'][]): string =>
+    replaceSpans(
+      text,
+      hidden.filter(({ kind }) => kinds.includes(kind)),
+      (old) => '\0'.repeat(old.length),
+    );
+  return { htmlBlocks, without };
+}
+
+/** Most indexes have no Markdown to hide but code spans within a line, and finding those needs no parser. */
+export function plainParts(text: string): Parts | undefined {
+  if (INTRICATE.test(text)) return undefined;
+  const hidden = [...text.matchAll(CODE_SPAN)].map(
+    ({ 0: code, index }): Hidden => ({ start: index, end: index + code.length, kind: 'span' }),
+  );
+  return hidden.some(({ start, end }) => end - start === 1) ? undefined : { hidden, htmlBlocks: [] };
+}
+
+export function parsedParts(text: string): Parts {
   const hidden: Hidden[] = [];
   const htmlBlocks: Span[] = [];
   markdown.parse(text).iterate({
@@ -50,11 +79,5 @@ export function proseOf(source: string): Prose {
       return false;
     },
   });
-  const without = (...kinds: Hidden['kind'][]): string =>
-    replaceSpans(
-      text,
-      hidden.filter(({ kind }) => kinds.includes(kind)),
-      (old) => '\0'.repeat(old.length),
-    );
-  return { htmlBlocks, without };
+  return { hidden, htmlBlocks };
 }

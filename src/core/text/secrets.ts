@@ -20,21 +20,25 @@ const QUOTE_MARGIN = 8000;
 /** The label of a secret may be on the line above. */
 const LABEL_MARGIN = 200;
 
+// Each choice starts with plain letters, which a search skips to, and only then looks behind it.
 const PASSWORD =
-  'pass(?:word|wd|phrase|wort)|(?<=_)pass|pwd|密码|密碼|口令|パスワード|비밀번호|пароль|contraseña|mot de passe';
+  'pass(?:word|wd|phrase|wort|(?<=_pass)|e(?<=mot de passe))|pwd|密码|密碼|口令|パスワード|비밀번호|пароль|contraseña';
 const KEY =
-  'secret|token|(?:api|access|secret|signing|private|licen[cs]e|encryption|master)[ _-]?key|密钥|秘钥|密鑰|令牌';
+  'secret|token|key(?<=(?:api|access|secret|signing|private|licen[cs]e|encryption|master)[ _-]?key)|密钥|秘钥|密鑰|令牌';
 /** As in `password for staging`, `API key (prod)` and `SECRET_KEY_BASE`. */
 const QUALIFIER =
   '(?: for(?: [\\w.@-]{1,30}){1,3}| \\([^()\\n]{1,30}\\)|_(?!file|path|name|id|url|hash|env|field)[a-z\\d]{1,12})?';
 const LABELLED = new RegExp(
-  `(?:(?:(${PASSWORD})|${KEY})${QUALIFIER}[*_"'\`]{0,3}(?:[ \\t]{0,8}[:=：]|( is))|\\bbearer(?= ))[*_]{0,2}[ \\t]{0,8}(["'\`]?)([!#-&(-_a-~]{6,2000})`,
+  `(?:(?:(${PASSWORD})|${KEY})${QUALIFIER}[*_"'\`]{0,3}(?:[ \\t]{0,8}[:=：]|( is))|bearer(?<=\\bbearer)(?= ))[*_]{0,2}[ \\t]{0,8}(["'\`]?)([!#-&(-_a-~]{6,2000})`,
   'dgi',
 );
 const URL_PASSWORD = /\b[a-z]{3,12}:\/\/[\w.-]{0,50}:([^\s:@/<>{}$*]{8,200})@/dg;
 /** secretlint knows RSA keys, but not the much shorter elliptic ones. */
 const PRIVATE_KEY =
   /-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----(?:\s|\\n){1,20}[A-Za-z\d+/]{40}[\sA-Za-z\d+/=\\]{0,8000}-----END [A-Z ]{0,20}PRIVATE KEY-----/g;
+/** Whatever a pattern without a label finds holds one of these. Most texts have none, and need no closer look. */
+const UNLABELLED_CUE =
+  /:\/\/|PRIVATE KEY|AKIA|_[\w+/=-]{20}|xox[a-z]-|xapp-|sk-[\w-]{20}|SG\.|dapi\w{32}|hv[sbr]\.|glpat-|[Aa](?:ccess|CCESS)_?[Kk]/;
 const AWS_KEY_ID = /\bAKIA(?!\w*EXAMPLE)[A-Z2-7\d]{16}\b/g;
 
 const PLACEHOLDER =
@@ -51,13 +55,15 @@ const STOCK_PASSWORD =
 
 /** In order, and without overlaps. */
 export function findSecrets(text: string): Secret[] {
-  const found: Secret[] = [
-    ...byVendor(text),
-    ...byPattern(text, AWS_KEY_ID, 'an AWS key id'),
-    ...byPattern(text, PRIVATE_KEY, 'a private key'),
-    ...byLabel(text),
-    ...inUrls(text),
-  ];
+  const found = UNLABELLED_CUE.test(text)
+    ? [
+        ...byVendor(text),
+        ...byPattern(text, AWS_KEY_ID, 'an AWS key id'),
+        ...byPattern(text, PRIVATE_KEY, 'a private key'),
+        ...byLabel(text),
+        ...inUrls(text),
+      ]
+    : byLabel(text);
   const secrets: Secret[] = [];
   for (const secret of found.sort((a, b) => a.start - b.start)) {
     const last = secrets.at(-1);

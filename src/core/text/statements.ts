@@ -40,7 +40,7 @@ export function gist(text: string): string {
     .slice(0, 2000)
     .toLowerCase()
     .replace(/[*_`"]/g, '')
-    .replace(/\s+/g, ' ')
+    .replace(/\s\s+|[^\S ]/g, ' ')
     .replace(/[.!:; ]+$/, '')
     .trim();
 }

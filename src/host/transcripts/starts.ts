@@ -1,10 +1,10 @@
 import { dirname, isAbsolute } from 'node:path';
 import { parseRow } from '../../core/transcripts/rows';
-import { attempt, readInto } from '../disk';
+import { attempt, readOpening } from '../disk';
 import { conversationsIn, transcriptPaths } from './files';
 
 /** The first row with a folder is nearly always in the first read, but may follow a pasted image. */
-const READ_SIZES = [16 * 1024, 8 * 1024 * 1024];
+const READ_SIZES = [2048, 64 * 1024, 8 * 1024 * 1024];
 
 const LATEST_TRANSCRIPTS = 10;
 const OPENING_BYTES = 512 * 1024;
@@ -46,22 +46,18 @@ export class TranscriptStarts {
 function readStart(path: string): string | undefined {
   for (const size of READ_SIZES) {
     const opening = readOpening(path, size);
-    for (const line of opening.toString().split(/[\r\n]/)) {
+    for (const [line] of opening?.toString().matchAll(/[^\r\n]+/g) ?? []) {
       const cwd = line.includes('"cwd"') ? parseRow(line)?.cwd : undefined;
       if (cwd !== undefined) return cwd;
     }
-    if (opening.length < size) break;
+    if (!opening || opening.length < size) break;
   }
   return undefined;
 }
 
 function readMemoryDir(path: string): string | undefined {
-  const index: unknown = attempt(() =>
-    JSON.parse(INDEX_SENT.exec(readOpening(path, OPENING_BYTES).toString())?.[1] ?? '0'),
-  );
+  const opening = readOpening(path, OPENING_BYTES);
+  if (!opening?.includes('"AutoMem"')) return undefined;
+  const index: unknown = attempt(() => JSON.parse(INDEX_SENT.exec(opening.toString())?.[1] ?? '0'));
   return typeof index === 'string' && isAbsolute(index) ? dirname(index) : undefined;
-}
-
-function readOpening(path: string, size: number): Buffer {
-  return readInto(Buffer.allocUnsafe(size), path) ?? Buffer.alloc(0);
 }

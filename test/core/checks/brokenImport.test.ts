@@ -96,6 +96,6 @@ test('is silent on an import that is excluded or empty, and inside imported sour
 });
 
 test('a missing file that git ignores is only info', () => {
-  const findings = findingsOf(brokenImport, project('@docs/mine.md'), { git: { commitState: () => 'ignored' } });
+  const findings = findingsOf(brokenImport, project('@docs/mine.md'), { git: { ignores: () => true } });
   expect(findings).toMatchObject([{ severity: 'info' }]);
 });

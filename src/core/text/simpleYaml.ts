@@ -1,0 +1,39 @@
+/** Printable, with no tab and no character that YAML gives a meaning to in some place. */
+const ODD = /[^\n -~\u00A1-\u2027\u202A-\uFEFE]/;
+const FIELD = /^( *)([A-Za-z][\w-]{0,100}):(?: +(.*\S))? *$/;
+const KEYWORD = /^(?:true|false|null|constructor)$/i;
+/** A letter opens it. A digit does only if what follows is no number in any base, as in a date or an id. */
+const PLAIN = /^(?:[A-Za-z\u00C0-\uFEFE]|\d[\da-f]*-[\da-f]+-)(?!.*(?:: | #|:$))/;
+const QUOTED = /^"[^"\\]*"$|^'[^']*'$/;
+
+/**
+ * Reads the header that nearly every note has, many times faster than a YAML parser: lines of `key: text`, and one level
+ * of them under a key. Undefined for anything else.
+ */
+export function readSimpleYaml(source: string): Record<string, unknown> | undefined {
+  const yaml = source.replaceAll('\r\n', '\n');
+  if (ODD.test(yaml)) return undefined;
+  const top: Record<string, unknown> = {};
+  let open: { readonly key: string; readonly fields: Record<string, string>; indent?: string } | undefined;
+  for (const line of yaml.split('\n')) {
+    if (line === '') continue;
+    const [, indent = '', key, written] = FIELD.exec(line) ?? [];
+    const value = written && textOf(written);
+    if (key === undefined || KEYWORD.test(key) || (written && value === undefined)) return undefined;
+    if (indent === '') {
+      top[key] = value ?? null;
+      open = value === undefined ? { key, fields: {} } : undefined;
+    } else {
+      if (!open || value === undefined || indent !== (open.indent ?? indent)) return undefined;
+      open.indent = indent;
+      open.fields[key] = value;
+      top[open.key] = open.fields;
+    }
+  }
+  return top;
+}
+
+function textOf(written: string): string | undefined {
+  if (QUOTED.test(written)) return written.slice(1, -1);
+  return PLAIN.test(written) && !KEYWORD.test(written) ? written : undefined;
+}
