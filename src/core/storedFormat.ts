@@ -1,0 +1,15 @@
+import { Refusal } from './refusal';
+import { isRecord } from './text/frontMatter';
+
+/** A clause that follows a file's name. */
+export const FROM_LATER_RELEASE = 'is from a later release of Memory Lens. Update this one';
+
+/** Whether one of our own JSON files has a format that this release does not know. */
+export function isFromLaterRelease(stored: unknown): boolean {
+  return isRecord(stored) && Number(stored.format) > 1;
+}
+
+/** Two releases can share one folder, and the earlier must not take the other's file for damaged and replace it. */
+export function requireKnownFormat(path: string, stored: unknown): void {
+  if (isFromLaterRelease(stored)) throw new Refusal('bad-input', `${path} ${FROM_LATER_RELEASE}.`);
+}
