@@ -1,20 +1,9 @@
 import { execFileSync } from 'node:child_process';
-import {
-  chmodSync,
-  copyFileSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
-import { tmpdir } from 'node:os';
+import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import { writeDemo } from './demo.mjs';
-import { withClient } from './mcpClient.mjs';
 import { cli, root } from './programs.mjs';
+import { warmCaches } from './warm.mjs';
 
 const shared = {
   absWorkingDir: root,
@@ -47,7 +36,18 @@ const uncopiedVscode = {
   },
 };
 
-await Promise.all([
+/** esbuild escapes all but regular expressions, where an escape means the same. One wide character doubles a string. */
+const asAscii = (code) =>
+  code.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+const [command] = await Promise.all([
+  build({
+    ...shared,
+    entryPoints: { cli: 'src/cli/main.ts', mcp: 'src/mcp/main.ts' },
+    banner: { js: '(function (require, __filename) {' },
+    footer: { js: '})' },
+    write: false,
+  }),
   build({
     ...shared,
     entryPoints: {
@@ -65,13 +65,8 @@ await Promise.all([
     outdir: 'dist/webview',
     entryPoints: ['src/webview/main.ts', 'src/webview/page.css'],
   }),
-  build({
-    ...shared,
-    entryPoints: { cli: 'src/cli/main.ts', mcp: 'src/mcp/main.ts' },
-    banner: { js: '(function (require, __filename) {' },
-    footer: { js: '})' },
-  }),
 ]);
+for (const { path, text } of command.outputFiles) writeFileSync(path, asAscii(text));
 copyFileSync(join(root, 'scripts', 'memlens.cjs'), cli);
 chmodSync(cli, 0o755);
 const declare = ['--ignoreConfig', '--declaration', '--emitDeclarationOnly', '--noCheck', '--noResolve'];
@@ -87,24 +82,6 @@ execFileSync(
   { cwd: root, stdio: 'inherit' },
 );
 
-// A run that finds no code cache leaves one, of the functions that it has used. These runs are on the demo.
+// V8 knows a cache's source only by its length.
 for (const name of readdirSync(dirname(cli))) if (name.endsWith('.cache')) rmSync(join(dirname(cli), name));
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
-try {
-  const { home, project } = writeDemo(scratch);
-  mkdirSync(join(project, '.memlens'));
-  writeFileSync(join(project, '.memlens', 'rules.md'), '- One.\n- Two.\n  - paths: src/**\n');
-  for (const args of [
-    ['context'],
-    ['search', 'deploy', 'tests'],
-    ['hook', 'codex'],
-    ['mcp'],
-    ['rules', 'sync', '--write', '--tools', 'claude-code,codex,cursor,copilot'],
-  ]) {
-    const options = { cwd: project, env: { HOME: home, USERPROFILE: home } };
-    if (args[0] !== 'mcp') execFileSync(process.execPath, [cli, ...args], options);
-    else await withClient(options, (client) => client.call('memory_search', { query: 'deploy tests' }));
-  }
-} finally {
-  rmSync(scratch, { recursive: true });
-}
+await warmCaches();
