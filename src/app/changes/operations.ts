@@ -1,3 +1,4 @@
+import { readJson } from '../../core/model/jsonFile';
 import { approvalsPath, isApproved } from '../../core/model/ownData';
 import { fitToBudget } from '../../core/ops/fit/fit';
 import { foreignMemoryDir } from '../../core/ops/guard';
@@ -5,6 +6,7 @@ import { createInstructions } from '../../core/ops/instructionFiles';
 import { setJson } from '../../core/ops/jsonEdits';
 import { relink } from '../../core/ops/relink';
 import { switchAutoMemory } from '../../core/ops/switchAutoMemory';
+import { requireKnownFormat } from '../../core/storedFormat';
 import { APP_OPERATIONS } from '../apps/operations';
 import { RULE_OPERATIONS } from '../rules/operations';
 import { ENTRY_OPERATIONS } from './entryOperations';
@@ -44,6 +46,8 @@ export const OPERATIONS: Table = {
     const memoryDir = foreignMemoryDir(context);
     const path = approvalsPath(draft.world);
     if (memoryDir && !isApproved(context)) {
+      const stored = readJson(draft.world, path);
+      if (typeof stored !== 'string') requireKnownFormat(path, stored.values);
       setJson(draft, path, ['format'], 1);
       setJson(draft, path, ['approved', -1], { project: context.session.projectRoot, memoryDir });
     } else draft.note('This project has nothing that waits for approval.');

@@ -4,6 +4,7 @@ import { dataDir } from '../model/ownData';
 import type { World } from '../model/world';
 import { Draft } from '../plan/draft';
 import { orRefusal } from '../refusal';
+import { requireKnownFormat } from '../storedFormat';
 import { type App, appOf } from './apps';
 import { type Entry, type Launch, PRIVATE, SERVER_NAME, unusable } from './entry';
 import { hookCommand, launchOf, ownArguments } from './launcher';
@@ -83,7 +84,9 @@ function recordPath(world: World): string {
 /** Without it, Disconnect leaves an empty key or file behind, and nothing worse. */
 function readRecord(world: World): Set<string> {
   const json = readJson(world, recordPath(world));
-  const { success, output } = v.safeParse(Connections, typeof json === 'string' ? json : json.values);
+  const stored = typeof json === 'string' ? json : json.values;
+  requireKnownFormat(recordPath(world), stored);
+  const { success, output } = v.safeParse(Connections, stored);
   return new Set(success ? output.made : []);
 }
 

@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { parseJson } from '../../model/jsonFile';
 import type { Draft } from '../../plan/draft';
+import { FROM_LATER_RELEASE, isFromLaterRelease } from '../../storedFormat';
 import { eolOf, withEol, withoutBom } from '../../text/lines';
 import { refusalFor } from '../fault';
 import type { Place } from '../place';
@@ -31,6 +32,7 @@ export function readRecord(draft: Draft, { root, recordPath, objection }: Place)
   const text = draft.read(recordPath);
   if (text === undefined) return undefined;
   const { values, error } = parseJson(draft.world, withoutBom(text));
+  if (isFromLaterRelease(values)) throw refusalFor(recordPath, { cause: FROM_LATER_RELEASE });
   const { success, output, issues } = v.safeParse(Stored, values);
   if (success) return { ...output, made: output.made.map((name) => draft.world.paths.resolveWritten(root, name)) };
   const why = error?.cause ?? `"${v.getDotPath(issues[0])}" is not valid`;
