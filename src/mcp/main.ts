@@ -4,16 +4,14 @@ import { Command } from 'commander';
 import { projectAmong } from '../app/agents/workingFolder';
 import { lookOnce } from '../app/lens';
 import { orRefusal, Refusal } from '../app/snapshot';
+import { MCP_COMMAND } from '../protocol/agents';
 import { createServer } from './server';
 
 const REFUSED = 2;
 
-const command = new Command('memlens mcp')
-  .description("serve this project's memory and personal memory to an MCP client, on standard input and output")
-  .option('--project <dir>', 'the project, if it is not the folder that the client starts the server in')
-  .option('--no-project', 'serve personal memory alone')
-  .option('--all-projects', "serve every project's memory")
-  .option('--read-only', 'offer no tool that writes')
+const command = new Command('memlens mcp').description(MCP_COMMAND.description);
+for (const [flags, about] of MCP_COMMAND.options) command.option(flags, about);
+command
   .exitOverride(({ exitCode }) => process.exit(exitCode && REFUSED))
   .parse(process.argv.slice(3), { from: 'user' });
 
@@ -26,6 +24,7 @@ const named = project ? orRefusal(() => lookOnce().requireFolder(resolve(project
 if (named instanceof Refusal) command.error(`memlens: ${named.message}`);
 else {
   // Claude Code has a memory even for the home folder, and says so by its variable.
-  const start = project === undefined ? process.env.CLAUDE_PROJECT_DIR || projectAmong([process.cwd()]) : named;
+  const start =
+    project === undefined ? process.env.CLAUDE_PROJECT_DIR || projectAmong(lookOnce().world, [process.cwd()]) : named;
   serveStdio(() => createServer({ start, allProjects, readOnly, asksClient: project === undefined }));
 }

@@ -8,6 +8,7 @@ import {
 import { version } from '../../package.json';
 import { Agent, refusalText } from '../app/agents/agent';
 import { projectAmong } from '../app/agents/workingFolder';
+import { lookOnce } from '../app/lens';
 import type { Grant } from '../protocol/agents';
 import { toolsFor } from './tools';
 
@@ -58,5 +59,14 @@ export function createServer({ start, allProjects = false, readOnly, asksClient 
 async function rootOf({ server }: McpServer): Promise<string | undefined> {
   if (!server.getClientCapabilities()?.roots) return undefined;
   const answer = await server.listRoots(undefined, { timeout: ROOTS_MILLISECONDS }).catch(() => undefined);
-  return projectAmong((answer?.roots ?? []).map(({ uri }) => fileURLToPath(uri)));
+  return projectAmong(lookOnce().world, answer?.roots.map(({ uri }) => pathOf(uri)) ?? []);
+}
+
+/** Undefined for an address that names no path of this machine. */
+function pathOf(uri: string): string | undefined {
+  try {
+    return fileURLToPath(uri);
+  } catch {
+    return undefined;
+  }
 }

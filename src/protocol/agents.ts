@@ -7,6 +7,17 @@ export interface Grant {
   readonly allProjects?: boolean;
 }
 
+/** `memlens mcp`, which is a bundle of its own, for the help and completion of the command too. */
+export const MCP_COMMAND = {
+  description: "serve this project's memory and personal memory to an MCP client, on standard input and output",
+  options: [
+    ['--project <dir>', 'the project, if it is not the folder that the client starts the server in'],
+    ['--no-project', 'serve personal memory alone'],
+    ['--all-projects', "serve every project's memory"],
+    ['--read-only', 'offer no tool that writes'],
+  ],
+} as const;
+
 export const MEMORY_SCOPES = ['project', 'personal'] as const;
 
 export interface Paged {

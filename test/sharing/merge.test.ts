@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { isPortable } from '../../src/core/sharing/files';
 import { originOf } from '../../src/core/sharing/identity';
 import { mergeFolder } from '../../src/core/sharing/mergeFolder';
 import { mergeList, mergeNote } from '../../src/core/sharing/mergeText';
+import { isPortable } from '../../src/core/sharing/names';
 import { hashOf } from '../../src/host/hash';
 import { lookAt, MEMORY, note, numbered } from '../support/memoryDisk';
 import { linesOf } from '../support/plans';

@@ -1,5 +1,5 @@
 import { keepUnits } from '../../core/model/budget';
-import { originalOf, textOf } from '../../core/model/notes';
+import { originalOf, readNote, textOf } from '../../core/model/notes';
 import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
 import { bodyOf } from '../../core/ops/noteText';
 import { count, lineCount } from '../../core/text/figures';
@@ -25,8 +25,8 @@ export function briefing(served: Served, units: number): string {
     const reserved = next ? Math.min(room / 2, next.heading.length + next.text.length + GAP.length * 2) : 0;
     add(section(heading, text, Math.floor(room - reserved)));
   }
-  const { notes } = served.snapshot.personal;
-  for (const note of notes.slice(0, MAX_NOTES)) {
+  for (const file of served.snapshot.personal.noteFiles.slice(0, MAX_NOTES)) {
+    const note = readNote(served.world, file);
     if (note.superseded || originalOf(note.name) || textOf(note).length > room || !served.holds(note.path)) continue;
     const body = bodyOf(hidden(served, served.textOf(note.path)));
     const part = `## Personal note ${parts.length > 0 ? note.name : note.path}${GAP}${body}`;

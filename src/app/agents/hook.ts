@@ -21,7 +21,7 @@ export function hookAnswer(id: string, input: string, cwd: string): object {
     .flat()
     .filter((one) => typeof one === 'string');
   const loadsIndexItself = id === 'claude-code' && !isBorrowed;
-  const start = loadsIndexItself ? undefined : projectAmong(named.length > 0 ? named : [cwd]);
+  const start = loadsIndexItself ? undefined : projectAmong(world, named.length > 0 ? named : [cwd]);
   const [served, hook] = [new Served(snapshot, { start }), appOf(id).hook?.(world)];
   const within = (units: number): string => {
     const text = briefing(served, units);

@@ -6,7 +6,9 @@ import { explain } from '../../core/model/skips';
 import { isFile, isFolder, MAX_FILE_BYTES, realOf, type World } from '../../core/model/world';
 import { objectionTo } from '../../core/ops/guard';
 import { Refusal } from '../../core/refusal';
+import { canName } from '../../core/sharing/names';
 import type { Grant, Within } from '../../protocol/agents';
+import { expandHome } from '../../protocol/paths';
 import type { Snapshot } from '../snapshot';
 
 export interface Folder extends Pick<Memory, 'dir' | 'owner'> {
@@ -51,7 +53,8 @@ export class Served {
   home({ scope, project }: Within & { project?: string }): Folder {
     const { files, paths } = this.world;
     const isNamed = ({ root }: Folder): boolean =>
-      !!root && paths.same(files.realPath(root), files.realPath(project ?? ''));
+      !!root &&
+      paths.same(files.realPath(root), files.realPath(paths.resolveWritten(this.world.env.home, project ?? '')));
     if (scope === 'personal' || (!scope && !project && !this.choice)) return this.personal;
     const folder = project === undefined ? this.own : this.folders.find(isNamed);
     if (folder instanceof Refusal) throw folder;
@@ -73,12 +76,13 @@ export class Served {
   /** `given` is a path from a result, or a name in one of the folders. What is outside gets the answer of what is missing. */
   locate(given: string): { path: string; folder: Folder } {
     const { env, paths } = this.world;
-    const name = (given.startsWith('~/') ? paths.join(env.home, given.slice(2)) : given).replace(/(?:\.md)?$/, '.md');
+    const name = expandHome(given, env.home).replace(/(?:\.md)?$/, '.md');
     for (const folder of this.folders) {
       const wanted = paths.resolveWritten(folder.dir, name);
       const base = [folder.dir, realOf(this.world, folder.dir)].find((dir) => paths.isBelow(dir, wanted));
-      const path = base && paths.join(folder.dir, paths.relative(base, wanted));
-      if (path && this.holds(path)) return { path, folder };
+      const own = base && paths.relative(base, wanted);
+      const path = own && canName(paths, own) && paths.join(folder.dir, own);
+      if (path && this.holds(path)) return { path: this.asSpelled(folder, path), folder };
     }
     throw new Refusal('bad-path', 'That is no note of the memory that is open to you. Give a path from a result.');
   }
@@ -88,6 +92,13 @@ export class Served {
     const content = this.world.files.read(path, MAX_FILE_BYTES);
     if (typeof content !== 'string') return content.utf16 ?? content.text;
     throw new Refusal('bad-path', `${path} cannot be read: ${explain({ code: content })}.`);
+  }
+
+  /** Where letter case does not count, `memory.md` has to be known for the index that it is. */
+  private asSpelled({ dir }: Folder, path: string): string {
+    const { files, paths } = this.world;
+    const spelled = paths.join(dir, paths.relative(realOf(this.world, dir), files.realPath(path)));
+    return spelled.toLowerCase() === path.toLowerCase() ? spelled : path;
   }
 }
 

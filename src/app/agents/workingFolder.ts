@@ -1,9 +1,7 @@
-import { isFolder } from '../../core/model/world';
-import { lookOnce } from '../lens';
+import { isFolder, type World } from '../../core/model/world';
 
 /** The first of these that can be a project. An app with none open starts us in the home folder or at the root. */
-export function projectAmong(folders: readonly (string | undefined)[]): string | undefined {
-  const { world } = lookOnce();
+export function projectAmong(world: World, folders: readonly (string | undefined)[]): string | undefined {
   const { env, files, paths } = world;
   const home = files.realPath(env.home);
   return folders.find(

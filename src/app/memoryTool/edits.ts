@@ -4,6 +4,7 @@ import { replaceOnce } from '../../core/ops/textEdits';
 import type { Draft } from '../../core/plan/draft';
 import { Refusal } from '../../core/refusal';
 import { bomOf, ended, eolOf, splitLines, withEol, withoutBom } from '../../core/text/lines';
+import { withinLimit } from '../agents/limits';
 import { ROOT, type VirtualFolder } from './folder';
 import { numbered } from './view';
 
@@ -73,7 +74,7 @@ function editing(virtual: string, change: (text: string) => { text: string; repl
     const path = folder.existing(virtual);
     const secrets = new HiddenSecrets(draft.world.parser, draft.text(path));
     const { text, reply } = change(secrets.text);
-    draft.write(path, secrets.restore(text));
+    draft.write(path, withinLimit(secrets.restore(text)));
     return { title: `Edit ${nameOf(virtual)}`, reply, path };
   };
 }
@@ -100,7 +101,7 @@ function takeFiles(folder: VirtualFolder, draft: Draft, path: string): string[] 
 }
 
 function required(name: string, value: unknown): string {
-  if (typeof value === 'string') return value;
+  if (typeof value === 'string') return withinLimit(value);
   throw new Refusal('bad-input', `${name} has to be a string.`);
 }
 

@@ -1,5 +1,6 @@
 import { byName, realOf, type World } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
+import { canName, isWithinLimits, MAX_DEPTH, MAX_NAME_BYTES } from '../../core/sharing/names';
 import { grouped } from '../../core/text/figures';
 
 export const ROOT = '/memories';
@@ -27,8 +28,15 @@ export class VirtualFolder {
     const isOdd = (name: string): boolean => /^$|^\.|[\\:\p{Cc}]|^%(?:25)*2e|%(?:25)*(?:2f|5c|00)/iu.test(name);
     if (first !== '' || `/${top}` !== ROOT || names.some(isOdd))
       throw new Refusal('bad-path', `A path has to lie in ${ROOT}, and no name in it may start with a dot.`);
-    const path = this.world.paths.join(this.dir, ...names);
-    if (realOf(this.world, path) === path) return path;
+    if (!isWithinLimits(names))
+      throw new Refusal('bad-path', `A path has at most ${MAX_DEPTH} names, of up to ${MAX_NAME_BYTES} bytes each.`);
+    const { paths } = this.world;
+    if (!canName(paths, names.join('/'))) throw new Refusal('bad-path', `${virtual} cannot name a file on Windows.`);
+    const path = paths.join(this.dir, ...names);
+    const real = realOf(this.world, path);
+    if (real === path) return path;
+    if (real.toLowerCase() === path.toLowerCase() && paths.isBelow(this.dir, real))
+      throw new Refusal('bad-path', `${virtual} is spelled ${this.virtual(real)}.`);
     throw new Refusal('bad-path', `${virtual} is a symlink or lies behind one, so it is not used.`);
   }
 

@@ -25,16 +25,9 @@ export function view(folder: VirtualFolder, virtual: string, range?: readonly nu
     return [{ type: 'image', source: { type: 'base64', media_type, data: content.base64 } }];
 
   const lines = splitLines(withoutBom(new HiddenSecrets(world.parser, content.utf16 ?? content.text).text));
-  const [first = 1, last = -1] = range ?? [];
-  if (
-    range &&
-    !(
-      range.every(Number.isInteger) &&
-      first >= 1 &&
-      first <= Math.max(1, lines.length) &&
-      (last === -1 || last >= first)
-    )
-  )
+  const [first = 1, last = -1] = Array.isArray(range) ? range : [range ?? 1];
+  const isLine = (line: number, least: number): boolean => Number.isInteger(line) && line >= least;
+  if (!isLine(first, 1) || first > Math.max(1, lines.length) || !(last === -1 || isLine(last, first)))
     throw new Refusal(
       'bad-input',
       `view_range has to be [first, last], within the ${lines.length} lines of ${virtual}.`,

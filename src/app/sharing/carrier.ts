@@ -49,7 +49,7 @@ export class Carrier {
       await this.save();
       if (hasLanded || !failure) return;
       if (now === head || round === MAX_ROUNDS) waits(failure);
-      cardsIn(this.look().world, await remote.read(now, isLayoutFile), !now);
+      cardsIn(await remote.read(now, isLayoutFile), !now);
       head = now;
     }
   }

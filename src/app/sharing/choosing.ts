@@ -4,17 +4,18 @@ import { Refusal } from '../../core/refusal';
 import {
   evidenceOfMatch,
   type Identity,
-  keyFor,
   originOf,
   sharesHistory,
   withoutCredentials,
 } from '../../core/sharing/identity';
+import { keyFor, PERSONAL } from '../../core/sharing/names';
 import { inWords } from '../../core/text/figures';
 import { hashOf } from '../../host/hash';
 import type { Chosen, State } from '../../host/sharing/state';
+import { expandHome } from '../../protocol/paths';
 import type { SharingReport, SyncChoices } from '../../protocol/sharing';
 import type { Snapshot } from '../snapshot';
-import { type Card, nameOf, PERSONAL } from './layout';
+import { type Card, keyNamed, nameOf } from './layout';
 import type { LocalProjects } from './projects';
 
 /** Turns what the user asks for into the folders that travel. It changes only `state`. */
@@ -38,12 +39,7 @@ export class Choosing {
         'Give the remote as an https or ssh address, or as the folder of a bare repository.',
       );
     const { env, paths } = this.snapshot.world;
-    this.state.remote = isAddress
-      ? given.trim()
-      : paths.resolve(
-          start,
-          given.replace(/^~(?=[/\\])/, () => env.home),
-        );
+    this.state.remote = isAddress ? given.trim() : paths.resolve(start, expandHome(given, env.home));
   }
 
   /** What needs no remote. Nothing is deleted on either side. */
@@ -66,7 +62,7 @@ export class Choosing {
       const root = local.rootOf(snapshot.requireFolder(dir));
       const own = state.folders.find((chosen) => chosen.root === root);
       if (own && as === undefined) continue;
-      const key = as === undefined ? this.keyOf(root, cards) : `projects/${keyFor(as)}`;
+      const key = as === undefined ? this.keyOf(root, cards) : keyNamed(cards.has(keyNamed(as)) ? as : keyFor(as));
       if (own?.key === key) continue;
       const real = realOf(world, local.memoryOf(root).dir);
       const others = state.folders.filter((chosen) => chosen !== own && (chosen.key !== key || this.isThere(chosen)));
@@ -131,8 +127,8 @@ export class Choosing {
         `${label} has the first commit of ${inWords(kin.map(nameOf))} but another origin, so it is taken for a fork. If they are one project, say so with --as.`,
       );
     const { origin, firstCommit } = identity;
-    if (origin) return `projects/${keyFor(origin.replace(/^.*\//, ''))}-${hashOf(origin).slice(0, 6)}`;
-    if (firstCommit) return `projects/${keyFor(this.snapshot.world.paths.basename(root))}-${firstCommit.slice(0, 6)}`;
+    if (origin) return keyNamed(`${keyFor(origin.replace(/^.*\//, ''))}-${hashOf(origin).slice(0, 6)}`);
+    if (firstCommit) return keyNamed(`${keyFor(this.snapshot.world.paths.basename(root))}-${firstCommit.slice(0, 6)}`);
     throw new Refusal(
       'bad-input',
       `${label} is no repository with a commit or an origin, so nothing tells it on another machine. Give it the same name on each, with --as NAME.`,

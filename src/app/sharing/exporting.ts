@@ -3,14 +3,13 @@ import { findConfig } from '../../core/model/config';
 import type { Memory } from '../../core/model/memory';
 import { realOf } from '../../core/model/world';
 import { orRefusal, Refusal } from '../../core/refusal';
-import { type Bundle, type BundleFolder, KIND, MAX_BUNDLE_FILES, TOO_LARGE } from '../../core/sharing/bundle';
+import { type Bundle, type BundleFolder, faultOf, KIND } from '../../core/sharing/bundle';
 import { readFolder } from '../../core/sharing/files';
-import { keyFor } from '../../core/sharing/identity';
+import { keyFor, PERSONAL } from '../../core/sharing/names';
 import { requireFree, writeEncrypted } from '../../host/sharing/ageFile';
 import type { ExportChoices, FolderReport, SharingReport } from '../../protocol/sharing';
 import { requireAsPreviewed, tokenOf } from '../changes/tokens';
 import type { Snapshot } from '../snapshot';
-import { PERSONAL } from './layout';
 import { LocalProjects } from './projects';
 import { folderReport } from './reports';
 
@@ -47,11 +46,11 @@ export async function exportMemory(snapshot: Snapshot, request: ExportRequest): 
     reports.push(folderReport(world, { name, root, memory, outgoing, heldBack: leftOut }));
   }
   if (folders.length === 0) throw new Refusal('bad-input', 'There is no memory to export.');
-  if (folders.flatMap(({ files }) => files).length > MAX_BUNDLE_FILES)
-    throw new Refusal('bad-input', `This bundle would be ${TOO_LARGE}. Export fewer projects at a time.`);
+  const bundle: Bundle = { kind: KIND, format: 1, folders };
+  const fault = faultOf(bundle);
+  if (fault) throw new Refusal('bad-input', `This bundle ${fault}. Export fewer projects at a time.`);
   const token = tokenOf(folders.map(({ files }) => files));
   if (write) requireAsPreviewed(token, request.expect, 'so no bundle was written');
-  const bundle: Bundle = { kind: KIND, format: 1, folders };
   if (write) await writeEncrypted(file, JSON.stringify(bundle, undefined, 1), await request.passphrase());
   return {
     title: `Export to ${file}`,

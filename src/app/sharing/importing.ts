@@ -1,5 +1,4 @@
 import { findConfig } from '../../core/model/config';
-import { parseJson } from '../../core/model/jsonFile';
 import type { Memory } from '../../core/model/memory';
 import { isFolder, realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
@@ -7,6 +6,7 @@ import { orRefusal, Refusal } from '../../core/refusal';
 import { type Bundle, type BundleFolder, parseBundle } from '../../core/sharing/bundle';
 import { evidenceOfMatch } from '../../core/sharing/identity';
 import { type Merged, mergeFolder } from '../../core/sharing/mergeFolder';
+import { PERSONAL } from '../../core/sharing/names';
 import { hashOf } from '../../host/hash';
 import { readEncrypted } from '../../host/sharing/ageFile';
 import type { FolderReport, SharingReport } from '../../protocol/sharing';
@@ -14,7 +14,6 @@ import { fileTexts } from '../changes/fileTexts';
 import { requireAsPreviewed, tokenOfPlan } from '../changes/tokens';
 import { type Look, withWriter, write } from '../changes/writing';
 import type { Snapshot } from '../snapshot';
-import { PERSONAL } from './layout';
 import { LocalProjects } from './projects';
 import { folderReport } from './reports';
 
@@ -38,8 +37,7 @@ interface Home {
 
 /** A merge with no past in common, as one change: it adds, and never deletes. */
 export async function importMemory(look: Look, request: ImportRequest): Promise<SharingReport> {
-  const text = await readEncrypted(request.file, request.passphrase);
-  const bundle = parseBundle(request.file, parseJson(look().world, text).values);
+  const bundle = parseBundle(request.file, await readEncrypted(request.file, request.passphrase));
   const unknown = [...request.into.keys(), ...(request.only ?? [])].find(
     (name) => !bundle.folders.some((folder) => folder.name === name),
   );

@@ -1,16 +1,17 @@
 import * as v from 'valibot';
-import { parseJson } from '../../core/model/jsonFile';
-import type { World } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
-import { isPortable, type LeftOut, type Texts } from '../../core/sharing/files';
+import type { LeftOut, Texts } from '../../core/sharing/files';
 import { Identity } from '../../core/sharing/identity';
+import { isPortable, KEY } from '../../core/sharing/names';
+import { FROM_LATER_RELEASE, isFromLaterRelease } from '../../core/storedFormat';
+import { parseBoundedJson } from '../../core/text/boundedJson';
+import { withoutBom } from '../../core/text/lines';
 import { BRANCH, type Tree } from '../../host/sharing/remote';
 
 // The branch holds `memlens.json`, `personal/…`, and `projects/NAME/…` with a `project.json` in each.
 
-export const PERSONAL = 'personal';
 const MARK = 'memlens.json';
-const CARD = /^(projects\/[^/\s]+)\/project\.json$/;
+const Mark = v.object({ format: v.literal(1) });
 const Card = v.object({ format: v.literal(1), name: v.string(), ...Identity.entries });
 
 /** What the remote says of a project. */
@@ -20,22 +21,30 @@ export function nameOf(key: string): string {
   return key.replace(/^projects\//, '');
 }
 
+export function keyNamed(name: string): string {
+  return `projects/${name}`;
+}
+
 export function isLayoutFile(path: string): boolean {
-  return path === MARK || CARD.test(path);
+  return path === MARK || keyOfCard(path) !== undefined;
 }
 
 /** By key. Refuses a branch that is not ours to write. */
-export function cardsIn(world: World, tree: Tree, isNew: boolean): Map<string, Card> {
-  const valuesAt = (path: string): Record<string, unknown> => parseJson(world, tree.get(path) ?? '').values;
-  if (!isNew && valuesAt(MARK).format !== 1) {
-    const what = tree.has(MARK)
-      ? 'a later release of Memory Lens. Update this one'
-      : 'something else. Name another remote';
-    throw new Refusal('remote', `The remote's branch "${BRANCH}" was written by ${what}.`);
+export function cardsIn(tree: Tree, isNew: boolean): Map<string, Card> {
+  const read = (path: string): unknown => {
+    const stored = parseBoundedJson(withoutBom(tree.get(path) ?? ''));
+    if (isFromLaterRelease(stored)) throw new Refusal('remote', `The remote's ${path} ${FROM_LATER_RELEASE}.`);
+    return stored;
+  };
+  if (!isNew && !v.is(Mark, read(MARK))) {
+    const why = tree.has(MARK)
+      ? `has a damaged ${MARK}. Restore that from the branch's history`
+      : 'was written by something else. Name another remote';
+    throw new Refusal('remote', `The remote's branch "${BRANCH}" ${why}.`);
   }
   return new Map(
     [...tree.keys()].flatMap((path) => {
-      const [key, card] = [CARD.exec(path)?.[1], v.safeParse(Card, valuesAt(path))];
+      const [key, card] = [keyOfCard(path), v.safeParse(Card, read(path))];
       return key && card.success ? [[key, card.output] as const] : [];
     }),
   );
@@ -60,4 +69,9 @@ export function folderIn(tree: Tree, key: string): { texts: Texts; leftOut: Left
     else texts.set(name, text);
   }
   return { texts, leftOut };
+}
+
+function keyOfCard(path: string): string | undefined {
+  const [, name = ''] = /^projects\/(.*)\/project\.json$/.exec(path) ?? [];
+  return KEY.test(name) ? keyNamed(name) : undefined;
 }

@@ -1,6 +1,7 @@
 import { realOf } from '../../core/model/world';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { type Merged, mergeFolder } from '../../core/sharing/mergeFolder';
+import { PERSONAL } from '../../core/sharing/names';
 import { outgoingOf } from '../../core/sharing/outgoing';
 import { count } from '../../core/text/figures';
 import { hashOf } from '../../host/hash';
@@ -8,7 +9,7 @@ import type { Remote } from '../../host/sharing/remote';
 import type { Chosen, Progress } from '../../host/sharing/state';
 import type { FolderReport } from '../../protocol/sharing';
 import type { Snapshot } from '../snapshot';
-import { folderIn, nameOf, PERSONAL } from './layout';
+import { folderIn, nameOf } from './layout';
 import { LocalProjects } from './projects';
 import { folderReport } from './reports';
 

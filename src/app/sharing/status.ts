@@ -1,12 +1,13 @@
 import { dataDir } from '../../core/model/ownData';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { withoutCredentials } from '../../core/sharing/identity';
+import { PERSONAL } from '../../core/sharing/names';
 import { count } from '../../core/text/figures';
 import { SyncStore } from '../../host/sharing/state';
 import type { Examination } from '../../protocol/apps';
 import type { SyncStatus } from '../../protocol/sharing';
 import type { Snapshot } from '../snapshot';
-import { nameOf, PERSONAL } from './layout';
+import { nameOf } from './layout';
 import { LocalProjects } from './projects';
 
 /** It does not ask the remote. */

@@ -1,6 +1,7 @@
 import { dataDir } from '../../core/model/ownData';
 import { Refusal } from '../../core/refusal';
 import { withoutCredentials } from '../../core/sharing/identity';
+import { PERSONAL } from '../../core/sharing/names';
 import { hashOf } from '../../host/hash';
 import { Lock } from '../../host/history/lock';
 import { Remote } from '../../host/sharing/remote';
@@ -13,7 +14,7 @@ import type { Look } from '../changes/writing';
 import { journalOf } from '../history/recording';
 import { Carrier, saying } from './carrier';
 import { Choosing } from './choosing';
-import { cardsIn, isLayoutFile, PERSONAL } from './layout';
+import { cardsIn, isLayoutFile } from './layout';
 import { LocalProjects } from './projects';
 import { type Exchange, planRound } from './round';
 
@@ -49,7 +50,7 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
   const carrier = new Carrier(look, lock, store, state, remote);
   const head = await remote.fetch().catch(saying('No note was changed.'));
   await carrier.settle(head);
-  const cards = cardsIn(snapshot.world, await remote.read(head, isLayoutFile), !head);
+  const cards = cardsIn(await remote.read(head, isLayoutFile), !head);
   choosing.add(request, cards);
 
   const { exchanges, notes } = await planRound(look(), remote, head, state.folders, () => lock.check());

@@ -1,9 +1,8 @@
-import { timeOf } from '../model/notes';
 import { isRecord, readFrontMatter } from '../text/frontMatter';
 import type { Parser } from '../text/parser';
 import type { Paths } from '../text/paths';
 import type { Deed } from '../transcripts/activity';
-import { stringOf } from '../transcripts/rows';
+import { stringOf, timeIn } from '../transcripts/rows';
 
 /** What shows that Claude made a change. */
 export interface Evidence {
@@ -80,6 +79,6 @@ function stampOf(parser: Parser, text: string): Partial<Evidence> {
   const conversation = stringOf(originSessionId);
   return {
     conversation: /^[\w-]{1,64}$/.test(conversation ?? '') ? conversation : undefined,
-    time: timeOf(stringOf(modified)) || undefined,
+    time: timeIn(modified),
   };
 }

@@ -1,57 +1,77 @@
 import * as v from 'valibot';
-import { MAX_FILE_BYTES } from '../model/world';
+import { MAX_FILE_BYTES, MAX_FOLDERS } from '../model/world';
 import { Refusal } from '../refusal';
+import { FROM_LATER_RELEASE, isFromLaterRelease } from '../storedFormat';
+import { hasTooManyValues, parseBoundedJson } from '../text/boundedJson';
 import { grouped, shorten } from '../text/figures';
-import { isRecord } from '../text/frontMatter';
-import { isPortable } from './files';
+import { withoutBom } from '../text/lines';
 import { Identity } from './identity';
+import { MAX_SHARED_FILES, TOO_LARGE } from './limits';
+import { bytesIn, isPortable, KEY } from './names';
 
-export const MAX_BUNDLE_BYTES = 100 * 1024 * 1024;
-export const MAX_BUNDLE_FILES = 100_000;
-export const TOO_LARGE = `past the limit of 100 MiB and ${grouped(MAX_BUNDLE_FILES)} files`;
 export const KIND = 'memory-lens bundle';
+const MAX_PARTS = 10_000;
 
 const Folder = v.object({
   /** `personal`, or a project's, and unique in the bundle. */
-  name: v.string(),
+  name: v.pipe(v.string(), v.regex(KEY)),
   /** Where the project was, and the name of its folder under `projects/`. */
-  root: v.optional(v.string()),
-  slug: v.optional(v.pipe(v.string(), v.regex(/^[\w-]+$/))),
+  root: v.optional(v.pipe(v.string(), v.maxLength(4096))),
+  slug: v.optional(v.pipe(v.string(), v.regex(/^[\w-]{1,255}$/))),
   ...Identity.entries,
   files: v.array(v.object({ name: v.string(), text: v.string() })),
 });
 
-const Bundle = v.object({
-  kind: v.literal(KIND),
-  format: v.literal(1),
-  folders: v.pipe(v.array(Folder), v.maxLength(10_000)),
-});
+const Bundle = v.object({ kind: v.literal(KIND), format: v.literal(1), folders: v.array(Folder) });
 
 export type BundleFolder = v.InferOutput<typeof Folder>;
 export type Bundle = v.InferOutput<typeof Bundle>;
 
 /** One bad name refuses the whole bundle: no export of ours has one, so someone else has made it. */
-export function parseBundle(path: string, json: unknown): Bundle {
+export function parseBundle(path: string, text: string): Bundle {
+  const json = parseBoundedJson(withoutBom(text));
+  if (json === undefined && hasTooManyValues(text)) throw badBundle(path, `is ${TOO_LARGE}`);
+  if (isFromLaterRelease(json)) throw badBundle(path, FROM_LATER_RELEASE);
   const { success, output, issues } = v.safeParse(Bundle, json, { abortEarly: true });
-  const isLater = isRecord(json) && json.kind === KIND && Number(json.format) > 1;
-  if (isLater) throw badBundle(path, 'is from a later release of Memory Lens. Update this one');
   if (!success)
     throw badBundle(
       path,
       `opens with this passphrase, but is no bundle of Memory Lens: ${v.getDotPath(issues[0]) ?? 'its content'} is not as expected`,
     );
-  const files = output.folders.flatMap((folder) => folder.files);
-  if (files.length > MAX_BUNDLE_FILES) throw badBundle(path, `is ${TOO_LARGE}`);
-  const named = (name: string): string => JSON.stringify(shorten(name, 100));
-  for (const { name, text } of files) {
-    if (!isPortable(name))
-      throw badBundle(path, `has the path ${named(name)}, which leaves its folder or is no note's`);
-    if (new TextEncoder().encode(text).length > MAX_FILE_BYTES)
-      throw badBundle(path, `has a file larger than 4 MiB, ${named(name)}`);
-  }
+  const fault = faultOf(output);
+  if (fault) throw badBundle(path, fault);
   return output;
+}
+
+/** A clause that says why no import takes this bundle. */
+export function faultOf({ folders }: Bundle): string | undefined {
+  if (folders.length > MAX_PARTS) return `has more than ${grouped(MAX_PARTS)} projects`;
+  if (folders.flatMap(({ files }) => files).length > MAX_SHARED_FILES) return `is ${TOO_LARGE}`;
+  const twice = [folders, ...folders.map(({ files }) => files)].map(repeatedName).find((name) => name !== undefined);
+  if (twice !== undefined) return `has ${quoted(twice)} twice`;
+  for (const { name, files } of folders) {
+    const subfolders = new Set<string>();
+    for (const file of files) {
+      if (!isPortable(file.name)) return `has the path ${quoted(file.name)}, which leaves its folder or is no note's`;
+      if (bytesIn(file.text) > MAX_FILE_BYTES) return `has a file larger than 4 MiB, ${quoted(file.name)}`;
+      if (/\p{Cs}/u.test(file.text)) return `has a file that is not valid Unicode, ${quoted(file.name)}`;
+      for (const { index } of file.name.matchAll(/\//g)) subfolders.add(file.name.slice(0, index));
+      // The archive is a tree of its own.
+      if (subfolders.size > 2 * MAX_FOLDERS) return `has more than ${grouped(2 * MAX_FOLDERS)} folders in ${name}`;
+    }
+  }
+  return undefined;
 }
 
 export function badBundle(path: string, why: string): Refusal {
   return new Refusal('bad-input', `${path} ${why}. Nothing was imported.`);
+}
+
+function repeatedName(items: readonly { name: string }[]): string | undefined {
+  const names = new Set<string>();
+  return items.find(({ name }) => names.size === names.add(name).size)?.name;
+}
+
+function quoted(name: string): string {
+  return JSON.stringify(shorten(name, 100));
 }

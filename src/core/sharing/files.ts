@@ -2,29 +2,14 @@ import { archivedIn } from '../history/followed';
 import type { Memory } from '../model/memory';
 import { INDEX_NAME } from '../model/notes';
 import { explain } from '../model/skips';
-import { isFile, MAX_FILE_BYTES, realOf, type World } from '../model/world';
-import { ARCHIVE_NAME } from '../ops/archive';
+import { MAX_FILE_BYTES, realOf, type World } from '../model/world';
+import { canName, isPortable } from './names';
 
 /** The Markdown of one memory folder, by name with forward slashes. */
 export type Texts = ReadonlyMap<string, string>;
 
 /** By name, why a file takes no part: a clause that follows the name. */
 export type LeftOut = Map<string, string>;
-
-const MAX_DEPTH = 20;
-/** File systems take 255 bytes, and a conflict adds to the name. */
-const MAX_NAME_BYTES = 230;
-
-/** Whether a name stays inside its folder on every system, and is one that a listing of notes would give. */
-export function isPortable(name: string): boolean {
-  const parts = (name.startsWith(`${ARCHIVE_NAME}/`) ? name.slice(ARCHIVE_NAME.length + 1) : name).split('/');
-  const isPlain = (part: string, at: number): boolean =>
-    !/^$|^\.|^[A-Za-z]:|[\\\uFFFD\p{Cc}\p{Cs}]/u.test(part) &&
-    part.endsWith('.md') === (at === parts.length - 1) &&
-    (part !== INDEX_NAME || parts.length === 1) &&
-    new TextEncoder().encode(part).length <= MAX_NAME_BYTES;
-  return parts.length <= MAX_DEPTH && parts.every(isPlain);
-}
 
 /** The index, the notes and the archive. `others` are names that may be written, or are expected. */
 export function readFolder(
@@ -37,18 +22,24 @@ export function readFolder(
   const listed = listedIn(world, memory);
   const [texts, leftOut] = [new Map<string, string>(), new Map<string, string>()];
   const folded = new Set<string>();
+  // A file, or a symlink that leads nowhere.
+  const isInTheWay = (step: string): boolean => {
+    const found = files.read(step, 0);
+    return found !== 'folder' && found !== 'missing';
+  };
   const readOne = (name: string): { text?: string; why?: string } => {
     const path = paths.join(memory.dir, name);
     const capital = listed.capitals.get(name);
     if (capital && !listed.names.has(name))
       return { why: `is spelled ${capital} here, which makes it no note. Rename it` };
-    if (!isPortable(name) || (paths.platform === 'win32' && /[<>:"|?*]/.test(name)))
-      return { why: 'has a name that not every system can hold' };
+    if (!isPortable(name) || !canName(paths, name)) return { why: 'has a name that not every system can hold' };
     const taken = { why: 'has a name that another file here takes' };
-    if (paths.platform !== 'linux' && folded.size === folded.add(name.normalize().toLowerCase()).size) return taken;
+    // Where letter case does not count, a folder `A.MD` would be in the way of a note `a.md`.
+    const clashes = (key: string): boolean => key.includes('.md/') || folded.size === folded.add(key).size;
+    if (paths.platform !== 'linux' && clashes(name.normalize().toLowerCase())) return taken;
     if (realOf(world, path) !== paths.join(real, name)) return { why: 'is a symlink, or lies behind one' };
     const content = files.read(path, MAX_FILE_BYTES);
-    if (content === 'missing') return paths.chain(path).some((step) => isFile(world, step)) ? taken : {};
+    if (content === 'missing') return paths.chain(paths.dirname(path)).some(isInTheWay) ? taken : {};
     if (typeof content === 'string') return { why: `cannot be read: ${explain({ code: content })}` };
     if (!listed.names.has(name)) return taken;
     return content.validUtf8 ? { text: content.text } : { why: 'is not valid UTF-8' };
@@ -58,6 +49,8 @@ export function readFolder(
     if (why) leftOut.set(name, why);
     else if (text !== undefined) texts.set(name, text);
   }
+  for (const { path, fault } of memory.unlisted)
+    leftOut.set(`${paths.relative(memory.dir, path) || '.'}/`, `cannot be listed: ${explain({ code: fault })}`);
   return { texts, leftOut };
 }
 

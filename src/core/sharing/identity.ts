@@ -26,11 +26,6 @@ export function sharesHistory(a: Identity, b: Identity): boolean {
   return b.firstCommit !== undefined && a.firstCommit === b.firstCommit;
 }
 
-/** A project's name as a folder on a remote, and on a command line. */
-export function keyFor(name: string): string {
-  return (name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['project']).join('-').slice(0, 60);
-}
-
 /** For messages. */
 export function withoutCredentials(text: string): string {
   return text.replace(/(https?:\/\/)[^/\s]*@/gi, '$1').replace(/(:\/\/[^/\s:@]*):[^/\s]*@/g, '$1@');

@@ -1,3 +1,4 @@
+import { MAX_FILE_BYTES } from '../model/world';
 import { shorten } from '../text/figures';
 import { oneLine, withoutBom } from '../text/lines';
 import type { Paths } from '../text/paths';
@@ -24,12 +25,12 @@ export interface Reading {
 }
 
 const OF_INTEREST = /\.md$|memory/i;
-const ACTIONS: Partial<Record<string, Deed['action']>> = {
-  Read: 'open',
-  Write: 'write',
-  Edit: 'write',
-  MultiEdit: 'write',
-};
+const ACTIONS = new Map<string, Deed['action']>([
+  ['Read', 'open'],
+  ['Write', 'write'],
+  ['Edit', 'write'],
+  ['MultiEdit', 'write'],
+]);
 /** A call that was cut short never gets a result. */
 const MAX_OPEN_CALLS = 20;
 const OPENING_ROWS = 40;
@@ -102,7 +103,7 @@ export class Activity {
 
   private takeCall({ id, tool, input }: Call, cwd: string | undefined, asked: number): void {
     const { paths, home } = this.reading;
-    const [action, path, content] = [ACTIONS[tool], stringOf(input.file_path), stringOf(input.content)];
+    const [action, path, content] = [ACTIONS.get(tool), stringOf(input.file_path), stringOf(input.content)];
     const folder = cwd && paths.isAbsolute(cwd) ? cwd : home;
     const uses =
       tool === 'Bash'
@@ -125,13 +126,20 @@ export class Activity {
   private finish(deed: Deed, { time, outcome }: TranscriptRow): void {
     deed.done = time ?? deed.asked;
     if (deed.action !== 'write') return;
-    const [before, old, next = ''] = [outcome.originalFile, outcome.oldString, outcome.newString].map(stringOf);
-    const edited = old ? before?.[outcome.replaceAll ? 'replaceAll' : 'replace'](old, () => next) : undefined;
-    deed.from = this.digest(before);
-    deed.to = this.digest(stringOf(outcome.content) ?? edited) ?? deed.to;
+    deed.from = this.digest(stringOf(outcome.originalFile));
+    deed.to = this.digest(stringOf(outcome.content) ?? editedBy(outcome)) ?? deed.to;
   }
 
   private digest(text: string | undefined): string | undefined {
     return text === undefined ? undefined : digestOf(this.reading, text);
   }
+}
+
+/** The text that an Edit has left, unless that is larger than any file that is followed. */
+function editedBy({ originalFile, oldString, newString, replaceAll }: TranscriptRow['outcome']): string | undefined {
+  const [before, old, next = ''] = [originalFile, oldString, newString].map(stringOf);
+  if (!old || before === undefined || before.length > MAX_FILE_BYTES) return undefined;
+  if (!replaceAll) return before.replace(old, () => next);
+  const parts = before.split(old);
+  return (parts.length - 1) * next.length > MAX_FILE_BYTES ? undefined : parts.join(next);
 }

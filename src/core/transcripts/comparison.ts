@@ -1,7 +1,10 @@
+import { remember } from '../lists';
 import type { Context } from '../model/context';
 import type { Delivery } from '../model/delivery';
 import { MANAGED_SETTINGS_PATH } from '../model/launch';
 import { explain } from '../model/skips';
+import { Refusal } from '../refusal';
+import { grouped } from '../text/figures';
 import type { Loaded, LoadedFile } from './loaded';
 
 export interface Compared {
@@ -26,11 +29,17 @@ interface Pair {
 }
 
 const DECIDES_ON_AGENTS = /CLAUDE(?:\.local)?\.md$/;
+const MAX_FILES = 2000;
 
 /** Sets what we predict for the conversation's start and Reads beside what its transcript has. */
 export function compare(context: Context, loaded: Loaded, recordedAt: RecordedAt): Compared[] {
   const { world, session, memory } = context;
   const { files, paths } = world;
+  if ((loaded.launch?.length ?? 0) + loaded.onDemand.size > MAX_FILES)
+    throw new Refusal(
+      'bad-input',
+      `That conversation loaded more than ${grouped(MAX_FILES)} files, too many to compare.`,
+    );
   const pairs = [...launchPairs(context, loaded), ...onDemandPairs(context, loaded)];
   const changedSince = (path: string, time: number): boolean =>
     Math.max(files.stat(path)?.modified ?? 0, recordedAt(path)) > time;
@@ -44,6 +53,12 @@ export function compare(context: Context, loaded: Loaded, recordedAt: RecordedAt
   const settings = session.settings.layers.map(({ path }) => path);
   const differing = pairs.filter(({ ours, theirs }) => ours?.text !== theirs?.text);
 
+  const mentions = new Map<Pair, string>();
+  const mentionsOf = (pair: Pair): string =>
+    remember(mentions, pair, () => pair.theirs?.text.match(/@\S+/g)?.join(' ') ?? '');
+  /** Of the pairs so far. */
+  const explained = new Set<Pair>();
+
   /** The change since the conversation that accounts for a pair's difference. */
   const editOf = (pair: Pair): string | undefined => {
     const { path, ours, theirs, time } = pair;
@@ -53,8 +68,7 @@ export function compare(context: Context, loaded: Loaded, recordedAt: RecordedAt
     if (ours && theirs && path !== MANAGED_SETTINGS_PATH) return undefined;
     const name = paths.basename(path);
     const mayHaveLedHere = (other: Pair): boolean =>
-      (!ours && (other.theirs?.text.match(/@\S+/g) ?? []).some((word) => word.includes(name))) ||
-      (name === 'AGENTS.md' && DECIDES_ON_AGENTS.test(other.path));
+      (!ours && mentionsOf(other).includes(name)) || (name === 'AGENTS.md' && DECIDES_ON_AGENTS.test(other.path));
     const isShadowed = context.skipped.some((skip) => skip.path === path && skip.code === 'shadowed');
     const others = differing.filter((other) => other !== pair && mayHaveLedHere(other));
     const needsApproval =
@@ -72,12 +86,8 @@ export function compare(context: Context, loaded: Loaded, recordedAt: RecordedAt
     ];
     const cause =
       deciders.find((other) => changedSince(other, time)) ??
-      others.find(
-        (other) =>
-          isGone(other) ||
-          changedSince(other.path, time) ||
-          (!other.ours && pairs.indexOf(other) < pairs.indexOf(pair) && editOf(other)),
-      )?.path;
+      others.find((other) => isGone(other) || changedSince(other.path, time) || (!other.ours && explained.has(other)))
+        ?.path;
     return cause && `${context.label(cause)}, which decides whether it loads, has changed since.`;
   };
 
@@ -88,6 +98,7 @@ export function compare(context: Context, loaded: Loaded, recordedAt: RecordedAt
     const difference = differenceOf(context, pair);
     if (difference) {
       const edit = editOf(pair);
+      if (edit) explained.add(pair);
       return { ...texts, verdict: edit ? 'edited' : 'different', reason: edit ?? difference };
     }
     if (when !== 'start' || path !== misplaced) return { ...texts, verdict: 'same', reason: '' };

@@ -11,7 +11,7 @@ export interface LoadedFile {
 }
 
 const INDEX_WARNING = /\n\n> WARNING: MEMORY\.md [^\n]*$/;
-const CUT_NOTICE = /\n\n> [^\n]* Read on [^\n]* offset=\d+[^\n]*$/;
+const CUT_NOTICE = /\n\n> (?=[^\n]* Read on )(?=[^\n]* offset=\d)[^\n]*$/;
 const HOOK_FILE = /^Contents of ([^\n]*):\n\n([\s\S]*)$/;
 const MARKS = ['"attachment"', '"tool_use"', '"is_error":true'];
 

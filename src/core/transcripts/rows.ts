@@ -1,5 +1,8 @@
 import { timeOf } from '../model/notes';
+import { parseBoundedJson } from '../text/boundedJson';
 import { isRecord } from '../text/frontMatter';
+
+const YEAR_10000 = 253_402_300_800_000;
 
 type Fields = Readonly<Record<string, unknown>>;
 
@@ -38,13 +41,13 @@ export interface TranscriptRow {
 
 /** Undefined for a line that is not a JSON object. */
 export function parseRow(line: RawLine): TranscriptRow | undefined {
-  const row = parseJson(line.toString().trim());
+  const row = parseBoundedJson(line.toString().trim());
   if (!isRecord(row)) return undefined;
   const { content } = row.type === 'assistant' || row.type === 'user' ? fieldsOf(row.message) : { content: [] };
   const blocks = listOf(content).map(fieldsOf);
   const ofType = (type: string): Fields[] => blocks.filter((block) => block.type === type);
   return {
-    time: timeOf(stringOf(row.timestamp)) || undefined,
+    time: timeIn(row.timestamp),
     cwd: stringOf(row.cwd),
     version: stringOf(row.version),
     calls: ofType('tool_use').map(({ id, name, input }) => ({
@@ -76,10 +79,13 @@ export function stringOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
 }
 
+/** A year of five digits is a slip, and a change with such a time could not be read from the history again. */
+export function timeIn(value: unknown): number | undefined {
+  const time = timeOf(stringOf(value));
+  return time > 0 && time < YEAR_10000 ? time : undefined;
+}
+
+/** For the last line of a transcript, which may still be being written. */
 export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return parseBoundedJson(text);
 }

@@ -4,7 +4,8 @@ import { Decrypter, Encrypter } from 'age-encryption';
 import writeFileAtomic from 'write-file-atomic';
 import { explain } from '../../core/model/skips';
 import { Refusal } from '../../core/refusal';
-import { badBundle, MAX_BUNDLE_BYTES, TOO_LARGE } from '../../core/sharing/bundle';
+import { badBundle } from '../../core/sharing/bundle';
+import { MAX_SHARED_BYTES, TOO_LARGE } from '../../core/sharing/limits';
 import { attempt, withFile } from '../disk';
 import { causeOf } from '../history/lock';
 
@@ -21,7 +22,7 @@ export async function writeEncrypted(path: string, text: string, passphrase: str
   const encrypter = new Encrypter();
   encrypter.setPassphrase(passphrase);
   const bytes = Buffer.from(await encrypter.encrypt(text));
-  if (bytes.length > MAX_BUNDLE_BYTES)
+  if (bytes.length > MAX_SHARED_BYTES)
     throw new Refusal('bad-input', `This bundle would be ${TOO_LARGE}. Export fewer projects at a time.`);
   requireFree(path);
   await writeFileAtomic(path, bytes, { mode: 0o600 }).catch((error: unknown) => {
@@ -34,13 +35,8 @@ export async function readEncrypted(path: string, ask: () => Promise<string>): P
   const bytes = attempt(() =>
     withFile(path, (descriptor) => {
       const stats = fs.fstatSync(descriptor);
-      return !stats.isFile()
-        ? stats.isDirectory()
-          ? 'folder'
-          : 'special'
-        : stats.size > MAX_BUNDLE_BYTES
-          ? 'too-large'
-          : fs.readFileSync(descriptor);
+      if (!stats.isFile()) return stats.isDirectory() ? 'folder' : 'special';
+      return stats.size > MAX_SHARED_BYTES ? 'too-large' : fs.readFileSync(descriptor);
     }),
   );
   if (bytes === 'missing') throw badBundle(path, 'does not exist');

@@ -1,12 +1,13 @@
 import { isUtf8 } from 'node:buffer';
-import { execFile } from 'node:child_process';
+import { type ExecFileException, execFile } from 'node:child_process';
 import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
 import { withoutCredentials } from '../../core/sharing/identity';
-import { grouped, shorten } from '../../core/text/figures';
+import { MAX_SHARED_BYTES, MAX_SHARED_FILES, TOO_LARGE } from '../../core/sharing/limits';
+import { shorten } from '../../core/text/figures';
 import { oneLine } from '../../core/text/lines';
 import { SAFE, SAFE_ENV } from '../git';
 
@@ -14,11 +15,18 @@ import { SAFE, SAFE_ENV } from '../git';
 export const BRANCH = 'memlens';
 
 const TIMEOUT_MILLISECONDS = 120_000;
-const MAX_BYTES = 256 * 1024 * 1024;
-const MAX_FILES = 100_000;
+/** A few small trees that name each other can list without end. */
+const MAX_LISTING_BYTES = 32 * 1024 * 1024;
 const FETCHED = `refs/fetched/${BRANCH}`;
 const BUILT = 'refs/built';
 const SETTINGS = ['core.ignoreCase=false', 'gc.autoDetach=false', 'maintenance.autoDetach=false', 'push.gpgSign=false'];
+
+interface Listed {
+  readonly path: string;
+  /** Empty for what is not read. */
+  readonly id: string;
+  readonly bytes: number;
+}
 
 /** By path. Undefined stands for a link, a submodule, or a file that is too large or not UTF-8. */
 export type Tree = ReadonlyMap<string, string | undefined>;
@@ -29,6 +37,7 @@ export type Tree = ReadonlyMap<string, string | undefined>;
  */
 export class Remote {
   private readonly texts = new Map<string, string | undefined>();
+  private readonly listings = new Map<string, readonly Listed[]>();
 
   constructor(
     private readonly dir: string,
@@ -52,18 +61,12 @@ export class Remote {
   }
 
   async has(commit: string | undefined, folder: string): Promise<boolean> {
-    return commit !== undefined && (await this.git(['ls-tree', commit, folder])).length > 0;
+    return (await this.list(commit)).some(({ path }) => path.startsWith(`${folder}/`));
   }
 
   /** The files of a commit that are wanted. */
   async read(commit: string | undefined, wants: (path: string) => boolean): Promise<Tree> {
-    const rows = commit ? String(await this.git(['ls-tree', '-r', '-l', '-z', commit])).split('\0') : [];
-    const files = rows.flatMap((row) => {
-      const [, mode = '', id = '', size, path = ''] = /^(\d+) \w+ (\w+) +(\S+)\t(.*)$/s.exec(row) ?? [];
-      return wants(path) ? { path, id: mode.startsWith('100') && Number(size) <= MAX_FILE_BYTES ? id : '' } : [];
-    });
-    if (files.length > MAX_FILES)
-      throw new Refusal('remote', `The remote holds more than ${grouped(MAX_FILES)} files.`);
+    const files = (await this.list(commit)).filter(({ path }) => wants(path));
     const ids = [...new Set(files.map(({ id }) => id))].filter((id) => id !== '' && !this.texts.has(id));
     const output = ids.length > 0 ? await this.git(['cat-file', '--batch'], `${ids.join('\n')}\n`) : Buffer.alloc(0);
     let at = 0;
@@ -89,7 +92,10 @@ export class Remote {
       'done\n',
     ];
     await this.git(['fast-import', '--quiet', '--force', '--done'], stream.join(''));
-    return String(await this.git(['rev-parse', BUILT])).trim();
+    const commit = String(await this.git(['rev-parse', BUILT])).trim();
+    // No machine could read it afterwards.
+    await this.list(commit, `The remote would be ${TOO_LARGE}, so nothing was sent. Sync fewer projects.`);
+    return commit;
   }
 
   /** Never forced. */
@@ -97,7 +103,25 @@ export class Remote {
     await this.git(['push', '--quiet', '--no-verify', '--', this.url, `${commit}:refs/heads/${BRANCH}`]);
   }
 
-  private git(args: readonly string[], input = ''): Promise<Buffer> {
+  /** Each name counts with its own size, since one text under many names would be written as many times. */
+  private async list(commit?: string, excess = `The remote is ${TOO_LARGE}.`): Promise<readonly Listed[]> {
+    if (!commit) return [];
+    const known = this.listings.get(commit);
+    if (known) return known;
+    const output = await this.git(['ls-tree', '-r', '-t', '-l', '-z', commit], '', MAX_LISTING_BYTES);
+    const files = [...String(output).matchAll(/(\d+) (\w+) (\w+) +(\S+)\t([^\0]*)\0/g)].flatMap(
+      ([, mode = '', type, id = '', size, path = '']) => {
+        const isRead = mode.startsWith('100') && Number(size) <= MAX_FILE_BYTES;
+        return type === 'tree' ? [] : { path, id: isRead ? id : '', bytes: isRead ? Number(size) : 0 };
+      },
+    );
+    const bytes = files.reduce((sum, file) => sum + file.bytes, 0);
+    if (files.length > MAX_SHARED_FILES || bytes > MAX_SHARED_BYTES) throw new Refusal('remote', excess);
+    this.listings.set(commit, files);
+    return files;
+  }
+
+  private git(args: readonly string[], input = '', maxBuffer = 2 * MAX_SHARED_BYTES): Promise<Buffer> {
     const env = {
       // Without a terminal, nobody could answer a question.
       ...(!process.stderr.isTTY && { GIT_TERMINAL_PROMPT: '0' }),
@@ -105,22 +129,21 @@ export class Remote {
       ...SAFE_ENV,
       GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh',
     };
-    const options = { env, cwd: homedir(), timeout: TIMEOUT_MILLISECONDS, maxBuffer: MAX_BYTES, windowsHide: true };
+    const options = { env, cwd: homedir(), timeout: TIMEOUT_MILLISECONDS, maxBuffer, windowsHide: true };
     const all = [...SAFE, ...SETTINGS.flatMap((setting) => ['-c', setting]), '--git-dir', this.dir, ...args];
     return new Promise((resolve, reject) => {
       const child = execFile('git', all, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
-        if (!error) return resolve(stdout);
-        const said = shorten(
-          oneLine(withoutCredentials(String(stderr).replace(/^hint:.*|^Please make sure[\s\S]*/gm, ''))),
-          400,
-        );
-        const cause =
-          error.code === 'ENOENT'
-            ? 'The git program is not installed'
-            : `git ${args[0]} failed: ${said || (error.killed ? 'it took too long' : error.code)}`;
-        reject(new Refusal('remote', `${cause.replace(/\.$/, '')}.`));
+        if (error) reject(new Refusal('remote', `${causeOf(args[0], error, String(stderr))}.`));
+        else resolve(stdout);
       });
       child.stdin?.on('error', () => {}).end(input);
     });
   }
+}
+
+function causeOf(command: string | undefined, { code, killed }: ExecFileException, stderr: string): string {
+  if (code === 'ENOENT') return 'The git program is not installed';
+  if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return `The remote is ${TOO_LARGE}`;
+  const said = shorten(oneLine(withoutCredentials(stderr.replace(/^hint:.*|^Please make sure[\s\S]*/gm, ''))), 400);
+  return `git ${command} failed: ${said.replace(/\.$/, '') || (killed ? 'it took more than two minutes' : code)}`;
 }

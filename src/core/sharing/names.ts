@@ -1,0 +1,43 @@
+import { INDEX_NAME } from '../model/notes';
+import { ARCHIVE_NAME } from '../ops/archive';
+import { head } from '../text/figures';
+import type { Paths } from '../text/paths';
+
+export const PERSONAL = 'personal';
+/** What `keyFor` gives. Such a name is safe in a command that we tell the user to run. */
+export const KEY = /^[\p{L}\p{N}-]{1,100}$/u;
+
+export const MAX_DEPTH = 20;
+/** File systems take 255 bytes, and a conflict adds to the name. */
+export const MAX_NAME_BYTES = 230;
+
+/** Windows opens a device or a stream for these, drops their end, or refuses them. */
+const NO_WINDOWS_NAME = /^(?:con(?:in\$|out\$)?|prn|aux|nul|(?:com|lpt)[\d¹²³]) *(?:\.|$)|[. ]$|[<>:"|?*]/i;
+
+/** A project's name as a folder on a remote, and on a command line. */
+export function keyFor(name: string): string {
+  return head((name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['project']).join('-'), 60);
+}
+
+/** Whether a name stays inside its folder on every system, and is one that a listing of notes would give. */
+export function isPortable(name: string): boolean {
+  const parts = (name.startsWith(`${ARCHIVE_NAME}/`) ? name.slice(ARCHIVE_NAME.length + 1) : name).split('/');
+  const isPlain = (part: string, at: number): boolean =>
+    !/^$|^\.|^[A-Za-z]:|[\\\uFFFD\p{Cc}\p{Cs}]/u.test(part) &&
+    part.endsWith('.md') === (at === parts.length - 1) &&
+    (part !== INDEX_NAME || parts.length === 1);
+  return isWithinLimits(parts) && parts.every(isPlain);
+}
+
+export function isWithinLimits(parts: readonly string[]): boolean {
+  return parts.length <= MAX_DEPTH && parts.every((part) => bytesIn(part) <= MAX_NAME_BYTES);
+}
+
+/** Whether a relative path with forward slashes is an ordinary file's on this system. */
+export function canName({ platform }: Paths, name: string): boolean {
+  return platform !== 'win32' || !name.split('/').some((part) => NO_WINDOWS_NAME.test(part));
+}
+
+export function bytesIn(text: string): number {
+  return new TextEncoder().encode(text).length;
+}
