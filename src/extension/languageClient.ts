@@ -7,23 +7,26 @@ import type { WorkspaceSetup } from '../protocol/messages';
 export interface ClientOptions {
   readonly serverModule: string;
   readonly fileEvents: vscode.FileSystemWatcher;
+  readonly outputChannel: vscode.LogOutputChannel;
   setup(): WorkspaceSetup;
-  settled(running: boolean): void;
+  /** The server has ended unasked. The library neither says so nor starts it again. */
+  died(): void;
 }
 
 /** Loads the library in steps, so that other extensions get a turn between them. */
 export async function createLanguageClient({
   serverModule,
   fileEvents,
+  outputChannel,
   setup,
-  settled,
+  died,
 }: ClientOptions): Promise<LanguageClient> {
   await nextTurn();
   await import('vscode-languageserver-protocol/node');
   await nextTurn();
-  const { LanguageClient, State, TransportKind } = await import('vscode-languageclient/node');
+  const { CloseAction, ErrorAction, LanguageClient, TransportKind } = await import('vscode-languageclient/node');
   await nextTurn();
-  const client = new LanguageClient(
+  return new LanguageClient(
     'memoryLens',
     'Memory Lens',
     { module: serverModule, transport: TransportKind.ipc },
@@ -35,10 +38,14 @@ export async function createLanguageClient({
       })),
       initializationOptions: setup,
       synchronize: { fileEvents },
+      outputChannel,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed() {
+          died();
+          return { action: CloseAction.DoNotRestart, handled: true, message: 'The language server has ended.' };
+        },
+      },
     },
   );
-  client.onDidChangeState(({ newState }) => {
-    if (newState !== State.Starting) settled(newState === State.Running);
-  });
-  return client;
 }

@@ -1,30 +1,40 @@
 import * as vscode from 'vscode';
-import { AllProjects } from './allProjects';
 import { Changes } from './changes/changes';
 import { dragAndDrop } from './changes/dragAndDrop';
-import { registerChangeCommands } from './changes/repairCommands';
+import { noteCommands } from './changes/noteCommands';
+import { Pickers } from './changes/pickers';
+import { repairCommands } from './changes/repairCommands';
+import { settingCommands } from './changes/settingCommands';
 import { Client } from './client';
-import { registerCommands } from './commands';
-import { CutMarker } from './cutMarker';
-import { Diffs } from './diffs';
+import { needingTrust, register } from './commands';
 import { ChangesView } from './history/changesView';
 import { fileCommands } from './history/fileCommands';
 import { reviewCommands } from './history/reviewCommands';
-import { rowDecorations } from './rowItems';
-import type { RowTree } from './rowTree';
+import { ContextPanel } from './inspect/contextPanel';
+import { CutMarker } from './inspect/cutMarker';
+import { inspectCommands } from './inspect/inspectCommands';
+import { LoadedDocuments } from './inspect/loadedDocuments';
+import { openCommands } from './rules/lists';
+import { ruleCommands } from './rules/ruleCommands';
 import { RulesView } from './rules/rulesView';
-import { showCommands } from './rules/syncCommands';
+import { ruleSyncCommands } from './rules/syncCommands';
 import { appCommands } from './sharing/appCommands';
 import { bundleCommands } from './sharing/bundleCommands';
 import { McpProvider } from './sharing/mcpProvider';
 import { Memlens } from './sharing/memlens';
 import { memorySyncCommands } from './sharing/syncCommands';
 import { StartFolders } from './startFolders';
-import { ThisProject } from './thisProject';
+import { Diffs } from './ui/diffs';
+import { AllProjects } from './views/allProjects';
+import { rowDecorations } from './views/rowItems';
+import type { RowTree } from './views/rowTree';
+import { ThisProject } from './views/thisProject';
 
 /** What the editor tests read rows through. */
 export interface Api {
   readonly thisProject: RowTree;
+  readonly changes: RowTree;
+  readonly rules: RowTree;
   readonly allProjects: RowTree;
   readonly statusBar: vscode.StatusBarItem;
   readonly cutMarker: CutMarker;
@@ -34,55 +44,59 @@ export interface Api {
 let running: Client | undefined;
 
 export function activate(context: vscode.ExtensionContext): Api {
-  const starts = new StartFolders(context.workspaceState);
-  const client = new Client(context.asAbsolutePath('dist/server.js'), starts);
-  const changes = new Changes(client, starts);
-  const dragging = dragAndDrop(changes);
-  const thisProject = new ThisProject(client, starts, dragging);
-  const allProjects = new AllProjects(client, dragging);
-  const rules = new RulesView(client, starts);
-  const cutMarker = new CutMarker(client);
-  const news = new ChangesView(client);
-  const [changeDiffs, versionDiffs] = [new Diffs('memory-lens-change'), new Diffs('memory-lens-version')];
-  const commands = {
-    ...showCommands(rules),
-    ...reviewCommands(client, changes, news, changeDiffs),
-    ...fileCommands(client, changes, versionDiffs, changeDiffs),
+  const own = <T extends vscode.Disposable>(disposable: T): T => {
+    context.subscriptions.push(disposable);
+    return disposable;
   };
-  const memlens = new Memlens(context.asAbsolutePath('dist/memlens.js'), changes);
-  const mcpProvider = new McpProvider(memlens.script, starts);
-  const sharing = {
-    ...appCommands(client, changes, memlens),
-    ...memorySyncCommands(changes, memlens),
-    ...bundleCommands(changes, memlens),
-  };
-  context.subscriptions.push(
-    mcpProvider,
-    ...Object.entries(sharing).map(([name, run]) =>
-      vscode.commands.registerCommand(`memoryLens.${name}`, () => changes.mayWrite() && run()),
-    ),
-    starts,
-    client,
-    thisProject,
-    allProjects,
-    rules,
-    cutMarker,
-    news,
-    changeDiffs,
-    versionDiffs,
-    changes,
-    ...registerChangeCommands(client, changes, rules),
-    ...Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`memoryLens.${name}`, run)),
-    vscode.window.registerFileDecorationProvider(rowDecorations),
-    ...registerCommands(client, starts, context.extensionUri),
-  );
+  const starts = own(new StartFolders(context.workspaceState));
+  const client = own(new Client(context.asAbsolutePath('dist/server.js'), starts));
+  const memlens = new Memlens(context.asAbsolutePath('dist/memlens.js'), starts);
+  const changes = own(new Changes(client, starts));
+  const pick = new Pickers(client, starts);
   running = client;
+
+  // The server answers in turn, so the view that matters most asks first.
+  const { tree, statusBar } = own(new ThisProject(client, starts, dragAndDrop(changes)));
+  const news = own(new ChangesView(client));
+  const rules = own(new RulesView(client, starts));
+  const allProjects = own(new AllProjects(client, dragAndDrop(changes)));
+  own(vscode.window.registerFileDecorationProvider(rowDecorations));
+
+  const pages = {
+    loaded: own(new LoadedDocuments(client)),
+    context: own(new ContextPanel(client, context.extensionUri)),
+    comparison: own(new Diffs('memory-lens-session')),
+  };
+  const changeDiffs = own(new Diffs('memory-lens-change'));
+  context.subscriptions.push(
+    ...register({
+      restart: () => client.restart(),
+      openWalkthrough: () =>
+        vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+      ...inspectCommands(client, starts, pages),
+      ...openCommands(rules),
+      ...reviewCommands(client, changes, news, changeDiffs),
+      ...fileCommands(client, changes, own(new Diffs('memory-lens-version')), changeDiffs),
+      ...needingTrust({
+        ...repairCommands(starts, changes, pick),
+        ...noteCommands(starts, changes, pick),
+        ...settingCommands(client, starts, changes),
+        ...ruleCommands(rules, starts, changes, pick),
+        ...ruleSyncCommands(client, rules, starts, changes),
+        ...appCommands(client, changes, memlens),
+        ...memorySyncCommands(changes, memlens),
+        ...bundleCommands(starts, changes, memlens),
+      }),
+    }),
+  );
   return {
-    thisProject: thisProject.tree,
+    thisProject: tree,
+    changes: news.tree,
+    rules: rules.tree,
     allProjects: allProjects.tree,
-    statusBar: thisProject.statusBar,
-    cutMarker,
-    mcpProvider,
+    statusBar,
+    cutMarker: own(new CutMarker(client)),
+    mcpProvider: own(new McpProvider(memlens.script, starts)),
   };
 }
 

@@ -1,5 +1,8 @@
+import { homedir } from 'node:os';
 import * as vscode from 'vscode';
 import { Owner } from './disposables';
+import { inform } from './ui/notices';
+import { pickOne } from './ui/prompts';
 
 const STORE_KEY = 'startFolders';
 
@@ -26,9 +29,29 @@ export class StartFolders extends Owner {
 
   /** That of the active file, else the first. */
   current(): StartFolder | undefined {
-    const uri = vscode.window.activeTextEditor?.document.uri;
-    const active = uri && vscode.workspace.getWorkspaceFolder(uri);
-    return this.all().find(({ folder }) => folder.index === active?.index) ?? this.all()[0];
+    return this.holding(vscode.window.activeTextEditor?.document.uri) ?? this.all()[0];
+  }
+
+  /** For work that is about no one project. With no folder open, the user's own files and all memory still count. */
+  get any(): string {
+    return this.current()?.start ?? homedir();
+  }
+
+  holding(uri: vscode.Uri | undefined): StartFolder | undefined {
+    const holder = uri && vscode.workspace.getWorkspaceFolder(uri);
+    return this.all().find(({ folder }) => folder.index === holder?.index);
+  }
+
+  /** For work on one project: the only one, that of the active file, or the one that the user names. */
+  async ask(title: string): Promise<string | undefined> {
+    const all = this.all();
+    if (all.length === 0)
+      return inform('Open a folder first: what Claude Code loads depends on where it starts.', {
+        'Open Folder': () => vscode.commands.executeCommand('workbench.action.files.openFolder'),
+      });
+    const meant = all.length === 1 ? all[0] : this.holding(vscode.window.activeTextEditor?.document.uri);
+    const choices = all.map(({ folder, start }) => ({ label: folder.name, description: start, value: start }));
+    return meant?.start ?? pickOne(title, choices, { placeHolder: 'Which folder of the workspace' });
   }
 
   async choose(folder: vscode.WorkspaceFolder, start: string): Promise<void> {
@@ -39,9 +62,4 @@ export class StartFolders extends Owner {
   private picked(): Record<string, string> {
     return this.store.get(STORE_KEY, {});
   }
-}
-
-export function activeFile(): string | undefined {
-  const uri = vscode.window.activeTextEditor?.document.uri;
-  return uri?.scheme === 'file' ? uri.fsPath : undefined;
 }

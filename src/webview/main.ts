@@ -29,7 +29,7 @@ function draw(): void {
           html(
             'p',
             { role: 'status' },
-            page === null ? 'Memory Lens is not running. Run "Memory Lens: Restart".' : 'Reading…',
+            page === null ? 'Memory Lens has stopped. Run "Memory Lens: Restart".' : 'Reading…',
           ),
         ]),
   );

@@ -6,21 +6,16 @@ import { writeTree } from '../support/scratch';
 import { pick, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
-const THEMES = ['Dark Modern', 'Light Modern', 'Dark High Contrast'];
 const read = (path) => readFileSync(path, 'utf8');
 
 describe('what Claude wrote', () => {
   let demo, page, index, original;
-  const { row, shot, toast, inEachTheme } = touring(THEMES[0], async (opened) => {
+  const { row, act, shot, toast } = touring(async (opened) => {
     ({ demo, page } = opened);
     index = join(demo.memoryDir, 'MEMORY.md');
     original = read(index);
     await vi.waitUntil(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json')), 20_000);
   });
-  const act = async (name, button) => {
-    await row(name).hover();
-    await row(name).getByRole('button', { name: button, exact: true }).click();
-  };
   const picks = () => page.locator('.quick-input-list .monaco-list-row');
   const contextPage = () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
 
@@ -46,7 +41,7 @@ describe('what Claude wrote', () => {
       await row(/^It pushed 1 line past the cut/).waitFor();
       await page.locator('.monaco-diff-editor .view-line', { hasText: 'Release train' }).first().waitFor();
       await page.locator('.activitybar .badge', { hasText: /^2$/ }).waitFor();
-      await inEachTheme(THEMES, 'changes');
+      await shot('changes');
 
       await page.locator('.editor-actions').getByRole('button', { name: 'Revert' }).click();
       await toast('Undone: "Edit MEMORY.md"').waitFor();
@@ -150,11 +145,11 @@ describe('what Claude wrote', () => {
     await contextPage()
       .getByText(/versions, as a share/)
       .waitFor();
-    await inEachTheme(THEMES, 'context-5');
+    await shot('context-5');
     await contextPage()
       .getByRole('button', { name: /^style\.md/ })
       .hover();
-    await inEachTheme(THEMES, 'graph-5');
+    await shot('graph-5');
     const orphan = contextPage().getByRole('button', { name: /^<img.* orphan.*<b>bold<\/b>/ });
     await orphan.focus();
     expect(await contextPage().locator('img, b').count()).toBe(0);
@@ -180,7 +175,7 @@ describe('what Claude wrote', () => {
     await contextPage()
       .getByRole('button', { name: /^note-994\.md/ })
       .scrollIntoViewIfNeeded();
-    await inEachTheme(THEMES.slice(0, 2), 'context-1000');
+    await shot('context-1000');
     await contextPage().getByRole('searchbox').fill('note-994');
     await contextPage().getByRole('group', { name: 'Notes that match' }).getByRole('button').click();
     await page.locator('.tab', { hasText: 'note-994.md' }).waitFor();

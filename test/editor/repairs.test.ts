@@ -1,14 +1,14 @@
 import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { pick, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
-describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
+describe('repairs', () => {
   let demo, editor, page, index, original;
 
   const read = (path = index) => readFileSync(path, 'utf8');
-  const { row, shot, toast, answer, type } = touring(theme, (opened) => {
+  const { row, act, shot, toast, answer, type } = touring((opened) => {
     ({ demo, editor, page } = opened);
     index = join(demo.memoryDir, 'MEMORY.md');
     original = read();
@@ -34,10 +34,7 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
   });
 
   test('a preview that the file has outrun is refused, and closing one discards it', async () => {
-    await row(/^MEMORY\.md, 218/).hover();
-    await row(/^MEMORY\.md, 218/)
-      .getByRole('button', { name: 'Fit to Budget' })
-      .click();
+    await act(/^MEMORY\.md, 218/, 'Fit to Budget');
     await toast('Fit to Budget?').waitFor();
     writeFileSync(index, original);
     await page.locator('.editor-actions').getByRole('button', { name: 'Apply Previewed Change' }).click();
@@ -105,15 +102,9 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
     // A row that has not been redrawn still names its old line, and a command on it is refused.
     const topOf = async (title) => (await entry(title).boundingBox())?.y;
     await expect.poll(async () => (await topOf(third)) < (await topOf(first))).toBe(true);
-    // A row's buttons show while the mouse is on it, and the rows are still settling.
-    const act = (title, name) =>
-      vi.waitFor(async () => {
-        await entry(title).hover();
-        await entry(title).getByRole('button', { name, exact: true }).click({ timeout: 2000 });
-      }, 30_000);
-    await act(second, 'Pin Entry');
+    await act(new RegExp(`^${second}, `), 'Pin Entry');
     await entry(second).locator('.custom-view-tree-node-item-icon.codicon-pinned').waitFor();
-    await act(second, 'Edit Hook…');
+    await act(new RegExp(`^${second}, `), 'Edit Hook…');
     await type('What the note holds', 'our words');
     await row(new RegExp(`^${second}, our words`)).click({ button: 'right' });
     await page.getByRole('menuitem', { name: 'Archive Note' }).waitFor();
@@ -132,12 +123,9 @@ describe.each(['Dark Modern', 'Light Modern'])('repairs in %s', (theme) => {
     renameSync(join(demo.home, 'code', 'dotfiles'), renamed);
     await editor.visit({ folder: renamed });
     await page.locator('.statusbar-item', { hasText: 'Memory left behind' }).click();
-    await row(/^Memory left behind/).hover();
+    await row(/^Memory left behind/).waitFor();
     await shot('stranded');
-    await row(/^Memory left behind/)
-      .getByRole('button', { name: 'Relink Memory…' })
-      .click();
-    await pick(page, 'dotfiles-2026');
+    await act(/^Memory left behind/, 'Relink Memory…');
     await toast('Relink memory to dotfiles-2026?').waitFor();
     await shot('relink');
     await answer('Relink memory', 'Apply');

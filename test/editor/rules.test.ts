@@ -5,23 +5,19 @@ import { writeTree } from '../support/scratch';
 import { runCommand } from './browser.mjs';
 import { touring } from './touring';
 
-describe.each(['Dark Modern', 'Light Modern'])('rules in %s', (theme) => {
+describe('rules', () => {
   let project, page, original;
 
   const read = (name) => (existsSync(join(project, name)) ? readFileSync(join(project, name), 'utf8') : undefined);
   const choose = (label) => page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
-  const { row, shot, toast, answer, type } = touring(theme, async (opened) => {
+  const { row, shot, toast, answer, type, widenSideBar } = touring(async (opened) => {
     ({ page } = opened);
     ({ project } = opened.demo);
     original = read('CLAUDE.md');
     writeTree(opened.demo.home, { '.codex/config.toml': '', '.gemini/settings.json': '{}' });
     for (const view of ['This Project', 'All Projects'])
       await page.locator('.pane-header', { hasText: view }).locator('.title').click();
-    const { x, width } = await page.locator('.part.sidebar').boundingBox();
-    await page.mouse.move(x + width, 400);
-    await page.mouse.down();
-    await page.mouse.move(520, 400, { steps: 4 });
-    await page.mouse.up();
+    await widenSideBar();
   });
 
   test('a rule is added, previewed and synced from the palette', async () => {
@@ -70,70 +66,61 @@ describe.each(['Dark Modern', 'Light Modern'])('rules in %s', (theme) => {
     expect(read('AGENTS.md')).toContain('Never squash');
   });
 
-  // The rest looks no different in another theme.
-  test.runIf(theme === 'Dark Modern')(
-    'a selection becomes a rule, which is edited, and an agent is taken off',
-    async () => {
-      await row(/^AGENTS\.md, in sync/).click();
-      await page
-        .locator('.editor-instance .view-line', { hasText: 'Notes for other' })
-        .click({ clickCount: 3, position: { x: 9, y: 5 } });
-      await runCommand(page, 'Memory Lens: Add Rule from Selection…');
-      await choose('Add the rule');
-      await row(/^Notes for other coding agents/).waitFor();
-      await runCommand(page, 'Memory Lens: Edit Rule…');
-      await choose('Notes for other');
-      await choose('Files');
-      await type('The files that the rule is for', '*.css');
-      await choose('Save the rule');
-      await row(/^Notes for other coding agents\., \*\.css/).waitFor();
+  test('a selection becomes a rule, which is edited, and an agent is taken off', async () => {
+    await row(/^AGENTS\.md, in sync/).click();
+    await page
+      .locator('.editor-instance .view-line', { hasText: 'Notes for other' })
+      .click({ clickCount: 3, position: { x: 9, y: 5 } });
+    await runCommand(page, 'Memory Lens: Add Rule from Selection…');
+    await choose('Add the rule');
+    await row(/^Notes for other coding agents/).waitFor();
+    await runCommand(page, 'Memory Lens: Edit Rule…');
+    await choose('Notes for other');
+    await choose('Files');
+    await type('The files that the rule is for', '*.css');
+    await choose('Save the rule');
+    await row(/^Notes for other coding agents\., \*\.css/).waitFor();
 
-      await runCommand(page, 'Memory Lens: Choose Agents for Rules…');
-      await choose('Gemini CLI');
-      await shot('rules-agents');
-      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-      await answer('Sync the rules?', 'Apply');
-      await toast('Done: Sync').waitFor();
-      expect([read('GEMINI.md'), read('AGENTS.md')]).toEqual([
-        undefined,
-        expect.stringContaining('`*.css`: Notes for other'),
-      ]);
-    },
-  );
+    await runCommand(page, 'Memory Lens: Choose Agents for Rules…');
+    await choose('Gemini CLI');
+    await shot('rules-agents');
+    await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await answer('Sync the rules?', 'Apply');
+    await toast('Done: Sync').waitFor();
+    expect([read('GEMINI.md'), read('AGENTS.md')]).toEqual([
+      undefined,
+      expect.stringContaining('`*.css`: Notes for other'),
+    ]);
+  });
 
-  test.runIf(theme === 'Dark Modern')(
-    'rules are imported, switched off, checked while typing, and unsynced',
-    async () => {
-      writeTree(project, { '.cursor/rules/web.mdc': '---\nglobs: *.css\n---\n- Use logical properties.\n' });
-      await runCommand(page, 'Memory Lens: Import Rules…');
-      await choose('This project');
-      await page.getByPlaceholder('The rules to move into the list').fill('logical');
-      await choose('Use logical properties');
-      await shot('rules-import');
-      await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-      await answer('Import 1 rule?', 'Apply');
-      await row(/^Use logical properties\., \*\.css/).waitFor();
-      expect(read('.cursor/rules/web.mdc')).toBeUndefined();
+  test('rules are imported, switched off, checked while typing, and unsynced', async () => {
+    writeTree(project, { '.cursor/rules/web.mdc': '---\nglobs: *.css\n---\n- Use logical properties.\n' });
+    await runCommand(page, 'Memory Lens: Import Rules…');
+    await choose('This project');
+    await page.getByPlaceholder('The rules to move into the list').fill('logical');
+    await choose('Use logical properties');
+    await shot('rules-import');
+    await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await answer('Import 1 rule?', 'Apply');
+    await row(/^Use logical properties\., \*\.css/).waitFor();
+    expect(read('.cursor/rules/web.mdc')).toBeUndefined();
 
-      await toast('Done: Import').waitFor();
-      await runCommand(page, 'Memory Lens: Switch Rule Off');
-      await choose('Use logical properties');
-      await toast('Done: Switch off').waitFor();
-      await row(/^Use logical properties\., off/).click();
-      await page
-        .locator('.editor-instance .view-line', { hasText: 'Never squash' })
-        .click({ position: { x: 2, y: 5 } });
-      await page.keyboard.press('Home');
-      await page.keyboard.insertText('- Always squash commits.\n');
-      await page.locator('.squiggly-warning').first().waitFor();
-      await runCommand(page, 'Memory Lens: Lint Rules');
-      await page.locator('.markers-panel .monaco-list-row', { hasText: 'This contradicts line' }).waitFor();
-      await shot('rules-lint');
+    await toast('Done: Import').waitFor();
+    await runCommand(page, 'Memory Lens: Switch Rule Off');
+    await choose('Use logical properties');
+    await toast('Done: Switch off').waitFor();
+    await row(/^Use logical properties\., off/).click();
+    await page.locator('.editor-instance .view-line', { hasText: 'Never squash' }).click({ position: { x: 2, y: 5 } });
+    await page.keyboard.press('Home');
+    await page.keyboard.insertText('- Always squash commits.\n');
+    await page.locator('.squiggly-warning').first().waitFor();
+    await runCommand(page, 'Memory Lens: Lint Rules');
+    await page.locator('.markers-panel .monaco-list-row', { hasText: 'This contradicts line' }).waitFor();
+    await shot('rules-lint');
 
-      await runCommand(page, 'Memory Lens: Unsync Rules…');
-      await answer('Unsync the rules?', 'Apply');
-      await toast('Done: Unsync').waitFor();
-      expect([read('CLAUDE.md'), read('GEMINI.md')]).toEqual([original, undefined]);
-    },
-  );
+    await runCommand(page, 'Memory Lens: Unsync Rules…');
+    await answer('Unsync the rules?', 'Apply');
+    await toast('Done: Unsync').waitFor();
+    expect([read('CLAUDE.md'), read('GEMINI.md')]).toEqual([original, undefined]);
+  });
 });

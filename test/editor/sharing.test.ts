@@ -8,12 +8,11 @@ import { writeTree } from '../support/scratch';
 import { pick, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
-const THEMES = ['Dark Modern', 'Light Modern'];
 const read = (path) => readFileSync(path, 'utf8');
 
 describe('one memory', () => {
   let demo, page, personal;
-  const { row, shot, toast, answer, type, inEachTheme } = touring(THEMES[0], async (opened) => {
+  const { row, act, shot, toast, answer, type } = touring(async (opened) => {
     ({ demo, page } = opened);
     personal = join(demo.home, '.memlens', 'memory');
     await page.locator('.pane-header', { hasText: 'This Project' }).locator('.title').click();
@@ -21,17 +20,6 @@ describe('one memory', () => {
   const command = (name) => runCommand(page, `Memory Lens: ${name}`);
   const choices = (text) => page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
   const accept = () => page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
-  // A click on a row that is being redrawn reaches the command without that row, and the command then asks.
-  const act = async (name, button, outcome, tries = 3) => {
-    const question = page.locator('.quick-input-widget:visible');
-    await row(name).hover();
-    await row(name).getByRole('button', { name: button }).click();
-    await toast(outcome).or(question).first().waitFor();
-    if (tries === 1 || !(await question.isVisible())) return toast(outcome).waitFor();
-    await page.keyboard.press('Escape');
-    await question.waitFor({ state: 'hidden' });
-    await act(name, button, outcome, tries - 1);
-  };
 
   test("a repeated note is promoted, and an agent's note and rule wait for a look", async () => {
     const text = note('emojis', 'feedback', 'Never add emojis to commit messages.\n');
@@ -51,13 +39,14 @@ describe('one memory', () => {
     await row(/^Personal memory/).click();
     await row(/^emojis\.md, in 2 projects/).waitFor();
     await row(/^Run the linter.*waits for your approval/).waitFor();
-    await inEachTheme(THEMES, 'personal');
-    await act(/^emojis\.md, in 2 projects/, /^Promote/, 'Promote emojis.md to personal memory?');
+    await shot('personal');
+    await act(/^emojis\.md, in 2 projects/, 'Promote Note to Personal Memory…');
     await answer('Promote emojis.md to personal memory?', 'Apply');
     await row(/^emojis\.md, in 2 projects/).waitFor({ state: 'detached' });
     expect(existsSync(join(personal, 'emojis.md'))).toBe(true);
     await runCommand(page, 'Notifications: Clear All Notifications');
-    await act(/^Run the linter/, 'Approve Rule', 'Done: Approve the rule');
+    await act(/^Run the linter/, 'Approve Rule');
+    await toast('Done: Approve the rule').waitFor();
   });
 
   test('an app is connected, checked and disconnected', async () => {
@@ -95,7 +84,7 @@ describe('one memory', () => {
     await shot('sync-choices');
     await accept();
     await page.locator('.view-line', { hasText: /out\s\+\seditor\.md/ }).waitFor();
-    await inEachTheme(THEMES, 'sync-preview');
+    await shot('sync-preview');
     await command('Apply Previewed Change');
     await toast('Synced.').waitFor();
 

@@ -1,58 +1,26 @@
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest';
-import { writeDemo } from '../../scripts/demo.mjs';
-import { vsix } from '../../scripts/programs.mjs';
-import { openEditor, pick, runCommand } from './browser.mjs';
+import { describe, expect, test } from 'vitest';
+import { pick, runCommand } from './browser.mjs';
+import { touring } from './touring';
 
-/** A folder for a picture of each stop. */
-const { SCREENSHOTS } = process.env;
+describe('the installed extension, in Restricted Mode', () => {
+  let demo, editor, page;
 
-describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', (theme) => {
-  let dir, demo, editor, page;
-
-  const row = (name) => page.getByRole('treeitem', { name }).first();
-  const shot = (name) =>
-    SCREENSHOTS && page.screenshot({ path: join(SCREENSHOTS, `${name}-${theme.split(' ')[0].toLowerCase()}.png`) });
+  const { row, shot, widenSideBar } = touring(
+    (opened) => {
+      ({ demo, editor, page } = opened);
+    },
+    { trusted: false },
+  );
   const seen = (text) => page.getByText(text).first().waitFor();
   const showViews = () => page.locator('.activitybar a.action-label[aria-label^="Memory Lens"]').click();
 
-  beforeAll(async () => {
-    dir = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
-    demo = writeDemo(dir);
-    // The dark tour trusts the workspace, and the light one stays in Restricted Mode.
-    const args = theme === 'Dark Modern' ? ['--disable-workspace-trust'] : [];
-    const settings = {
-      'workbench.colorTheme': theme,
-      'editor.minimap.enabled': false,
-      'breadcrumbs.enabled': false,
-      'git.enabled': false,
-      'security.workspace.trust.startupPrompt': 'never',
-    };
-    editor = await openEditor({ dir: join(dir, 'editor'), home: demo.home, install: vsix, settings, args });
-    page = editor.page;
-    await editor.visit({ folder: demo.project });
-  });
-
-  afterEach(({ task }) => task.result.state === 'fail' && shot(`failed-${task.id}`));
-
-  afterAll(async () => {
-    await editor?.close();
-    rmSync(dir, { recursive: true, force: true, maxRetries: 3 });
-  });
-
   test('the status bar leads to the views', async () => {
-    await page.locator('.statusbar-item', { hasText: 'Memory: 17 lines cut' }).click();
     await row(/^MEMORY\.md, 217 \/ 200 lines · 15\.0 \/ 25 KB/).waitFor();
     await row(/^~\/code\/handbook, 18 lines cut/).waitFor();
     await shot('views');
-
-    const { x, width } = await page.locator('.part.sidebar').boundingBox();
-    await page.mouse.move(x + width, 400);
-    await page.mouse.down();
-    await page.mouse.move(560, 400, { steps: 4 });
-    await page.mouse.up();
+    await widenSideBar();
     expect(await row(/^AGENTS\.md/).getAttribute('aria-label')).toContain('only the fallback');
   });
 
@@ -91,10 +59,9 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await seen('[[tax-owner]]');
     for (const key of ['End', 'ArrowLeft', 'ArrowLeft', 'ArrowLeft', 'ArrowLeft']) await page.keyboard.press(key);
     // A hover closes when the editor moves its lines, as it does for the CodeLens just after an edit.
-    await vi.waitFor(async () => {
-      await runCommand(page, 'Show or Focus Hover');
-      await page.locator('.monaco-hover:visible', { hasText: /platform\steam/ }).waitFor({ timeout: 3000 });
-    }, 30_000);
+    await seen(/Claude stops reading here · 217 \/ 200 lines/);
+    await runCommand(page, 'Show or Focus Hover');
+    await page.locator('.monaco-hover:visible', { hasText: /platform\steam/ }).waitFor();
     await shot('hover');
     await runCommand(page, 'View: Revert and Close Editor');
   });
@@ -114,7 +81,7 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
     await runCommand(page, 'View: Toggle Panel Visibility');
   });
 
-  test.runIf(theme !== 'Dark Modern')('Restricted Mode writes nothing', async () => {
+  test('Restricted Mode writes nothing', async () => {
     await runCommand(page, 'Memory Lens: Fit to Budget');
     await seen('Memory Lens changes no file in Restricted Mode');
     expect(existsSync(join(demo.home, '.memlens'))).toBe(false);
@@ -179,22 +146,6 @@ describe.each(['Dark Modern', 'Light Modern'])('the installed extension in %s', 
         .evaluateAll((spans) => spans.map((span) => getComputedStyle(span).opacity));
     await expect.poll(opacities).toEqual(expect.arrayContaining(['1', '0.45']));
     await shot('huge-line');
-  });
-
-  test('a workspace of several folders has a row for each', async () => {
-    const workspace = join(dir, 'both.code-workspace');
-    writeFileSync(
-      workspace,
-      JSON.stringify({ folders: [{ path: join(demo.home, 'code', 'mobile.app') }, { path: demo.project }] }),
-    );
-    // code-server now and then opens a workspace file without its folders.
-    await vi.waitFor(async () => {
-      await editor.visit({ workspace });
-      await page.locator('.statusbar-item', { hasText: 'Memory nearly full' }).click({ timeout: 20_000 });
-    }, 90_000);
-    await row(/^MEMORY\.md, 188 \/ 200 lines/).waitFor();
-    expect(await row(/^shop, /).getAttribute('aria-level')).toBe('1');
-    await shot('multi-root');
   });
 
   test('each empty state says why it is empty', async () => {

@@ -1,35 +1,38 @@
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, afterEach, beforeAll, vi } from 'vitest';
+import { afterAll, afterEach, beforeAll } from 'vitest';
 import { writeDemo } from '../../scripts/demo.mjs';
 import { vsix } from '../../scripts/programs.mjs';
-import { openEditor, pick, runCommand } from './browser.mjs';
+import { openEditor, runCommand } from './browser.mjs';
 
-/** A folder for a picture of each stop. */
+/** A folder for a picture of each stop in each theme. */
 const { SCREENSHOTS } = process.env;
 
-/** Opens the demo in a trusted editor for the tests of one `describe`, and hands `opened` its `demo`, `editor` and `page`. */
-export function touring(theme, opened) {
+/** The workbench has each theme's key as a class. The last is the one that the tests run in. */
+const THEMES = { vs: 'Light Modern', 'hc-black': 'Default High Contrast', 'vs-dark': 'Dark Modern' };
+const SETTINGS = {
+  'workbench.colorTheme': 'Dark Modern',
+  'workbench.reduceMotion': 'on',
+  'workbench.tips.enabled': false,
+  'editor.minimap.enabled': false,
+  'editor.cursorBlinking': 'solid',
+  'breadcrumbs.enabled': false,
+  'git.enabled': false,
+  'security.workspace.trust.startupPrompt': 'never',
+};
+
+/** Opens the demo in one editor for the tests of a `describe`, and hands `opened` its `demo`, `editor` and `page`. */
+export function touring(opened, { trusted = true } = {}) {
   let dir, editor, page;
-  const shot = (name, shown = theme) =>
-    SCREENSHOTS &&
-    page.screenshot({
-      path: join(SCREENSHOTS, `${name}-${/Contrast|Light|Dark(?! High)/.exec(shown)[0].toLowerCase()}.png`),
-    });
+  const row = (name) => page.getByRole('treeitem', { name }).first();
   const toast = (text) => page.locator('.notification-toast', { hasText: text }).first();
 
   beforeAll(async () => {
     dir = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
     const demo = writeDemo(dir);
-    const settings = {
-      'workbench.colorTheme': theme,
-      'editor.minimap.enabled': false,
-      'breadcrumbs.enabled': false,
-      'git.enabled': false,
-    };
-    const args = ['--disable-workspace-trust'];
-    editor = await openEditor({ dir: join(dir, 'editor'), home: demo.home, install: vsix, settings, args });
+    const args = trusted ? ['--disable-workspace-trust'] : [];
+    editor = await openEditor({ dir: join(dir, 'editor'), home: demo.home, install: vsix, settings: SETTINGS, args });
     page = editor.page;
     await editor.visit({ folder: demo.project });
     await page.locator('.statusbar-item', { hasText: 'Memory: 17 lines cut' }).click();
@@ -37,9 +40,11 @@ export function touring(theme, opened) {
   });
 
   afterEach(async ({ task }) => {
-    if (task.result.state === 'fail') await shot(`failed-${task.id}`);
+    if (task.result.state === 'fail')
+      await page.screenshot({ path: join(SCREENSHOTS ?? dir, `failed-${task.id}.png`) });
     await page.keyboard.press('Escape');
-    await runCommand(page, 'Notifications: Clear All Notifications');
+    if ((await page.locator('.notification-toast').count()) > 0)
+      await runCommand(page, 'Notifications: Clear All Notifications');
   });
 
   afterAll(async () => {
@@ -48,36 +53,39 @@ export function touring(theme, opened) {
   });
 
   return {
-    shot,
+    row,
     toast,
-    /** A picture in each theme, if pictures are wanted. */
-    async inEachTheme(themes, name) {
-      for (const next of SCREENSHOTS ? [...themes.filter((other) => other !== theme), theme] : []) {
-        await page.locator('.statusbar').click();
-        await runCommand(page, 'Preferences: Color Theme');
-        await page
-          .locator('.quick-input-list')
-          .getByText('Browse Additional')
-          .or(page.locator('.quick-input-list').getByText('Light Modern'))
-          .first()
-          .waitFor();
-        await pick(page, next);
-        await page.waitForTimeout(1000);
-        await shot(name, next);
+    /** The theme changes through the settings file, which leaves menus and lists open. */
+    async shot(name) {
+      const path = join(dir, 'editor', 'data', 'User', 'settings.json');
+      for (const [key, theme] of SCREENSHOTS ? Object.entries(THEMES) : []) {
+        writeFileSync(
+          path,
+          JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), 'workbench.colorTheme': theme }),
+        );
+        await page.locator(`.monaco-workbench.${key}`).waitFor();
+        await page.screenshot({ path: join(SCREENSHOTS, `${name}-${key}.png`) });
       }
     },
-    row: (name) => page.getByRole('treeitem', { name }).first(),
+    /** Clicks one of the buttons that a row shows under the pointer. */
+    async act(name, button) {
+      await row(name).hover();
+      await row(name).getByRole('button', { name: button, exact: true }).click();
+    },
     answer: (text, button) => toast(text).getByRole('button', { name: button, exact: true }).click(),
     async type(prompt, text) {
       const message = page.locator('.quick-input-message', { hasText: prompt });
       await message.waitFor();
-      // A box that is still opening or validating lets a key pass unheard.
-      await vi.waitFor(async () => {
-        if (!(await message.isVisible())) return;
-        await page.locator('.quick-input-widget input:is([type=text], [type=password])').fill(text);
-        await page.keyboard.press('Enter');
-        await message.waitFor({ state: 'hidden', timeout: 3000 });
-      }, 30_000);
+      await page.locator('.quick-input-widget input:is([type=text], [type=password])').fill(text);
+      await page.keyboard.press('Enter');
+      await message.waitFor({ state: 'hidden' });
+    },
+    async widenSideBar() {
+      const { x, width } = await page.locator('.part.sidebar').boundingBox();
+      await page.mouse.move(x + width, 400);
+      await page.mouse.down();
+      await page.mouse.move(560, 400, { steps: 4 });
+      await page.mouse.up();
     },
   };
 }

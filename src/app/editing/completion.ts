@@ -3,6 +3,7 @@ import type { Memory } from '../../core/model/memory';
 import { linkTo, noteLinks } from '../../core/model/noteLinks';
 import { isFolder } from '../../core/model/world';
 import type { Position, Range } from '../../protocol/messages';
+import { asLabel } from '../../protocol/plainText';
 import { fieldsOf, headerSpan, holds } from './fields';
 import type { OpenFile } from './openFile';
 
@@ -30,7 +31,7 @@ export function complete(file: OpenFile, position: Position): Completion[] {
       start: offset - (match.at(-1)?.length ?? 0),
       end: offset + (rest.exec(after)?.[0].length ?? 0),
     });
-    return choices(match).map((choice) => ({ ...choice, range }));
+    return choices(match).map((choice) => ({ ...choice, label: asLabel(choice.label), range }));
   };
 
   if (holds(headerSpan(file.text), offset)) {

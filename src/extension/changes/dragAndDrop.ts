@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import type { Operation } from '../../protocol/changes';
 import type { About, Row } from '../../protocol/rows';
-import type { Node } from '../rowTree';
+import type { Node } from '../views/rowTree';
+import { startAbove } from '../views/thisProject';
 import type { Changes } from './changes';
 
 const MIME = 'application/vnd.memory-lens.row';
@@ -18,7 +19,7 @@ export function dragAndDrop(changes: Changes): vscode.TreeDragAndDropController<
     async handleDrop(target, transfer): Promise<void> {
       const dragged = await transfer.get(MIME)?.asString();
       const operation = dragged && target && operationFor(JSON.parse(dragged) as About, target.row);
-      if (operation) void changes.run(operation);
+      if (operation) void changes.run(operation, startAbove(target));
     },
   };
 }

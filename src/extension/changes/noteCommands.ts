@@ -2,22 +2,18 @@ import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { DIRECTIONS, type Operation, type Operations } from '../../protocol/changes';
 import type { RowEntry } from '../../protocol/rows';
+import type { Commands } from '../commands';
+import type { StartFolders } from '../startFolders';
+import { inform } from '../ui/notices';
+import { askText, type Choice, pickFolder, pickOne } from '../ui/prompts';
 import type { Changes } from './changes';
-import {
-  askFolder,
-  askNoteFields,
-  askPaths,
-  askText,
-  type Clicked,
-  type Pickers,
-  pickFrom,
-  selectionIn,
-} from './pickers';
+import { askNoteFields, askPaths, HOOK_PROMPT, selectionIn } from './forms';
+import type { Clicked, Meant, Pickers } from './pickers';
 
-/** Gathers input, and names an operation unless the user backs out. */
-export type Gather = (clicked: Clicked) => Promise<Operation | undefined | '' | false>;
+/** Gathers the rest of the input, and names an operation unless the user backs out. */
+type Gather<T> = (subject: T, title: string) => Operation | Promise<Operation | undefined | ''>;
 
-const PROMOTIONS: readonly (vscode.QuickPickItem & { value: Operations['promote']['to'] })[] = [
+const PROMOTIONS: readonly Choice<Operations['promote']['to']>[] = [
   { value: 'project', label: 'CLAUDE.md', description: 'this project, for the whole team' },
   { value: 'local', label: 'CLAUDE.local.md', description: 'this project, for you alone' },
   { value: 'rule', label: 'A rule', description: 'this project, for all files or some' },
@@ -25,137 +21,116 @@ const PROMOTIONS: readonly (vscode.QuickPickItem & { value: Operations['promote'
   { value: 'user-rule', label: 'A rule of your own', description: 'every project, for all files or some' },
   { value: 'personal', label: 'Personal memory', description: 'every project and agent, as a note' },
 ];
+const MOVES = { top: 'To the top', up: 'Up', down: 'Down', bottom: 'To the bottom' };
 
-export function noteCommands(changes: Changes, pick: Pickers): Record<string, Gather> {
-  const entryOf = async (
-    clicked: Clicked,
-    title: string,
-    fits: (entry: RowEntry) => boolean = () => true,
-  ): Promise<RowEntry | undefined> =>
-    (
-      await pick.row(
+export function noteCommands(starts: StartFolders, changes: Changes, pick: Pickers): Commands {
+  const run = async (gathered: ReturnType<Gather<never>>, start?: string): Promise<void> => {
+    const operation = await gathered;
+    if (operation) await changes.run(operation, start);
+  };
+  const onNote = (title: string, gather: Gather<Meant & { note: string }>) => async (clicked: Clicked) => {
+    const meant = await pick.note(clicked, title);
+    if (meant?.note) await run(gather({ ...meant, note: meant.note }, title), meant.start);
+  };
+  const onEntry =
+    (title: string, fits: (entry: RowEntry) => boolean, gather: Gather<RowEntry>) => async (clicked: Clicked) => {
+      const meant = await pick.row(
         clicked,
         title,
-        ({ kind, about }) => kind === 'entry' && about.entry !== undefined && fits(about.entry),
+        ({ kind, about: { entry } }) => kind === 'entry' && entry !== undefined && fits(entry),
         'MEMORY.md has no such entry.',
-      )
-    )?.entry;
-  const onNote =
-    (op: 'archive' | 'delete', title: string): Gather =>
-    async (clicked) => {
-      const { note } = (await pick.note(clicked, title)) ?? {};
-      return note && { op, note };
-    };
-  const transfer =
-    (op: 'move' | 'copy', title: string): Gather =>
-    async (clicked) => {
-      const { note, memoryDir } = (await pick.note(clicked, title)) ?? {};
-      if (!note) return undefined;
-      const projects = (await pick.projects()).filter(({ about }) => about.memoryDir !== memoryDir && !about.stranded);
-      const items = projects.map(({ label, description, about }) => ({ label, description, value: about.memoryDir }));
-      const chosen = await pickFrom(
-        title,
-        [...items, { label: 'Another folder…', alwaysShow: true, value: '' }],
-        'The project that gets the note',
       );
-      const to = chosen === '' ? await askFolder(title, dirname(changes.start)) : chosen;
-      return to && { op, note, to };
+      if (meant?.entry) await run(gather(meant.entry, title), meant.start);
     };
+  const onSelection = (title: string, gather: Gather<Operations['extractRule']['selection']>) => async () => {
+    const { document, selection } = vscode.window.activeTextEditor ?? {};
+    if (document?.uri.scheme !== 'file' || !selection || selection.isEmpty)
+      return inform('Select the text to extract in a file first.');
+    await run(gather(selectionIn(document, selection), title), starts.any);
+  };
+  const transfer = (op: 'move' | 'copy', title: string) =>
+    onNote(title, async ({ note, memoryDir, start }) => {
+      const choices = (await pick.projects())
+        ?.filter(({ about }) => about.memoryDir !== memoryDir && !about.stranded)
+        .map(({ label, description, about }) => ({ label, description, value: about.memoryDir }));
+      const to = choices && (await pickFolder(title, choices, 'The project that gets the note', dirname(start)));
+      return to && { op, note, to };
+    });
 
   return {
-    async newNote(clicked) {
-      const fields = await askNoteFields('New Note');
-      return fields && { op: 'newNote', memoryDir: clicked?.row?.about?.memoryDir, ...fields };
+    async newNote(clicked: Clicked) {
+      const start = await pick.start(clicked, 'New Note');
+      const fields = start && (await askNoteFields('New Note'));
+      if (fields) await run({ op: 'newNote', memoryDir: clicked?.row?.about?.memoryDir, ...fields }, start);
     },
     async newPersonalNote() {
       const fields = await askNoteFields('New Personal Note');
-      return fields && { op: 'newNote', personal: true, ...fields };
+      if (fields) await run({ op: 'newNote', personal: true, ...fields });
     },
-    async promoteToPersonal(clicked) {
-      const { note } = (await pick.note(clicked, 'Promote Note to Personal Memory')) ?? {};
-      return note && { op: 'promote', note, to: 'personal' };
-    },
-    async editHook(clicked) {
-      const entry = await entryOf(clicked, 'Edit Hook', ({ hook }) => hook !== undefined);
-      const hook =
-        entry &&
-        (await askText('Edit Hook', 'What the note holds, and when Claude should open it', { value: entry.hook }));
-      return entry && hook && { op: 'editHook', entry: entry.address, hook };
-    },
-    async pin(clicked) {
-      const entry = await entryOf(clicked, 'Pin Entry', ({ pinned }) => !pinned);
-      return entry && { op: 'pin', entry: entry.address };
-    },
-    async unpin(clicked) {
-      const entry = await entryOf(clicked, 'Unpin Entry', ({ pinned }) => pinned);
-      return entry && { op: 'unpin', entry: entry.address };
-    },
-    async reorder(clicked) {
-      const entry = await entryOf(clicked, 'Move Entry');
-      const labels = { top: 'To the top', up: 'Up', down: 'Down', bottom: 'To the bottom' };
-      const to =
-        entry &&
-        (await pickFrom(
-          'Move Entry',
-          DIRECTIONS.map((value) => ({ label: labels[value], value })),
-        ));
-      return entry && to && { op: 'reorder', entry: entry.address, to };
-    },
-    async renameNote(clicked) {
-      const { note, memoryDir = '' } = (await pick.note(clicked, 'Rename Note')) ?? {};
-      const value = relative(memoryDir, note ?? '');
-      const name =
-        note &&
-        (await askText('Rename Note', 'The new file name. Links to the note follow', {
-          value,
-          valueSelection: [0, value.length - '.md'.length],
-        }));
-      return note && name && { op: 'rename', note, name };
-    },
-    async mergeNote(clicked) {
-      const from = await pick.note(clicked, 'Merge Note');
-      const into = from && (await pick.otherNote(from, 'Merge Into'))?.note;
-      return from?.note && into && { op: 'merge', note: from.note, into };
-    },
-    archiveNote: onNote('archive', 'Archive Note'),
-    deleteNote: onNote('delete', 'Delete Note'),
-    async restoreNote(clicked) {
-      const { note } =
-        (await pick.row(
-          clicked,
-          'Restore Note',
-          ({ kind }) => kind === 'archived',
-          'No note is archived in this project.',
-        )) ?? {};
-      return note && { op: 'restore', note };
+    editHook: onEntry(
+      'Edit Hook',
+      ({ hook }) => hook !== undefined,
+      async (entry, title) => {
+        const hook = await askText(title, HOOK_PROMPT, { value: entry.hook });
+        return hook && { op: 'editHook', entry: entry.address, hook };
+      },
+    ),
+    pin: onEntry(
+      'Pin Entry',
+      ({ pinned }) => !pinned,
+      ({ address }) => ({ op: 'pin', entry: address }),
+    ),
+    unpin: onEntry(
+      'Unpin Entry',
+      ({ pinned }) => pinned,
+      ({ address }) => ({ op: 'unpin', entry: address }),
+    ),
+    reorder: onEntry(
+      'Move Entry',
+      () => true,
+      async ({ address }, title) => {
+        const choices = DIRECTIONS.map((value) => ({ label: MOVES[value], value }));
+        const to = await pickOne(title, choices);
+        return to && { op: 'reorder', entry: address, to };
+      },
+    ),
+    renameNote: onNote('Rename Note', async ({ note, memoryDir }, title) => {
+      const value = relative(memoryDir, note);
+      const options: vscode.InputBoxOptions = { value, valueSelection: [0, value.length - '.md'.length] };
+      const name = await askText(title, 'The new file name. Links to the note follow', options);
+      return name && { op: 'rename', note, name };
+    }),
+    mergeNote: onNote('Merge Note', async (from) => {
+      const into = (await pick.otherNote(from, 'Merge Into'))?.note;
+      return into && { op: 'merge', note: from.note, into };
+    }),
+    archiveNote: onNote('Archive Note', ({ note }) => ({ op: 'archive', note })),
+    deleteNote: onNote('Delete Note', ({ note }) => ({ op: 'delete', note })),
+    async restoreNote(clicked: Clicked) {
+      const none = 'No note is archived in this project.';
+      const meant = await pick.row(clicked, 'Restore Note', ({ kind }) => kind === 'archived', none);
+      if (meant?.note) await run({ op: 'restore', note: meant.note }, meant.start);
     },
     moveNote: transfer('move', 'Move Note to Project'),
     copyNote: transfer('copy', 'Copy Note to Project'),
-    async promoteNote(clicked) {
-      const { note } = (await pick.note(clicked, 'Promote Note')) ?? {};
-      const to = note && (await pickFrom('Promote Note', PROMOTIONS, 'Where Claude is to get its text'));
-      const paths = to?.endsWith('rule') ? await askPaths('Promote Note', false) : [];
-      return note && to && paths && { op: 'promote', note, to, paths };
-    },
-    async extractNote() {
-      const selection = selected();
-      const fields = selection && (await askNoteFields('Extract to Note'));
-      return selection && fields && { op: 'extractNote', selection, ...fields };
-    },
-    async extractRule() {
-      const selection = selected();
-      const title = selection && (await askText('Extract to Rule', 'The name of the rule'));
-      const paths = title && (await askPaths('Extract to Rule', true));
-      return selection && title && paths && { op: 'extractRule', selection, title, paths };
-    },
+    promoteNote: onNote('Promote Note', async ({ note }, title) => {
+      const to = await pickOne(title, PROMOTIONS, { placeHolder: 'Where Claude is to get its text' });
+      const paths = to?.endsWith('rule') ? await askPaths(title, true) : [];
+      return to && paths && { op: 'promote', note, to, paths };
+    }),
+    promoteToPersonal: onNote('Promote Note to Personal Memory', ({ note }) => ({
+      op: 'promote',
+      note,
+      to: 'personal',
+    })),
+    extractNote: onSelection('Extract to Note', async (selection, title) => {
+      const fields = await askNoteFields(title);
+      return fields && { op: 'extractNote', selection, ...fields };
+    }),
+    extractRule: onSelection('Extract to Rule', async (selection, title) => {
+      const name = await askText(title, 'The name of the rule');
+      const paths = name && (await askPaths(title, false));
+      return name && paths && { op: 'extractRule', selection, title: name, paths };
+    }),
   };
-}
-
-function selected(): Operations['extractRule']['selection'] | undefined {
-  const { document, selection } = vscode.window.activeTextEditor ?? {};
-  if (document?.uri.scheme !== 'file' || !selection || selection.isEmpty) {
-    void vscode.window.showInformationMessage('Select the text to extract in a file first.');
-    return undefined;
-  }
-  return selectionIn(document, selection);
 }

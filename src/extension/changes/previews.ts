@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { FileText, PlanReport } from '../../protocol/changes';
-import { asPlainText } from '../../protocol/plainText';
 import { loadLines } from '../../protocol/rules';
-import { Diffs } from '../diffs';
+import { register } from '../commands';
 import { Owner } from '../disposables';
+import { Diffs } from '../ui/diffs';
+import { inform } from '../ui/notices';
+import { openTabs, setFlag } from '../ui/workbench';
 
 const SCHEME = 'memory-lens-preview';
 const TITLE = 'Preview: ';
@@ -16,9 +18,8 @@ export class Previews extends Owner {
 
   constructor() {
     super();
-    const { registerCommand } = vscode.commands;
-    this.own(registerCommand('memoryLens.applyPreview', () => this.decide?.(true)));
-    this.own(registerCommand('memoryLens.discardPreview', () => this.decide?.(false)));
+    const commands = { applyPreview: () => this.decide?.(true), discardPreview: () => this.decide?.(false) };
+    for (const command of register(commands)) this.own(command);
     this.own(
       vscode.window.tabGroups.onDidChangeTabs(
         ({ closed }) => closed.some(isPreview) && previewTabs().length === 0 && this.decide?.(false),
@@ -35,18 +36,16 @@ export class Previews extends Owner {
     const shown = this.shown;
     const agreed = await new Promise<boolean>((decide) => {
       this.decide = decide;
-      void vscode.commands.executeCommand('setContext', 'memoryLens.previewing', true);
-      const question = asPlainText([`${title}?`, ...remarksOn(plan)].join(' '));
-      void vscode.window.showInformationMessage(question, 'Apply', 'Discard').then((answer) => {
+      setFlag('previewing', true);
+      inform([`${title}?`, ...remarksOn(plan)].join(' '), {
         // A notification cannot be withdrawn, so it may outlive its preview.
-        if (answer === 'Apply' && this.decide !== decide)
-          void vscode.window.showInformationMessage('That preview is over.');
-        else if (answer) decide(answer === 'Apply');
+        Apply: () => (this.decide === decide ? decide(true) : inform('That preview is over.')),
+        Discard: () => decide(false),
       });
     });
     if (shown !== this.shown) return false;
     this.decide = undefined;
-    await vscode.commands.executeCommand('setContext', 'memoryLens.previewing', false);
+    setFlag('previewing', false);
     await vscode.window.tabGroups.close(previewTabs());
     return agreed;
   }
@@ -85,5 +84,5 @@ function isPreview({ label, input }: vscode.Tab): boolean {
 }
 
 function previewTabs(): vscode.Tab[] {
-  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isPreview));
+  return openTabs().filter(isPreview);
 }

@@ -1,32 +1,31 @@
-import * as vscode from 'vscode';
-import { localTime } from '../protocol/history';
-import { asLabel } from '../protocol/plainText';
-import { type ComparedFile, VERDICTS } from '../protocol/transcripts';
-import { orTell } from './answers';
-import { pickFrom } from './changes/pickers';
-import type { Client } from './client';
-import type { Diffs } from './diffs';
+import { localTime } from '../../protocol/history';
+import { type ComparedFile, VERDICTS } from '../../protocol/transcripts';
+import type { Client } from '../client';
+import type { Diffs } from '../ui/diffs';
+import { inform } from '../ui/notices';
+import { pickOne } from '../ui/prompts';
 
 const ICONS = { different: 'error', edited: 'edit', same: 'pass' } as const;
 
 /** Compare with Last Session: a list of the files, differences first, each of which opens as a diff. */
 export async function showComparison(client: Client, diffs: Diffs, start: string): Promise<void> {
-  const report = await orTell(client.ask('memoryLens/compare', { start }));
+  const report = await client.read('Reading the last session…', 'memoryLens/compare', { start });
   if (!report) return;
   const { time, version, summary, advice, files } = report;
-  if (advice || files.length === 0) void vscode.window.showInformationMessage(advice ?? summary);
+  if (advice || files.length === 0) inform(advice ?? summary);
   if (files.length === 0) return;
   const order = ({ verdict }: ComparedFile): number => Object.keys(ICONS).indexOf(verdict);
-  const items = files
+  const choices = files
     .toSorted((a, b) => order(a) - order(b))
     .map((value) => ({
-      label: `$(${ICONS[value.verdict]}) ${asLabel(value.label)}`,
+      icon: ICONS[value.verdict],
+      label: value.label,
       description: `${VERDICTS[value.verdict]}${value.when === 'start' ? '' : ' · on demand'}`,
-      detail: asLabel(value.reason) || undefined,
+      detail: value.reason || undefined,
       value,
     }));
   const title = `Last session: ${localTime(time)}${version ? `, Claude Code ${version}` : ''}`;
-  const file = await pickFrom(title, items, summary);
+  const file = await pickOne(title, choices, { placeHolder: summary });
   if (file)
     await diffs.show('Loaded then ↔ predicted now', [{ path: file.path, before: file.loaded, after: file.predicted }]);
 }

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import type { PageMessage } from '../protocol/contextPage';
-import { SHOW_CHANGE_COMMAND } from '../protocol/history';
-import { SHOW_LOADED_COMMAND } from '../protocol/messages';
-import type { Client } from './client';
-import { Owner } from './disposables';
+import type { PageMessage } from '../../protocol/contextPage';
+import { SHOW_CHANGE_COMMAND } from '../../protocol/history';
+import { SHOW_LOADED_COMMAND } from '../../protocol/messages';
+import type { Client } from '../client';
+import { Owner } from '../disposables';
+import { atLine } from '../ui/workbench';
 
 /** The Context page, of which a window has one. */
 export class ContextPanel extends Owner {
@@ -60,7 +61,7 @@ export class ContextPanel extends Owner {
       await this.update();
     } else if (message.type === 'open') {
       const { path, line } = message.target;
-      const options = { selection: new vscode.Range(line, 0, line, 0), viewColumn: vscode.ViewColumn.Beside };
+      const options = { ...atLine(line), viewColumn: vscode.ViewColumn.Beside };
       await executeCommand('vscode.open', vscode.Uri.file(path), options);
     } else if (message.type === 'change') await executeCommand(SHOW_CHANGE_COMMAND, message.id);
     else if (message.type === 'search') await executeCommand('memoryLens.search');

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
-import type { Client } from './client';
-import { Owner } from './disposables';
+import type { Client } from '../client';
+import { Owner } from '../disposables';
 
 const CUT_COLOR = new vscode.ThemeColor('editorError.foreground');
 
@@ -34,6 +34,13 @@ export class CutMarker extends Owner {
       else if (!this.lost.delete(uri)) return;
       this.draw();
     });
+    this.own(
+      client.onDidChange(() => {
+        if (!client.stopped) return;
+        this.lost.clear();
+        this.draw();
+      }),
+    );
     this.own(vscode.window.onDidChangeVisibleTextEditors(() => this.draw()));
     this.own(vscode.workspace.onDidCloseTextDocument(({ uri }) => this.lost.delete(uri.toString())));
   }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
-import type { Requests } from '../protocol/messages';
-import type { Client } from './client';
-import { Owner } from './disposables';
+import type { Requests } from '../../protocol/messages';
+import type { Client } from '../client';
+import { Owner } from '../disposables';
 
 const SCHEME = 'memory-lens';
 
@@ -29,6 +29,6 @@ export class LoadedDocuments extends Owner implements vscode.TextDocumentContent
 
   async provideTextDocumentContent({ query }: vscode.Uri): Promise<string> {
     const text = await this.client.ask('memoryLens/loadedText', JSON.parse(query) as Params);
-    return text ?? 'Memory Lens is not running. Run "Memory Lens: Restart" from the Command Palette.';
+    return text ?? 'Memory Lens has stopped. Run "Memory Lens: Restart" from the Command Palette.';
   }
 }

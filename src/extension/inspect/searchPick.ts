@@ -1,37 +1,37 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { NOTE_TYPES } from '../protocol/changes';
-import { asLabel } from '../protocol/plainText';
-import { daysAgo, FILE_KINDS, LOADS, type SearchRequest, type SearchResult } from '../protocol/search';
-import { pickFrom } from './changes/pickers';
-import type { Client } from './client';
+import { NOTE_TYPES } from '../../protocol/changes';
+import { daysAgo, FILE_KINDS, LOADS, type SearchRequest, type SearchResult } from '../../protocol/search';
+import type { Client } from '../client';
+import { type Choice, pickOne, plainItem } from '../ui/prompts';
+import { atLine, openFile } from '../ui/workbench';
 
 const LIMIT = 20;
 const ICONS = { note: 'note', index: 'book', instructions: 'file', rule: 'law' } as const;
 
-interface Item extends vscode.QuickPickItem {
-  readonly hit?: SearchResult;
-}
+type Item = Choice<SearchResult | undefined>;
 
-interface Choice {
+interface Narrowing {
   readonly label: string;
   readonly description?: string;
   readonly narrows: Partial<SearchRequest>;
 }
 
 interface Filter extends vscode.QuickInputButton {
-  choices(): Promise<Choice[]>;
+  choices(): Promise<Narrowing[]>;
 }
 
 /** The Quick Pick that searches while the user types. Its buttons narrow it by project, type and date. */
 export class SearchPick {
-  private readonly chosen = new Map<Filter, Choice>();
+  private readonly chosen = new Map<Filter, Narrowing>();
   private readonly filters: readonly Filter[];
+  private readonly prepared: Promise<unknown>;
   private query = '';
 
   constructor(private readonly client: Client) {
     const projects = client.ask('memoryLens/prepareSearch', {});
-    const filter = (icon: string, tooltip: string, choices: () => Promise<Choice[]>): Filter => ({
+    this.prepared = projects;
+    const filter = (icon: string, tooltip: string, choices: () => Promise<Narrowing[]>): Filter => ({
       iconPath: new vscode.ThemeIcon(icon),
       tooltip,
       choices,
@@ -39,8 +39,8 @@ export class SearchPick {
     this.filters = [
       filter('folder', 'Filter by Project', async () =>
         ((await projects) ?? []).map((project) => ({
-          label: asLabel(basename(project)),
-          description: asLabel(project),
+          label: basename(project),
+          description: project,
           narrows: { project },
         })),
       ),
@@ -65,7 +65,7 @@ export class SearchPick {
       if (asking) return;
       const query = pick.value;
       [asking, pick.busy] = [true, true];
-      const items = await this.itemsFor(query);
+      const items = (await this.itemsFor(query)).map(plainItem);
       [asking, pick.busy] = [false, false];
       if (JSON.stringify(items) !== JSON.stringify(pick.items)) pick.items = items;
       if (pick.value !== query) await ask();
@@ -77,11 +77,10 @@ export class SearchPick {
       void this.narrow(filter as Filter);
     });
     pick.onDidAccept(() => {
-      const hit = pick.selectedItems[0]?.hit;
+      const hit = pick.selectedItems[0]?.value;
       if (!hit) return;
       pick.hide();
-      const selection = new vscode.Range(hit.line - 1, 0, hit.line - 1, 0);
-      void vscode.window.showTextDocument(vscode.Uri.file(hit.path), { selection });
+      void openFile(hit.path, atLine(hit.line - 1));
     });
     pick.onDidHide(() => {
       refresh.dispose();
@@ -93,31 +92,34 @@ export class SearchPick {
 
   private async narrow(filter: Filter): Promise<void> {
     const choices = (await filter.choices()).map((value) => ({ ...value, value }));
-    const choice = await pickFrom<Choice | null>(filter.tooltip ?? '', [{ label: 'Any', value: null }, ...choices]);
+    const choice = await pickOne<Narrowing | null>(filter.tooltip ?? '', [{ label: 'Any', value: null }, ...choices]);
     if (choice) this.chosen.set(filter, choice);
     else if (choice === null) this.chosen.delete(filter);
     this.show();
   }
 
   private async itemsFor(query: string): Promise<Item[]> {
+    // The list shows as busy while the files are read, and Escape leaves it.
+    await this.prepared;
     if (query.trim() === '') return [];
     const narrowed = [...this.chosen.values()].reduce((all, { narrows }) => Object.assign(all, narrows), {});
     const answer = await this.client.ask('memoryLens/search', { ...narrowed, query, limit: LIMIT });
-    const message = (label: string): Item[] => [{ label: `$(info) ${label}`, alwaysShow: true }];
-    if (!answer || 'refused' in answer) return message(answer?.refused.message ?? 'Memory Lens is not running.');
+    const message = (label: string): Item[] => [{ icon: 'info', label, alwaysShow: true, value: undefined }];
+    if (!answer || 'refused' in answer) return message(answer?.refused.message ?? 'Memory Lens has stopped.');
     if (answer.results.length === 0)
       return message(`No match in ${answer.files} files${this.chosen.size > 0 ? ' with these filters' : ''}.`);
     return answer.results.map((hit) => ({
-      label: `$(${ICONS[hit.kind]}) ${asLabel(hit.name)}:${hit.line}`,
-      description: asLabel(`${hit.projectName} · ${LOADS[hit.loads]}`),
-      detail: asLabel(hit.snippet),
+      icon: ICONS[hit.kind],
+      label: `${hit.name}:${hit.line}`,
+      description: `${hit.projectName} · ${LOADS[hit.loads]}`,
+      detail: hit.snippet,
       alwaysShow: true,
-      hit,
+      value: hit,
     }));
   }
 }
 
-function dateChoices(): Choice[] {
+function dateChoices(): Narrowing[] {
   return [
     { label: 'Written in the last day', narrows: { since: daysAgo(1) } },
     ...[7, 30].map((days) => ({ label: `Written in the last ${days} days`, narrows: { since: daysAgo(days) } })),

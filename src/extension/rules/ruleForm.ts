@@ -1,7 +1,8 @@
-import * as vscode from 'vscode';
 import type { Row } from '../../protocol/rows';
 import type { HostChoice, RuleFields } from '../../protocol/rules';
-import { askPaths, askText, pickFrom } from '../changes/pickers';
+import { askPaths } from '../changes/forms';
+import { askText, pickMany, pickOne } from '../ui/prompts';
+import { pickList } from './lists';
 
 export interface Filled extends RuleFields {
   readonly list: Row;
@@ -22,7 +23,13 @@ export async function fillIn(
     const { text, when, paths = [], tools = [], list } = form;
     const hosts = list.inRules?.list?.hosts ?? [];
     const names = tools.map((id) => hosts.find((host) => host.id === id)?.name ?? id);
-    const field = (label: string, description: string, ask: () => Thenable<Partial<Filled> | undefined>) => ({
+    const field = (
+      icon: string,
+      label: string,
+      description: string,
+      ask: () => Promise<Partial<Filled> | undefined>,
+    ) => ({
+      icon,
       label,
       description,
       value: ask,
@@ -30,51 +37,39 @@ export async function fillIn(
     const given = <Key extends keyof Filled>(key: Key, value: Filled[Key] | undefined): Partial<Filled> | undefined =>
       value === undefined ? undefined : { [key]: value };
     const items = [
-      { label: `$(check) ${verb}`, value: 'done' as const },
+      { icon: 'check', label: verb, value: 'done' as const },
       ...(text === undefined || text.includes('\n')
         ? []
-        : [field('Text', text, async () => given('text', await askText(title, 'The rule', { value: text })))]),
-      field('Situation', when || 'always', async () => given('when', await askSituation(title, when))),
-      field('Files', paths.join(', ') || 'all', async () => given('paths', await askPaths(title, false, paths))),
-      field('Agents', names.join(', ') || 'all', async () => given('tools', await askAgents(title, hosts, tools))),
-      ...(lists.length > 1 ? [field('List', list.label, async () => given('list', await pickList(title, lists)))] : []),
+        : [field('edit', 'Text', text, async () => given('text', await askText(title, 'The rule', { value: text })))]),
+      field('watch', 'Situation', when || 'always', async () => given('when', await askSituation(title, when))),
+      field('files', 'Files', paths.join(', ') || 'all', async () =>
+        given('paths', await askPaths(title, true, paths)),
+      ),
+      field('hubot', 'Agents', names.join(', ') || 'all', async () =>
+        given('tools', await askAgents(title, hosts, tools)),
+      ),
+      ...(lists.length > 1
+        ? [field('list-unordered', 'List', list.label, async () => given('list', await pickList(title, lists)))]
+        : []),
     ];
-    const choice = await pickFrom<(typeof items)[number]['value']>(
-      title,
-      items,
-      'Press Enter, or choose what to change',
-    );
+    const placeHolder = 'Press Enter, or choose what to change';
+    const choice = await pickOne<(typeof items)[number]['value']>(title, items, { placeHolder });
     if (!choice) return undefined;
     if (choice === 'done') return form;
     form = { ...form, ...(await choice()) };
   }
 }
 
-export function pickList(title: string, lists: readonly Row[]): Promise<Row | undefined> {
-  const items = lists.map((value) => ({
-    label: value.label,
-    description: value.description,
-    detail: value.tooltip,
-    value,
-  }));
-  return pickFrom(title, items, 'Which list of rules');
-}
-
-function askSituation(title: string, value?: string): Thenable<string | undefined> {
-  const options = { value, placeHolder: 'editing JavaScript', validateInput: undefined };
+function askSituation(title: string, value?: string): Promise<string | undefined> {
+  const options = { value, placeHolder: 'editing JavaScript', optional: true };
   return askText(title, 'When the rule applies. Leave it empty for always', options);
 }
 
-async function askAgents(
+function askAgents(
   title: string,
   hosts: readonly HostChoice[],
   tools: readonly string[],
 ): Promise<string[] | undefined> {
-  const items = hosts.map(({ id, name }) => ({ label: name, id, picked: tools.includes(id) }));
-  const options = {
-    title,
-    placeHolder: 'The agents that the rule is for. Choose none for all',
-    canPickMany: true,
-  } as const;
-  return (await vscode.window.showQuickPick(items, options))?.map(({ id }) => id);
+  const choices = hosts.map(({ id, name }) => ({ label: name, value: id, picked: tools.includes(id) }));
+  return pickMany(title, choices, { placeHolder: 'The agents that the rule is for. Choose none for all' });
 }

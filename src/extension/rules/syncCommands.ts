@@ -1,20 +1,23 @@
 import * as vscode from 'vscode';
-import { asPlainText } from '../../protocol/plainText';
 import type { AboutRules } from '../../protocol/rules';
 import type { Changes } from '../changes/changes';
+import type { Clicked } from '../changes/pickers';
 import type { Client } from '../client';
-import { type Clicked, chooseList, type RuleCommand } from './ruleCommands';
+import type { Commands } from '../commands';
+import type { StartFolders } from '../startFolders';
+import { pickMany } from '../ui/prompts';
+import { chooseList } from './lists';
 import type { RulesView } from './rulesView';
 
 const MIRROR = 'mirror';
 
 /** The commands that change agents' files. */
-export function syncCommands(client: Client, view: RulesView, changes: Changes): Record<string, RuleCommand> {
+export function ruleSyncCommands(client: Client, view: RulesView, starts: StartFolders, changes: Changes): Commands {
   // An import for the global list looks at the open project too.
-  const startOf = ({ global, start }: AboutRules): string => (global ? changes.start : start);
+  const startOf = ({ global, start }: AboutRules): string => (global ? starts.any : start);
   const plain =
-    (op: 'syncRules' | 'unsyncRules' | 'adoptRules', title: string, evenIfEmpty = false): RuleCommand =>
-    async (clicked) => {
+    (op: 'syncRules' | 'unsyncRules' | 'adoptRules', title: string, evenIfEmpty = false) =>
+    async (clicked: Clicked) => {
       const list = await chooseList(view, clicked, title);
       if (list) await changes.run({ op, global: list.global }, list.start, { evenIfEmpty });
     };
@@ -29,38 +32,33 @@ export function syncCommands(client: Client, view: RulesView, changes: Changes):
     previewRules: plain('syncRules', 'Preview Rule Sync', true),
     unsyncRules: plain('unsyncRules', 'Unsync Rules'),
     adoptRules: plain('adoptRules', 'Adopt Edits'),
-    async chooseAgents(clicked) {
+    async chooseAgents(clicked: Clicked) {
       const { list, global, start } = (await chooseList(view, clicked, 'Choose Agents')) ?? {};
       if (!list) return;
       const items = [
         ...list.hosts.map(({ id, name, chosen, found }) => ({
-          id,
+          value: id,
           label: name,
-          description: found ? 'found' : undefined,
+          description: found ? 'installed here' : undefined,
           picked: chosen,
         })),
-        { id: '', label: '', kind: vscode.QuickPickItemKind.Separator },
+        { value: '', label: '', kind: vscode.QuickPickItemKind.Separator },
         {
-          id: MIRROR,
+          value: MIRROR,
           label: "Mirror Claude Code's rule files",
           description: 'to the other agents',
           picked: list.mirror,
         },
       ];
-      const options = {
-        title: 'Choose Agents',
-        placeHolder: 'The agents that get the rules',
-        canPickMany: true,
-      } as const;
-      const ids = (await vscode.window.showQuickPick(items, options))?.map(({ id }) => id);
+      const ids = await pickMany('Choose Agents', items, { placeHolder: 'The agents that get the rules' });
       if (!ids) return;
       const [tools, drop] = [true, false].map((picked) =>
         list.hosts.map(({ id }) => id).filter((id) => ids.includes(id) === picked),
       );
       await changes.run({ op: 'syncRules', global, tools, drop, mirror: ids.includes(MIRROR) }, start);
     },
-    importRules: (clicked) => importing(clicked),
-    async importRulesFromFile(clicked) {
+    importRules: (clicked: Clicked) => importing(clicked),
+    async importRulesFromFile(clicked: Clicked) {
       const files = await vscode.window.showOpenDialog({
         title: "Import Rules from Markdown or an Export of Aletheia's",
         canSelectMany: true,
@@ -74,44 +72,17 @@ export function syncCommands(client: Client, view: RulesView, changes: Changes):
   };
 }
 
-/** The commands that only show, and so work in Restricted Mode. */
-export function showCommands(view: RulesView): Record<string, RuleCommand> {
-  const open = async (clicked: Clicked, title: string): Promise<boolean> => {
-    const { list } = (await chooseList(view, clicked, title)) ?? {};
-    if (list?.exists) await vscode.window.showTextDocument(vscode.Uri.file(list.path), { preview: false });
-    else if (list) void vscode.window.showInformationMessage('This list has no rules yet. Add Rule… starts it.');
-    return list?.exists ?? false;
-  };
-  return {
-    openRules: (clicked) => open(clicked, 'Open Rule List'),
-    async lintRules(clicked) {
-      if (await open(clicked, 'Lint Rules')) await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
-    },
-  };
-}
-
 async function pickImports(
   client: Client,
   params: { start: string; global: boolean; files?: readonly string[] },
 ): Promise<string[] | undefined> {
-  const answer = await client.ask('memoryLens/importable', params);
-  if (!answer) return undefined;
-  if ('refused' in answer) void vscode.window.showErrorMessage(asPlainText(answer.refused.message));
-  else if (answer.candidates.length === 0) void vscode.window.showInformationMessage('There is nothing to import.');
-  else {
-    const items = answer.candidates.map(({ id, text, when, paths, listed, sources }) => ({
-      id,
-      label: text.replace(/\s+/g, ' '),
-      description: [listed && 'in the list already', when, paths.join(', ')].filter(Boolean).join(' · '),
-      detail: sources.map(({ label, line }) => `${label}:${line}`).join(', '),
-    }));
-    const options = {
-      title: 'Import Rules',
-      placeHolder: 'The rules to move into the list',
-      canPickMany: true,
-      matchOnDetail: true,
-    } as const;
-    return (await vscode.window.showQuickPick(items, options))?.map(({ id }) => id);
-  }
-  return undefined;
+  const answer = await client.read('Looking for rules…', 'memoryLens/importable', params);
+  const choices = answer?.candidates.map(({ id, text, when, paths, listed, sources }) => ({
+    value: id,
+    label: text.replace(/\s+/g, ' '),
+    description: [listed && 'in the list already', when, paths.join(', ')].filter(Boolean).join(' · '),
+    detail: sources.map(({ label, line }) => `${label}:${line}`).join(', '),
+  }));
+  const options = { placeHolder: 'The rules to move into the list', none: 'There is nothing to import.' };
+  return choices && pickMany('Import Rules', choices, { ...options, matchOnDetail: true });
 }

@@ -2,10 +2,12 @@ import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { localTime } from '../../protocol/history';
-import { asLabel } from '../../protocol/plainText';
 import type { SharingReport } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
-import { askFolder, askText, pickFrom } from '../changes/pickers';
+import { saveAmong } from '../changes/unsaved';
+import type { Commands } from '../commands';
+import type { StartFolders } from '../startFolders';
+import { askFolder, askText, pickMany, pickOne } from '../ui/prompts';
 import type { Memlens } from './memlens';
 import { confirm, shortPath, tell } from './outcomes';
 import { askStatus } from './syncCommands';
@@ -14,7 +16,7 @@ const [EXPORT, IMPORT] = ['Export Memory', 'Import Memory'];
 const FILTERS = { 'Encrypted bundle': ['age'] };
 const HIDDEN = { password: true, ignoreFocusOut: true };
 
-export function bundleCommands(changes: Changes, memlens: Memlens): Record<string, () => Promise<unknown>> {
+export function bundleCommands(starts: StartFolders, changes: Changes, memlens: Memlens): Commands {
   return {
     async exportMemory() {
       const flags = await chooseContents(memlens);
@@ -25,12 +27,13 @@ export function bundleCommands(changes: Changes, memlens: Memlens): Record<strin
       const validateInput = (text: string): string | undefined =>
         text === passphrase ? undefined : 'That is not the same yet.';
       if (!passphrase || !(await askText(EXPORT, 'The passphrase once more', { ...HIDDEN, validateInput }))) return;
-      const report = await memlens.ask<SharingReport>(
-        'Encrypting',
+      // The bundle appears in one step at the end, so this can be cancelled.
+      const report = await memlens.read<SharingReport>(
+        'Encrypting the bundle…',
         ['export', file.fsPath, ...flags, '--write'],
         passphrase,
       );
-      if (report) void tell(`Exported to ${shortPath(file.fsPath)}.`, report);
+      if (report) tell(`Exported to ${shortPath(file.fsPath)}.`, report);
     },
 
     async importMemory() {
@@ -43,56 +46,45 @@ export function bundleCommands(changes: Changes, memlens: Memlens): Record<strin
       const passphrase = file && (await askText(IMPORT, 'The passphrase of the bundle', HIDDEN));
       if (!passphrase) return;
       const args = ['import', file.fsPath];
-      const ask = (...more: string[]): Promise<SharingReport | undefined> =>
-        memlens.ask('Decrypting', [...args, ...more], passphrase);
-      let preview = await ask();
-      const homes = preview && (await chooseHomes(changes, preview));
-      const unsaved = preview && homes && (await changes.saveAmong(preview.changes.map(({ path }) => path)));
+      const look = (): Promise<SharingReport | undefined> => memlens.read('Opening the bundle…', args, passphrase);
+      let preview = await look();
+      const homes = preview && (await chooseHomes(starts, preview));
+      const unsaved = preview && homes && (await saveAmong(preview.changes.map(({ path }) => path)));
       if (!homes || unsaved === 'declined') return;
       args.push(...homes);
-      if (homes.length > 0 || unsaved === 'saved') preview = await ask();
-      if (preview?.changes.length === 0) return void tell('Nothing is imported.', preview);
-      const report = preview && (await confirm(changes, preview)) && (await ask('--write', '--expect', preview.token));
-      const undo = (): unknown =>
-        report && changes.run({ op: 'undo', id: report.ids[0] }, changes.start, { preview: false });
-      if (report) void tell('Imported.', report, { Undo: undo });
+      if (homes.length > 0 || unsaved === 'saved') preview = await look();
+      if (preview?.changes.length === 0) return tell('Nothing is imported.', preview);
+      if (!preview || !(await confirm(changes, preview))) return;
+      const expecting = [...args, '--expect', preview.token];
+      const report = await memlens.write<SharingReport>('Importing memory…', expecting, passphrase);
+      if (report) tell('Imported.', report, { Undo: () => changes.undo(report.ids[0]) });
     },
   };
 }
 
 async function chooseContents(memlens: Memlens): Promise<string[] | undefined> {
-  const some = await pickFrom(EXPORT, [
+  const some = await pickOne(EXPORT, [
     { label: 'Everything', description: 'personal memory and that of every project', value: false },
     { label: 'Choose…', value: true },
   ]);
   if (!some) return some === false ? [] : undefined;
   const { projects } = (await askStatus(memlens)) ?? {};
-  const items = projects?.map(({ root }) => ({ label: asLabel(shortPath(root)), root }));
-  const picked =
-    items &&
-    (await vscode.window.showQuickPick([{ label: 'Personal memory', root: '' }, ...items], {
-      title: EXPORT,
-      canPickMany: true,
-    }));
+  const choices = projects?.map(({ root }) => ({ label: shortPath(root), value: root }));
+  const picked = choices && (await pickMany(EXPORT, [{ label: 'Personal memory', value: '' }, ...choices]));
   if (!picked?.length) return undefined;
-  const flags = picked.flatMap(({ root }) => (root ? `--project=${root}` : []));
+  const flags = picked.flatMap((root) => (root ? `--project=${root}` : []));
   return flags.length === 0 ? ['--no-projects'] : flags.length === picked.length ? [...flags, '--no-personal'] : flags;
 }
 
 /** For the bundle's projects that were not found here. */
-async function chooseHomes(changes: Changes, { unmatched }: SharingReport): Promise<string[] | undefined> {
+async function chooseHomes(starts: StartFolders, { unmatched }: SharingReport): Promise<string[] | undefined> {
   if (unmatched.length === 0) return [];
-  const picked = await vscode.window.showQuickPick(
-    unmatched.map(({ name }) => ({ label: asLabel(name), name })),
-    {
-      title: IMPORT,
-      placeHolder: 'These were not found here. Pick those that you want to give a folder',
-      canPickMany: true,
-    },
-  );
+  const choices = unmatched.map(({ name }) => ({ label: name, value: name }));
+  const placeHolder = 'These were not found here. Pick those that you want to give a folder';
+  const picked = await pickMany(IMPORT, choices, { placeHolder });
   const flags: string[] = [];
-  for (const { name } of picked ?? []) {
-    const dir = await askFolder(`The folder of ${name}`, dirname(changes.start));
+  for (const name of picked ?? []) {
+    const dir = await askFolder(`The folder of ${name}`, dirname(starts.any));
     if (!dir) return undefined;
     flags.push(`--into=${name}=${dir}`);
   }

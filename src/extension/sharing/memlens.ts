@@ -1,59 +1,53 @@
 import { execFile } from 'node:child_process';
 import { homedir } from 'node:os';
-import * as vscode from 'vscode';
-import { asPlainText } from '../../protocol/plainText';
-import type { Changes } from '../changes/changes';
+import { expandHome } from '../../protocol/paths';
+import { configDir } from '../client';
+import type { StartFolders } from '../startFolders';
+import { fail } from '../ui/notices';
+import { cancellable, uninterrupted } from '../ui/progress';
 
 const MAX_OUTPUT_BYTES = 500 * 1024 * 1024;
 
 /** The variables with which the editor's own Node.js runs our command. */
 export function commandVariables(): Record<string, string> {
-  const configDir = vscode.workspace.getConfiguration('memoryLens').get<string>('configDir');
-  return {
-    ELECTRON_RUN_AS_NODE: '1',
-    ...(configDir && { CLAUDE_CONFIG_DIR: configDir.replace(/^~(?=[/\\])/, () => homedir()) }),
-  };
+  const folder = configDir();
+  return { ELECTRON_RUN_AS_NODE: '1', ...(folder && { CLAUDE_CONFIG_DIR: expandHome(folder, homedir()) }) };
 }
 
 /**
  * Runs the `memlens` command, for work that waits on a network or takes hundreds of megabytes. In a process of its
- * own it holds up no view, and can be cancelled at any moment.
+ * own it holds up no view. The result is the JSON that it prints, or undefined once the user has cancelled or been
+ * told why there is none.
  */
 export class Memlens {
   constructor(
     readonly script: string,
-    private readonly changes: Changes,
+    private readonly starts: StartFolders,
   ) {}
 
-  /** The JSON that it prints, or undefined once the user has cancelled or been told why there is none. */
-  async ask<T>(title: string, args: readonly string[], passphrase?: string): Promise<T | undefined> {
+  /** Cancelling ends the process. */
+  read<T>(title: string, args: readonly string[], passphrase?: string): Promise<T | undefined> {
+    return cancellable(title, (signal) => this.run<T>(args, passphrase, signal));
+  }
+
+  write<T>(title: string, args: readonly string[], passphrase?: string): Promise<T | undefined> {
+    return uninterrupted(title, this.run<T>([...args, '--write'], passphrase));
+  }
+
+  private run<T>(args: readonly string[], passphrase?: string, signal?: AbortSignal): Promise<T | undefined> {
     const options = {
-      cwd: this.changes.start,
+      cwd: this.starts.any,
       env: { ...process.env, ...commandVariables(), MEMLENS_PASSPHRASE: undefined },
       maxBuffer: MAX_OUTPUT_BYTES,
       windowsHide: true,
+      signal,
     };
-    const progress = { title, location: vscode.ProgressLocation.Notification, cancellable: true };
-    return vscode.window.withProgress(
-      progress,
-      (_, token) =>
-        new Promise<T | undefined>((resolve) => {
-          const child = execFile(
-            process.execPath,
-            [this.script, ...args, '--json'],
-            options,
-            (error, stdout, stderr) => {
-              const hasAnswer = !error || (error.code === 1 && stdout.startsWith('{'));
-              if (!hasAnswer && !token.isCancellationRequested)
-                void vscode.window.showErrorMessage(
-                  asPlainText(stderr.replace(/^memlens: /, '').trim() || error.message),
-                );
-              resolve(hasAnswer ? (JSON.parse(stdout) as T) : undefined);
-            },
-          );
-          child.stdin?.on('error', () => {}).end(passphrase);
-          token.onCancellationRequested(() => child.kill());
-        }),
-    );
+    return new Promise((resolve) => {
+      const child = execFile(process.execPath, [this.script, ...args, '--json'], options, (error, stdout, stderr) => {
+        if (!error || (error.code === 1 && stdout.startsWith('{'))) resolve(JSON.parse(stdout) as T);
+        else resolve(signal?.aborted ? undefined : fail(stderr.replace(/^memlens: /, '').trim() || error.message));
+      });
+      child.stdin?.on('error', () => {}).end(passphrase);
+    });
   }
 }

@@ -1,15 +1,16 @@
 import { homedir } from 'node:os';
-import { basename } from 'node:path';
+import { basename, sep } from 'node:path';
 import * as vscode from 'vscode';
-import { asPlainText } from '../../protocol/plainText';
 import { type SharingReport, sharingLines } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
+import { type Buttons, inform, warn } from '../ui/notices';
+import { openFile } from '../ui/workbench';
 
 /** The diff editor is slow with more. The page beside them counts them all. */
 const MAX_DIFFS = 100;
 
 export function shortPath(path: string): string {
-  return path.startsWith(homedir()) ? `~${path.slice(homedir().length)}` : path;
+  return (path + sep).startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }
 
 /** Shows what would travel, and what would change here. */
@@ -27,12 +28,7 @@ export function confirm(changes: Changes, report: SharingReport): Promise<boolea
   return changes.previews.confirm({ title, changes: shown, notes: [trafficOf(report)], token, id: null });
 }
 
-/** `actions` are further buttons, by their labels. */
-export async function tell(
-  done: string,
-  report: SharingReport,
-  actions: Record<string, () => unknown> = {},
-): Promise<void> {
+export function tell(done: string, report: SharingReport, buttons: Buttons = {}): void {
   const { folders, notes } = report;
   const conflicts = folders.flatMap((folder) => folder.conflicts);
   const held = folders.flatMap(({ heldBack }) => heldBack.map(({ name, reason }) => `Held back: ${name} ${reason}.`));
@@ -51,7 +47,7 @@ export async function tell(
   const review = async (): Promise<void> => {
     for (const { path, copy } of conflicts.slice(0, 10)) {
       const file = vscode.Uri.file(path);
-      if (!copy) await vscode.window.showTextDocument(file, { preview: false });
+      if (!copy) await openFile(path, { preview: false });
       else
         await vscode.commands.executeCommand(
           'vscode.diff',
@@ -62,11 +58,8 @@ export async function tell(
         );
     }
   };
-  const buttons = { ...(conflicts.length > 0 && { 'Review Conflicts': review }), ...actions };
-  const { showInformationMessage, showWarningMessage } = vscode.window;
-  const show = conflicts.length + held.length > 0 ? showWarningMessage : showInformationMessage;
-  const answer = await show(asPlainText(message), ...Object.keys(buttons));
-  await Object.entries(buttons).find(([label]) => label === answer)?.[1]();
+  const show = conflicts.length + held.length > 0 ? warn : inform;
+  show(message, { ...(conflicts.length > 0 && { 'Review Conflicts': review }), ...buttons });
 }
 
 function trafficOf({ folders }: SharingReport): string {

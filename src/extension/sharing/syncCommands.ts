@@ -1,34 +1,34 @@
 import { basename } from 'node:path';
-import * as vscode from 'vscode';
-import { asLabel } from '../../protocol/plainText';
 import type { SharingReport, SyncStatus } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
-import { askText, pickFrom } from '../changes/pickers';
+import { saveAmong } from '../changes/unsaved';
+import type { Commands } from '../commands';
+import { askText, pickMany, pickOne } from '../ui/prompts';
 import type { Memlens } from './memlens';
 import { confirm, shortPath, tell } from './outcomes';
 
 const CHOOSE = 'Choose What to Sync';
-const FETCHING = 'Asking the remote';
+const FETCHING = 'Asking the remote…';
 
 export function askStatus(memlens: Memlens): Promise<SyncStatus | undefined> {
-  return memlens.ask('Finding projects', ['sync', '--status']);
+  return memlens.read('Finding projects…', ['sync', '--status']);
 }
 
-export function memorySyncCommands(changes: Changes, memlens: Memlens): Record<string, () => Promise<unknown>> {
+export function memorySyncCommands(changes: Changes, memlens: Memlens): Commands {
   /** New choices and a first push are previewed. Any other sync is just made, and what it brings can be reverted. */
   const sync = async (choices: readonly string[]): Promise<void> => {
-    let preview = await memlens.ask<SharingReport>(FETCHING, ['sync', ...choices]);
-    const unsaved = preview && (await changes.saveAmong(preview.changes.map(({ path }) => path)));
-    if (unsaved === 'saved') preview = await memlens.ask<SharingReport>(FETCHING, ['sync', ...choices]);
+    let preview = await memlens.read<SharingReport>(FETCHING, ['sync', ...choices]);
+    const unsaved = preview && (await saveAmong(preview.changes.map(({ path }) => path)));
+    if (unsaved === 'saved') preview = await memlens.read<SharingReport>(FETCHING, ['sync', ...choices]);
     if (!preview || unsaved === 'declined') return;
     const asks = choices.length > 0 || preview.firstPush;
     if (asks && !(await confirm(changes, preview))) return;
-    const args = ['sync', ...choices, '--write', ...(asks ? ['--expect', preview.token] : [])];
-    const report = await memlens.ask<SharingReport>('Syncing memory', args);
+    const args = ['sync', ...choices, ...(asks ? ['--expect', preview.token] : [])];
+    const report = await memlens.write<SharingReport>('Syncing memory…', args);
     const offer = preview.unmatched.find(({ project }) => project);
     const offers = offer?.project ? [`The remote also has ${shortPath(offer.project)}, which is not synced here.`] : [];
     if (report)
-      void tell(
+      tell(
         'Synced.',
         { ...report, notes: [...offers, ...report.notes] },
         offer && { [`${CHOOSE}…`]: () => chooseSync() },
@@ -57,7 +57,7 @@ async function choose(memlens: Memlens, status: SyncStatus): Promise<string[] | 
     ignoreFocusOut: true,
   });
   const flags = url === status.remote ? [] : [`--remote=${url}`];
-  const { unmatched } = (url && (await memlens.ask<SharingReport>(FETCHING, ['sync', ...flags]))) || {};
+  const { unmatched } = (url && (await memlens.read<SharingReport>(FETCHING, ['sync', ...flags]))) || {};
   if (!unmatched) return undefined;
   const personal = {
     label: 'Personal memory',
@@ -72,20 +72,15 @@ async function choose(memlens: Memlens, status: SyncStatus): Promise<string[] | 
     return {
       ...project,
       match,
-      label: asLabel(shortPath(project.root)),
-      description: description && asLabel(description),
+      label: shortPath(project.root),
+      description,
       picked: project.name !== null,
     };
   });
-  const picked = await vscode.window.showQuickPick<vscode.QuickPickItem>(
-    [personal, ...projects.sort((a, b) => Number(!a.description) - Number(!b.description))],
-    {
-      title: CHOOSE,
-      placeHolder: 'What travels. Transcripts and the history never do',
-      canPickMany: true,
-      ignoreFocusOut: true,
-    },
-  );
+  const all = [personal, ...projects.sort((a, b) => Number(!a.description) - Number(!b.description))];
+  const choices = all.map((value) => ({ ...value, value }));
+  const placeHolder = 'What travels. Transcripts and the history never do';
+  const picked = await pickMany(CHOOSE, choices, { placeHolder, ignoreFocusOut: true });
   if (!picked) return undefined;
   if (picked.includes(personal) !== personal.picked) flags.push(personal.picked ? '--no-personal' : '--personal');
   const strangers = unmatched.filter(({ name, project }) => !project && name !== 'personal');
@@ -94,8 +89,11 @@ async function choose(memlens: Memlens, status: SyncStatus): Promise<string[] | 
     flags.push(`--${project.picked ? 'remove' : 'add'}=${root}`);
     if (project.picked || match) continue;
     const own = { label: 'A new project on the remote', value: isRepository ? '' : basename(root) };
-    const others = strangers.map(({ name }) => ({ label: asLabel(name), description: 'on the remote', value: name }));
-    const name = others.length > 0 ? await pickFrom(CHOOSE, [own, ...others], `What ${shortPath(root)} is`) : own.value;
+    const others = strangers.map(({ name }) => ({ label: name, description: 'on the remote', value: name }));
+    const name =
+      others.length > 0
+        ? await pickOne(CHOOSE, [own, ...others], { placeHolder: `What ${shortPath(root)} is` })
+        : own.value;
     if (name === undefined) return undefined;
     if (name !== '') flags.push(`--as=${name}`);
   }

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { type FileText, withOrigins } from '../protocol/changes';
-import { Owner } from './disposables';
+import { type FileText, withOrigins } from '../../protocol/changes';
+import { Owner } from '../disposables';
+import { openTabs } from './workbench';
 
 /** Read-only texts from the server, in the diff editor. Only those of the latest diff are kept. */
 export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
@@ -59,6 +60,6 @@ export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
       input instanceof vscode.TabInputTextDiff &&
       input.modified.scheme === this.scheme &&
       (fragments?.includes(input.modified.fragment) ?? true);
-    await vscode.window.tabGroups.close(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.filter(isOurs)));
+    await vscode.window.tabGroups.close(openTabs().filter(isOurs));
   }
 }

@@ -1,7 +1,8 @@
-import * as vscode from 'vscode';
-import type { Row } from '../protocol/rows';
-import type { Client } from './client';
-import { Owner } from './disposables';
+import type * as vscode from 'vscode';
+import type { Row } from '../../protocol/rows';
+import type { Client } from '../client';
+import { Owner } from '../disposables';
+import { setFlag } from '../ui/workbench';
 import { type Node, RowTree } from './rowTree';
 
 /** The All Projects view. */
@@ -13,23 +14,18 @@ export class AllProjects extends Owner {
     dragging: vscode.TreeDragAndDropController<Node>,
   ) {
     super();
-    this.tree = this.own(
-      new RowTree(
-        'memoryLens.allProjects',
-        {
-          top: () => this.rows(),
-          memory: async (memoryDir) => (await client.ask('memoryLens/memory', { memoryDir })) ?? [],
-        },
-        dragging,
-      ),
-    );
-    this.own(client.onDidChange(() => this.tree.refresh()));
+    const source = {
+      top: () => this.rows(),
+      memory: async (memoryDir: string) => (await client.ask('memoryLens/memory', { memoryDir })) ?? [],
+    };
+    this.tree = this.own(new RowTree('memoryLens.allProjects', source, dragging));
+    this.own(client.onDidChange(() => this.tree.doubt()));
   }
 
   private async rows(): Promise<readonly Row[]> {
     const view = await this.client.ask('memoryLens/projects', {});
     this.tree.view.description = view?.label;
-    await vscode.commands.executeCommand('setContext', 'memoryLens.noMemory', view?.rows.length === 0);
+    setFlag('noMemory', view?.rows.length === 0);
     return view?.rows ?? [];
   }
 }

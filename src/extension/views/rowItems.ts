@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
-import { SHOW_CHANGE_COMMAND } from '../protocol/history';
-import type { Row, Tone } from '../protocol/rows';
+import { SHOW_CHANGE_COMMAND } from '../../protocol/history';
+import type { Row, Tone } from '../../protocol/rows';
+import { atLine } from '../ui/workbench';
 
 /** A tree item's label can be coloured only through a decoration on its resource. */
 const TONE_SCHEME = 'memory-lens-tone';
@@ -22,9 +23,9 @@ export const rowDecorations: vscode.FileDecorationProvider = {
     scheme === TONE_SCHEME ? { color: new vscode.ThemeColor(COLORS[authority as Tone]) } : undefined,
 };
 
-export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem {
+export function toItem(id: string, row: Row & { readonly folded?: boolean }, unsaved: boolean): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
-  const hasChildren = row.memoryDir !== undefined || (row.children?.length ?? 0) > 0;
+  const hasChildren = row.memoryDir !== undefined || row.folded || (row.children?.length ?? 0) > 0;
   const item = new vscode.TreeItem(
     PATH_KINDS.has(row.kind) ? tailOf(row.label) : row.label,
     hasChildren ? (row.expanded ? Expanded : Collapsed) : None,
@@ -47,8 +48,7 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
   }
   if (row.target) {
     const { path, line } = row.target;
-    const options: vscode.TextDocumentShowOptions = { selection: new vscode.Range(line, 0, line, 0) };
-    item.command = { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path), options] };
+    item.command = { title: 'Open', command: 'vscode.open', arguments: [vscode.Uri.file(path), atLine(line)] };
   }
   if (row.changes && row.kind !== 'changes')
     item.command = { title: 'Show', command: SHOW_CHANGE_COMMAND, arguments: [row.changes[0]] };

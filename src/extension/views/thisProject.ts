@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
-import type { ProjectView, Row } from '../protocol/rows';
-import type { Client } from './client';
-import { Owner } from './disposables';
+import type { ProjectView, Row } from '../../protocol/rows';
+import type { Client } from '../client';
+import { Owner } from '../disposables';
+import type { StartFolder, StartFolders } from '../startFolders';
+import { activeFile, setFlag } from '../ui/workbench';
 import { type Node, RowTree } from './rowTree';
-import { activeFile, type StartFolder, type StartFolders } from './startFolders';
 
 type Answer = StartFolder & { readonly view: ProjectView };
 
@@ -13,8 +14,8 @@ export class ThisProject extends Owner {
   readonly statusBar = this.own(
     vscode.window.createStatusBarItem('memoryLens.status', vscode.StatusBarAlignment.Right),
   );
-  private answers: Promise<Answer[]> | undefined;
-  private drawn = '';
+  private answers: readonly Answer[] = [];
+  private active = activeFile();
 
   constructor(
     private readonly client: Client,
@@ -22,63 +23,66 @@ export class ThisProject extends Owner {
     dragging: vscode.TreeDragAndDropController<Node>,
   ) {
     super();
-    this.tree = this.own(
-      new RowTree('memoryLens.thisProject', { top: () => this.rows(), memory: async () => [] }, dragging),
-    );
+    this.tree = this.own(new RowTree('memoryLens.thisProject', { top: (open) => this.rows(open) }, dragging));
     this.statusBar.name = 'Memory Lens';
     this.statusBar.command = 'memoryLens.thisProject.focus';
-    this.own(client.onDidChange(() => this.update()));
-    this.own(vscode.window.onDidChangeActiveTextEditor(() => this.update()));
+    this.own(client.onDidChange(() => this.tree.update()));
+    this.own(vscode.window.onDidChangeActiveTextEditor(() => this.followEditor()));
   }
 
-  private async rows(): Promise<readonly Row[]> {
-    this.answers ??= this.ask();
-    const answers = await this.answers;
-    if (answers.length <= 1) return answers[0]?.view.rows ?? [];
-    return answers.map(({ folder, view }) => ({
-      key: folder.uri.toString(),
-      kind: 'folder',
-      label: folder.name,
-      description: view.rows.length > 0 ? view.label : 'nothing loads here',
-      icon: 'root-folder',
-      tone: view.status.cut ? 'error' : undefined,
-      children: view.rows,
-      expanded: true,
-    }));
+  private followEditor(): void {
+    if (this.active === activeFile()) return;
+    this.active = activeFile();
+    this.showStatus();
+    this.tree.doubt();
   }
 
-  private async ask(): Promise<Answer[]> {
-    const answers = this.starts.all().map(async (entry) => {
-      const view = await this.client.ask('memoryLens/project', { start: entry.start, activeFile: activeFile() });
+  private async rows(open: readonly string[]): Promise<readonly Row[]> {
+    const asked = this.starts.all().map(async (entry) => {
+      const params = { start: entry.start, activeFile: this.active, open };
+      const view = await this.client.ask('memoryLens/project', params);
       return view ? [{ ...entry, view }] : [];
     });
-    return (await Promise.all(answers)).flat();
+    this.answers = (await Promise.all(asked)).flat();
+    const only = this.answers.length === 1 ? this.answers[0]?.view : undefined;
+    this.showStatus();
+    this.tree.view.description = only?.label;
+    setFlag('nothingLoads', only?.rows.length === 0);
+    return only?.rows ?? this.answers.map(folderRow);
   }
 
-  private async update(): Promise<void> {
-    const asked = this.ask();
-    this.answers = asked;
-    const answers = await asked;
-    if (this.answers !== asked) return;
-    this.showStatus(answers.find(({ start }) => start === this.starts.current()?.start)?.view);
-    // Most changes on disk change no row, and redrawing closes tooltips.
-    const state = JSON.stringify(answers.map(({ view }) => view));
-    if (state === this.drawn) return;
-    this.drawn = state;
-    this.tree.view.description = answers.length === 1 ? answers[0]?.view.label : undefined;
-    this.tree.refresh();
-    await vscode.commands.executeCommand('setContext', 'memoryLens.nothingLoads', answers[0]?.view.rows.length === 0);
-  }
-
-  private showStatus(view: ProjectView | undefined): void {
-    if (!view || view.rows.length === 0) {
-      this.statusBar.hide();
+  private showStatus(): void {
+    const { statusBar } = this;
+    const current = this.starts.current()?.start;
+    const { view } = this.answers.find(({ start }) => start === current) ?? {};
+    const status = this.client.stopped
+      ? { text: 'Memory Lens stopped', tooltip: 'Click to see how to restart it.', cut: false }
+      : view?.rows.length && view.status;
+    if (!status) {
+      statusBar.hide();
       return;
     }
-    const { text, tooltip, cut } = view.status;
-    this.statusBar.text = `$(${cut ? 'warning' : 'book'}) ${text}`;
-    this.statusBar.tooltip = tooltip;
-    this.statusBar.backgroundColor = cut ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
-    this.statusBar.show();
+    statusBar.text = `$(${status.cut ? 'warning' : 'book'}) ${status.text}`;
+    statusBar.tooltip = this.answers.length > 1 ? `${view?.label}\n${status.tooltip}` : status.tooltip;
+    statusBar.backgroundColor = status.cut ? new vscode.ThemeColor('statusBarItem.warningBackground') : undefined;
+    statusBar.show();
   }
+}
+
+function folderRow({ folder, start, view }: Answer): Row {
+  return {
+    key: start,
+    kind: 'folder',
+    label: folder.name,
+    description: view.rows.length > 0 ? view.label : 'nothing loads here',
+    icon: 'root-folder',
+    tone: view.status.cut ? 'error' : undefined,
+    children: view.rows,
+    expanded: true,
+  };
+}
+
+/** The start folder that a row stands under, in a workspace of several folders. */
+export function startAbove(node: Partial<Node> | undefined): string | undefined {
+  return node?.row?.kind === 'folder' ? node.row.key : node?.parent && startAbove(node.parent);
 }

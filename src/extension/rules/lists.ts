@@ -1,0 +1,59 @@
+// Which list of rules a command means.
+import { sep } from 'node:path';
+import * as vscode from 'vscode';
+import type { Row } from '../../protocol/rows';
+import type { AboutRules } from '../../protocol/rules';
+import type { Clicked } from '../changes/pickers';
+import type { Commands } from '../commands';
+import { inform } from '../ui/notices';
+import { pickOne } from '../ui/prompts';
+import { openFile } from '../ui/workbench';
+import type { RulesView } from './rulesView';
+
+/** The list of the row that was clicked, or the only one that `fits`, or the one that the user picks. */
+export async function chooseList(
+  view: RulesView,
+  clicked: Clicked,
+  title: string,
+  fits: (list: Row) => boolean = ({ children = [] }) => children.length > 0,
+): Promise<AboutRules | undefined> {
+  const lists = await view.lists();
+  const fitting = lists.some(fits) ? lists.filter(fits) : lists.slice(0, 1);
+  return (listOf(lists, clicked) ?? (fitting.length > 1 ? await pickList(title, fitting) : fitting[0]))?.inRules;
+}
+
+export function pickList(title: string, lists: readonly Row[]): Promise<Row | undefined> {
+  const choices = lists.map((value) => {
+    const { label, description, tooltip: detail } = value;
+    return { label, description, detail, value };
+  });
+  return pickOne(title, choices, { placeHolder: 'Which list of rules' });
+}
+
+export function listOf(lists: readonly Row[], clicked: Clicked): Row | undefined {
+  const about = clicked?.row?.inRules;
+  return lists.find(({ inRules }) => about && inRules?.start === about.start && inRules.global === about.global);
+}
+
+export function nearestList(lists: readonly Row[], start: string): Row | undefined {
+  const holds = ({ inRules }: Row): boolean =>
+    inRules?.global === false && (start + sep).startsWith(inRules.start + sep);
+  return lists.find(holds) ?? lists[0];
+}
+
+/** These only show, and so work in Restricted Mode. */
+export function openCommands(view: RulesView): Commands {
+  const open = async (clicked: Clicked, title: string): Promise<boolean> => {
+    const { list } = (await chooseList(view, clicked, title)) ?? {};
+    const add = (): unknown => vscode.commands.executeCommand('memoryLens.addRule', clicked);
+    if (list?.exists) await openFile(list.path, { preview: false });
+    else if (list) inform('This list has no rules yet.', { 'Add Rule…': add });
+    return list?.exists ?? false;
+  };
+  return {
+    openRules: (clicked: Clicked) => open(clicked, 'Open Rule List'),
+    async lintRules(clicked: Clicked) {
+      if (await open(clicked, 'Lint Rules')) await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
+    },
+  };
+}

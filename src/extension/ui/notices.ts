@@ -1,0 +1,25 @@
+// Every notification and dialog goes through here, so that a name from a file never becomes a link.
+import * as vscode from 'vscode';
+import { asPlainText } from '../../protocol/plainText';
+
+/** What each button does, by its label. */
+export type Buttons = Readonly<Record<string, () => unknown>>;
+
+type Show = (message: string, ...labels: string[]) => Thenable<string | undefined>;
+
+/** Each returns at once with nothing, which is also how a command says that it has no result. */
+export const inform = notice(vscode.window.showInformationMessage);
+export const warn = notice(vscode.window.showWarningMessage);
+export const fail = notice(vscode.window.showErrorMessage);
+
+function notice(show: Show): (message: string, buttons?: Buttons) => undefined {
+  return (message, buttons = {}) => {
+    void show(asPlainText(message), ...Object.keys(buttons)).then((label) => label && buttons[label]?.());
+  };
+}
+
+/** A dialog that has to be answered. */
+export async function agrees(question: string, detail: string, button: string): Promise<boolean> {
+  const options = { modal: true, detail: asPlainText(detail) };
+  return (await vscode.window.showWarningMessage(asPlainText(question), options, button)) === button;
+}

@@ -1,0 +1,34 @@
+import * as vscode from 'vscode';
+
+type Flag = 'stopped' | 'nothingLoads' | 'noMemory' | 'noRules' | 'noChanges' | 'previewing';
+
+const flags = new Map<Flag, boolean>();
+
+/** For the `when` clauses in package.json. */
+export function setFlag(flag: Flag, value: boolean): void {
+  if (flags.get(flag) === value) return;
+  flags.set(flag, value);
+  void vscode.commands.executeCommand('setContext', `memoryLens.${flag}`, value);
+}
+
+export function activeFile(): string | undefined {
+  const uri = vscode.window.activeTextEditor?.document.uri;
+  return uri?.scheme === 'file' ? uri.fsPath : undefined;
+}
+
+export function unsavedFiles(): string[] {
+  return vscode.workspace.textDocuments.filter(({ isDirty }) => isDirty).map(({ uri }) => uri.fsPath);
+}
+
+export async function openFile(path: string, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+  await vscode.window.showTextDocument(vscode.Uri.file(path), options);
+}
+
+/** `line` counts from 0. */
+export function atLine(line: number): vscode.TextDocumentShowOptions {
+  return { selection: new vscode.Range(line, 0, line, 0) };
+}
+
+export function openTabs(): vscode.Tab[] {
+  return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
+}
