@@ -103,7 +103,8 @@ export function reorder(draft: Draft, memory: Memory, address: EntryAddress, to:
     throw new Refusal('bad-input', 'An entry can move only among those of its own file, table or parent item.');
   }
   const offset = after ? withNested(anchor.list, anchor.entry).end : anchor.entry.block.start;
-  if (offset === own.start || offset === own.end) return;
+  // A line that stands among an entry's nested items moves with them, so it is no place to move to.
+  if (own.start <= offset && offset <= own.end) return;
   const edits = [removeLines(list.text, own), insertLines(list.text, offset, list.text.slice(own.start, own.end))];
   draft.write(list.path, splice(list.text, edits));
 }
@@ -123,7 +124,11 @@ function resolve(
 ): { anchor?: Found; after: boolean } {
   if (typeof to === 'object')
     return { anchor: findEntry(draft, memory, 'after' in to ? to.after : to.before), after: 'after' in to };
-  const peers = list.entries.filter((other) => isListed(other) && containerOf(other) === containerOf(entry));
+  const own = withNested(list, entry);
+  const isOutside = ({ block }: Entry): boolean => block.start <= own.start || block.start >= own.end;
+  const peers = list.entries.filter(
+    (other) => isListed(other) && isOutside(other) && containerOf(other) === containerOf(entry),
+  );
   const at = peers.indexOf(entry);
   const peer = peers[{ top: 0, bottom: peers.length - 1, up: at - 1, down: at + 1 }[to]];
   return { anchor: peer && { list, entry: peer }, after: to === 'bottom' || to === 'down' };

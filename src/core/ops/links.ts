@@ -5,6 +5,7 @@ import { type NoteReference, noteReferences } from '../model/noteReferences';
 import type { World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import { type Edit, replace } from '../plan/edits';
+import { requireLegible } from './listEdits';
 
 /** What a reference becomes, if it changes. `from` and `text` are those of the file that holds it. */
 type Rewrite = (reference: NoteReference, from: string, text: string) => Edit | undefined;
@@ -12,6 +13,7 @@ type Rewrite = (reference: NoteReference, from: string, text: string) => Edit | 
 /** Rewrites references to a note in the index and in every other note. Call it while the note is still in place. */
 export function rewriteReferences(draft: Draft, folder: Memory, note: string, rewrite: Rewrite): void {
   const memory = folder.in(draft.world);
+  requireLegible(draft, memory);
   for (const { path, text } of withIndex(memory, memory.notes)) {
     const references = noteReferences(draft.world, memory, path, text).filter(({ target }) => target === note);
     draft.edit(

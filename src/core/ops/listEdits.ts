@@ -1,27 +1,51 @@
 import { type Entry, type EntryList, entryList, entryLists } from '../model/entries';
 import type { Memory } from '../model/memory';
+import { CONFLICT, HAS_CONFLICT } from '../plan/conflicts';
 import type { Draft } from '../plan/draft';
 import { type Edit, insert } from '../plan/edits';
-import { Refusal } from '../refusal';
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { ancestorsOf } from '../text/blocks';
+import { grouped, lineCount } from '../text/figures';
 import { bomOf, ended, eolOf, withEol, withoutBom } from '../text/lines';
-import type { Span } from '../text/spans';
+import { Lines, type Span } from '../text/spans';
 
+const MAX_LINES = 50_000;
 const LIST_LINE = /^\s*(?:[-*+] |\d+[.)] |\|)/;
 
 /** A new MEMORY.md stops Claude Code from rebuilding the missing one, so it starts with what that would hold. */
 export function indexOf(draft: Draft, memory: Memory): EntryList {
   const text = draft.read(memory.indexPath) ?? (memory.index?.rebuilt ? memory.index.content.text : '');
-  const list = entryList(draft.world, memory.in(draft.world), memory.indexPath, text);
+  return takenApart(draft, memory.in(draft.world), memory.indexPath, text);
+}
+
+/** The entries of a text, as if it were the folder's index. `source` is the file that it comes from. */
+export function takenApart(draft: Draft, memory: Memory, source: string, text: string): EntryList {
+  if (lineCount(text) > MAX_LINES)
+    throw new Refusal(
+      'bad-input',
+      `${source} is past the limit of ${grouped(MAX_LINES)} lines. Split it by hand first.${NOTHING_WRITTEN}`,
+    );
+  const list = entryList(draft.world, memory, memory.indexPath, text);
   if (list.entries.length > 0 || withoutBom(text).trim() === '') return list;
-  throw new Refusal(
-    'bad-input',
-    `${memory.indexPath} is too large or too deeply nested to take apart, so nothing was written.`,
-  );
+  throw new Refusal('bad-input', `${source} is too large or too deeply nested to take apart, so nothing was written.`);
+}
+
+/** Moving lines about would part the marks of a conflict from the two versions between them. */
+export function requireResolved({ text, entries }: EntryList, source: string): void {
+  const marked = entries.find((entry) => entry.block.kind !== 'code' && CONFLICT.test(entry.text));
+  if (!marked) return;
+  const line = new Lines(text).position(marked.block.start + marked.text.search(CONFLICT)).line + 1;
+  throw new Refusal('bad-input', `${source}:${line} ${HAS_CONFLICT}.${NOTHING_WRITTEN}`);
+}
+
+/** An index in UTF-16 seems to have no entries, and would be left with links that lead nowhere. Reading it refuses. */
+export function requireLegible(draft: Draft, { index, indexPath }: Memory): void {
+  if (index?.content.utf16 !== undefined) draft.read(indexPath);
 }
 
 /** The index and the files that continue it, for an operation on single entries. */
 export function listsOf(draft: Draft, memory: Memory): EntryList[] {
+  requireLegible(draft, memory);
   const lists = entryLists(draft.world, memory.in(draft.world));
   const odd = lists.find(({ text }) => /\r(?!\n)/.test(text));
   if (!odd) return lists;

@@ -1,13 +1,12 @@
-import { type Entry, type EntryList, entryList } from '../model/entries';
+import type { Entry, EntryList } from '../model/entries';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
 import { splice } from '../plan/edits';
-import { Refusal } from '../refusal';
 import { ancestorsOf, joinBlocks } from '../text/blocks';
 import { withoutBom } from '../text/lines';
 import { withLf } from '../text/spans';
 import { endOfSection } from './addEntry';
-import { indexOf, insertLines, titleEntry, topOf } from './listEdits';
+import { indexOf, insertLines, requireResolved, takenApart, titleEntry, topOf } from './listEdits';
 
 /**
  * Puts an older index in front of a folder's own, as if it had always been one file. Its loose lines go before the
@@ -19,9 +18,9 @@ export function mergeIndex(draft: Draft, to: Memory, text: string, source: strin
     draft.write(to.indexPath, text, source);
     return;
   }
-  const incoming = entryList(draft.world, to, to.indexPath, text);
-  if (incoming.entries.length === 0 && withoutBom(text).trim() !== '')
-    throw new Refusal('bad-input', `${source} is too large or too deeply nested to merge.`);
+  const incoming = takenApart(draft, to, source, text);
+  requireResolved(own, own.path);
+  requireResolved(incoming, source);
   const known = new Set(own.entries.map((entry) => meaningOf(own, entry)));
   const title = titleEntry(incoming);
   const hasTitle = title !== undefined && known.has(meaningOf(incoming, title));

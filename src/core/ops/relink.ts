@@ -14,6 +14,7 @@ import { freePath } from './names';
 import { entryFor } from './noteText';
 
 const MAX_FILES = 10_000;
+const MAX_MEGABYTES = 50;
 
 /** Moves a memory folder into another. Of two different files with one name, both are kept. */
 export function relink(draft: Draft, from: Memory, to: Memory): void {
@@ -100,7 +101,7 @@ function homesFor(draft: Draft, from: Memory, to: Memory, names: readonly string
 function namesIn(draft: Draft, root: string): string[] {
   const { files, paths } = draft.world;
   const names: string[] = [];
-  let seen = 0;
+  let [seen, bytes] = [0, 0];
   const visit = (folder: string, prefix: string): void => {
     draft.vacate(folder);
     for (const { name, type } of files.list(folder).entries.toSorted(byName)) {
@@ -112,6 +113,9 @@ function namesIn(draft: Draft, root: string): string[] {
       if (name === '.git' || name === ARCHIVE_NAME) continue;
       if (type === 'folder') visit(paths.child(folder, name), `${prefix}${name}/`);
       else names.push(prefix + name);
+      if (type === 'file') bytes += files.stat(paths.child(folder, name))?.bytes ?? 0;
+      if (bytes > MAX_MEGABYTES * 1e6)
+        throw new Refusal('bad-path', `${root} holds more than ${MAX_MEGABYTES} MB, so it is no memory folder.`);
     }
   };
   visit(root, '');

@@ -1,10 +1,13 @@
 import { MAX_JSON_BYTES } from '../model/jsonFile';
 import { explain } from '../model/skips';
-import { type Content, type Files, MAX_FILE_BYTES, realOf, type World } from '../model/world';
+import { type Content, MAX_FILE_BYTES, type World } from '../model/world';
 import { NOTHING_WRITTEN, orRefusal, Refusal } from '../refusal';
+import { grouped } from '../text/figures';
 import { type Edit, splice } from './edits';
-import { filesWith } from './overlay';
+import { Overlay } from './overlay';
 import type { FileChange, Plan } from './plan';
+
+const MAX_CHANGES = 200_000;
 
 /** Throws a `Refusal` if a path is not ours to write. */
 export type Guard = (path: string) => void;
@@ -13,22 +16,17 @@ export type Guard = (path: string) => void;
 export class Draft {
   /** The disk as it would be. */
   readonly world: World;
-  /** By real path, so that a linked pair is written once. */
-  private changes = new Map<string, FileChange>();
-  private readonly keys = new Map<string, string>();
-  private notes = new Set<string>();
+  private readonly overlay: Overlay;
+  private readonly links = new Map<string, ReadonlySet<string>>();
+  private readonly notes: string[] = [];
   private readonly vacated: string[] = [];
 
   constructor(
     private readonly saved: World,
     private readonly guard: Guard = () => {},
   ) {
-    const files: Files = filesWith(
-      saved,
-      () => this.changes,
-      (path) => this.keyOf(path),
-    );
-    this.world = { ...saved, files };
+    this.overlay = new Overlay(saved);
+    this.world = { ...saved, files: this.overlay };
   }
 
   exists(path: string): boolean {
@@ -82,8 +80,12 @@ export class Draft {
 
   isLink(path: string): boolean {
     const { files, paths } = this.saved;
-    const name = paths.basename(path);
-    return files.list(paths.dirname(path)).entries.some((entry) => entry.name === name && entry.type === 'link');
+    const folder = paths.dirname(path);
+    const links =
+      this.links.get(folder) ??
+      new Set(files.list(folder).entries.flatMap(({ name, type }) => (type === 'link' ? name : [])));
+    this.links.set(folder, links);
+    return links.has(paths.basename(path));
   }
 
   /** Removes the folder if the plan leaves it empty. */
@@ -92,7 +94,7 @@ export class Draft {
   }
 
   note(text: string): void {
-    this.notes.add(text);
+    this.notes.push(text);
   }
 
   /** Takes over a plan that was made on this draft's world. */
@@ -106,26 +108,34 @@ export class Draft {
 
   /** Runs a step that the plan can do without. If it is refused, the draft is as it was. */
   attempt(step: () => void): Refusal | undefined {
-    const [changes, notes] = [new Map(this.changes), new Set(this.notes)];
-    const refusal = orRefusal(step);
-    if (!(refusal instanceof Refusal)) return undefined;
-    [this.changes, this.notes] = [changes, notes];
+    const [notes, vacated] = [this.notes.length, this.vacated.length];
+    const refusal = this.overlay.tentatively(() => {
+      const result = orRefusal(step);
+      return result instanceof Refusal ? result : undefined;
+    });
+    if (refusal) [this.notes.length, this.vacated.length] = [notes, vacated];
     return refusal;
   }
 
   toPlan(title: string): Plan {
-    const changes = [...this.changes.values()].filter(({ before, after }) => before !== after);
-    return { title, changes, notes: [...this.notes], ...(this.vacated.length > 0 && { vacated: this.vacated }) };
+    const changes = this.overlay.changes.filter(({ before, after }) => before !== after);
+    return {
+      title,
+      changes,
+      notes: [...new Set(this.notes)],
+      ...(this.vacated.length > 0 && { vacated: this.vacated }),
+    };
   }
 
   private set(path: string, after: string | null, details: Partial<FileChange> = {}): void {
-    const key = this.keyOf(path);
-    const earlier = this.changes.get(key);
+    const earlier = this.overlay.changeAt(path);
+    if (!earlier && this.overlay.size >= MAX_CHANGES)
+      throw new Refusal('bad-input', `One change can take in at most ${grouped(MAX_CHANGES)} files.${NOTHING_WRITTEN}`);
     if (!earlier) this.guard(path);
     const content = earlier ? undefined : this.contentOf(path);
     const before = content?.base64 ?? content?.text ?? null;
     const first: FileChange = { path, before, after, ...(content?.base64 !== undefined && { binary: true }) };
-    this.changes.set(key, { ...(earlier ?? first), after, ...details });
+    this.overlay.set({ ...(earlier ?? first), after, ...details });
   }
 
   private contentOf(path: string): Content | undefined {
@@ -133,12 +143,6 @@ export class Draft {
     if (typeof content !== 'string') return content;
     if (content === 'missing') return undefined;
     throw this.refusal(path, `cannot be changed: ${explain({ code: content })}`);
-  }
-
-  private keyOf(path: string): string {
-    const key = this.keys.get(path) ?? this.saved.paths.key(realOf(this.saved, path));
-    this.keys.set(path, key);
-    return key;
   }
 
   private refusal(path: string, why: string): Refusal {

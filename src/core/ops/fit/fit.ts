@@ -7,7 +7,7 @@ import { ancestorsOf, joinBlocks } from '../../text/blocks';
 import { count } from '../../text/figures';
 import { findHeader } from '../../text/frontMatter';
 import { bomOf, ended, eolOf, withEol } from '../../text/lines';
-import { indexOf, insertLines, topOf } from '../listEdits';
+import { indexOf, insertLines, requireResolved, topOf } from '../listEdits';
 import { freePath } from '../names';
 import { entryLine, noteHeader } from '../noteText';
 import { type Group, groupsOf, hookFor } from './groups';
@@ -36,6 +36,7 @@ export function fitToBudget(draft: Draft, folder: Memory, keep = ''): void {
     return;
   }
   const list = indexOf(draft, memory);
+  requireResolved(list, list.path);
   const ranked = rank(draft.world, memory, list, keep);
   const layoutFor = layouts(draft, memory, list, ranked);
 

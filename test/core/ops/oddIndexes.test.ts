@@ -1,0 +1,22 @@
+import { expect, test } from 'vitest';
+import { note, numbered } from '../../support/memoryDisk';
+import { run } from '../../support/plans';
+
+const INDEX = 'memory/MEMORY.md';
+const CONFLICTED = `- first\n<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> other\n${numbered(200)}`;
+
+test('an entry moves past the next one, and not into its own nested lines', () => {
+  const own = '- [A](a.md)\n[B](b.md)\n  - [C](c.md)\n';
+  const notes = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`memory/${name}.md`, note(name)]));
+  const moved = (to) =>
+    run({ ...notes, [INDEX]: `${own}- [D](d.md)\n` }, { op: 'reorder', entry: { path: 'a' }, to }).at(INDEX);
+  expect(moved('down')).toBe(`- [D](d.md)\n${own}`);
+  expect(moved({ after: { path: 'b' } })).toBe(`${own}- [D](d.md)\n`);
+});
+
+test('an index with a merge conflict is neither fitted nor merged', () => {
+  expect(() => run({ [INDEX]: CONFLICTED }, { op: 'fit' })).toThrow(/MEMORY.md:2 has a merge conflict/);
+  expect(() => run({ [INDEX]: '- x\n', '~/old/MEMORY.md': CONFLICTED }, { op: 'relink', from: '/home/u/old' })).toThrow(
+    /old\/MEMORY.md:2 has a merge conflict/,
+  );
+});
