@@ -1,6 +1,5 @@
 import { take } from '../../core/ops/extract';
 import { splitNote } from '../../core/ops/noteText';
-import { removeLines } from '../../core/plan/edits';
 import { Refusal } from '../../core/refusal';
 import { adoptEdits } from '../../core/rules/adopt';
 import { chunksOf, textOf } from '../../core/rules/chunks';
@@ -8,7 +7,7 @@ import { foundHosts } from '../../core/rules/hosts/hosts';
 import { findCandidates } from '../../core/rules/importing/candidates';
 import { hostsToJoin, importRules } from '../../core/rules/importing/importRules';
 import { readList, requireList } from '../../core/rules/list';
-import { addRules, changeEdit, findRule, tidied } from '../../core/rules/listEdits';
+import { addRules, changeRules, findRule, removeRule, tidied } from '../../core/rules/listEdits';
 import type { Place } from '../../core/rules/place';
 import { HOST_IDS, hostIds, quoted } from '../../core/rules/rule';
 import { readRecord } from '../../core/rules/sync/record';
@@ -19,7 +18,7 @@ import type { Operations } from '../../protocol/changes';
 import type { InList } from '../../protocol/rules';
 import type { Done, Scope, Table } from '../changes/scope';
 import { placeFor, ruleReport } from './reports';
-import { syncInto } from './syncing';
+import { requireUnblocked, syncInto } from './syncing';
 
 export const RULE_OPERATIONS = {
   addRule(scope, args) {
@@ -50,7 +49,7 @@ export const RULE_OPERATIONS = {
     const { confirm, text, when, paths, tools, off } = args.change;
     const approves = off === false && rule.proposedBy !== undefined;
     const confirmed = confirm || approves ? scope.snapshot.facts.dateOf(0) : undefined;
-    scope.draft.edit(list.path, [changeEdit(list, rule, tidied({ text, when, paths, tools, off, confirmed }))]);
+    changeRules(scope.draft, list, new Map([[rule, tidied({ text, when, paths, tools, off, confirmed })]]));
     const verb =
       off === undefined ? (confirm ? 'Confirm' : 'Edit') : approves ? 'Approve' : `Switch ${off ? 'off' : 'on'}`;
     return { title: `${verb} the rule ${quoted(rule)}`, rule: drafted(scope, place, rule.number) };
@@ -59,7 +58,7 @@ export const RULE_OPERATIONS = {
     const place = placeIn(scope, args);
     const list = requireList(place);
     const rule = findRule(list, args.rule);
-    scope.draft.edit(list.path, [removeLines(list.source ?? '', rule.chunk)]);
+    removeRule(scope.draft, list, rule);
     return { title: `Remove the rule ${quoted(rule)}`, rule: ruleReport(place, rule) };
   },
   syncRules(scope, args) {
@@ -78,6 +77,7 @@ export const RULE_OPERATIONS = {
     const place = placeIn(scope, args);
     const sync = planSync(place, scope.snapshot.facts);
     const title = 'Adopt edits into the rule list';
+    requireUnblocked(sync);
     if (!sync.targets.some(({ state }) => state === 'edited')) {
       scope.draft.note('No synced rules were edited by hand.');
       return { title };
@@ -90,8 +90,9 @@ export const RULE_OPERATIONS = {
     const { facts } = snapshot;
     const place = placeIn(scope, args);
     const candidates = findCandidates({ place, outside: facts, start: context.session.cwd, files: args.files });
-    const picked = candidates.filter(({ id }) => args.ids.includes(id));
-    if (picked.length < new Set(args.ids).size)
+    const ids = new Set(args.ids);
+    const picked = candidates.filter(({ id }) => ids.has(id));
+    if (picked.length < ids.size)
       throw new Refusal('bad-input', 'A rule that you picked has changed since it was listed. Pick again.');
     const title = `Import ${count(picked.length, 'rule')}`;
     if (picked.length === 0) return { title };

@@ -10,7 +10,7 @@ import { isFor } from '../../core/rules/rule';
 import type { Delivery } from '../../core/rules/sync/delivery';
 import { labelIn } from '../../core/rules/sync/outcome';
 import type { Reader } from '../../core/rules/sync/survey';
-import type { Sync, Target } from '../../core/rules/sync/sync';
+import type { Sync } from '../../core/rules/sync/sync';
 import { estimateTokens } from '../../core/text/figures';
 import { maskIn } from '../../core/text/secrets';
 import type { CheckReport } from '../../protocol/reports';
@@ -88,17 +88,24 @@ export function importables(
   );
 }
 
-/** The chosen agents that read a target, or that are kept from their rules by it. */
-function readersOf({ chosen, before, after, obstacles }: Sync, { path }: Pick<Target, 'path'>): Reader[] {
-  const reads = ({ world, reading }: Delivery, reader: Reader): boolean =>
-    reading.get(reader)?.some((read) => identityOf(world, read.path) === identityOf(world, path)) ?? false;
-  return chosen.filter(
-    (reader) => reads(after, reader) || reads(before, reader) || obstacles.get(reader)?.path === path,
+/** For each target, the chosen agents that read it, or that are kept from their rules by it. */
+function readersIn({ chosen, before, after, obstacles }: Sync): (path: string) => Reader[] {
+  const identities = ({ world, reading }: Delivery, reader: Reader): string[] =>
+    (reading.get(reader) ?? []).map(({ path }) => identityOf(world, path));
+  const read = new Map(
+    chosen.map((reader) => [reader, new Set([...identities(after, reader), ...identities(before, reader)])]),
   );
+  return (path) => {
+    const own = [after, before].map(({ world }) => identityOf(world, path));
+    return chosen.filter(
+      (reader) => own.some((identity) => read.get(reader)?.has(identity)) || obstacles.get(reader)?.path === path,
+    );
+  };
 }
 
 export function targetReports(sync: Sync): TargetReport[] {
   const { wanted, after, obstacles, targets } = sync;
+  const readersOf = readersIn(sync);
   const inTheWay = [...obstacles]
     .filter(([reader]) => after.missing(reader, wanted).length > 0)
     .map(([, { path }]) => path)
@@ -106,7 +113,7 @@ export function targetReports(sync: Sync): TargetReport[] {
   return [...targets, ...[...new Set(inTheWay)].map((path) => ({ path, state: 'blocked' as const }))].map((target) => ({
     path: target.path,
     state: target.state,
-    tools: [...new Set(readersOf(sync, target).map(({ host }) => host.id))],
+    tools: [...new Set(readersOf(target.path).map(({ host }) => host.id))],
   }));
 }
 

@@ -58,6 +58,11 @@ export function syncInto(
   return report;
 }
 
+export function requireUnblocked(sync: Sync): void {
+  const refusal = refusalOf(sync, true);
+  if (refusal) throw refusal;
+}
+
 function refusalOf({ targets }: Sync, discardEdits = false): Refusal | undefined {
   for (const { path, state, holder } of targets) {
     if (holder?.fault) return refusalFor(path, holder.fault);

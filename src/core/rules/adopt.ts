@@ -2,10 +2,12 @@ import { firstOfEach } from '../lists';
 import type { Draft } from '../plan/draft';
 import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { appendBlock } from '../text/lines';
-import { canonical } from './checksum';
+import { unformatted } from './checksum';
 import { textOf } from './chunks';
-import { type ListedRule, readList } from './list';
-import { addRules, changeEdit } from './listEdits';
+import { refusalFor } from './fault';
+import { MAX_RULES, TOO_LARGE } from './limits';
+import { type ListedRule, requireList } from './list';
+import { addRules, changeRules } from './listEdits';
 import type { Rule } from './rule';
 import { sumOf } from './sync/layout';
 import type { Sync, Target } from './sync/sync';
@@ -33,15 +35,12 @@ export function adoptEdits(draft: Draft, sync: Sync): void {
     if (!earlier || earlier.off) changed.set(rule, change);
     else if (!change.off && JSON.stringify(change) !== JSON.stringify(earlier)) added.push({ ...rule, ...change });
   }
-  draft.edit(
-    list.path,
-    [...changed].map(([rule, change]) => changeEdit(list, rule, change)),
-  );
-  for (const aside of new Set(edits.flatMap((one) => one.asides)))
-    draft.write(list.path, appendBlock(draft.read(list.path) ?? '', aside));
+  changeRules(draft, list, changed);
+  const asides = [...new Set(edits.flatMap((one) => one.asides))];
+  if (asides.length > 0) draft.write(list.path, appendBlock(draft.read(list.path) ?? '', asides.join('\n\n')));
   addRules(
     draft,
-    readList({ ...place, world: draft.world }),
+    requireList({ ...place, world: draft.world }),
     firstOfEach(added, (rule) => JSON.stringify(rule)),
   );
 }
@@ -49,13 +48,14 @@ export function adoptEdits(draft: Draft, sync: Sync): void {
 function editsIn(draft: Draft, { place, list, wanted }: Sync, { path, holder, planned }: Target): HandEdits {
   const { text = '', block } = holder ?? {};
   const chunks = (block?.chunks ?? []).map((chunk) => ({
-    key: canonical(text.slice(chunk.start, chunk.end)),
+    key: unformatted(text.slice(chunk.start, chunk.end)),
     text: textOf(text, chunk),
     isAside: ['heading', 'comment', 'break'].includes(chunk.kind) && !chunk.unclosed,
   }));
   const entryOf = (rule: Rule): string => entryFor(place.world.parser, rule);
-  const known = new Set([...list.rules.map((rule) => canonical(entryOf(rule))), ...wanted.map(({ key }) => key)]);
+  const known = new Set([...list.rules.map((rule) => unformatted(entryOf(rule))), ...wanted.map(({ key }) => key)]);
   const typed = chunks.filter(({ key }) => !known.has(key));
+  if (typed.length > MAX_RULES) throw refusalFor(path, TOO_LARGE);
   const mirror = wanted.find(
     (one) =>
       one.path !== list.path && typed.some((chunk) => chunk.text.includes(one.rule.text.replace(/^.|\n.*/gs, ''))),
@@ -73,7 +73,10 @@ function editsIn(draft: Draft, { place, list, wanted }: Sync, { path, holder, pl
     draft.note('The list has changed since this block was written, so an old rule may come back. Look the list over.');
   const present = new Set(chunks.map(({ key }) => key));
   const gone = new Set(due.filter(({ key }) => isCurrent && !present.has(key)).map(({ key }) => key));
-  const missing = list.rules.filter((rule) => !rule.off && gone.has(canonical(entryOf(rule))));
+  const missing = list.rules
+    .filter((rule) => !rule.off && gone.has(unformatted(entryOf(rule))))
+    .map((rule) => ({ rule, was: ruleIn(entryOf(rule).slice(2).replaceAll('\n  ', '\n')) }))
+    .map((old) => ({ ...old, words: wordsIn(old.was.text) }));
 
   const edits: HandEdits = {
     added: [],
@@ -81,17 +84,18 @@ function editsIn(draft: Draft, { place, list, wanted }: Sync, { path, holder, pl
     asides: typed.filter(({ isAside }) => isAside).map((one) => one.text),
   };
   for (const now of typed.filter((chunk) => !chunk.isAside && chunk.text !== '').map((chunk) => ruleIn(chunk.text))) {
-    const [match] = missing
-      .map((rule) => ({ rule, was: ruleIn(entryOf(rule).slice(2).replaceAll('\n  ', '\n')) }))
-      .map((old) => ({ ...old, share: likeness(old.was.text, now.text) }))
+    const words = wordsIn(now.text);
+    const [best] = missing
+      .map((match) => ({ match, share: likeness(match.words, words) }))
       .filter(({ share }) => share >= ALIKE)
       .sort((a, b) => b.share - a.share);
-    if (match) {
+    if (best) {
+      const { match } = best;
       edits.changed.push([match.rule, differences(match.rule, match.was, now)]);
-      missing.splice(missing.indexOf(match.rule), 1);
+      missing.splice(missing.indexOf(match), 1);
     } else edits.added.push({ ...now, paths: now.paths ?? planned?.scope });
   }
-  for (const rule of missing) edits.changed.push([rule, { off: true }]);
+  for (const { rule } of missing) edits.changed.push([rule, { off: true }]);
   return edits;
 }
 
@@ -106,9 +110,12 @@ function differences(rule: Rule, was: Rule, now: Rule): Partial<Rule> {
   };
 }
 
-function likeness(a: string, b: string): number {
-  const [first = [], second = []] = [a, b].map((text) => [
-    ...new Set(text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu)),
-  ]);
-  return (2 * first.filter((word) => second.includes(word)).length) / (first.length + second.length || 1);
+function wordsIn(text: string): ReadonlySet<string> {
+  return new Set(text.toLowerCase().match(/\p{Script=Han}|[\p{L}\p{N}]+/gu));
+}
+
+function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  let shared = 0;
+  for (const word of a) if (b.has(word)) shared++;
+  return (2 * shared) / (a.size + b.size || 1);
 }

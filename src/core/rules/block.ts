@@ -1,16 +1,21 @@
+import { CONFLICT } from '../plan/conflicts';
+import { grouped, lineCount } from '../text/figures';
 import type { Parser } from '../text/parser';
 import { forLezer, proseOf } from '../text/prose';
 import { Lines, type Span, withLf } from '../text/spans';
-import { canonical, checksum } from './checksum';
-import { type Chunk, CONFLICT, chunksOf } from './chunks';
+import { canonical, checksum, unformatted } from './checksum';
+import { type Chunk, chunksOf } from './chunks';
 import type { Fault } from './fault';
 
 export const BEGIN = '<!-- memlens:rules:begin -->';
 export const END = '<!-- memlens:rules:end -->';
-const MARKER = /^[ \t]*<!--[ \t]*memlens:rules:(begin|end)[ \t]*-->[ \t]*$/gim;
+/** A full list and a full mirror fit. */
+const MAX_UNITS = 2_000_000;
+const MAX_LINES = 50_000;
+const MARKER = /(?<=^|\n)[ \t]*<!--[ \t]*memlens:rules:(begin|end)[ \t]*-->[ \t]*(?=\n|$)/gi;
 const MAY_BE_CODE = /```|~~~|^[ \t]+<!--/m;
 /** It travels with the block, so a fresh clone too can tell an edit by hand, and a file that we made. */
-const STAMP = /^<!-- Edit these in (.+)\. ([\da-z]+)(?: \+([\da-z]+))? -->[ \t]*$/m;
+const STAMP = /^<!-- Edit these in (.+)\. ([\da-z]+)(?:\/([\da-z]+))?(?: \+([\da-z]+))? -->[ \t]*$/m;
 
 /** From the start of one marker's line to the end of the other's. */
 export interface Block extends Span {
@@ -21,7 +26,7 @@ export interface Block extends Span {
   readonly chunks: readonly Chunk[];
   /** The list that it was written from. */
   readonly list?: string;
-  /** It does not hold what was written into it. */
+  /** It holds neither what was written into it, nor what a formatter makes of that. */
   readonly edited: boolean;
   /** The checksum of what it holds now. */
   readonly sum: string;
@@ -56,7 +61,7 @@ function parseBlock(text: string): { block?: Block | Fault } {
     line: lineOf(index),
   }));
   const open = prose.search(/(?<!\0)\0+$/);
-  if (open >= 0 && STAMP.test(withLf(text.slice(open))))
+  if (open >= 0 && runsOver(withLf(text.slice(open)), markers[0]?.kind === 'begin' && !markers[1]))
     return { block: { line: lineOf(open), cause: 'opens a code block that runs on over the rules. Close it' } };
   const [begin, end] = markers;
   // What is appended to a file that lacks its last line end lands on the marker's line.
@@ -75,13 +80,17 @@ function parseBlock(text: string): { block?: Block | Fault } {
   const startOf = (line: number): number => lines.lineSpan(line).start;
   const inside = { start: startOf(begin.line + 1), end: startOf(end.line) };
   const content = text.slice(inside.start, inside.end);
+  if (content.length > MAX_UNITS || lineCount(content) > MAX_LINES) {
+    const cause = `has a block of rules that is past the limit of ${grouped(MAX_LINES)} lines and ${grouped(MAX_UNITS)} characters. Move the end marker up, or delete the block`;
+    return { block: { line: begin.line, cause } };
+  }
   const conflict = CONFLICT.exec(content);
   if (conflict) {
     const cause =
       'has a merge conflict among the synced rules. Merge the rule list, keep either side here, and sync again';
     return { block: { line: lineOf(inside.start + conflict.index), cause } };
   }
-  const [, list, written, made] = STAMP.exec(content) ?? [];
+  const [, list, written, loose = written, made] = STAMP.exec(content) ?? [];
   const held = content.replace(STAMP, '');
   const sum = checksum(held);
   const chunks = chunksOf(text, inside).filter((chunk) =>
@@ -98,9 +107,13 @@ function parseBlock(text: string): { block?: Block | Fault } {
       made,
       sum,
       written,
-      edited: (written ?? checksum('')) !== sum,
+      edited: (written ?? checksum('')) !== sum && loose !== checksum(unformatted(held)),
     },
   };
+}
+
+function runsOver(code: string, lacksEnd: boolean): boolean {
+  return STAMP.test(code) || (lacksEnd && code.includes(END));
 }
 
 function markerFault(markers: readonly { kind: string; line: number }[]): Fault | undefined {

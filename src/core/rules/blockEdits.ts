@@ -4,11 +4,11 @@ import type { Parser } from '../text/parser';
 import { proseOf } from '../text/prose';
 import { Lines } from '../text/spans';
 import { BEGIN, type Block, END } from './block';
-import { checksum } from './checksum';
+import { checksum, unformatted } from './checksum';
 import type { Fault } from './fault';
 
 /** The most that the markers and the stamp add. */
-export const BLOCK_OVERHEAD = 125;
+export const BLOCK_OVERHEAD = 135;
 
 /** Why a block cannot go at the end of this text, if it cannot. */
 export function obstacleIn(parser: Parser, text: string): Fault | undefined {
@@ -37,9 +37,11 @@ export function withBlock(old: string | undefined, block: Block | undefined, con
   const eol = eolOf(block ? text.slice(block.start) : text);
   const body = entries.join('\n');
   const made = old === undefined ? checksum(header) : block?.made;
-  const inside = withEol(`<!-- Edit these in ${list}. ${checksum(body)}${made ? ` +${made}` : ''} -->\n${body}\n`, eol);
+  const [sum, loose] = [checksum(body), checksum(unformatted(body))];
+  const sums = sum === loose ? sum : `${sum}/${loose}`;
+  const inside = withEol(`<!-- Edit these in ${list}. ${sums}${made ? ` +${made}` : ''} -->\n${body}\n`, eol);
   if (block) {
-    const isCurrent = !block.edited && block.sum === checksum(body);
+    const isCurrent = !block.edited && [block.sum, block.written].includes(sum);
     return isCurrent ? text : text.slice(0, block.inside.start) + inside + text.slice(block.inside.end);
   }
   const whole = BEGIN + eol + inside + END;

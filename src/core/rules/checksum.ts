@@ -1,11 +1,44 @@
 import { withLf } from '../text/spans';
 
-/** What a formatter or a checkout changes does not count: line ends, blank lines, trailing spaces and bullets. */
+/** A code span, an underscore at the edge of a word, a backslash that escapes, or white space. */
+const MARK = /`[^`]*`|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|\\(?=[*_#+~[\]$.)-])|\s+/gu;
+
+/** What an editor or a checkout changes does not count: line ends, blank lines, trailing spaces and bullets. */
 export function canonical(text: string): string {
   return withLf(text)
     .split('\n')
     .flatMap((line) => line.trimEnd().replace(/^(\s*)[*+] /, '$1- ') || [])
     .join('\n');
+}
+
+/**
+ * Equal before and after a formatter such as Prettier, which also changes wrapping, indentation, marks of emphasis,
+ * escapes, the numbers of steps and the padding of tables. Code counts as it is written.
+ */
+export function unformatted(text: string): string {
+  let codeMargin: number | undefined;
+  const lines = canonical(text)
+    .split('\n')
+    .map((line) => {
+      const fence = /^(\s*)(?:`{3,}|~{3,})/.exec(line);
+      if (fence) codeMargin = codeMargin === undefined ? fence[1]?.length : undefined;
+      if (fence) return `\n\`\`\`${line.slice(fence[0].length)}`;
+      if (codeMargin !== undefined)
+        return `\n${line.slice(line.search(/\S/) < codeMargin ? line.search(/\S/) : codeMargin)}`;
+      const words = line.trim().replace(/^\d+[.)] /, '1. ');
+      const plain = /^(?:- )?\|/.test(words)
+        ? words
+            .replace(/\s+/g, ' ')
+            .replace(/-+/g, '-')
+            .replace(/ ?\| ?/g, '|')
+        : words;
+      return (line.startsWith('- ') ? '\n' : ' ') + plain.replace(MARK, plainMark);
+    });
+  return lines.join('').trimStart();
+}
+
+function plainMark(mark: string): string {
+  return mark.startsWith('`') ? mark : mark === '_' ? '*' : mark === '\\' ? '' : ' ';
 }
 
 /** FNV-1a. */

@@ -11,7 +11,6 @@ export interface Chunk extends Span {
 }
 
 export const THEMATIC_BREAK = /^ {0,3}([-*_])(?:[ \t]*\1){2,}[ \t]*$/;
-export const CONFLICT = /^(?:<{7}|>{7})(?: .*)?$/m;
 // Text that is pasted from a web page has no-break spaces.
 const BULLET = /^\s*(?:[-*+]|\d{1,9}[.)])(?:\s|$)/;
 
@@ -45,7 +44,7 @@ export function chunksOf(source: string, { start, end }: Span): Chunk[] {
 
 /** Without an item's bullet and indentation, and with LF. */
 export function textOf(source: string, { start, end, bullet }: Chunk): string {
-  const indent = new RegExp(`^(?:[ \\u00A0]{1,${Math.max(1, bullet.length)}}|\\t)`);
+  const indent = new RegExp(`^(?:${marginOf(bullet)})?(?:[ \\u00A0]{1,${Math.max(1, bullet.trimStart().length)}}|\\t)`);
   return withLf(source.slice(start + bullet.length, end))
     .split('\n')
     .map((line, at) => (at > 0 && bullet ? line.replace(indent, '') : line).trimEnd())
@@ -55,7 +54,7 @@ export function textOf(source: string, { start, end, bullet }: Chunk): string {
 
 /** The reverse of `textOf`, without a last line end. */
 export function asItem(text: string, bullet = '- '): string {
-  return bullet + text.replace(/\n(?=[^\n])/g, `\n${' '.repeat(bullet.length)}`);
+  return bullet + text.replace(/\n(?=[^\n])/g, `\n${marginOf(bullet).padEnd(bullet.length)}`);
 }
 
 function kindOf(line: string): Chunk['kind'] {
@@ -67,5 +66,9 @@ function kindOf(line: string): Chunk['kind'] {
 }
 
 function indentOf(line: string): number {
-  return (/^\s*/.exec(line)?.[0] ?? '').replaceAll('\t', '    ').length;
+  return marginOf(line).replaceAll('\t', '    ').length;
+}
+
+function marginOf(line: string): string {
+  return line.slice(0, line.length - line.trimStart().length);
 }

@@ -1,19 +1,15 @@
 import { explain } from '../model/skips';
 import { MAX_FILE_BYTES, namesakeOf } from '../model/world';
-import { grouped } from '../text/figures';
+import { conflictLine, HAS_CONFLICT } from '../plan/conflicts';
 import { findHeader } from '../text/frontMatter';
 import { bomOf } from '../text/lines';
 import { Lines } from '../text/spans';
-import { type Chunk, CONFLICT, chunksOf, textOf } from './chunks';
-import { type Fault, refusalFor } from './fault';
+import { type Chunk, chunksOf, textOf } from './chunks';
+import { type Fault, NOT_UTF8, refusalFor, utf16In } from './fault';
+import { excessOfGlobs, MAX_LIST_UNITS, MAX_RULE_UNITS, MAX_RULES, TOO_LARGE, TOO_LONG } from './limits';
 import { type Field, ruleFrom, splitItem } from './listSyntax';
 import type { Place } from './place';
 import type { Rule } from './rule';
-
-export const MAX_RULES = 2000;
-export const MAX_LIST_UNITS = 500_000;
-export const LIMITS = `${grouped(MAX_RULES)} rules and ${grouped(MAX_LIST_UNITS)} characters`;
-const TOO_LARGE = { cause: `is past the limit of ${LIMITS}` };
 
 export interface ListedRule extends Rule {
   /** From 1. */
@@ -45,9 +41,8 @@ export function readList({ world, listPath: path, objection }: Place): RuleList 
   if (content === 'missing') return empty;
   if (typeof content === 'string')
     return { ...empty, fault: { cause: `cannot be read: ${explain({ code: content })}` } };
-  if (!content.validUtf8) return { ...empty, fault: { cause: 'is not valid UTF-8. Save it as UTF-8' } };
+  if (!content.validUtf8) return { ...empty, fault: NOT_UTF8 };
   const source = content.text;
-  if (source.length > MAX_LIST_UNITS) return { ...empty, fault: TOO_LARGE };
   return { path, source, ...world.parser.remember(parseList, source, () => parseList(source)) };
 }
 
@@ -57,7 +52,9 @@ export function requireList(place: Place): RuleList {
   return list;
 }
 
-function parseList(source: string): Omit<RuleList, 'path' | 'source'> {
+export function parseList(source: string): Omit<RuleList, 'path' | 'source'> {
+  const faulty = (fault: Fault): ReturnType<typeof parseList> => ({ rules: [], strays: [], fault });
+  if (source.length > MAX_LIST_UNITS) return faulty(TOO_LARGE);
   const lines = new Lines(source);
   const lineOf = (offset: number): number => lines.position(offset).line;
   const header = findHeader(source);
@@ -65,18 +62,21 @@ function parseList(source: string): Omit<RuleList, 'path' | 'source'> {
   const hasHeader = header && /^\s*[\w-]+:/.test(source.slice(header.yaml.start, header.yaml.end));
   const chunks = chunksOf(source, { start: hasHeader ? header.removed.end : bomOf(source).length, end: source.length });
   const items = chunks.filter(({ kind }) => kind === 'item');
-  const conflict = CONFLICT.exec(source);
+  const conflict = conflictLine(source);
+  const long = items.find(({ start, end }) => end - start > MAX_RULE_UNITS);
   const unclosed = chunks.find((chunk) => chunk.unclosed);
   const faults = [
-    conflict && { line: lineOf(conflict.index), cause: 'has a merge conflict. Resolve it first' },
+    utf16In(source),
+    conflict !== undefined && { line: conflict, cause: HAS_CONFLICT },
     unclosed && {
       line: lineOf(unclosed.start),
       cause: `opens a ${unclosed.kind === 'code' ? 'code block' : 'comment'} that is never closed. Close it first`,
     },
     items.length > MAX_RULES && TOO_LARGE,
+    long && { line: lineOf(long.start), cause: TOO_LONG },
   ];
   const fault = faults.find(Boolean);
-  if (fault) return { rules: [], strays: [], fault };
+  if (fault) return faulty(fault);
   const rules = items
     .map((chunk) => ({ chunk, ...splitItem(textOf(source, chunk)) }))
     .filter(({ text }) => text !== '')
@@ -88,5 +88,7 @@ function parseList(source: string): Omit<RuleList, 'path' | 'source'> {
       fields,
       comments,
     }));
+  const excess = excessOfGlobs(rules);
+  if (excess) return faulty({ line: excess.rule.line, cause: excess.cause });
   return { rules, strays: chunks.filter(({ kind }) => kind === 'text' || kind === 'code') };
 }

@@ -1,11 +1,14 @@
 import { asPattern, splitAtCommas } from '../model/rulePaths';
 import type { Draft } from '../plan/draft';
-import { type Edit, replace } from '../plan/edits';
-import { Refusal } from '../refusal';
+import { type Edit, removeLines, replace, splice } from '../plan/edits';
+import { NOTHING_WRITTEN, Refusal } from '../refusal';
+import { grouped } from '../text/figures';
 import { appendBlock, ended, eolOf, oneLine, withEol } from '../text/lines';
 import { withLf } from '../text/spans';
 import { asItem } from './chunks';
-import { LIMITS, type ListedRule, MAX_LIST_UNITS, MAX_RULES, type RuleList } from './list';
+import { refusalFor } from './fault';
+import { MAX_RULE_UNITS } from './limits';
+import { type ListedRule, parseList, type RuleList } from './list';
 import { escapeComments } from './listComments';
 import { escapeText, FIELD_NAMES, fieldLine } from './listSyntax';
 import { hostIds, quoted, type Rule } from './rule';
@@ -47,7 +50,12 @@ export function tidied<Given extends Partial<Rule>>(given: Given): Given {
     .join('\n')
     .trim();
   if (tidy === '') throw new Refusal('bad-input', 'A rule needs some text.');
-  const odd = paths?.find((glob) => /[`"'\p{Cc}]/u.test(glob));
+  if ((tidy?.length ?? 0) > MAX_RULE_UNITS)
+    throw new Refusal(
+      'bad-input',
+      `A rule has at most ${grouped(MAX_RULE_UNITS)} characters. Put such text in a file, and name that in the rule.`,
+    );
+  const odd = paths?.find((glob) => /[`"'“”‘’\p{Cc}]/u.test(glob));
   if (odd)
     throw new Refusal('bad-input', `${JSON.stringify(odd)} cannot be a glob: write ? for a quote or a backtick.`);
   return {
@@ -66,10 +74,38 @@ export function addRules(draft: Draft, list: RuleList, rules: readonly Rule[], s
   const last = list.rules.at(-1)?.chunk;
   const follows = last && text.slice(last.end) === '' && /^[-*+] $/.test(last.bullet);
   const items = rules.map((rule) => `${asItem(itemText(rule, []), follows ? last.bullet : '- ')}\n`).join('');
-  if (list.rules.length + rules.length > MAX_RULES || text.length + items.length >= MAX_LIST_UNITS)
-    throw new Refusal('bad-input', `A list holds at most ${LIMITS}.`);
   const eol = eolOf(text);
-  draft.write(list.path, follows ? ended(text, eol) + withEol(items, eol) : appendBlock(text, items), source);
+  const texts = [...list.rules, ...rules].map((rule) => rule.text);
+  rewrite(draft, list, follows ? ended(text, eol) + withEol(items, eol) : appendBlock(text, items), texts, source);
+}
+
+export function changeRules(draft: Draft, list: RuleList, changes: ReadonlyMap<ListedRule, Partial<Rule>>): void {
+  if (changes.size === 0) return;
+  const edits = [...changes].map(([rule, change]) => changeEdit(list, rule, change));
+  rewrite(
+    draft,
+    list,
+    splice(list.source ?? '', edits),
+    list.rules.map((rule) => changes.get(rule)?.text ?? rule.text),
+  );
+}
+
+export function removeRule(draft: Draft, list: RuleList, rule: ListedRule): void {
+  const { source = '', rules } = list;
+  const texts = rules.filter((other) => other !== rule).map(({ text }) => text);
+  rewrite(draft, list, splice(source, [removeLines(source, rule.chunk)]), texts);
+}
+
+/** An edit is made only if the list is still usable afterwards, and has the rules that were meant. */
+function rewrite(draft: Draft, { path }: RuleList, text: string, meant: readonly string[], source?: string): void {
+  const { rules, fault } = draft.world.parser.remember(parseList, text, () => parseList(text));
+  if (fault) throw new Refusal('bad-input', `With this change, ${path} ${fault.cause}.${NOTHING_WRITTEN}`);
+  const odd = rules.find((rule, at) => rule.text !== meant[at]);
+  if (odd || rules.length !== meant.length) {
+    const cause = `would not read as meant after this change. Look at the indentation, comments and code fences around ${quoted(odd ?? { text: meant.at(-1) ?? '' })}`;
+    throw refusalFor(path, { cause });
+  }
+  draft.write(path, text, source);
 }
 
 /** The fields that are not given stay as they are written. */

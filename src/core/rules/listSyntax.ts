@@ -28,7 +28,7 @@ const NAMES: Record<string, FieldName> = {
 };
 export const FIELD_NAMES = [...new Set(Object.values(NAMES))];
 export const FIELD_KEY = `(${Object.keys(NAMES).join('|')})`;
-const FIELD = new RegExp(`^\\s{0,2}[-*+]\\s+(?:${FIELD_KEY}\\s?:\\s*(.*)|(off))$`, 'i');
+const FIELD = new RegExp(`^\\s{0,2}[-*+]\\s+(?:${FIELD_KEY}\\s?:\\s*(.*)|(off))$`, 'is');
 
 /** Parts an item into the rule's text, its fields and the user's comments. */
 export function splitItem(item: string): { text: string; fields: Field[]; comments: string[] } {
@@ -68,7 +68,7 @@ export function ruleFrom(text: string, fields: readonly Field[]): Rule {
     text,
     when: oneLine(all('when').join(', ')) || undefined,
     paths: all('paths').flatMap(valuesIn),
-    tools: all('tools').flatMap((value) => value.toLowerCase().match(/[^\s,`"'[\]]+/g) ?? []),
+    tools: all('tools').flatMap((value) => value.toLowerCase().match(/[^\s,;`"'“”‘’[\]]+/g) ?? []),
     off: all('off').some((value) => !/^(?:false|no)$/i.test(value)),
     proposedBy: /^proposed by (.+)/i.exec(all('off').at(-1) ?? '')?.[1],
     confirmed: all('confirmed').at(-1),
@@ -89,8 +89,15 @@ export function fieldLine(name: FieldName, rule: Rule): string | undefined {
 
 /** Globs, parted by commas, in any quotes or none. */
 export function valuesIn(value: string): string[] {
-  const list = /^\[\s*["'].*\]$/.test(value) ? value.slice(1, -1) : value.replace(/`\s+`/g, '`, `');
-  return splitAtCommas(list).flatMap((part) => part.replace(/^[`"']|[`"']$/g, '').trim() || []);
+  const list = /^\[\s*["'“‘`].*\]$/.test(value) ? value.slice(1, -1) : value.replace(/`\s+`/g, '`, `');
+  // A formatter escapes a star that starts a name. Any other backslash may be one of Windows.
+  return splitAtCommas(list).flatMap(
+    (part) =>
+      part
+        .replace(/^[`"'“‘]|[`"'”’]$/g, '')
+        .replace(/(?<=^|[/*])\\(?=\*)/g, '')
+        .trim() || [],
+  );
 }
 
 function isSyntax(line: string, at: number): boolean {

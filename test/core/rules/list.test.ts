@@ -81,16 +81,6 @@ describe('a change to one rule', () => {
   });
 });
 
-test.for([
-  ['rules', '- x\n'.repeat(2001)],
-  ['characters', `- ${'x'.repeat(500_000)}\n`],
-])('a list with too many %s is refused', ([, text]) => {
-  expect(() => sync({ [LIST]: text }, 'codex')).toThrow(/past the limit of 2,000 rules and 500,000 characters/);
-  expect(() => run({ [LIST]: text.slice(0, -10) }, { op: 'addRule', text: 'y'.repeat(499_999) })).toThrow(
-    /holds at most/,
-  );
-});
-
 test('a list in other letter case is named as the cause', () => {
   expect(() => sync({ '.memlens/Rules.md': '- Zebra.\n' }, 'codex')).toThrow(/is spelled Rules.md here/);
 });

@@ -2,9 +2,8 @@ import { firstOfEach } from '../../lists';
 import { readText, type World } from '../../model/world';
 import { yamlText } from '../../text/yamlText';
 import { commaList, narrows } from '../globs';
-import { valuesIn } from '../listSyntax';
 import { folderSlots, type Host, homeOf, inRoot, type Read, type Slot } from './host';
-import { filesIn, headerField, importsOf, present, withScope } from './reading';
+import { filesIn, headerGlobs, importsOf, present, withScope } from './reading';
 
 const MAIN_NAME = 'copilot-instructions.md';
 
@@ -70,5 +69,5 @@ function instructionsIn(world: World, folder: string): Read[] {
 }
 
 function scopedBy(world: World, key: string, reads: readonly Read[]): Read[] {
-  return withScope(world, reads, (text) => narrows(valuesIn(headerField(text, key) ?? '')));
+  return withScope(world, reads, (text) => narrows(headerGlobs(text, key)));
 }

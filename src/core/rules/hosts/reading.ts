@@ -1,10 +1,14 @@
 import { importsInText, resolveImport } from '../../model/importSyntax';
 import { byName, isFile, isFolder, readText, realOf, type World } from '../../model/world';
 import { findHeader } from '../../text/frontMatter';
+import { oneLine } from '../../text/lines';
 import { findReferences } from '../../text/references';
+import { valuesIn } from '../listSyntax';
 import type { Read, View } from './host';
 
 const MAX_DEPTH = 5;
+/** The fields by which any host decides when a rule file loads. */
+export const SCOPE_KEYS = ['paths', 'globs', 'applyTo', 'alwaysApply', 'trigger'];
 
 /** Equal for every path to one file, through symlinks and hard links. */
 export function identityOf(world: World, path: string): string {
@@ -51,11 +55,26 @@ export function importsOf(world: World, reads: readonly Read[], seen = new Set<s
   });
 }
 
-/** A field of a rule file's front matter, as written. Cursor's is not YAML, so no parser would take it. */
+/** A field of a rule file's front matter, on one line. Cursor's is not YAML, so no parser would take it. */
 export function headerField(text: string, key: string): string | undefined {
   const { start = 0, end = 0 } = findHeader(text)?.yaml ?? {};
-  const value = new RegExp(`^${key}:(.*(?:\\r?\\n[ \\t]*- .*)*)`, 'm').exec(text.slice(start, end))?.[1];
-  return value?.replace(/\s*\n\s*- /g, ', ').replace(/^[\s,]+|\s+$/g, '') || undefined;
+  const lines = text.slice(start, end).split(/\r?\n/);
+  const first = lines.findIndex((line) => line.startsWith(`${key}:`));
+  if (first < 0) return undefined;
+  const next = lines.findIndex((line, at) => at > first && /^[^\s#\]-]/.test(line));
+  const parts = lines.slice(first, next < 0 ? undefined : next).map((line, at) => {
+    const value = (at === 0 ? line.slice(key.length + 1) : line).trim();
+    // Words keep a `#`, since it is no comment to Cursor.
+    const bare = key === 'description' ? value : value.replace(/(?:^|\s)#.*/, '');
+    return at === 0 ? bare.replace(/^[>|][+-]?$/, '') : bare.replace(/^-\s/, ', ');
+  });
+  const value = oneLine(parts.join(' ')).replace(/^, /, '').replaceAll(' , ', ', ');
+  return value.replace(/^(["'])([^"']*)\1$/, '$2').replace(/^true$/i, 'true') || undefined;
+}
+
+/** The globs of such a field, whether it is a list or a string with commas. */
+export function headerGlobs(text: string, key: string): string[] {
+  return valuesIn(headerField(text, key)?.replace(/^\[(.*)\]$/, '$1') ?? '');
 }
 
 export function withScope(world: World, reads: readonly Read[], isScoped: (text: string) => boolean): Read[] {

@@ -3,6 +3,7 @@ import { Refusal } from '../../refusal';
 import { oneLine, wholeLines, withoutBom } from '../../text/lines';
 import { Lines, type Span, withLf } from '../../text/spans';
 import { chunksOf, textOf } from '../chunks';
+import { tidied } from '../listEdits';
 import type { Place } from '../place';
 import { isHostId } from '../rule';
 import type { Found } from './found';
@@ -10,7 +11,7 @@ import type { Found } from './found';
 const BLOCK = /^\uFEFF?<!-- aletheia:rules:begin -->[\s\S]*?^<!-- aletheia:rules:end -->/m;
 
 const ExportedRule = v.object({
-  scopeTier: v.string(),
+  scopeTier: v.pipe(v.string(), v.trim(), v.toLowerCase()),
   scopeName: v.nullish(v.string(), ''),
   when: v.nullish(v.string(), ''),
   // biome-ignore lint/suspicious/noThenProperty: the name is Aletheia's.
@@ -74,7 +75,7 @@ export function rulesInExport(place: Place, path: string, text: string): Found[]
       if (!belongs(place, scopeTier, scopeName)) return [];
       const known = tools.map((id) => (id === 'agents-md' ? 'codex' : id)).filter(isHostId);
       const rule = {
-        text: withLf(then),
+        text: tidied({ text: then }).text,
         when: oneLine(when || (scopeTier === 'situation' ? scopeName : '')) || undefined,
         tools: [...new Set(known)],
         // A rule for none of our hosts must not become one for all.

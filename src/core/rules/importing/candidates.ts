@@ -1,12 +1,13 @@
 import { firstOfEach } from '../../lists';
-import { readText, realOf, type World } from '../../model/world';
+import { realOf } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import { Refusal } from '../../refusal';
+import { grouped } from '../../text/figures';
 import { oneLine } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import { gist } from '../../text/statements';
-import { findBlock, isFault } from '../block';
 import { checksum } from '../checksum';
+import { refusalFor } from '../fault';
 import { identityOf, present } from '../hosts/reading';
 import { requireList } from '../list';
 import { globalPlace, type Place, projectPlace } from '../place';
@@ -15,7 +16,9 @@ import { type Outside, Survey } from '../sync/survey';
 import { isExport, rulesInBlock, rulesInExport } from './aletheia';
 import { type Found, isRuleFile } from './found';
 import { rulesInMarkdown } from './markdown';
+import { requireSource, sourceOrNothing } from './sources';
 
+const MAX_FOUND = 10_000;
 /** Files that no agent may be reading at the moment, and that hold rules all the same. */
 const ALSO = ['CLAUDE.md', 'AGENTS.md', '.cursorrules', '.windsurfrules'];
 const INSTRUCTION_NAME =
@@ -48,19 +51,23 @@ export function findCandidates(source: Source): Candidate[] {
   const usual = loaded.filter(
     (path) => INSTRUCTION_NAME.test(world.paths.basename(path)) || isRuleFile(place.root, path),
   );
-  const named = files.flatMap((path) => {
+  const named = gather(files, (path) => {
     const text = new Draft(world).text(path);
     if (isExport(text)) return rulesInExport(place, path, text);
     if (/\.jsonl?$/i.test(path))
       throw new Refusal('bad-input', `${path} is neither Markdown nor an export of Aletheia's.`);
+    const own = rulesIn(place, path, requireSource(place, path));
     const folder = nestedFolderOf(place, path);
-    if (folder)
-      return rulesIn(place, path).map((found) => ({ ...found, rule: { ...found.rule, paths: [`${folder}/**`] } }));
+    if (folder) return own.map((found) => ({ ...found, rule: { ...found.rule, paths: [`${folder}/**`] } }));
     // From a file that no agent loads, a rule is copied.
     const isLoaded = loaded.some((other) => identityOf(world, other) === identityOf(world, path));
-    return rulesIn(place, path).map((found) => (isLoaded ? found : { ...found, span: undefined }));
+    return own.map((found) => (isLoaded ? found : { ...found, span: undefined }));
   });
-  const written = [...usual.flatMap((path) => rulesIn(place, path)), ...inOtherBlocks(source, usual)];
+  const textOf = files.length > 0 ? sourceOrNothing : requireSource;
+  const written = [
+    ...gather(usual, (path) => rulesIn(place, path, textOf(place, path))),
+    ...inOtherBlocks(source, usual),
+  ];
   const listed = new Set(requireList(place).rules.map(keyOf));
   const asListed = (found: Found): Found => {
     const bare = { ...found.rule, text: found.bare ?? found.rule.text };
@@ -69,11 +76,9 @@ export function findCandidates(source: Source): Candidate[] {
   const byKey = new Map<string, Found[]>(
     (files.length > 0 ? named : written).map((found) => [keyOf(asListed(found).rule), []]),
   );
-  for (const found of [...named, ...written].map(asListed)) {
-    const places = byKey.get(keyOf(found.rule));
-    if (!places?.some(({ path, line }) => realOf(world, path) === realOf(world, found.path) && line === found.line))
-      places?.push(found);
-  }
+  const placeOf = ({ path, line }: Found): string => `${realOf(world, path)}:${line}`;
+  for (const found of firstOfEach([...named, ...written], placeOf).map(asListed))
+    byKey.get(keyOf(found.rule))?.push(found);
   return [...byKey].flatMap(([key, places]) => {
     const rule = places[0]?.rule;
     // A rule with a secret is not synced, so moving it would take it from every agent.
@@ -100,12 +105,20 @@ function nestedFolderOf({ world: { paths }, scope, root, objection }: Place, pat
   return isNested && INSTRUCTION_NAME.test(paths.basename(path)) ? folder.replace(/\/\.claude$/, '') : undefined;
 }
 
-function rulesIn(place: Place, path: string): Found[] {
-  const text = textOf(place.world, path);
-  const ours = findBlock(place.world.parser, text);
-  // With broken markers, there is no telling our lines from the user's.
-  if (isFault(ours)) return [];
+function rulesIn(place: Place, path: string, text: string): Found[] {
   return [...rulesInMarkdown(place, path, text), ...rulesInBlock(place, path, text)];
+}
+
+/** Counts as it goes, so that a folder of huge files is not read to its end. */
+function gather(paths: readonly string[], find: (path: string) => Found[]): Found[] {
+  let total = 0;
+  return paths.flatMap((path) => {
+    const found = find(path);
+    total += found.length;
+    if (total <= MAX_FOUND) return found;
+    const cause = `takes the import past its limit of ${grouped(MAX_FOUND)} rules. Import from fewer files, by name`;
+    throw refusalFor(path, { cause });
+  });
 }
 
 /** Aletheia's rules for everywhere are in the project's files too, and would load from there a second time. */
@@ -113,12 +126,7 @@ function inOtherBlocks({ place, outside, start }: Source, usual: readonly string
   const project = place.scope === 'global' ? projectPlace(place.world, start) : undefined;
   return (project ? filesOf(project, outside) : [])
     .filter((path) => !usual.includes(path))
-    .flatMap((path) => rulesInBlock(globalPlace(place.world), path, textOf(place.world, path)));
-}
-
-function textOf(world: World, path: string): string {
-  const draft = new Draft(world);
-  return draft.attempt(() => draft.read(path)) ? '' : (readText(world, path) ?? '');
+    .flatMap((path) => rulesInBlock(globalPlace(place.world), path, sourceOrNothing(place, path)));
 }
 
 /** Of two copies only one is kept, so they may differ in no more than wrapping, the first letter's case and a full stop. */

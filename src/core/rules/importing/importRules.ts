@@ -8,7 +8,7 @@ import type { Host } from '../hosts/host';
 import { foundHosts } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
 import { requireList } from '../list';
-import { addRules, changeEdit } from '../listEdits';
+import { addRules, changeRules } from '../listEdits';
 import type { Place } from '../place';
 import { type Outside, Survey } from '../sync/survey';
 import { aletheiaBlock, isSpent } from './aletheia';
@@ -24,10 +24,7 @@ export function importRules(draft: Draft, place: Place, picked: readonly Candida
   const firstByKey = new Map(list.rules.toReversed().map((own) => [keyOf(own), own]));
   const twins = picked.flatMap(({ rule }) => firstByKey.get(keyOf(rule)) ?? []);
   const narrower = twins.filter(({ off, tools }) => off || tools?.length);
-  draft.edit(
-    list.path,
-    narrower.map((rule) => changeEdit(list, rule, { off: false, tools: [] })),
-  );
+  changeRules(draft, list, new Map(narrower.map((rule) => [rule, { off: false, tools: [] }])));
   const fresh = picked.filter(({ listed }) => !listed);
   addRules(
     draft,
@@ -36,8 +33,14 @@ export function importRules(draft: Draft, place: Place, picked: readonly Candida
     fresh[0]?.places[0]?.path,
   );
   const spans = new Map<string, Span[]>();
-  for (const { path, span } of picked.flatMap(({ places }) => places))
-    if (span) spans.set(realOf(draft.world, path), [...(spans.get(realOf(draft.world, path)) ?? []), span]);
+  for (const { path, span } of picked.flatMap(({ places }) => places)) {
+    const real = realOf(draft.world, path);
+    if (span)
+      spans
+        .set(real, spans.get(real) ?? [])
+        .get(real)
+        ?.push(span);
+  }
   const carried = picked.map(({ rule }) => `${rule.when} ${rule.text}`).join('\n');
   for (const [path, own] of spans) {
     const old = draft.text(path);

@@ -7,18 +7,19 @@ import { findHeader, readFrontMatter } from '../../text/frontMatter';
 import { bomOf, oneLine } from '../../text/lines';
 import { Lines, type Span, withLf } from '../../text/spans';
 import { type Chunk, chunksOf, textOf } from '../chunks';
+import { refusalFor } from '../fault';
 import { narrows } from '../globs';
-import { headerField } from '../hosts/reading';
-import { valuesIn } from '../listSyntax';
+import { headerField, headerGlobs } from '../hosts/reading';
+import { excessOfGlobs } from '../limits';
 import type { Place } from '../place';
 import type { Rule } from '../rule';
 import { withLead } from '../wording';
 import { type Found, isRuleFile } from './found';
 import { Headings, type Setting } from './headings';
 
-const OPENS = /^\s*<!--(?=.*\b(?:begin|start)\b).*-->\s*$/i;
-const CLOSES = /^\s*<!--(?=.*\bend\b).*-->\s*$/i;
-const LEADS_IN = /[:：]\**$|^\*\*[^*\n]+\*\*$/;
+const OPENS = /^<!--(?=.*\b(?:begin|start)\b).*-->$/i;
+const CLOSES = /^<!--(?=.*\bend\b).*-->$/i;
+const LEADS_IN = /[:：]\*{0,3}$|^\*\*[^*\n]+\*\*$/;
 
 export function bodyOf(text: string): Span {
   return { start: findHeader(text)?.removed.end ?? bomOf(text).length, end: text.length };
@@ -45,13 +46,13 @@ export function rulesInMarkdown({ world, root }: Place, path: string, source: st
     const whole =
       rest.length > 0
         ? withLf(text.slice(span.start, span.end))
-            .replace(/[ \t]+$/gm, '')
+            .replace(/(?<![ \t])[ \t]+$/gm, '')
             .trim()
         : textOf(text, first);
     // In the list an import would be text, and the file would load no more.
-    const imports = readBody(world.parser, `x ${whole}`).imports.some((name) =>
-      isFile(world, resolveImport(world, path, name)),
-    );
+    const imports =
+      whole.includes('@') &&
+      readBody(world.parser, `x ${whole}`).imports.some((name) => isFile(world, resolveImport(world, path, name)));
     if (whole === '' || imports || (rest.at(-1) ?? first).unclosed) return [];
     const rule = {
       ...scope,
@@ -92,11 +93,15 @@ function continues(text: string, group: readonly Chunk[], chunk: Chunk): boolean
 function scopeIn(world: World, path: string, text: string): Omit<Rule, 'text'> {
   const { parser, paths } = world;
   const name = paths.withSlashes(path);
-  const field = (key: string): string | undefined => headerField(text, key)?.replace(/^(["'])([^"']*)\1$/, '$2');
+  const field = (key: string): string | undefined => headerField(text, key);
+  const scoped = (globs: readonly string[]): Omit<Rule, 'text'> => {
+    const excess = excessOfGlobs([{ paths: globs }]);
+    if (excess) throw refusalFor(path, excess);
+    return narrows(globs) ? { paths: globs } : {};
+  };
   // Other hosts match a glob without a slash at the top alone.
-  const scoped = (globs: readonly string[]): Omit<Rule, 'text'> => (narrows(globs) ? { paths: globs } : {});
   const anchored = (key: string): string[] =>
-    valuesIn(field(key) ?? '').map((glob) => (glob.includes('/') ? glob : `/${glob}`));
+    headerGlobs(text, key).map((glob) => (glob.includes('/') ? glob : `/${glob}`));
   const onRequest = (): Omit<Rule, 'text'> => ({
     when: oneLine(
       field('description') ? `this is relevant (${field('description')})` : `asked for ${paths.basename(path)}`,
@@ -104,7 +109,7 @@ function scopeIn(world: World, path: string, text: string): Omit<Rule, 'text'> {
   });
   if (name.endsWith('.mdc') || field('trigger')) {
     if (field('alwaysApply') === 'true' || field('trigger') === 'always_on') return {};
-    const globs = valuesIn(field('globs')?.replace(/^\[(.*)\]$/, '$1') ?? '');
+    const globs = headerGlobs(text, 'globs');
     return globs.length > 0 && (field('trigger') ?? 'glob') === 'glob' ? scoped(globs) : onRequest();
   }
   if (name.endsWith('.instructions.md')) return scoped(anchored('applyTo'));

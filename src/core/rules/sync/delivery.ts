@@ -1,6 +1,6 @@
 import { readText, type World } from '../../model/world';
 import { type Block, findBlock, isFault } from '../block';
-import { canonical } from '../checksum';
+import { unformatted } from '../checksum';
 import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import { isFor } from '../rule';
@@ -47,12 +47,14 @@ export class Delivery {
     for (const read of (this.reading.get(reader) ?? []).filter(({ later }) => !later)) {
       const { text, block } = this.open(read.path);
       const add = (key: string, end: number): void => {
-        found.set(key, [...(found.get(key) ?? []), { read, isCut: end > (read.cut?.at ?? end) }]);
+        const arrivals = found.get(key) ?? [];
+        found.set(key, arrivals);
+        arrivals.push({ read, isCut: end > (read.cut?.at ?? end) });
       };
       add(identityOf(this.world, read.path), text.length);
       for (const { start, end } of block?.chunks ?? []) {
         const entry = text.slice(start, end).trimEnd();
-        add(canonical(entry), start + entry.length);
+        add(unformatted(entry), start + entry.length);
       }
     }
     return found;

@@ -4,10 +4,9 @@ import { MAX_FILE_BYTES, namesakeOf, readText, realOf, type World } from '../../
 import { Draft } from '../../plan/draft';
 import { type Block, findBlock, isFault } from '../block';
 import { obstacleIn } from '../blockEdits';
-import type { Fault } from '../fault';
+import { type Fault, NOT_UTF8 } from '../fault';
 import { type Read, type Slot, STEM } from '../hosts/host';
-import { filesIn, headerField, identityOf } from '../hosts/reading';
-import { valuesIn } from '../listSyntax';
+import { filesIn, headerGlobs, identityOf, SCOPE_KEYS } from '../hosts/reading';
 import { type Place, PROJECT_LIST } from '../place';
 
 /** A file with the markers of this list in it. It has a block, or a fault that keeps it from being touched. */
@@ -20,8 +19,6 @@ export interface Holder {
 }
 
 const OWN_NAME = new RegExp(`^${STEM}[.-]`);
-const SCOPE_KEYS = ['paths', 'globs', 'applyTo', 'alwaysApply', 'trigger'];
-const NOT_UTF8 = { cause: 'is not valid UTF-8, and rewriting it would damage it. Save it as UTF-8' };
 
 /** By identity. A block is looked for wherever we could have put it, and wherever an agent would read it. */
 export function findHolders(place: Place, slots: readonly Slot[], reads: readonly Read[]): Map<string, Holder> {
@@ -44,8 +41,7 @@ export function findHolders(place: Place, slots: readonly Slot[], reads: readonl
 
 /** A header lies outside the block, so it is never rewritten. One whose scope was changed no longer does its job. */
 export function withHeaderChecked(holder: Holder | undefined, header?: string): Holder | undefined {
-  const scopeIn = (text: string): string =>
-    JSON.stringify(SCOPE_KEYS.map((key) => valuesIn(headerField(text, key)?.replace(/^(["'])(.*)\1$/, '$2') ?? '')));
+  const scopeIn = (text: string): string => JSON.stringify(SCOPE_KEYS.map((key) => headerGlobs(text, key)));
   if (!holder || holder.fault || !header || scopeIn(holder.text) === scopeIn(header)) return holder;
   const cause =
     "has front matter that was edited by hand, and no longer gives its rules the list's scope. Change the paths in the list, or delete this file";

@@ -1,15 +1,20 @@
 import * as v from 'valibot';
 import { parseJson } from '../../model/jsonFile';
+import { conflictLine, HAS_CONFLICT } from '../../plan/conflicts';
 import type { Draft } from '../../plan/draft';
 import { FROM_LATER_RELEASE, isFromLaterRelease } from '../../storedFormat';
+import { grouped } from '../../text/figures';
 import { eolOf, withEol, withoutBom } from '../../text/lines';
+import { Lines } from '../../text/spans';
 import { refusalFor } from '../fault';
 import type { Place } from '../place';
 import { HOST_IDS } from '../rule';
 
+const MAX_UNITS = 50_000;
+
 const Stored = v.object({
   format: v.optional(v.literal(1)),
-  tools: v.array(v.picklist(HOST_IDS)),
+  tools: v.array(v.pipe(v.string(), v.trim(), v.toLowerCase(), v.picklist(HOST_IDS))),
   mirror: v.optional(v.boolean(), false),
   names: v.optional(v.record(v.string(), v.array(v.pipe(v.string(), v.regex(/^[^/\\]+$/)))), {}),
   made: v.optional(v.array(v.string()), []),
@@ -31,12 +36,21 @@ export function readRecord(draft: Draft, { root, recordPath, objection }: Place)
   if (cause) throw refusalFor(recordPath, { cause });
   const text = draft.read(recordPath);
   if (text === undefined) return undefined;
+  if (text.length > MAX_UNITS)
+    throw refusalFor(recordPath, { cause: `is past the limit of ${grouped(MAX_UNITS)} characters. Mend or delete it` });
+  const line = conflictLine(text);
+  if (line !== undefined) throw refusalFor(recordPath, { line, cause: HAS_CONFLICT });
   const { values, error } = parseJson(draft.world, withoutBom(text));
   if (isFromLaterRelease(values)) throw refusalFor(recordPath, { cause: FROM_LATER_RELEASE });
   const { success, output, issues } = v.safeParse(Stored, values);
   if (success) return { ...output, made: output.made.map((name) => draft.world.paths.resolveWritten(root, name)) };
-  const why = error?.cause ?? `"${v.getDotPath(issues[0])}" is not valid`;
-  throw refusalFor(recordPath, { cause: `cannot be read, because ${why}. Mend or delete it` });
+  const [issue] = issues;
+  const key = `"${v.getDotPath(issue)}" is ${issue.input === undefined ? 'missing' : 'not valid'}`;
+  const why = error?.cause ?? (issue.type === 'picklist' ? `there is no agent ${issue.received}` : key);
+  throw refusalFor(recordPath, {
+    line: error && new Lines(text).position(error.offset).line,
+    cause: `cannot be read, because ${why}. Mend or delete it`,
+  });
 }
 
 /** With no host left, there is nothing to record. */

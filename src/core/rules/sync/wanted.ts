@@ -1,15 +1,16 @@
 import { readBody } from '../../model/markdown';
 import { scopeOf } from '../../model/rulePaths';
-import { readText, type World } from '../../model/world';
+import { MAX_FILE_BYTES, readText, type World } from '../../model/world';
 import { readFrontMatter } from '../../text/frontMatter';
 import { withoutBom } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import { withLf } from '../../text/spans';
 import { findBlock } from '../block';
-import { canonical } from '../checksum';
+import { canonical, unformatted } from '../checksum';
 import { claudeRulesFolder } from '../hosts/claudeCode';
 import { filesIn } from '../hosts/reading';
-import { type ListedRule, MAX_LIST_UNITS, type RuleList } from '../list';
+import { excessOfGlobs, MAX_LIST_UNITS, MAX_SCOPES } from '../limits';
+import type { ListedRule, RuleList } from '../list';
 import type { Place } from '../place';
 import type { Rule } from '../rule';
 import { entryFor } from '../wording';
@@ -50,9 +51,10 @@ export function wantedFrom(world: World, list: RuleList): Wanted[] {
   const byKey = new Map<string, Wanted>();
   for (const rule of list.rules.filter((listed) => !listed.off && !held.has(listed))) {
     const next = wanted(world, rule, list.path, rule.line);
-    const twin = byKey.get(next.key);
+    const key = canonical(next.entry);
+    const twin = byKey.get(key);
     const tools = twin?.rule.tools?.length && rule.tools?.length ? [...twin.rule.tools, ...rule.tools] : [];
-    byKey.set(next.key, twin ? { ...twin, rule: { ...twin.rule, tools } } : next);
+    byKey.set(key, twin ? { ...twin, rule: { ...twin.rule, tools } } : next);
   }
   return [...byKey.values()];
 }
@@ -65,24 +67,30 @@ export function mirrored(world: World, place: Place): { rules: Wanted[]; held: H
     .filter(({ path }) => !place.objection(path))
     .map(({ path }) => ({ path, source: readText(world, path) ?? '' }))
     .filter(({ source }) => !findBlock(parser, source));
+  const [rules, held]: [Wanted[], Held[]] = [[], []];
   let room = MAX_LIST_UNITS;
-  const held = files.flatMap(({ path, source }) => {
-    if (source.length > room) return [{ path, why: 'the mirror would be larger than a list may be' }];
+  const whyNot = (path: string, source: string, globs?: readonly string[]): string | undefined => {
+    const content = world.files.read(path, MAX_FILE_BYTES);
+    if (typeof content !== 'string' && !content.validUtf8) return 'it is not valid UTF-8';
+    if (source.length > room || rules.length >= MAX_SCOPES) return 'the mirror would be past its limits';
+    if (findSecrets(source).length > 0) return 'it holds a secret';
+    const excess = excessOfGlobs([{ paths: globs }]);
+    return excess && `it ${excess.cause}`;
+  };
+  for (const { path, source } of files) {
+    const globs = scopeOf(world, readFrontMatter(parser, source)?.data.paths);
+    const why = whyNot(path, source, globs);
+    if (why) held.push({ path, why });
+    const body = why ? '' : withLf(withoutBom(readBody(parser, source).text)).trim();
+    if (body === '') continue;
     room -= source.length;
-    return findSecrets(source).length > 0 ? [{ path, why: 'it holds a secret' }] : [];
-  });
-  const rules = files.flatMap((file) => {
-    if (held.some(({ path }) => path === file.path)) return [];
-    const body = withLf(withoutBom(readBody(parser, file.source).text)).trim();
-    if (body === '') return [];
-    const globs = scopeOf(world, readFrontMatter(parser, file.source)?.data.paths);
-    const text = `${globs ? 'from' : 'From'} \`${paths.relative(place.root, file.path)}\`:\n\n${body}`;
-    return [wanted(world, { text, paths: globs }, file.path, 0)];
-  });
+    const text = `${globs ? 'from' : 'From'} \`${paths.relative(place.root, path)}\`:\n\n${body}`;
+    rules.push(wanted(world, { text, paths: globs }, path, 0));
+  }
   return { rules, held };
 }
 
 function wanted({ parser }: World, rule: Rule, path: string, line: number): Wanted {
   const entry = entryFor(parser, rule);
-  return { rule, entry, key: canonical(entry), path, line };
+  return { rule, entry, key: unformatted(entry), path, line };
 }
