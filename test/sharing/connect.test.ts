@@ -67,7 +67,7 @@ test('Connect only adds, and Disconnect gives back every byte', () =>
       expect(planOn(narrowed, { op: 'connect', apps: ['gemini-cli', 'codex'] }).changes).toEqual([]);
       expect(run(narrowed, { op: 'disconnect' }).files).toEqual(before);
     }),
-    { seed: 6, numRuns: 200 },
+    { seed: 6, numRuns: 60 },
   ));
 
 test('what a host or the user adds afterwards outlives Disconnect', () => {

@@ -72,7 +72,10 @@ function listedHook(config: JsonConfig, event: string, key: string, item: (comma
   const list = ['hooks', event];
   /** `whole` leaves out a group in which the user has put a hook beside ours. */
   const locate = (draft: Draft): { hook: JSONPath; whole: JSONPath } | undefined => {
-    const isOurs = (hook: unknown): boolean => OURS.test(String(valueAt(hook, [key])));
+    const isOurs = (hook: unknown): boolean => {
+      const command = valueAt(hook, [key]);
+      return typeof command === 'string' && OURS.test(command);
+    };
     for (const [at, entry] of [config.get(draft, list)].flat().entries()) {
       const group = [valueAt(entry, ['hooks']) ?? []].flat();
       const [own, inGroup] = [

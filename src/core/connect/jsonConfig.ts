@@ -1,10 +1,27 @@
-import { findNodeAtLocation, getNodeValue, type JSONPath, type Node, stripComments } from 'jsonc-parser';
-import { parseJson } from '../model/jsonFile';
+import {
+  createScanner,
+  findNodeAtLocation,
+  getNodeValue,
+  type JSONPath,
+  type Node,
+  type ParseError,
+  parse,
+  printParseErrorCode,
+  stripComments,
+} from 'jsonc-parser';
 import type { Draft } from '../plan/draft';
 import { insert, replace } from '../plan/edits';
 import { indentAt, indentUnit, treeOf, withMember, withoutMember } from '../plan/jsonMembers';
+import type { Refusal } from '../refusal';
+import { grouped } from '../text/figures';
 import { eolOf, withoutBom } from '../text/lines';
+import { Lines } from '../text/spans';
+import { MAX_DEPTH, malformed, readConfig, TOO_DEEP } from './configFile';
 import { create, uncreate, unusable } from './entry';
+
+/** `.claude.json` grows with use. */
+const MAX_MEGABYTES = 32;
+const MAX_VALUES = 250_000;
 
 /** A host's JSON file, in which what we add can be taken out again to the byte. */
 export class JsonConfig {
@@ -34,9 +51,9 @@ export class JsonConfig {
       this.set(draft, outer, key === -1 ? [] : {}, made);
       made.add(this.idOf(outer));
     }
-    const container = this.opened(draft, outer, made);
-    if (container?.type !== (key === -1 ? 'array' : 'object'))
-      throw unusable(this.path, `has something unexpected at "${outer.join('.')}". Mend that first`);
+    const fits = this.nodeAt(draft, outer)?.type === (key === -1 ? 'array' : 'object');
+    const container = fits && this.opened(draft, outer, made);
+    if (!container) throw unusable(this.path, `has something unexpected at "${outer.join('.')}". Mend that first`);
     const text = draft.text(this.path);
     const member = (indent?: string): string =>
       (key === -1 ? '' : `${JSON.stringify(key)}: `) +
@@ -67,8 +84,8 @@ export class JsonConfig {
   }
 
   private start(draft: Draft, made: Set<string>): void {
-    const text = draft.read(this.path);
-    if (text === undefined) create(draft, this.path, this.seed, made);
+    const text = readConfig(draft, this.path, MAX_MEGABYTES);
+    if (!draft.exists(this.path)) create(draft, this.path, this.seed, made);
     else if (isBlank(text)) {
       draft.write(this.path, `${text}{${eolOf(text)}}`);
       made.add(this.idOf([]));
@@ -86,25 +103,59 @@ export class JsonConfig {
   }
 
   private nodeAt(draft: Draft, keys: JSONPath): Node | undefined {
-    const text = draft.read(this.path) ?? '';
+    const text = readConfig(draft, this.path, MAX_MEGABYTES);
     if (isBlank(text)) return undefined;
-    const top = draft.world.parser.run(treeOf, text);
-    if (top?.type !== 'object') {
-      const cause = parseJson(draft.world, withoutBom(text)).error?.cause ?? 'it is not valid JSON';
-      throw unusable(
-        this.path,
-        `cannot be used, because ${cause.replace(/^it has a .*/, 'it is not valid JSON')}. Mend that first`,
-      );
-    }
-    // The hosts take the last of two equal keys, and the library finds the first.
-    if ((top.children ?? []).filter(({ children }) => children?.[0]?.value === keys[0]).length > 1)
-      throw unusable(this.path, `has "${keys[0]}" twice. Merge the two first`);
-    return findNodeAtLocation(top, [...keys]);
+    const { parser } = draft.world;
+    const excess = parser.remember(excessIn, text, () => excessIn(text));
+    if (excess) throw unusable(this.path, excess);
+    const top = parser.run(treeOf, text);
+    if (top?.type !== 'object')
+      throw top ? unusable(this.path, 'is not a JSON object. Mend that first') : this.invalid(text);
+    return keys.reduce<Node | undefined>((node, key) => {
+      // The hosts take the last of two equal keys, and the library finds the first.
+      if (
+        node?.type === 'object' &&
+        (node.children ?? []).filter(({ children }) => children?.[0]?.value === key).length > 1
+      )
+        throw unusable(this.path, `has "${key}" twice. Merge the two first`);
+      return node && findNodeAtLocation(node, [key]);
+    }, top);
+  }
+
+  private invalid(text: string): Refusal {
+    const errors: ParseError[] = [];
+    parse(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
+    const [first] = errors;
+    const what =
+      first &&
+      printParseErrorCode(first.error)
+        .replace(/\B[A-Z]/g, ' $&')
+        .toLowerCase();
+    return malformed(
+      this.path,
+      text,
+      first && new Lines(text).position(first.offset).line,
+      what ? `is not valid JSON (${what})` : 'takes too long to read',
+    );
   }
 
   private idOf(keys: JSONPath): string {
     return `${this.path}#${keys.join('.')}`;
   }
+}
+
+/** A tree takes a hundred times the room of its text, and the library builds it by recursion. */
+function excessIn(text: string): string | undefined {
+  const scanner = createScanner(text, true);
+  let [depth, values] = [0, 0];
+  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
+    const mark = text.charAt(scanner.getTokenOffset());
+    depth += Number('{['.includes(mark)) - Number('}]'.includes(mark));
+    values += Number('{[,'.includes(mark));
+    if (depth > MAX_DEPTH) return TOO_DEEP;
+    if (values > MAX_VALUES) return `is past the limit of ${grouped(MAX_VALUES)} values`;
+  }
+  return undefined;
 }
 
 /** It may have comments, if their last line is ended. */

@@ -34,6 +34,6 @@ export function jsonServer(
 export function launchIn(entry: unknown): Launch {
   const [command = '', ...args] = [valueAt(entry, ['command']) ?? '', valueAt(entry, ['args']) ?? []]
     .flat()
-    .map(String);
+    .map((part) => (typeof part === 'string' ? part : '?'));
   return { command, args };
 }

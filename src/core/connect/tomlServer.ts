@@ -1,26 +1,39 @@
-import { parse } from 'smol-toml';
+import { parse, TomlError } from 'smol-toml';
 import { valueAt } from '../model/settings';
 import type { Draft } from '../plan/draft';
 import { replace, splice } from '../plan/edits';
 import { isRecord } from '../text/frontMatter';
 import { eolOf, withEol, withoutBom } from '../text/lines';
+import { replaceSpans, type Span } from '../text/spans';
+import { MAX_DEPTH, malformed, readConfig, TOO_DEEP } from './configFile';
 import { create, type Entry, type Launch, SERVER_NAME, uncreate, unusable } from './entry';
 import { launchIn } from './servers';
 
 const KEY = 'mcp_servers';
+const MAX_MEGABYTES = 1;
+/** Finding out whether one is in a string takes a parse. */
+const MAX_TABLES = 100;
+/** To a pattern's `.` and `^`, but not to TOML, U+2028 ends a line. */
+const REST = '[^\\r\\n]*';
 /** Our table or one below it, up to the last line before the next table that is neither blank nor a comment. */
 const TABLE = new RegExp(
-  `(?<=^\\uFEFF?)[ \\t]*\\[\\s*${KEY}\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*[.\\]].*(?:(?:\\r?\\n[ \\t]*(?:#.*)?(?=\\r?\\n))*\\r?\\n[ \\t]*[^\\s#[].*)*`,
-  'gm',
+  `(?<=^\\uFEFF?|\\n)[ \\t]*\\[\\s*${KEY}\\s*\\.\\s*["']?${SERVER_NAME}["']?\\s*[.\\]]${REST}(?:(?:\\r?\\n[ \\t]*(?:#${REST})?(?=\\r?\\n))*\\r?\\n[ \\t]*[^\\s#[]${REST})*`,
+  'g',
 );
+
+interface Parsed {
+  readonly values?: Record<string, unknown>;
+  /** Of the fault, from 0. */
+  readonly line?: number;
+}
 
 /** Our server in Codex's TOML, as a table at the end. A library's edit would write it inline, or drop comments. */
 export function tomlServer(path: string): Entry<Launch> {
-  const valuesIn = ({ world }: Draft, text: string): Record<string, unknown> | undefined =>
-    world.parser.run(parse, withoutBom(text));
   const find = (draft: Draft): Launch | undefined => {
-    const values = valuesIn(draft, draft.read(path) ?? '');
-    if (!values) throw unusable(path, 'is not valid TOML. Mend that first');
+    const text = readConfig(draft, path, MAX_MEGABYTES);
+    const { values, line } = draft.world.parser.run(parseToml, text) ?? {};
+    if (!values) throw malformed(path, text, line, 'is not valid TOML');
+    if (isDeeper(values, MAX_DEPTH)) throw unusable(path, TOO_DEEP);
     const entry = valueAt(values, [KEY, SERVER_NAME]);
     return entry === undefined ? undefined : launchIn(entry);
   };
@@ -51,33 +64,57 @@ export function tomlServer(path: string): Entry<Launch> {
         args: `args = [${launch.args.map((arg) => JSON.stringify(arg)).join(', ')}]`,
       };
       const renewed = (table: string): string =>
-        table.replace(/^command\s*=.*/m, () => lines.command).replace(/^args\s*=\s*\[[^\]]*\]/m, () => lines.args);
+        table
+          .replace(/(?<=\n[ \t]*)command\s*=[^\r\n]*/, () => lines.command)
+          .replace(/(?<=\n[ \t]*)args\s*=\s*\[[^\]]*\]/, () => lines.args);
       const isEmpty = withoutBom(text) === '';
       const table = `${isEmpty ? '' : '\n'}[${KEY}.${SERVER_NAME}]\n${lines.command}\n${lines.args}`;
       const added = withEol(isEmpty || text.endsWith('\n') ? `${table}\n` : table, eolOf(text));
-      write(draft, old ? text.replace(TABLE, renewed) : text + added, launch);
+      write(draft, old ? replaceSpans(text, tablesIn(draft, text), renewed) : text + added, launch);
     },
     remove(draft, made) {
       if (!find(draft)) return;
       const text = draft.text(path);
-      // What comes before a header is valid by itself, unless that header is in a string.
-      const tables = [...text.matchAll(TABLE)]
-        .filter(({ index }) => valuesIn(draft, text.slice(0, index)))
-        .map(({ 0: table, index }) => {
-          const ending = /^\r?\n/.exec(text.slice(index + table.length))?.[0] ?? '';
-          const gap = (ending === '' ? /\r?\n$/ : /(?<=\n)\r?\n$/).exec(text.slice(0, index))?.[0] ?? '';
-          return replace({ start: index - gap.length, end: index + table.length + ending.length }, '');
-        });
+      const tables = tablesIn(draft, text).map(({ start, end }) => {
+        const ending = /^\r?\n/.exec(text.slice(end))?.[0] ?? '';
+        const gap = (ending === '' ? /\r?\n$/ : /(?<=\n)\r?\n$/).exec(text.slice(0, start))?.[0] ?? '';
+        return replace({ start: start - gap.length, end: end + ending.length }, '');
+      });
       write(draft, splice(text, tables), undefined);
       if (made.has(path) && draft.text(path).trim() === '') uncreate(draft, path, made);
     },
   };
 }
 
+function parseToml(text: string): Parsed {
+  try {
+    return { values: parse(withoutBom(text), { integersAsBigInt: 'asNeeded' }) };
+  } catch (error) {
+    return error instanceof TomlError ? { line: error.line - 1 } : {};
+  }
+}
+
+function valuesIn({ world }: Draft, text: string): Parsed['values'] {
+  return world.parser.run(parseToml, text)?.values;
+}
+
+/** What comes before a header is valid by itself, unless that header is in a string. */
+function tablesIn(draft: Draft, text: string): Span[] {
+  return [...text.matchAll(TABLE)]
+    .slice(0, MAX_TABLES)
+    .filter(({ index }) => valuesIn(draft, text.slice(0, index)))
+    .map(({ 0: table, index }) => ({ start: index, end: index + table.length }));
+}
+
+function isDeeper(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false;
+  return levels === 0 || Object.values(value).some((inner) => isDeeper(inner, levels - 1));
+}
+
 function othersIn(values: Record<string, unknown> = {}): string {
   const { [KEY]: servers, ...rest } = values;
-  return JSON.stringify([
-    rest,
-    Object.entries(isRecord(servers) ? servers : {}).filter(([name]) => name !== SERVER_NAME),
-  ]);
+  return JSON.stringify(
+    [rest, Object.entries(isRecord(servers) ? servers : {}).filter(([name]) => name !== SERVER_NAME)],
+    (_, value: unknown) => (typeof value === 'bigint' ? String(value) : value),
+  );
 }
