@@ -1,19 +1,15 @@
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Command } from 'commander';
 import { lookOnce } from '../app/lens';
-import type { Operation, Operations, PlanReport } from '../protocol/changes';
-import { toJson } from './terminal';
+import type { Operation, PlanReport } from '../protocol/changes';
+import { jsonOption, managedDirOption } from './inputs';
+import { type JsonOption, printReport, working } from './output';
 
-export interface ChangeOptions {
+export interface ChangeOptions extends JsonOption {
   readonly write?: boolean;
   readonly expect?: string;
-  readonly json?: boolean;
   readonly project?: string;
   readonly managedDir?: string;
-}
-
-export function managedDirOption(): Option {
-  return new Option('--managed-dir <dir>', 'read managed policy from this folder').argParser((dir) => resolve(dir));
 }
 
 export function withWrite(command: Command): Command {
@@ -26,19 +22,17 @@ export function withWrite(command: Command): Command {
 export function changeCommand(parent: Command, usage: string, description: string): Command {
   return withWrite(parent.command(usage).description(description))
     .addOption(managedDirOption())
-    .option('--json', 'print the plan as JSON');
+    .addOption(jsonOption('print the plan as JSON'));
 }
 
-/** The writer is loaded only here, since it would slow every other command's start. */
-export async function planOrWrite(
-  start: string,
-  operation: Operation,
-  { write, expect, managedDir }: ChangeOptions,
-): Promise<PlanReport> {
-  const { apply, preview } = await import('../app/changes/changes');
-  const request = { start: resolve(start), operation };
-  if (!write) return preview(lookOnce(managedDir), request);
-  return apply(() => lookOnce(managedDir), request, expect === undefined ? undefined : { token: expect });
+/** The action of such a command. It starts in its `[dir]`, or else in that of `--project`. */
+export function changing<Args extends unknown[]>(
+  operationOf: (...args: Args) => Operation,
+): (this: Command, ...args: Args) => Promise<void> {
+  return function (...args) {
+    const at = this.registeredArguments.findIndex((argument) => argument.name() === 'dir' && !argument.required);
+    return change(operationOf(...args), this.opts(), this.processedArgs[at]);
+  };
 }
 
 export async function change(
@@ -48,19 +42,18 @@ export async function change(
 ): Promise<void> {
   const plan = await planOrWrite(start, operation, options);
   const { planText } = await import('./planText');
-  console.log(options.json ? toJson(plan) : planText(plan, options.write === true));
+  printReport(plan, options, () => planText(plan, options.write === true));
 }
 
-export function collect(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, value];
-}
-
-export function linesOf(argument: string): Operations['extractRule']['selection'] {
-  const [, path, first = '0', last = first] = /^(.+):(\d+)(?:-(\d+))?$/s.exec(argument) ?? [];
-  if (!path || Number(first) < 1 || Number(last) < Number(first))
-    throw new InvalidArgumentError('Give a file and its lines, such as CLAUDE.md:40-62.');
-  return {
-    path: resolve(path),
-    range: { start: { line: Number(first) - 1, character: 0 }, end: { line: Number(last), character: 0 } },
-  };
+/** The writer is loaded only here, since it would slow every other command's start. */
+export async function planOrWrite(
+  start: string,
+  operation: Operation,
+  { write, expect, managedDir }: ChangeOptions,
+): Promise<PlanReport> {
+  working(write ? 'Making the change…' : 'Planning the change…');
+  const { apply, preview } = await import('../app/changes/changes');
+  const request = { start: resolve(start), operation };
+  if (!write) return preview(lookOnce(managedDir), request);
+  return apply(() => lookOnce(managedDir), request, expect === undefined ? undefined : { token: expect });
 }

@@ -9,7 +9,8 @@ import type { HistoryReport, PurgeRequest } from '../protocol/history';
 import { type ChangeOptions, change } from './change';
 import type { HistoryOptions, PurgeOptions } from './historyCommands';
 import { changeText, historyText, purgeText, versionsText } from './historyText';
-import { printable, toJson } from './terminal';
+import { printReport, REFUSED, warn, working } from './output';
+import { printable } from './terminal';
 
 export async function history(dir: string | undefined, options: HistoryOptions): Promise<void> {
   const snapshot = lookOnce();
@@ -18,7 +19,7 @@ export async function history(dir: string | undefined, options: HistoryOptions):
   await catchUpOrWarn(snapshot, [start, ...roots]);
   const whole = options.all ? historyReport(snapshot) : historyOf(snapshot, dir);
   const report = { ...whole, changes: whole.changes.filter((change) => change.new || !options.new) };
-  console.log(options.json ? toJson(report) : historyText(report, options.new === true));
+  printReport(report, options, () => historyText(report, options.new === true));
 }
 
 function historyOf(snapshot: Snapshot, dir?: string): HistoryReport {
@@ -29,31 +30,29 @@ function historyOf(snapshot: Snapshot, dir?: string): HistoryReport {
   return nowhere ? historyReport(snapshot) : own;
 }
 
-export function show(id: string, { json }: HistoryOptions): void {
-  const report = changeReport(lookOnce(), id);
-  console.log(json ? toJson(report) : changeText(report));
+export function show(id: string, options: HistoryOptions): void {
+  printReport(changeReport(lookOnce(), id), options, changeText);
 }
 
 export async function keepChanges(ids: readonly string[], { all = false, json }: HistoryOptions): Promise<void> {
   if (all === ids.length > 0) throw new Refusal('bad-flag', 'Give the ids of the changes to keep, or --all.');
   const snapshot = lookOnce();
   const kept = await keep(journalOf(snapshot), all ? historyOf(snapshot).changes.map(({ id }) => id) : ids);
-  console.log(json ? toJson({ kept }) : kept.length > 0 ? `Kept ${kept.join(', ')}.` : 'None of them was new.');
+  printReport({ kept }, { json }, () => (kept.length > 0 ? `Kept ${kept.join(', ')}.` : 'None of them was new.'));
 }
 
 export async function versions(file: string, options: ChangeOptions & { restore?: string }): Promise<void> {
-  const { json, write, restore } = options;
+  const { write, restore } = options;
   if (write && restore === undefined) throw new Refusal('bad-flag', '--write has nothing to write without --restore.');
   const snapshot = lookOnce();
   await catchUpOrWarn(snapshot, [resolve('.')]);
   const path = fileNamed(snapshot, resolve('.'), file);
   if (restore !== undefined) return change({ op: 'restoreVersion', path, version: restore }, options);
-  const report = versionsReport(snapshot, path);
-  console.log(json ? toJson(report) : versionsText(report));
+  printReport(versionsReport(snapshot, path), options, versionsText);
 }
 
 export async function purgeHistory(file: string | undefined, options: PurgeOptions): Promise<void> {
-  const { secret, secrets, json, write = false } = options;
+  const { secret, secrets, write = false } = options;
   if ((file === undefined) === (secret === undefined && !secrets))
     throw new Refusal('bad-flag', 'Give one of a file, --secret and --secrets.');
   const snapshot = lookOnce();
@@ -64,15 +63,16 @@ export async function purgeHistory(file: string | undefined, options: PurgeOptio
       : secret === undefined
         ? { recognised: true }
         : { secret: secret === '-' ? await text(process.stdin) : secret };
-  const report = await purge(snapshot, request, write);
-  console.log(json ? toJson(report) : purgeText(report, write));
+  working('Searching the history…');
+  printReport(await purge(snapshot, request, write), options, (report) => purgeText(report, write));
 }
 
 /** A history that cannot be written to can still be read. */
 async function catchUpOrWarn(snapshot: Snapshot, starts: readonly string[]): Promise<void> {
+  working('Looking for changes…');
   await catchUp(snapshot, starts).catch((error: unknown) => {
     if (!(error instanceof Refusal)) throw error;
-    console.error(`memlens: Outside changes were not recorded. ${printable(error.message)}`);
-    process.exitCode = 2;
+    warn(`memlens: Outside changes were not recorded. ${printable(error.message)}`);
+    process.exitCode = REFUSED;
   });
 }

@@ -1,13 +1,14 @@
 import { type Command, Option } from 'commander';
-import { type ChangeOptions, change, changeCommand } from './change';
+import { type ChangeOptions, changeCommand, changing } from './change';
+import { jsonOption, noteOf, pathOf } from './inputs';
+import type { JsonOption } from './output';
 
 /** Loaded only when one of them runs, since the writer would slow every other command's start. */
 const actions = (): Promise<typeof import('./historyActions')> => import('./historyActions');
 
-export interface HistoryOptions {
+export interface HistoryOptions extends JsonOption {
   readonly all?: boolean;
   readonly new?: boolean;
-  readonly json?: boolean;
 }
 
 export interface PurgeOptions extends Pick<ChangeOptions, 'json' | 'write'> {
@@ -19,17 +20,17 @@ export function addHistoryCommands(program: Command): void {
   program
     .command('history')
     .description('record what others have changed, and list every change, newest first')
-    .argument('[dir]', 'the folder that Claude Code starts in (default: ".")')
+    .argument('[dir]', 'the folder that Claude Code starts in (default: the current one)', pathOf)
     .option('--all', 'those of every project')
     .option('--new', 'only what others have changed, and you have neither kept nor undone')
-    .option('--json', 'print JSON')
+    .addOption(jsonOption())
     .action(async (dir: string | undefined, options: HistoryOptions) => (await actions()).history(dir, options));
 
   program
     .command('show')
     .description('show a change as a diff')
     .argument('<id>', 'from `memlens history`')
-    .option('--json', 'print JSON, with both texts of each file')
+    .addOption(jsonOption('print JSON, with both texts of each file'))
     .action(async (id: string, options: HistoryOptions) => (await actions()).show(id, options));
 
   program
@@ -37,25 +38,25 @@ export function addHistoryCommands(program: Command): void {
     .description('mark changes as looked at, so that they are no longer new')
     .argument('[ids...]', 'from `memlens history`')
     .option('--all', 'every change that `memlens history` lists here')
-    .option('--json', 'print JSON')
+    .addOption(jsonOption())
     .action(async (ids: string[], options: HistoryOptions) => (await actions()).keepChanges(ids, options));
 
   changeCommand(program, 'undo', 'take a change back, keeping what was written since')
     .argument('[id]', 'from `memlens history`; the latest change that Memory Lens made by default')
-    .action((id: string | undefined, options: ChangeOptions) => change({ op: 'undo', id }, options));
+    .action(changing((id?: string) => ({ op: 'undo', id })));
 
   changeCommand(program, 'versions', "list a file's versions, or restore one")
-    .argument('<file>', "a path, or a note's name; it may have been deleted")
+    .argument('<file>', "a path, or a note's name; it may have been deleted", noteOf)
     .option('--restore <version>', 'give the file the whole text of this version')
     .action(async (file: string, options: ChangeOptions) => (await actions()).versions(file, options));
 
   program
     .command('purge')
     .description("remove a file's versions, or a secret, from the history for good")
-    .argument('[file]')
+    .argument('[file]', "a path, or a note's name", noteOf)
     .addOption(new Option('--secret <text>', 'remove this text from every version; - reads it from standard input'))
     .addOption(new Option('--secrets', 'remove every secret that is recognised').conflicts('secret'))
     .option('--write', 'purge; without this it is only described')
-    .option('--json', 'print JSON')
+    .addOption(jsonOption())
     .action(async (file: string | undefined, options: PurgeOptions) => (await actions()).purgeHistory(file, options));
 }

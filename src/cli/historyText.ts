@@ -7,7 +7,7 @@ import {
   type PurgeReport,
   type VersionsReport,
 } from '../protocol/history';
-import { diffText } from './planText';
+import { diffText } from './diffText';
 import { colors, printable, shortPath } from './terminal';
 
 const MAX_PATHS = 10;

@@ -1,13 +1,15 @@
-import { resolve } from 'node:path';
 import { Argument, type Command, Option } from 'commander';
 import { Refusal } from '../app/snapshot';
 import { DIRECTIONS, type EntryAddress, NOTE_TYPES, type Operations, PROMOTIONS } from '../protocol/changes';
-import { type ChangeOptions, change, changeCommand, collect } from './change';
+import { changeCommand, changing } from './change';
+import { collect, memoryOption, noteOf, pathOf, projectOption } from './inputs';
 
-interface NewOptions extends ChangeOptions, Omit<Operations['newNote'], 'title'> {
+interface NewOptions extends Omit<Operations['newNote'], 'title'> {
   readonly tag?: string[];
   readonly memory?: string;
 }
+
+const PLACES = [...DIRECTIONS, 'before', 'after'] as const;
 
 export function addNoteCommands(program: Command): void {
   const notes = program
@@ -18,87 +20,75 @@ export function addNoteCommands(program: Command): void {
       "\nA <note> is a name in the project's memory, or a path that starts with / or ./.\nAn <entry> is a note, or a line number of MEMORY.md.",
     );
   const command = (usage: string, description: string): Command =>
-    changeCommand(notes, usage, description).option('--project <dir>', 'the folder that Claude Code starts in');
+    changeCommand(notes, usage, description).addOption(projectOption());
+  const onEntry = (op: 'pin' | 'unpin', description: string): Command =>
+    command(`${op} <entry>`, description).action(changing((entry: string) => ({ op, entry: entryOf(entry) })));
+  const onNote = (op: 'archive' | 'restore' | 'delete', description: string): Command =>
+    command(`${op} <note>`, description).action(changing((note: string) => ({ op, note: noteOf(note) })));
+  const toProject = (op: 'move' | 'copy'): Command =>
+    command(`${op} <note> <dir>`, `${op} a note and its entry to another project`).action(
+      changing((note: string, dir: string) => ({ op, note: noteOf(note), to: pathOf(dir) })),
+    );
 
   command('new <title>', 'add a note, with its entry where Claude sees it')
-    .addOption(new Option('--type <type>').choices(NOTE_TYPES).default('project'))
+    .addOption(new Option('--type <type>', 'what kind of note it is').choices(NOTE_TYPES).default('project'))
     .option('--hook <text>', 'when Claude should open it')
-    .option('--body <text>')
-    .option('--tag <tag>', 'repeat for more', collect)
+    .option('--body <text>', 'what it says')
+    .option('--tag <tag>', 'a tag to search by; repeat for more', collect)
     .option('--source <link>', 'where it comes from')
-    .option('--memory <dir>', "another memory folder, such as a subagent's")
+    .addOption(memoryOption())
     .addOption(new Option('--personal', 'put it in personal memory, for every project').conflicts('memory'))
-    .action((title: string, options: NewOptions) => {
-      const { type, hook, body, tag: tags, source, personal, memory } = options;
-      const memoryDir = memory && resolve(memory);
-      return change({ op: 'newNote', title, type, hook, body, tags, source, personal, memoryDir }, options);
-    });
-
-  command('hook <entry> <text>', 'replace what an entry says after its link').action(
-    (entry: string, hook: string, options: ChangeOptions) =>
-      change({ op: 'editHook', entry: entryOf(entry), hook }, options),
-  );
-  for (const [op, description] of [
-    ['pin', 'keep an entry in view when the index is fitted'],
-    ['unpin', 'take the pin off an entry'],
-  ] as const) {
-    command(`${op} <entry>`, description).action((entry: string, options: ChangeOptions) =>
-      change({ op, entry: entryOf(entry) }, options),
+    .action(
+      changing((title: string, options: NewOptions) => {
+        const { type, hook, body, tag: tags, source, personal, memory: memoryDir } = options;
+        return { op: 'newNote', title, type, hook, body, tags, source, personal, memoryDir };
+      }),
     );
-  }
+  command('hook <entry> <text>', 'replace what an entry says after its link').action(
+    changing((entry: string, hook: string) => ({ op: 'editHook', entry: entryOf(entry), hook })),
+  );
+  onEntry('pin', 'keep an entry in view when the index is fitted');
+  onEntry('unpin', 'take the pin off an entry');
   command('reorder <entry>', 'move an entry within the index')
-    .addArgument(new Argument('<where>').choices([...DIRECTIONS, 'before', 'after']))
+    .addArgument(new Argument('<where>', 'its new place').choices(PLACES))
     .argument('[other-entry]', 'for before and after')
     .action(
-      (
-        entry: string,
-        where: (typeof DIRECTIONS)[number] | 'before' | 'after',
-        other: string | undefined,
-        options: ChangeOptions,
-      ) => {
-        const beside = (): EntryAddress => {
-          if (other === undefined) throw new Refusal('bad-flag', `Name the entry that it goes ${where}.`);
-          return entryOf(other);
-        };
-        const to = where === 'before' ? { before: beside() } : where === 'after' ? { after: beside() } : where;
-        return change({ op: 'reorder', entry: entryOf(entry), to }, options);
-      },
+      changing((entry: string, where: (typeof PLACES)[number], other?: string) => ({
+        op: 'reorder',
+        entry: entryOf(entry),
+        to: placeOf(where, other),
+      })),
     );
-
   command('rename <note> <name>', 'rename a note, and update every link to it').action(
-    (note: string, name: string, options: ChangeOptions) => change({ op: 'rename', note: noteOf(note), name }, options),
+    changing((note: string, name: string) => ({ op: 'rename', note: noteOf(note), name })),
   );
   command('merge <note> <into>', 'append one note to another').action(
-    (note: string, into: string, options: ChangeOptions) =>
-      change({ op: 'merge', note: noteOf(note), into: noteOf(into) }, options),
+    changing((note: string, into: string) => ({ op: 'merge', note: noteOf(note), into: noteOf(into) })),
   );
-  for (const [op, description] of [
-    ['archive', 'put a note and its entry out of sight'],
-    ['restore', 'bring an archived note back'],
-    ['delete', 'delete a note and its entry'],
-  ] as const) {
-    command(`${op} <note>`, description).action((note: string, options: ChangeOptions) =>
-      change({ op, note: noteOf(note) }, options),
-    );
-  }
-  for (const op of ['move', 'copy'] as const) {
-    command(`${op} <note> <dir>`, `${op} a note and its entry to another project`).action(
-      (note: string, dir: string, options: ChangeOptions) =>
-        change({ op, note: noteOf(note), to: resolve(dir) }, options),
-    );
-  }
+  onNote('archive', 'put a note and its entry out of sight');
+  onNote('restore', 'bring an archived note back');
+  onNote('delete', 'delete a note and its entry');
+  toProject('move');
+  toProject('copy');
   command('promote <note>', "move a note's text to a CLAUDE.md or a rule, or the note to personal memory")
-    .addArgument(new Argument('<to>').choices(PROMOTIONS))
+    .addArgument(new Argument('<to>', 'where it goes').choices(PROMOTIONS))
     .option('--paths <glob>', 'scope the rule; repeat for more', collect)
-    .action((note: string, to: Operations['promote']['to'], options: ChangeOptions & { paths?: string[] }) =>
-      change({ op: 'promote', note: noteOf(note), to, paths: options.paths }, options),
+    .action(
+      changing((note: string, to: Operations['promote']['to'], { paths }: { paths?: string[] }) => ({
+        op: 'promote',
+        note: noteOf(note),
+        to,
+        paths,
+      })),
     );
 }
 
-export function noteOf(argument: string): string {
-  return /^\.\.?[/\\]/.test(argument) ? resolve(argument) : argument;
+function entryOf(text: string): EntryAddress {
+  return /^[1-9]\d*$/.test(text) ? { path: 'MEMORY.md', line: Number(text) - 1 } : { path: noteOf(text) };
 }
 
-function entryOf(argument: string): EntryAddress {
-  return /^[1-9]\d*$/.test(argument) ? { path: 'MEMORY.md', line: Number(argument) - 1 } : { path: noteOf(argument) };
+function placeOf(where: (typeof PLACES)[number], other?: string): Operations['reorder']['to'] {
+  if (where !== 'before' && where !== 'after') return where;
+  if (other === undefined) throw new Refusal('bad-flag', `Name the entry that it goes ${where}.`);
+  return where === 'before' ? { before: entryOf(other) } : { after: entryOf(other) };
 }

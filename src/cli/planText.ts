@@ -1,17 +1,13 @@
-import { structuredPatch } from 'diff';
-import { masked } from '../app/changes/masked';
-import { type FileText, type PlanReport, withOrigins } from '../protocol/changes';
+import type { PlanReport } from '../protocol/changes';
 import { loadLines } from '../protocol/rules';
-import { FORMATS } from './findingFormats';
-import { colors, localPath, printable } from './terminal';
-
-/** Comparing texts that differ in more lines than this takes seconds, and the diff then replaces the whole file. */
-const MAX_DIFFERENCES = 5000;
+import { diffText } from './diffText';
+import { findingsText } from './findings';
+import { colors, counted, printable } from './terminal';
 
 export function planText({ title, changes, notes, token, id, sync }: PlanReport, written: boolean): string {
-  const remarks = [...notes.map(printable), ...(sync?.findings.length ? ['', FORMATS.text(sync), ''] : [])];
+  const remarks = [...notes.map(printable), ...(sync?.findings.length ? ['', findingsText(sync), ''] : [])];
   if (changes.length === 0) return [...remarks, 'Nothing to change.'].join('\n');
-  const files = `${changes.length} file${changes.length === 1 ? '' : 's'}`;
+  const files = counted(changes.length, 'file');
   if (written) {
     return [
       `${colors.bold(printable(title))}: ${files} changed.`,
@@ -31,13 +27,6 @@ export function planText({ title, changes, notes, token, id, sync }: PlanReport,
   ].join('\n');
 }
 
-/** A unified diff, with secrets masked. */
-export function diffText(changes: readonly FileText[]): string {
-  return withOrigins(masked(changes))
-    .flatMap(({ change, origin }) => fileLines(change, origin))
-    .join('\n');
-}
-
 function whatLoads(sync: PlanReport['sync']): string[] {
   const text = ([figures, ...files]: string[]): string =>
     printable([figures, files.join(', ')].filter(Boolean).join(' · '));
@@ -47,32 +36,4 @@ function whatLoads(sync: PlanReport['sync']): string[] {
     `  after:  ${text(loadLines(after, due))}`,
   ]);
   return lines.length > 0 ? [...lines, ''] : [];
-}
-
-function fileLines({ path, after, binary }: FileText, { path: from, before }: FileText): string[] {
-  const name = (file: string, text: string | null): string =>
-    text === null ? '/dev/null' : printable(localPath(file) ?? file);
-  const header = [`--- ${name(from, before)}`, `+++ ${name(path, after)}`].map(colors.bold);
-  if (binary) return [...header, colors.dim('It is not UTF-8 text, so it is not shown.')];
-  const patch = structuredPatch('', '', before ?? '', after ?? '', '', '', {
-    context: 3,
-    maxEditLength: MAX_DIFFERENCES,
-  });
-  const whole = (text: string | null, mark: string): string[] =>
-    (text?.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => mark + line.replace(/\n$/, ''));
-  const [removed, added] = patch ? [[], []] : [whole(before, '-'), whole(after, '+')];
-  const hunks = patch?.hunks ?? [
-    { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] },
-  ];
-  const place = (start: number, lines: number): string => `${lines === 0 ? start - 1 : start},${lines}`;
-  return [
-    ...header,
-    ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
-      colors.cyan(`@@ -${place(oldStart, oldLines)} +${place(newStart, newLines)} @@`),
-      ...lines.map((line) => {
-        const text = line.replace(/\r$/, '').split('\t').map(printable).join('\t');
-        return line.startsWith('+') ? colors.green(text) : line.startsWith('-') ? colors.red(text) : text;
-      }),
-    ]),
-  ];
 }

@@ -1,30 +1,29 @@
 import { resolve } from 'node:path';
-import { Argument, type Command, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { lookOnce } from '../app/lens';
-import { autoMemoryReport } from '../app/reports';
-import { INSTRUCTION_LEVELS, NOTE_TYPES, type Operations, SETTINGS_SCOPES } from '../protocol/changes';
+import { autoMemoryReport, CHECK_SUMMARIES } from '../app/reports';
+import { INSTRUCTION_LEVELS, NOTE_TYPES, type Operation, type Operations, SETTINGS_SCOPES } from '../protocol/changes';
 import { LEVELS, type Level } from '../protocol/reports';
-import { type ChangeOptions, change, changeCommand, collect, linesOf } from './change';
-import { printable, toJson } from './terminal';
-
-const DIR = 'the folder that Claude Code starts in';
+import { type ChangeOptions, change, changeCommand, changing } from './change';
+import { collect, linesOf, memoryOption, pathOf, projectOption, startArgument } from './inputs';
+import { printReport } from './output';
+import { printable } from './terminal';
 
 export function addRepairCommands(program: Command): void {
+  const command = (name: string, description: string): Command =>
+    changeCommand(program, name, description).addOption(projectOption());
+
   changeCommand(program, 'fit', 'take MEMORY.md to 80% of its limits, keeping every line')
-    .argument('[dir]', DIR, '.')
-    .option('--memory <dir>', "another memory folder, such as a subagent's")
-    .action((dir: string, options: ChangeOptions & { memory?: string }) =>
-      change({ op: 'fit', memoryDir: options.memory && resolve(options.memory) }, options, dir),
-    );
+    .addArgument(startArgument())
+    .addOption(memoryOption())
+    .action(changing((_: string, { memory }: { memory?: string }) => ({ op: 'fit', memoryDir: memory })));
 
   changeCommand(program, 'relink', "merge a memory folder that was left behind into a project's")
-    .argument('<memory-dir>', 'the old memory folder')
-    .argument('[dir]', DIR, '.')
-    .action((from: string, dir: string, options: ChangeOptions) =>
-      change({ op: 'relink', from: resolve(from) }, options, dir),
-    );
+    .argument('<memory-dir>', 'the old memory folder, which `memlens check --all` finds', pathOf)
+    .addArgument(startArgument())
+    .action(changing((from: string) => ({ op: 'relink', from })));
 
-  changeCommand(program, 'extract', 'move lines of a file into a new note, or into a rule for some paths')
+  command('extract', 'move lines of a file into a new note, or into a rule for some paths')
     .argument('<file:lines>', 'such as CLAUDE.md:40-62', linesOf)
     .argument('<title>', 'which also names the new file')
     .addOption(
@@ -32,61 +31,67 @@ export function addRepairCommands(program: Command): void {
         .argParser(collect)
         .conflicts(['type', 'hook']),
     )
-    .addOption(new Option('--type <type>', 'of the note (default: "project")').choices(NOTE_TYPES))
+    .addOption(new Option('--type <type>', 'what kind of note it is').choices(NOTE_TYPES).default('project'))
     .option('--hook <text>', 'when Claude should open the note')
-    .option('--project <dir>', DIR)
+    .action(changing(extraction));
+
+  command('create', 'create a missing CLAUDE.md')
+    .addArgument(new Argument('<level>', 'whom it is for').choices(INSTRUCTION_LEVELS))
+    .argument('[folder]', 'for a project or local file in another folder than the start folder', pathOf)
     .action(
-      (
-        selection: Operations['extractRule']['selection'],
-        title: string,
-        options: ChangeOptions & { paths?: string[]; type?: string; hook?: string },
-      ) => {
-        const { paths, type = 'project', hook } = options;
-        return change(
-          paths ? { op: 'extractRule', selection, title, paths } : { op: 'extractNote', selection, title, type, hook },
-          options,
-        );
-      },
+      changing((level: Operations['createInstructions']['level'], folder?: string) => ({
+        op: 'createInstructions',
+        level,
+        folder,
+      })),
     );
 
-  changeCommand(program, 'create', 'create a missing CLAUDE.md')
-    .addArgument(new Argument('<level>').choices(INSTRUCTION_LEVELS))
-    .argument('[folder]', 'for a project or local file in another folder than the start folder')
-    .option('--project <dir>', DIR)
-    .action((level: Operations['createInstructions']['level'], folder: string | undefined, options: ChangeOptions) =>
-      change({ op: 'createInstructions', level, folder: folder && resolve(folder) }, options),
-    );
-
-  changeCommand(program, 'auto-memory', 'say which layer decides whether auto memory is on, or switch it')
-    .addArgument(new Argument('[state]').choices(['on', 'off']))
-    .addOption(new Option('--scope <scope>', 'the settings file to write (default: "local")').choices(SETTINGS_SCOPES))
-    .option('--project <dir>', DIR)
+  command('auto-memory', 'say which layer decides whether auto memory is on, or switch it')
+    .addArgument(new Argument('[state]', 'what to switch it to').choices(['on', 'off']))
+    .addOption(new Option('--scope <scope>', 'the settings file to write, local by default').choices(SETTINGS_SCOPES))
     .action(autoMemory);
 
   changeCommand(program, 'approve', "allow writing to a memory folder that a project's settings put outside it")
-    .argument('[dir]', DIR, '.')
-    .action((dir: string, options: ChangeOptions) => change({ op: 'approve' }, options, dir));
+    .addArgument(startArgument())
+    .action(changing(() => ({ op: 'approve' })));
 
-  changeCommand(program, 'silence', 'stop reporting one finding')
-    .argument('<check>')
-    .argument('<file[:line]>')
-    .option('--project <dir>', DIR)
-    .action((id: string, place: string, options: ChangeOptions) => {
-      const [, path = '', line] = /^(.*?)(?::(\d+)(?::\d+)?)?$/s.exec(place) ?? [];
-      return change(
-        { op: 'silence', finding: { id, path: resolve(path), line: line ? Number(line) - 1 : undefined } },
-        options,
-      );
-    });
+  command('silence', 'stop reporting one finding')
+    .addArgument(checkArgument())
+    .argument('<file[:line]>', 'as `memlens check` prints it')
+    .action(changing(silencing));
 
-  changeCommand(program, 'severity', "set a check's severity, or switch it off")
-    .argument('<check>')
-    .addArgument(new Argument('<level>').choices([...LEVELS, 'off']))
+  command('severity', "set a check's severity, or switch it off")
+    .addArgument(checkArgument())
+    .addArgument(new Argument('<level>', 'its new severity').choices([...LEVELS, 'off']))
     .option('--global', 'for every project')
-    .option('--project <dir>', DIR)
-    .action((id: string, level: Level | 'off', options: ChangeOptions & { global?: boolean }) =>
-      change({ op: 'severity', id, level, everyProject: options.global }, options),
+    .action(
+      changing((id: string, level: Level | 'off', options: { global?: boolean }) => ({
+        op: 'severity',
+        id,
+        level,
+        everyProject: options.global,
+      })),
     );
+}
+
+function checkArgument(): Argument {
+  return new Argument('<check>', 'an id, such as broken-import').argParser((id) => {
+    if (CHECK_SUMMARIES.some((check) => check.id === id)) return id;
+    throw new InvalidArgumentError('There is no such check. `memlens check --help` lists them.');
+  });
+}
+
+function extraction(
+  selection: Operations['extractRule']['selection'],
+  title: string,
+  { paths, type, hook }: { paths?: string[]; type: string; hook?: string },
+): Operation {
+  return paths ? { op: 'extractRule', selection, title, paths } : { op: 'extractNote', selection, title, type, hook };
+}
+
+function silencing(id: string, place: string): Operation {
+  const [, path = '', line] = /^(.*?)(?::(\d+)(?::\d+)?)?$/s.exec(place) ?? [];
+  return { op: 'silence', finding: { id, path: pathOf(path), line: line ? Number(line) - 1 : undefined } };
 }
 
 async function autoMemory(
@@ -96,5 +101,5 @@ async function autoMemory(
   if (state) return change({ op: 'autoMemory', on: state === 'on', scope: options.scope }, options);
   const snapshot = lookOnce(options.managedDir);
   const report = autoMemoryReport(snapshot.context(snapshot.requireFolder(resolve(options.project ?? '.'))));
-  console.log(options.json ? toJson(report) : printable(report.summary));
+  printReport(report, options, ({ summary }) => printable(summary));
 }

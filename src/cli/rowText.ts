@@ -1,5 +1,5 @@
 import type { Gauge, ProjectsView, ProjectView, Row } from '../protocol/rows';
-import { colors, paint, printable } from './terminal';
+import { COLUMNS, colors, paint, printable, wrapped } from './terminal';
 
 const BAR_WIDTH = 20;
 const MAX_LOST_ROWS = 10;
@@ -10,13 +10,8 @@ const MARKS = { error: '✗', warning: '!', active: '→', muted: ' ' };
 export function contextText({ label, rows }: ProjectView): string {
   const title = `Claude Code, started in ${colors.bold(printable(label))}`;
   if (rows.length === 0) return `${title}\n\nNothing loads: there is no CLAUDE.md, AGENTS.md, rule or memory yet.`;
-  const sections = rows.map((row) =>
-    [
-      `${colors.bold(row.label)}  ${colors.dim(printable(row.description ?? ''))}`,
-      ...rowLines(row.children ?? [], '  '),
-    ].join('\n'),
-  );
-  return [title, ...sections].join('\n\n');
+  const next = rows.some(isFaulty) ? ['`memlens check` says more about what is marked, and offers fixes.'] : [];
+  return [title, ...rows.map(sectionText), ...next].join('\n\n');
 }
 
 export function listText({ label, rows }: ProjectsView): string {
@@ -29,15 +24,31 @@ export function listText({ label, rows }: ProjectsView): string {
     .join('\n');
 }
 
-export function rowLines(rows: readonly Row[], indent: string): string[] {
+export function sectionText({ label, description = '', children = [] }: Row): string {
+  const heading = described(colors.bold(printable(label)), label.length, printable(description));
+  return [heading, ...rowLines(children, '  ')].join('\n');
+}
+
+function rowLines(rows: readonly Row[], indent: string): string[] {
   const width = rows.reduce((widest, { label }) => Math.max(widest, Math.min(label.length, MAX_LABEL_COLUMN)), 0);
   const name = ({ tone, label }: Row): string =>
     paint(tone, MARKS[tone ?? 'muted'] + indent.slice(1) + printable(label).padEnd(width));
   return rows.flatMap((row) => [
-    `${name(row)}  ${colors.dim(printable(row.description ?? ''))}`.trimEnd(),
+    described(name(row), Math.max(width, row.label.length) + indent.length, printable(row.description ?? '')),
     ...(row.gauges ?? []).map((gauge) => `${indent}  ${bar(gauge, BAR_WIDTH)} ${gauge.label}`),
     ...childLines(row, `${indent}  `),
   ]);
+}
+
+/** Where the terminal is too narrow for both, the description goes below the name. */
+function described(name: string, width: number, description: string): string {
+  if (description === '') return name.trimEnd();
+  if (width + 2 + description.length <= COLUMNS) return `${name}  ${colors.dim(description)}`;
+  return `${name.trimEnd()}\n${colors.dim(wrapped(description, '      '))}`;
+}
+
+function isFaulty({ tone, children = [] }: Row): boolean {
+  return tone === 'error' || tone === 'warning' || children.some(isFaulty);
 }
 
 function childLines({ kind, children = [] }: Row, indent: string): string[] {

@@ -4,62 +4,35 @@ import { lookOnce } from '../app/lens';
 import { importables, lintReport, maskedRule, placeFor, rulesReport } from '../app/rules/reports';
 import { listRow } from '../app/rules/rows';
 import { Refusal } from '../app/snapshot';
-import type { Operation, PlanReport } from '../protocol/changes';
-import type { Level } from '../protocol/reports';
-import type { Importable, InList, RuleFields, SyncOptions } from '../protocol/rules';
+import type { Operation } from '../protocol/changes';
+import type { InList, RuleFields, SyncOptions } from '../protocol/rules';
 import { type ChangeOptions, planOrWrite } from './change';
-import { FORMATS, type Format, failsAt } from './findingFormats';
-import { diffText, planText } from './planText';
-import { rowLines } from './rowText';
+import { type FindingOptions, printFindings } from './findings';
+import { FINDINGS, print, printReport, warn } from './output';
+import { planText } from './planText';
+import { checkText, choicesText, ruleListText } from './ruleText';
 import { colors, printable, toJson } from './terminal';
 
 export interface RuleOptions extends ChangeOptions, InList, RuleFields, SyncOptions {
   readonly pick?: readonly [number, number][];
   readonly all?: boolean;
-  readonly failOn?: Level;
-  readonly format?: Format;
 }
-
-const MAX_SHOWN_UNITS = 110;
 
 /** The list is ours, so it changes without a preview. */
 export async function editList(operation: Operation, options: RuleOptions): Promise<void> {
   const { title, id, notes, rule } = await planOrWrite(startOf(options), operation, { write: true });
   const next = `To pass it on: memlens rules sync${options.global ? ' --global' : ''} --write`;
   const done = id ? [`${colors.bold(printable(title))}: done.`, next] : notes.length > 0 ? [] : ['Nothing to change.'];
-  for (const note of notes) (options.json ? console.error : console.log)(colors.yellow(printable(note)));
-  if (options.json) console.log(toJson(rule && maskedRule(rule)));
-  else if (done.length > 0) console.log(done.join('\n'));
+  for (const note of notes) (options.json ? warn : print)(colors.yellow(printable(note)));
+  if (options.json) print(toJson(rule && maskedRule(rule)));
+  else if (done.length > 0) print(done.join('\n'));
 }
 
 export function list(options: RuleOptions): void {
   const snapshot = lookOnce();
-  const report = rulesReport(snapshot, startOf(options), options);
-  if (options.json) {
-    console.log(toJson(report));
-    return;
-  }
-  const {
-    tooltip = '',
-    description = '',
-    children = [],
-  } = listRow(snapshot, placeFor(snapshot.world, startOf(options), options), '');
-  const rules = children.filter(({ kind }) => kind === 'rule');
-  const numbered = rules.map((row) => ({
-    ...row,
-    label: `${row.key.padStart(String(rules.length).length)}. ${row.label}`,
-  }));
-  const targets = children
-    .filter(({ kind }) => kind === 'group')
-    .flatMap((group) => [
-      '',
-      `${colors.bold(group.label)}  ${colors.dim(group.description)}`,
-      ...rowLines(group.children ?? [], '  '),
-    ]);
-  console.log(
-    [`${colors.bold(printable(tooltip))}  ${colors.dim(description)}`, ...rowLines(numbered, '  '), ...targets].join(
-      '\n',
-    ),
+  const start = startOf(options);
+  printReport(rulesReport(snapshot, start, options), options, () =>
+    ruleListText(listRow(snapshot, placeFor(snapshot.world, start, options), '')),
   );
 }
 
@@ -67,9 +40,9 @@ export async function sync(operation: Operation, options: RuleOptions): Promise<
   const plan = await planOrWrite(startOf(options), operation, options);
   const { check, json, write = false } = options;
   const drifts = plan.changes.length > 0 || plan.sync?.targets.some(({ state }) => state !== 'in-sync');
-  if (json) console.log(toJson(check ? { ...plan, changes: masked(plan.changes) } : plan));
-  else console.log(check ? checkText(plan, drifts) : planText(plan, write));
-  process.exitCode = (check && drifts) || plan.sync?.findings.length ? 1 : 0;
+  if (json) print(toJson(check ? { ...plan, changes: masked(plan.changes) } : plan));
+  else print(check ? checkText(plan, drifts) : planText(plan, write));
+  if ((check && drifts) || plan.sync?.findings.length) process.exitCode = FINDINGS;
 }
 
 export async function importing(files: readonly string[], options: RuleOptions): Promise<void> {
@@ -77,7 +50,7 @@ export async function importing(files: readonly string[], options: RuleOptions):
   const candidates = importables(lookOnce(), startOf(options), { global, files });
   if (!pick && !all) {
     if (options.write) throw new Refusal('bad-flag', 'Say which rules to import, with --pick or --all.');
-    console.log(options.json ? toJson({ candidates }) : choicesText(candidates));
+    printReport({ candidates }, options, () => choicesText(candidates));
     return;
   }
   const beyond = pick?.find(([, last]) => last > candidates.length)?.[1];
@@ -86,39 +59,10 @@ export async function importing(files: readonly string[], options: RuleOptions):
   await sync({ op: 'importRules', global, files, ids: picked.map(({ id }) => id) }, options);
 }
 
-export function lint(options: RuleOptions): void {
-  const report = lintReport(lookOnce(), startOf(options), options);
-  console.log(FORMATS[options.json ? 'json' : (options.format ?? 'text')](report));
-  process.exitCode = failsAt(report, options.failOn ?? 'warning') ? 1 : 0;
+export function lint(options: RuleOptions & FindingOptions): void {
+  printFindings(lintReport(lookOnce(), startOf(options), options), options);
 }
 
 function startOf({ project = '.' }: RuleOptions): string {
   return resolve(project);
-}
-
-function checkText({ changes, sync: report }: PlanReport, drifts?: boolean): string {
-  return [
-    ...(changes.length > 0 ? [diffText(changes)] : []),
-    ...(report?.findings.length ? [FORMATS.text(report)] : []),
-    drifts || report?.findings.length ? 'The rules are not in sync.' : 'The rules are in sync.',
-  ].join('\n\n');
-}
-
-function choicesText(candidates: readonly Importable[]): string {
-  if (candidates.length === 0) return 'There is nothing to import.';
-  const width = String(candidates.length).length;
-  const lines = candidates.flatMap(({ text, when, paths, listed, sources }, at) => {
-    const line = text.replace(/\s+/g, ' ');
-    const details = [
-      listed && 'in the list already',
-      when,
-      paths.join(', '),
-      sources.map(({ label, line: number }) => `${label}:${number}`).join(', '),
-    ];
-    return [
-      `${String(at + 1).padStart(width)}. ${printable(line.length > MAX_SHOWN_UNITS ? `${line.slice(0, MAX_SHOWN_UNITS)}…` : line)}`,
-      colors.dim(`${' '.repeat(width + 2)}${printable(details.filter(Boolean).join(' · '))}`),
-    ];
-  });
-  return [...lines, '', 'Add --pick 1,4-6 or --all to see the change.'].join('\n');
 }

@@ -1,10 +1,10 @@
-import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { AGENT_IDS } from '../app/apps/ids';
 import { Refusal } from '../app/snapshot';
 import type { Operations } from '../protocol/changes';
-import { collect, linesOf, withWrite } from './change';
-import { failOnOption, formatOption } from './findingFormats';
-import { noteOf } from './noteCommands';
+import { withWrite } from './change';
+import { type FindingOptions, withFindingOptions } from './findings';
+import { collect, collectIds, collectPaths, jsonOption, linesOf, noteOf, projectOption } from './inputs';
 import type { RuleOptions } from './ruleActions';
 
 const actions = (): Promise<typeof import('./ruleActions')> => import('./ruleActions');
@@ -15,17 +15,17 @@ export function addRuleCommands(program: Command): void {
     .description('keep one list of rules, and sync it to every coding agent')
     .addHelpText(
       'after',
-      `\nA <rule> is its number in \`memlens rules list\`, or some of its words.\nThe <ids> of agents: claude-code, codex, opencode, command-code, gemini-cli, cursor, copilot, windsurf, cline.`,
+      `\nA <rule> is its number in \`memlens rules list\`, or some of its words.\nThe <agents> are ${AGENT_IDS.join(', ')}.`,
     );
   const command = (usage: string, description: string): Command =>
     rules
       .command(usage)
       .description(description)
       .option('--global', 'the list for every project')
-      .option('--project <dir>', 'a folder of the project')
-      .option('--json', 'print JSON');
+      .addOption(projectOption('a folder of the project'))
+      .addOption(jsonOption());
   const tools = (description: string): Option =>
-    new Option('--tools <ids>', `${description}, parted by commas`).argParser(idsOf);
+    new Option('--tools <agents>', `${description}, parted by commas`).argParser(collectIds);
   const withFields = (on: Command): Command =>
     on
       .option('--when <situation>', 'such as "editing JavaScript"')
@@ -36,14 +36,14 @@ export function addRuleCommands(program: Command): void {
     on
       .addOption(tools('agents to add to the recorded ones'))
       .option('--mirror', "give Claude Code's rule files to the other agents too")
-      .option('--no-mirror', 'stop doing so');
+      .option('--no-mirror', "keep Claude Code's rule files to Claude Code");
   const discard = (): Option => new Option('--discard-edits', 'replace synced rules that were edited by hand');
 
   withFields(command('add [text]', 'add a rule to the list'))
     // A text may start with a dash, as a Markdown list or front matter does.
     .allowUnknownOption()
     .addOption(new Option('--from <file:lines>', 'take the text from a file, such as NOTES.md:4-6').argParser(linesOf))
-    .option('--note <note>', "take the text from a note of Claude's")
+    .option('--note <note>', "take the text from a note of Claude's", noteOf)
     .action(
       async (
         text: string | undefined,
@@ -54,7 +54,7 @@ export function addRuleCommands(program: Command): void {
           throw new Refusal('bad-flag', "Give the rule's text, or --from, or --note.");
         if (/^--?[a-z][\w-]*$/.test(text ?? '') && !process.argv.includes('--'))
           throw new Refusal('bad-flag', `There is no option ${text}.`);
-        const source = { text, selection: from, note: note && noteOf(note) };
+        const source = { text, selection: from, note };
         await (await actions()).editList({ op: 'addRule', ...source, when, paths, tools: ids, global }, options);
       },
     );
@@ -112,23 +112,14 @@ export function addRuleCommands(program: Command): void {
   withWrite(command('adopt', 'take edits that were made by hand in synced rules into the list')).action(
     async (options: RuleOptions) => (await actions()).sync({ op: 'adoptRules', global: options.global }, options),
   );
-  withWrite(command('import [files...]', "move rules from agents' files, or an export of Aletheia's, into the list"))
+  withWrite(command('import', "move rules from agents' files, or an export of Aletheia's, into the list"))
+    .argument('[files...]', "by default every agent's files", collectPaths)
     .addOption(new Option('--pick <numbers>', 'such as 1,4-6; without it, the choices are listed').argParser(rangesOf))
     .addOption(new Option('--all', 'pick them all').conflicts('pick'))
-    .action(async (files: string[], options: RuleOptions) =>
-      (await actions()).importing(
-        files.map((file) => resolve(file)),
-        options,
-      ),
-    );
-  command('lint', 'report duplicates, contradictions and other faults of the list')
-    .addOption(failOnOption())
-    .addOption(formatOption())
-    .action(async (options: RuleOptions) => (await actions()).lint(options));
-}
-
-function idsOf(value: string, earlier: readonly string[] = []): string[] {
-  return [...earlier, ...value.split(/[\s,]+/).filter(Boolean)];
+    .action(async (files: string[], options: RuleOptions) => (await actions()).importing(files, options));
+  withFindingOptions(command('lint', 'report duplicates, contradictions and other faults of the list')).action(
+    async (options: RuleOptions & FindingOptions) => (await actions()).lint(options),
+  );
 }
 
 function rangesOf(value: string): [number, number][] {

@@ -2,19 +2,19 @@ import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { NOTE_TYPES } from '../protocol/changes';
 import { daysAgo, FILE_KINDS, LOADS, type SearchReport } from '../protocol/search';
-import { collect } from './change';
-import { colors, printable, shortPath, toJson } from './terminal';
+import { collect, jsonOption, projectOption } from './inputs';
+import { type JsonOption, printReport, working } from './output';
+import { colors, counted, printable, shortPath, wrapped } from './terminal';
 
 const MAX_LIMIT = 1000;
 
-interface SearchOptions {
+interface SearchOptions extends JsonOption {
   readonly project?: string;
   readonly type?: string[];
   readonly tag?: string[];
   readonly since?: number;
   readonly until?: number;
   readonly limit: number;
-  readonly json?: boolean;
 }
 
 export function addSearchCommand(program: Command): void {
@@ -22,7 +22,7 @@ export function addSearchCommand(program: Command): void {
     .command('search')
     .description('search the notes, indexes, instructions and rules of every project')
     .argument('<query...>', 'words, a question, an identifier or a "quoted phrase"')
-    .option('--project <dir>', 'only what this project has or loads', (dir) => resolve(dir))
+    .addOption(projectOption('only what this project has or loads'))
     .option(
       '--type <type>',
       `${[...FILE_KINDS, ...NOTE_TYPES].join(', ')} or a note type of your own; repeat for more`,
@@ -33,25 +33,25 @@ export function addSearchCommand(program: Command): void {
       timeOf(date, 'T00:00'),
     )
     .option('--until <date>', 'last written on or before a date', (date) => timeOf(date, 'T23:59:59.999'))
-    .option('--limit <n>', 'the most results to give', limitOf, 10)
-    .option('--json', 'print JSON')
+    .option('--limit <n>', `the most results to give, up to ${MAX_LIMIT}`, limitOf, 10)
+    .addOption(jsonOption())
     .action(async (words: string[], { json, type: types, tag: tags, ...options }: SearchOptions) => {
+      working('Searching…');
       const { searchOnce } = await import('../app/search/results');
       const query = words.join(' ');
       const report = searchOnce(resolve('.'), { ...options, types, tags, query });
-      console.log(
-        json ? toJson(report) : searchText(query, report, Boolean(types ?? tags ?? options.since ?? options.until)),
-      );
+      const filtered = Boolean(types ?? tags ?? options.since ?? options.until);
+      printReport(report, { json }, () => searchText(query, report, filtered));
     });
 }
 
 function searchText(query: string, { results, files }: SearchReport, filtered: boolean): string {
   if (results.length === 0)
-    return `No match for ${printable(query)} in ${files} file${files === 1 ? '' : 's'}${filtered ? ', with that type, tag or date' : ''}.`;
+    return `No match for ${printable(query)} in ${counted(files, 'file')}${filtered ? ', with that type, tag or date' : ''}.`;
   return results
     .map(({ path, line, snippet, projectName, kind, type, loads }) => {
       const about = [projectName, type ? `${type} ${kind}` : kind, LOADS[loads]].join(' · ');
-      return `${colors.bold(printable(`${shortPath(path)}:${line}`))}\n  ${printable(snippet)}\n  ${colors.dim(printable(about))}`;
+      return `${colors.bold(printable(`${shortPath(path)}:${line}`))}\n${wrapped(printable(snippet), '  ')}\n  ${colors.dim(printable(about))}`;
     })
     .join('\n\n');
 }

@@ -1,8 +1,7 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { SyncChoices } from '../protocol/sharing';
-import { type ChangeOptions, collect, withWrite } from './change';
+import { type ChangeOptions, withWrite } from './change';
+import { collect, collectPaths, jsonOption, pathOf } from './inputs';
 
 const actions = (): Promise<typeof import('./sharingActions')> => import('./sharingActions');
 
@@ -22,16 +21,15 @@ export interface BundleOptions extends Omit<ChangeOptions, 'project'> {
 
 export function addSharingCommands(program: Command): void {
   const command = (usage: string, description: string): Command =>
-    withWrite(program.command(usage).description(description)).option('--json', 'print JSON');
-  const folders = (dir: string, earlier?: string[]): string[] => collect(resolve(dir), earlier);
+    withWrite(program.command(usage).description(description)).addOption(jsonOption());
 
   const add: { dir: string; as?: string }[] = [];
   command('sync', 'merge memory with your other machines, through a git remote')
     .option('--remote <url>', 'a private repository of yours, or the folder of a bare one')
     .option('--personal', 'let personal memory travel')
-    .option('--no-personal', 'stop that')
+    .option('--no-personal', 'keep personal memory on this machine')
     .option('--add <dir>', 'let a project travel; repeat for more', (dir) => {
-      add.push({ dir: resolve(dir) });
+      add.push({ dir: pathOf(dir) });
       return add;
     })
     .option(
@@ -44,7 +42,7 @@ export function addSharingCommands(program: Command): void {
         return name;
       },
     )
-    .option('--remove <dir>', 'stop a project from travelling; no note is deleted', folders)
+    .option('--remove <dir>', 'stop a project from travelling; no note is deleted', collectPaths)
     .addOption(
       new Option('--status', 'show what is chosen, without asking the remote').conflicts([
         'write',
@@ -61,21 +59,21 @@ export function addSharingCommands(program: Command): void {
     .action(async (options: SyncOptions) => (await actions()).sync(options));
 
   command('export <file>', 'write memory to one encrypted file, in the age format')
-    .option('--project <dir>', 'only this project; repeat for more', folders)
+    .option('--project <dir>', 'only this project; repeat for more', collectPaths)
     .addOption(new Option('--no-projects', 'only personal memory').conflicts('project'))
     .option('--no-personal', 'leave personal memory out')
     .addHelpText('after', ON_PASSPHRASE)
-    .action(async (file: string, options: BundleOptions) => (await actions()).exportTo(resolve(file), options));
+    .action(async (file: string, options: BundleOptions) => (await actions()).exportTo(pathOf(file), options));
 
   command('import <file>', 'merge such a file into the memory here')
     .option('--into <name=dir>', 'the project here that one of the bundle is; repeat for more', targetOf)
     .option('--only <name>', 'only this part of the bundle; repeat for more', collect)
     .addHelpText('after', ON_PASSPHRASE)
-    .action(async (file: string, options: BundleOptions) => (await actions()).importFrom(resolve(file), options));
+    .action(async (file: string, options: BundleOptions) => (await actions()).importFrom(pathOf(file), options));
 }
 
 function targetOf(value: string, earlier: readonly [string, string][] = []): [string, string][] {
   const [, name, dir] = /^([^=]+)=(.+)$/s.exec(value) ?? [];
   if (!name || !dir) throw new InvalidArgumentError('Give a name from the bundle and a folder, such as shop=../shop.');
-  return [...earlier, [name, resolve(dir.replace(/^~(?=[/\\])/, () => homedir()))]];
+  return [...earlier, [name, pathOf(dir)]];
 }

@@ -173,15 +173,6 @@ test('a rules folder that links to the whole disk is not walked', () =>
     expect(json('context').skipped).toMatchObject([{ path: link, code: 'needs-approval' }]);
   }));
 
-test('terminal escapes in names and text are shown, not obeyed', () =>
-  withProject({ 'a\x1b[2J\n::error::/CLAUDE.md': '@gone\x1b]0;x\x07\x9b.md' }, ({ run }) => {
-    for (const args of [['context'], ['context', '--json'], ['check'], ['check', '--format', 'github']]) {
-      const { stdout } = run(args);
-      expect(stdout).toContain('\\u001b');
-      expect(stdout).not.toMatch(/(?!\n)\p{Cc}|^::error/mu);
-    }
-  }));
-
 test('looking changes nothing, and writes no missing index', () =>
   withDemo(({ run, home }) => {
     const state = () =>

@@ -1,0 +1,42 @@
+import { structuredPatch } from 'diff';
+import { masked } from '../app/changes/masked';
+import { type FileText, withOrigins } from '../protocol/changes';
+import { colors, localPath, printable } from './terminal';
+
+/** Comparing texts that differ in more lines than this takes seconds, and the diff then replaces the whole file. */
+const MAX_DIFFERENCES = 5000;
+
+/** A unified diff, with secrets masked. */
+export function diffText(changes: readonly FileText[]): string {
+  return withOrigins(masked(changes))
+    .flatMap(({ change, origin }) => fileLines(change, origin))
+    .join('\n');
+}
+
+function fileLines({ path, after, binary }: FileText, { path: from, before }: FileText): string[] {
+  const name = (file: string, text: string | null): string =>
+    text === null ? '/dev/null' : printable(localPath(file) ?? file);
+  const header = [`--- ${name(from, before)}`, `+++ ${name(path, after)}`].map(colors.bold);
+  if (binary) return [...header, colors.dim('It is not UTF-8 text, so it is not shown.')];
+  const patch = structuredPatch('', '', before ?? '', after ?? '', '', '', {
+    context: 3,
+    maxEditLength: MAX_DIFFERENCES,
+  });
+  const whole = (text: string | null, mark: string): string[] =>
+    (text?.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => mark + line.replace(/\n$/, ''));
+  const [removed, added] = patch ? [[], []] : [whole(before, '-'), whole(after, '+')];
+  const hunks = patch?.hunks ?? [
+    { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] },
+  ];
+  const place = (start: number, lines: number): string => `${lines === 0 ? start - 1 : start},${lines}`;
+  return [
+    ...header,
+    ...hunks.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
+      colors.cyan(`@@ -${place(oldStart, oldLines)} +${place(newStart, newLines)} @@`),
+      ...lines.map((line) => {
+        const text = line.replace(/\r$/, '').split('\t').map(printable).join('\t');
+        return line.startsWith('+') ? colors.green(text) : line.startsWith('-') ? colors.red(text) : text;
+      }),
+    ]),
+  ];
+}
