@@ -7,7 +7,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/agents', 'test/editor'],
+          exclude: ['test/agents', 'test/editor', 'test/install'],
           testTimeout: 60_000,
           maxWorkers: 2,
         },
@@ -21,6 +21,7 @@ export default defineConfig({
           maxConcurrency: 2,
         },
       },
+      { test: { name: 'install', include: ['test/install/*.test.ts'], testTimeout: 300_000 } },
       {
         test: {
           name: 'editor',

@@ -2,6 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { noticesOf } from './notices.mjs';
 import { cli, root } from './programs.mjs';
 import { warmCaches } from './warm.mjs';
 
@@ -9,6 +10,7 @@ const shared = {
   absWorkingDir: root,
   bundle: true,
   minify: true,
+  metafile: true,
   platform: 'node',
   target: 'node20',
   format: 'cjs',
@@ -40,7 +42,7 @@ const uncopiedVscode = {
 const asAscii = (code) =>
   code.replace(/[\u0080-\uFFFF]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
-const [command] = await Promise.all([
+const results = await Promise.all([
   build({
     ...shared,
     entryPoints: { cli: 'src/cli/main.ts', mcp: 'src/mcp/main.ts' },
@@ -62,11 +64,13 @@ const [command] = await Promise.all([
     absWorkingDir: root,
     bundle: true,
     minify: true,
+    metafile: true,
     outdir: 'dist/webview',
     entryPoints: ['src/webview/main.ts', 'src/webview/page.css'],
   }),
 ]);
-for (const { path, text } of command.outputFiles) writeFileSync(path, asAscii(text));
+for (const { path, text } of results[0].outputFiles) writeFileSync(path, asAscii(text));
+writeFileSync(join(root, 'dist', 'NOTICES.txt'), noticesOf(results));
 copyFileSync(join(root, 'scripts', 'memlens.cjs'), cli);
 chmodSync(cli, 0o755);
 const declare = ['--ignoreConfig', '--declaration', '--emitDeclarationOnly', '--noCheck', '--noResolve'];
