@@ -88,4 +88,5 @@ execFileSync(
 
 // V8 knows a cache's source only by its length.
 for (const name of readdirSync(dirname(cli))) if (name.endsWith('.cache')) rmSync(join(dirname(cli), name));
-await warmCaches();
+// A package holds no cache, since it suits only one version of Node.js.
+if (process.env.npm_lifecycle_event !== 'prepare') await warmCaches();

@@ -4,10 +4,12 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { cli } from './programs.mjs';
 
 /** `call` gives a tool's structured result, or `{error}` with the text of a refusal. */
-export async function withClient({ cwd, env, args = [], name = 'test-client', roots }, use) {
+export async function withClient({ cwd, env, args = [], name = 'test-client', roots, script = cli }, use) {
   const client = new Client({ name, version: '1' }, { capabilities: roots ? { roots: {} } : {} });
   if (roots) client.setRequestHandler('roots/list', () => ({ roots }));
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [cli, 'mcp', ...args], cwd, env }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [script, 'mcp', ...args], cwd, env }),
+  );
   const call = async (tool, input = {}) => {
     const { isError, content, structuredContent } = await client.callTool({ name: tool, arguments: input });
     return isError ? { error: content[0].text } : structuredContent;

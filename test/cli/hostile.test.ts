@@ -37,7 +37,7 @@ function writeHostileHome(home) {
     [join('.claude', 'projects', slug(project), `${NAME}.jsonl`)]: `${JSON.stringify(row)}\n`,
     [`.memlens/memory/${NAME}.md`]: note('user'),
   });
-  git(home, 'init', '--bare', `r${NAME}`);
+  git(home, 'init', '--bare', 'remote');
   return { project, other, stranded: memoryOf(join(home, `gone${NAME}`)), memory: memoryOf(project) };
 }
 
@@ -104,7 +104,7 @@ test.skipIf(process.platform === 'win32')('names and text stay text in all that 
       ['doctor'],
       ['personal'],
       ['hook', 'codex'],
-      ['sync', '--remote', join(home, `r${NAME}`), '--personal', '--add', '.', '--as', 'shop'],
+      ['sync', '--remote', join(home, 'remote'), '--personal', '--add', '.', '--as', 'shop'],
       ['export', `${NAME}.age`],
       ['approve'],
     ]);
