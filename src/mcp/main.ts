@@ -8,6 +8,7 @@ import { MCP_COMMAND } from '../protocol/agents';
 import { createServer } from './server';
 
 const REFUSED = 2;
+const TOO_LONG = 'The client has sent a message of more than 10 MiB, so the connection is closed.';
 
 const command = new Command('memlens mcp').description(MCP_COMMAND.description);
 for (const [flags, about] of MCP_COMMAND.options) command.option(flags, about);
@@ -26,5 +27,7 @@ else {
   // Claude Code has a memory even for the home folder, and says so by its variable.
   const start =
     project === undefined ? process.env.CLAUDE_PROJECT_DIR || projectAmong(lookOnce().world, [process.cwd()]) : named;
-  serveStdio(() => createServer({ start, allProjects, readOnly, asksClient: project === undefined }));
+  serveStdio(() => createServer({ start, allProjects, readOnly, asksClient: project === undefined }), {
+    onerror: ({ message }) => console.error(`memlens: ${/^ReadBuffer exceeded/.test(message) ? TOO_LONG : message}`),
+  });
 }

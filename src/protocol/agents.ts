@@ -29,7 +29,7 @@ export interface Within {
   readonly scope?: (typeof MEMORY_SCOPES)[number];
 }
 
-export interface NoteLabels {
+interface NoteLabels {
   readonly description?: string;
   readonly type?: (typeof NOTE_TYPES)[number];
   readonly tags?: readonly string[];

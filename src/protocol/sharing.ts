@@ -71,7 +71,7 @@ export function sharingLines({ folders, written }: SharingReport, label: (path: 
   return folders.flatMap(({ name, project, matchedBy, incoming, deleted, outgoing, heldBack, conflicts }) => {
     const traffic = [incoming.length > 0 && `${files(incoming)} in`, outgoing.length > 0 && `${files(outgoing)} out`];
     return [
-      `${name}${project ? ` (${label(project)})` : ''}: ${traffic.filter(Boolean).join(', ') || 'nothing to carry'}`,
+      `${name}${project ? ` (${label(project)})` : ''}: ${traffic.filter(Boolean).join(', ') || 'up to date'}`,
       ...(matchedBy ? [`  Matched by ${matchedBy}.`] : []),
       ...deleted.map((file) => `  in  - ${file}`),
       ...outgoing.flatMap(({ action, name: file }) =>

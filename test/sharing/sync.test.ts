@@ -42,7 +42,7 @@ test('only what is chosen travels, after a preview, and a match is confirmed onc
     expect(pushed()).toContain('Old.');
     expect(pushed()).not.toMatch(/TRANSCRIPT|PERSONAL|OTHER|home0/);
 
-    expect(b.json('sync', '--remote', remote).unmatched).toMatchObject([
+    expect(b.json('sync', '--remote', remote, '--write').unmatched).toMatchObject([
       { project: b.project, matchedBy: 'its origin, example.invalid/team/shop' },
     ]);
     b.sync('--remote', remote);

@@ -1,6 +1,5 @@
 import { keepUnits } from '../../core/model/budget';
 import { originalOf, readNote, textOf } from '../../core/model/notes';
-import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
 import { bodyOf } from '../../core/ops/noteText';
 import { count, lineCount } from '../../core/text/figures';
 import type { Folder, Served } from './served';
@@ -28,7 +27,7 @@ export function briefing(served: Served, units: number): string {
   for (const file of served.snapshot.personal.noteFiles.slice(0, MAX_NOTES)) {
     const note = readNote(served.world, file);
     if (note.superseded || originalOf(note.name) || textOf(note).length > room || !served.holds(note.path)) continue;
-    const body = bodyOf(hidden(served, served.textOf(note.path)));
+    const body = bodyOf(served.withoutSecrets(served.textOf(note.path)));
     const part = `## Personal note ${parts.length > 0 ? note.name : note.path}${GAP}${body}`;
     if (body !== '' && part.length <= room && !parts[0]?.includes(body)) add(part);
   }
@@ -41,7 +40,7 @@ function indexOf(served: Served, folder: Folder): { heading: string; text: strin
   const what =
     folder.owner === 'personal' ? "The user's personal memory, true in every project" : "This project's memory";
   const heading = `# ${what}${GAP}These are notes, kept in ${dir}. The memory-lens tools search, read and add to them.`;
-  return [{ heading, text: hidden(served, index.text) }];
+  return [{ heading, text: served.withoutSecrets(index.text) }];
 }
 
 function section(heading: string, text: string, units: number): string {
@@ -50,8 +49,4 @@ function section(heading: string, text: string, units: number): string {
   const more = (lines: number): string => `\n(MEMORY.md in that folder has ${count(lines, 'more line')}.)`;
   const kept = keepUnits(text, Math.max(0, room - more(1000).length));
   return heading + GAP + kept + more(lineCount(text.slice(kept.length + 1)));
-}
-
-function hidden({ world }: Served, text: string): string {
-  return new HiddenSecrets(world.parser, text).text;
 }

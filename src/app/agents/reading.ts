@@ -1,7 +1,6 @@
 import { INDEX_NAME, listNotes } from '../../core/model/notes';
 import { MAX_FILE_BYTES } from '../../core/model/world';
 import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
-import { orRefusal, Refusal } from '../../core/refusal';
 import { type Document, hasTags, namesIn, openingOf, typeOf } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
@@ -54,7 +53,7 @@ export function searchMemory(
       wholeLines(text, { start: hit.offset, end: hit.offset }),
     ].every((span) => maskedPart(text, span) === text.slice(span.start, span.end));
     if (isPlain && maskIn(names) === names) return [hit];
-    const shown = { ...hit.document, text: hidden(served, text), names: maskIn(names) };
+    const shown = { ...hit.document, text: served.withoutSecrets(text), names: maskIn(names) };
     return search(new Map([[path, shown]]), query, { limit: 1, accepts: () => true });
   });
   const cited = visible.map(({ document, offset }) => resultOf(document, document.text, offset));
@@ -70,7 +69,7 @@ export function recentMemory(served: Served, request: Wanted): Results {
     .map((file) => ({ file, time: files.stat(file.path)?.modified ?? 0 }))
     .sort((a, b) => b.time - a.time);
   const shape = ({ file, time }: (typeof notes)[number]): Result & { modified: string } => {
-    const text = hidden(served, readListed(file.path, MAX_FILE_BYTES) ?? '');
+    const text = served.withoutSecrets(readListed(file.path, MAX_FILE_BYTES) ?? '');
     return { ...resultOf(file, text, openingOf(text)), modified: new Date(time).toISOString() };
   };
   const { items, nextCursor } = page(notes, shape, request.cursor, request.limit);
@@ -109,11 +108,6 @@ function notesIn(served: Served, folder: Folder): ServedFile[] {
   return listNotes(served.world, folder.dir)
     .files.filter(({ type, path }) => type === 'file' || served.holds(path))
     .map(({ path, name }) => ({ path, name, folder }));
-}
-
-function hidden({ world }: Served, text: string): string {
-  const result = orRefusal(() => new HiddenSecrets(world.parser, text).text);
-  return result instanceof Refusal ? '' : result;
 }
 
 function resultOf({ path, name, folder }: ServedFile, text: string, offset: number): Result {

@@ -5,7 +5,8 @@ import { personalDir } from '../../core/model/ownData';
 import { explain } from '../../core/model/skips';
 import { isFile, isFolder, MAX_FILE_BYTES, realOf, type World } from '../../core/model/world';
 import { objectionTo } from '../../core/ops/guard';
-import { Refusal } from '../../core/refusal';
+import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
+import { orRefusal, Refusal } from '../../core/refusal';
 import { canName } from '../../core/sharing/names';
 import type { Grant, Within } from '../../protocol/agents';
 import { expandHome } from '../../protocol/paths';
@@ -92,6 +93,12 @@ export class Served {
     const content = this.world.files.read(path, MAX_FILE_BYTES);
     if (typeof content !== 'string') return content.utf16 ?? content.text;
     throw new Refusal('bad-path', `${path} cannot be read: ${explain({ code: content })}.`);
+  }
+
+  /** For a list, from which a text that cannot be searched for secrets is left out. */
+  withoutSecrets(text: string): string {
+    const result = orRefusal(() => new HiddenSecrets(this.world.parser, text).text);
+    return result instanceof Refusal ? '' : result;
   }
 
   /** Where letter case does not count, `memory.md` has to be known for the index that it is. */

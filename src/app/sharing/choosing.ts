@@ -39,7 +39,10 @@ export class Choosing {
         'Give the remote as an https or ssh address, or as the folder of a bare repository.',
       );
     const { env, paths } = this.snapshot.world;
-    this.state.remote = isAddress ? given.trim() : paths.resolve(start, expandHome(given, env.home));
+    const remote = isAddress ? given.trim() : paths.resolve(start, expandHome(given, env.home));
+    if (!isAddress && !isFolder(this.snapshot.world, remote))
+      throw new Refusal('bad-path', `${remote} is not there. To make a remote in that folder: git init --bare FOLDER`);
+    this.state.remote = remote;
   }
 
   /** What needs no remote. Nothing is deleted on either side. */

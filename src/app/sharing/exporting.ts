@@ -13,7 +13,7 @@ import type { Snapshot } from '../snapshot';
 import { LocalProjects } from './projects';
 import { folderReport } from './reports';
 
-export interface ExportRequest extends ExportChoices {
+interface ExportRequest extends ExportChoices {
   readonly start: string;
   readonly file: string;
   readonly write?: boolean;

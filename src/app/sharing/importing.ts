@@ -17,7 +17,7 @@ import type { Snapshot } from '../snapshot';
 import { LocalProjects } from './projects';
 import { folderReport } from './reports';
 
-export interface ImportRequest {
+interface ImportRequest {
   readonly start: string;
   readonly file: string;
   /** Projects here, by their names in the bundle. */

@@ -19,8 +19,10 @@ import { LocalProjects } from './projects';
 import { type Exchange, planRound } from './round';
 
 const NO_REMOTE = 'Name a private git remote first, and what travels: memlens sync --remote URL --personal --add DIR';
+const NOTHING_CHOSEN =
+  'Nothing is chosen to travel yet. Add --personal for personal memory, or --add DIR for a project.';
 
-export interface SyncRequest extends SyncChoices {
+interface SyncRequest extends SyncChoices {
   readonly start: string;
   readonly write?: boolean;
   /** The token of a preview. */
@@ -67,12 +69,16 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
   else if (isUnseen) store.save({ ...store.read(), previewed: state.previewed });
 
   const shown = written ? carrier.done : exchanges;
+  // Someone who is setting a machine up wants to know what else there is. A daily sync does not repeat it.
+  const isSettingUp = !written || request.remote !== undefined || state.folders.length === 0;
+  const unmatched = isSettingUp ? choosing.unmatched(cards, await remote.has(head, PERSONAL)) : [];
+  if (state.folders.length + unmatched.length === 0) notes.push(NOTHING_CHOSEN);
   return {
     title: `Sync with ${withoutCredentials(state.remote)}`,
     folders: state.folders.flatMap(({ key }) => reportOf(shown, key, choosing.matches.get(key))),
     changes: fileTexts(shown.flatMap(({ merged }) => merged.plan.changes)),
     notes: [...new Set([...recovered, ...choosing.notes, ...notes])],
-    unmatched: written ? [] : choosing.unmatched(cards, await remote.has(head, PERSONAL)),
+    unmatched,
     firstPush,
     token,
     written,

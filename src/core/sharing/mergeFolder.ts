@@ -14,7 +14,7 @@ import { followRename, isWiped } from './fates';
 import { HAS_MARKERS, hasConflictMarkers, type LeftOut, readFolder, type Texts } from './files';
 import { mergeList, mergeNote } from './mergeText';
 
-export interface Incoming {
+interface Incoming {
   readonly texts: Texts;
   /** What both had when they last met. Without it, nothing is deleted. */
   readonly base?: Texts;

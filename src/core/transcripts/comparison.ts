@@ -17,7 +17,7 @@ export interface Compared {
 }
 
 /** When a path last changed, or 0. A file that is moved, restored or linked anew keeps its own time. */
-export type RecordedAt = (path: string) => number;
+type RecordedAt = (path: string) => number;
 
 interface Pair {
   readonly path: string;

@@ -18,7 +18,7 @@ export interface Call {
   readonly input: Fields;
 }
 
-export interface CallResult {
+interface CallResult {
   readonly id: string;
   readonly failed: boolean;
 }
@@ -41,7 +41,9 @@ export interface TranscriptRow {
 
 /** Undefined for a line that is not a JSON object. */
 export function parseRow(line: RawLine): TranscriptRow | undefined {
-  const row = parseBoundedJson(line.toString().trim());
+  const text = line.toString().trim();
+  // A parse that fails costs a hundred times as much as this look.
+  const row = text.startsWith('{') && text.endsWith('}') ? parseBoundedJson(text) : undefined;
   if (!isRecord(row)) return undefined;
   const { content } = row.type === 'assistant' || row.type === 'user' ? fieldsOf(row.message) : { content: [] };
   const blocks = listOf(content).map(fieldsOf);

@@ -17,6 +17,7 @@ export const BRANCH = 'memlens';
 const TIMEOUT_MILLISECONDS = 120_000;
 /** A few small trees that name each other can list without end. */
 const MAX_LISTING_BYTES = 32 * 1024 * 1024;
+const CHATTER = /^hint:.*|^fatal: |^Please make sure[\s\S]*/gm;
 const FETCHED = `refs/fetched/${BRANCH}`;
 const BUILT = 'refs/built';
 const SETTINGS = ['core.ignoreCase=false', 'gc.autoDetach=false', 'maintenance.autoDetach=false', 'push.gpgSign=false'];
@@ -144,6 +145,6 @@ export class Remote {
 function causeOf(command: string | undefined, { code, killed }: ExecFileException, stderr: string): string {
   if (code === 'ENOENT') return 'The git program is not installed';
   if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return `The remote is ${TOO_LARGE}`;
-  const said = shorten(oneLine(withoutCredentials(stderr.replace(/^hint:.*|^Please make sure[\s\S]*/gm, ''))), 400);
+  const said = shorten(oneLine(withoutCredentials(stderr.replace(CHATTER, ''))), 400);
   return `git ${command} failed: ${said.replace(/\.$/, '') || (killed ? 'it took more than two minutes' : code)}`;
 }
