@@ -2,7 +2,7 @@
   name: Memory Lens
   description: Reports what keeps instructions from reaching Claude Code.
   language: node
-  entry: memlens check
+  entry: memlens check --in-repo
   # Deleting or renaming any file can break an import.
   always_run: true
   pass_filenames: false

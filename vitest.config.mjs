@@ -1,4 +1,24 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+
+const tests = join(import.meta.dirname, 'test');
+
+/** The tests that use a real disk, and not the simulated one. */
+const onRealDisk = () =>
+  readdirSync(tests, { recursive: true })
+    .filter((name) => name.endsWith('.test.ts'))
+    .filter((name) =>
+      /support\/(?:scratch|cli|machines|history|server|transcripts)'/.test(readFileSync(join(tests, name), 'utf8')),
+    )
+    .map((name) => `test/${name.replaceAll('\\', '/')}`);
+
+const unsuited = [
+  // The cases were recorded from Claude Code on Linux, with a disk that tells letter case apart.
+  ...(process.platform === 'linux' ? [] : ['test/conformance']),
+  // These make their scratch home with HOME, which Windows ignores, and use FIFOs, file modes, signals and sh.
+  ...(process.platform === 'win32' ? onRealDisk() : []),
+];
 
 export default defineConfig({
   test: {
@@ -7,7 +27,7 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          exclude: ['test/agents', 'test/editor', 'test/install'],
+          exclude: ['test/agents', 'test/editor', 'test/install', ...unsuited],
           testTimeout: 60_000,
           maxWorkers: 2,
         },

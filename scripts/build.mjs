@@ -2,28 +2,10 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, copyFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
+import { bundling } from './bundling.mjs';
 import { noticesOf } from './notices.mjs';
 import { cli, root } from './programs.mjs';
 import { warmCaches } from './warm.mjs';
-
-const shared = {
-  absWorkingDir: root,
-  bundle: true,
-  minify: true,
-  metafile: true,
-  platform: 'node',
-  target: 'node20',
-  format: 'cjs',
-  outdir: 'dist',
-  external: ['vscode', './languageClient.js'],
-  supported: { 'dynamic-import': false },
-  // jsonc-parser's CommonJS build, and fdir's use of import.meta, both bundle well and then throw on load.
-  mainFields: ['module', 'main'],
-  define: { 'import.meta.url': '__filename' },
-  // gray-matter is always handed the yaml package as its engine, so its own parser need not be loaded.
-  alias: { 'js-yaml': './scripts/unusedYaml.cjs' },
-  logLevel: 'warning',
-};
 
 /** The language client copies the whole `vscode` object in each of its modules, unless that is marked as an ES module. */
 const uncopiedVscode = {
@@ -44,14 +26,14 @@ const asAscii = (code) =>
 
 const results = await Promise.all([
   build({
-    ...shared,
+    ...bundling,
     entryPoints: { cli: 'src/cli/main.ts', mcp: 'src/mcp/main.ts' },
     banner: { js: '(function (require, __filename) {' },
     footer: { js: '})' },
     write: false,
   }),
   build({
-    ...shared,
+    ...bundling,
     entryPoints: {
       extension: 'src/extension/main.ts',
       languageClient: 'src/extension/languageClient.ts',

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { APP_IDS } from '../app/apps/ids';
 import { lookOnce } from '../app/lens';
+import { MCP_COMMAND } from '../protocol/agents';
 import type { Access } from '../protocol/apps';
 import { doctorText, personalText } from './appText';
 import { changeCommand, changing } from './change';
@@ -51,10 +52,8 @@ export function addAppCommands(program: Command): void {
     });
 
   // It runs from a bundle of its own, since the SDK would slow every other command's start.
-  program
-    .command('mcp')
-    .description('serve memory to an MCP client, on standard input and output')
-    .addHelpText('after', '\n`memlens mcp --help` has its options.');
+  const mcp = program.command('mcp').description(MCP_COMMAND.description);
+  for (const [flags, description] of MCP_COMMAND.options) mcp.option(flags, description);
 }
 
 function named(apps: string[]): string[] | undefined {

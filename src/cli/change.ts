@@ -22,7 +22,7 @@ export function withWrite(command: Command): Command {
 export function changeCommand(parent: Command, usage: string, description: string): Command {
   return withWrite(parent.command(usage).description(description))
     .addOption(managedDirOption())
-    .addOption(jsonOption('print the plan as JSON'));
+    .addOption(jsonOption());
 }
 
 /** The action of such a command. It starts in its `[dir]`, or else in that of `--project`. */

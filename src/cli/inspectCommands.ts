@@ -1,5 +1,5 @@
 import { homedir } from 'node:os';
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { masked } from '../app/changes/masked';
 import { lookOnce, QUICK_FOLDERS } from '../app/lens';
 import { CHECK_SUMMARIES, checkReport, contextReport, listReport } from '../app/reports';
@@ -23,6 +23,7 @@ interface ContextOptions extends JsonOption {
 interface CheckOptions extends ChangeOptions, FindingOptions {
   readonly fix?: boolean;
   readonly all?: boolean;
+  readonly inRepo?: boolean;
 }
 
 export function addInspectCommands(program: Command, claudeArgs: readonly string[]): void {
@@ -46,6 +47,11 @@ export function addInspectCommands(program: Command, claudeArgs: readonly string
     .description('report what keeps instructions and memory from reaching Claude')
     .addArgument(startArgument())
     .option('--all', 'check every other project too')
+    .addOption(
+      new Option('--in-repo', "report only on the repository's files, not on your memory and your own files").conflicts(
+        ['all', 'fix'],
+      ),
+    )
     .option('--fix', 'show the fixes that have one right answer, and make them with --write');
   withFindingOptions(withWrite(checking))
     .addOption(managedDirOption())
@@ -80,14 +86,18 @@ function list({ json }: JsonOption): void {
 }
 
 async function check(dir: string, options: CheckOptions): Promise<void> {
-  const { all = false, fix, write = false, json, format, managedDir } = options;
+  const { all = false, inRepo, fix, write = false, json, format, managedDir } = options;
   if (write && !fix) throw new Refusal('bad-flag', '--write has nothing to write without --fix.');
   const plan = fix ? await planOrWrite(dir, { op: 'fixAll', everyProject: all }, options) : undefined;
   working(all ? 'Checking every project…' : 'Checking…');
   const snapshot = lookOnce(managedDir);
-  const report = checkReport(snapshot, snapshot.requireFolder(dir), all);
-  const withPlan = { ...report, plan: plan && { ...plan, changes: masked(plan.changes) } };
-  printFindings(withPlan, options);
+  const { findings } = checkReport(snapshot, snapshot.requireFolder(dir), all);
+  const { root } = snapshot.context(dir).session;
+  const report = {
+    findings: inRepo ? findings.filter(({ path }) => snapshot.world.paths.contains(root, path)) : findings,
+    plan: plan && { ...plan, changes: masked(plan.changes) },
+  };
+  printFindings(report, options);
   if (!plan || json || format === 'json') return;
   // SARIF and annotations are read by programs, which get standard output to themselves.
   (format === 'text' ? print : warn)(`\n${(await import('./planText')).planText(plan, write)}`);

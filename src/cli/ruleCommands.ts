@@ -22,7 +22,7 @@ export function addRuleCommands(program: Command): void {
       .command(usage)
       .description(description)
       .option('--global', 'the list for every project')
-      .addOption(projectOption('a folder of the project'))
+      .addOption(projectOption())
       .addOption(jsonOption());
   const tools = (description: string): Option =>
     new Option('--tools <agents>', `${description}, parted by commas`).argParser(collectIds);

@@ -5,7 +5,7 @@ import type { SharingReport } from '../protocol/sharing';
 import { FINDINGS, printReport, working } from './output';
 import { passphrase } from './passphrase';
 import type { BundleOptions, SyncOptions } from './sharingCommands';
-import { onlyInBundle, onlyOnRemote, sharingText, statusText } from './sharingText';
+import { bundleText, statusText, syncText } from './sharingText';
 
 export async function sync({ status, json, ...request }: SyncOptions): Promise<void> {
   const start = process.cwd();
@@ -13,7 +13,7 @@ export async function sync({ status, json, ...request }: SyncOptions): Promise<v
   // The line is ended, since git may ask for a password below it.
   working('Asking the remote…\n');
   const report = await (await import('../app/sharing/sync')).syncMemory(lookOnce, { ...request, start });
-  conclude(report, json, onlyOnRemote);
+  conclude(report, json, () => syncText(report, request));
   if (request.write && !report.written)
     throw new Refusal('bad-flag', 'This is a first push, so it was only shown. Run the same command again to make it.');
 }
@@ -37,8 +37,8 @@ export async function importFrom(file: string, { into, json, ...options }: Bundl
   conclude(await importMemory(lookOnce, request), json);
 }
 
-function conclude(report: SharingReport, json?: boolean, sayUnmatched = onlyInBundle): void {
-  printReport(report, { json }, () => sharingText(report, sayUnmatched));
+function conclude(report: SharingReport, json?: boolean, textOf = bundleText): void {
+  printReport(report, { json }, textOf);
   if (report.folders.some(({ heldBack, conflicts }) => heldBack.length + conflicts.length > 0))
     process.exitCode = FINDINGS;
 }

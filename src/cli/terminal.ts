@@ -52,10 +52,12 @@ export function localPath(path: string, base = process.cwd()): string | undefine
   return names[0] === '..' || isAbsolute(names.join(sep)) ? undefined : names.join('/') || '.';
 }
 
-/** From the current folder, else from `~`, else whole. */
+/** From the current folder if it is below that, else from `~`, else whole. */
 export function shortPath(path: string): string {
+  const local = localPath(path);
+  if (local !== undefined && local !== '.') return local;
   const home = homedir() + sep;
-  return localPath(path) ?? (path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path);
+  return path.startsWith(home) ? `~${sep}${path.slice(home.length)}` : path;
 }
 
 /** For a command that we suggest, which may be pasted into a shell. */

@@ -1,9 +1,10 @@
-import { execFile } from 'node:child_process';
+import { execFile, execFileSync } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli } from '../../scripts/programs.mjs';
 import { createProgram } from '../../src/cli/program';
+import { shellWord } from '../../src/cli/terminal';
 import { slug } from '../conformance/caseFormat.mjs';
 import { git } from '../support/cli';
 import { withScratch, writeTree } from '../support/scratch';
@@ -23,7 +24,7 @@ function writeHostileHome(home) {
     [`${NAME}.md`]: note('user'),
   };
   writeTree(project, {
-    'CLAUDE.md': `${TEXT}@./gone\x1b[2J\u202E{0}[a](x).md\n\n- Always ${INLINE}\n`,
+    'CLAUDE.md': `${TEXT}@./gone\x1b[2J\u202E.md\n\n- Always ${INLINE}\n`,
     [`${NAME}/CLAUDE.md`]: '@./gone.md',
     [`.claude/rules/${NAME}.md`]: `---\nglobs: "*.x"\n---\n${TEXT}`,
     '.claude/settings.json': JSON.stringify({ claudeMdExcludes: [INLINE] }),
@@ -72,7 +73,7 @@ test.skipIf(process.platform === 'win32')('names and text stay text in all that 
     await sweep([['history']]);
     writeTree(memory, { [`new${NAME}.md`]: note('project') });
     await sweep([['history']]);
-    const [sarif, json, found] = await sweep([
+    const [sarif, json] = await sweep([
       ['check', '--format', 'sarif'],
       ['context', '--json'],
       ['check', '--all', '--fix'],
@@ -114,15 +115,18 @@ test.skipIf(process.platform === 'win32')('names and text stay text in all that 
     const names = (await createProgram()).commands.map((command) => command.name());
     expect(names.filter((name) => !swept.has(name))).toEqual(['mcp', 'completion']);
     expect(JSON.parse(json).launch[0].text).toContain(INLINE);
-    // The command that is suggested has the path as one quoted word.
-    expect(found).toMatch(/^ {2}memlens relink \S+ (?:DIR|'.*'\\''.*')$/m);
 
     const { results } = JSON.parse(sarif).runs[0];
     const uris = results.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri);
     expect(uris.filter((uri) => !/^(?:[\w./:~!$&'()*+,;=@-]|%[\dA-F]{2})+$/.test(uri))).toEqual([]);
     expect(uris.map(decodeURIComponent)).toContain(`${NAME}/CLAUDE.md`);
     const texts = results.map(({ message }) => message.text);
-    expect(texts.join()).toContain('{{0}}\\[a\\](x)');
+    expect(texts.join()).toContain('\\[a\\](command:x){{0}}');
     expect(texts.filter((text) => /[[\]{}]/.test(text.replace(/\\.|\{\{|\}\}/g, '')))).toEqual([]);
   }),
 );
+
+test.skipIf(process.platform === 'win32')('a name in a command that we suggest is one word to a shell', () => {
+  const name = `${NAME} \\' \`id\` "; *`;
+  expect(execFileSync('sh', ['-c', `printf %s ${shellWord(name)}`], { encoding: 'utf8' })).toBe(name);
+});

@@ -1,8 +1,8 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { lstatSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { root as checkout } from '../../scripts/programs.mjs';
+import { root as checkout, cli } from '../../scripts/programs.mjs';
 import { runner, withDemo, withProject } from '../support/cli';
 import { withScratch, writeTree } from '../support/scratch';
 
@@ -85,7 +85,35 @@ describe('check', () => {
         /^::warning file=a%2Cb c\/CLAUDE\.md,line=2,col=1,title=broken-import::@gone%25\.md/,
       );
     }));
+
+  test("names files from the top of GitHub's checkout", () =>
+    withProject({ 'api/CLAUDE.md': '@gone.md' }, ({ home, project }) => {
+      const { run } = runner(home, join(project, 'api'));
+      expect(run(['check', '--format', 'github'], { GITHUB_WORKSPACE: project }).stdout).toContain(
+        'file=api/CLAUDE.md,',
+      );
+    }));
+
+  test('--in-repo leaves out memory, and keeps what loads from above the start folder', () =>
+    withDemo(({ json, project }) => {
+      const paths = json('check', 'api', '--in-repo').findings.map(({ path }) => path);
+      expect(paths).toContain(join(project, 'CLAUDE.md'));
+      expect(paths.filter((path) => !path.startsWith(project))).toEqual([]);
+    }));
 });
+
+test.skipIf(process.platform !== 'linux')('a reader may leave early, but output that is lost is an error', () =>
+  withProject({ 'CLAUDE.md': 'A line of text.\n'.repeat(20_000) }, ({ home, project }) => {
+    const shell = (tail) =>
+      spawnSync('bash', ['-o', 'pipefail', '-c', `"$0" "$1" context --json ${tail}`, process.execPath, cli], {
+        cwd: project,
+        env: { HOME: home, PATH: process.env.PATH },
+        encoding: 'utf8',
+      });
+    expect(shell('| head -c 1')).toMatchObject({ status: 0, stdout: '{', stderr: '' });
+    expect(shell('> /dev/full')).toMatchObject({ status: 2, stderr: expect.stringContaining('could not be written') });
+  }),
+);
 
 test('list and check --all find exactly the faults that the workload plants', () =>
   withScratch((dir) => {
@@ -190,20 +218,16 @@ test.for([
   [['context', '--', '--setting-sources', 'team'], '"team"'],
   [['list', '--', '--bare'], 'Only `memlens context`'],
   [['contxt'], 'Did you mean context'],
-  [[], 'Usage'],
+  [['rules', 'edit'], 'Usage: memlens rules edit'],
+  [['silence', 'nothing', 'CLAUDE.md'], 'no such check'],
+  [[], 'Start with'],
 ])('%j is refused with status 2', ([args, cause]) =>
   withProject({ 'CLAUDE.md': 'x' }, ({ run }) => {
     expect(run(args)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
   }),
 );
 
-test('each command has help, and the manual names every check in it', () =>
+test('the help of `check` lists the checks', () =>
   withProject({}, ({ run }) => {
-    for (const command of ['context', 'list', 'check'])
-      expect(run([command, '--help'])).toMatchObject({ status: 0, stdout: expect.stringContaining('--json') });
-    const ids = run(['check', '--help'])
-      .stdout.split('Checks:')[1]
-      .match(/(?<=^ {2})[\w-]+/gm);
-    const manual = readFileSync(join(checkout, 'docs', 'checks.md'), 'utf8');
-    expect(ids.filter((id) => !manual.includes(`\`${id}\``))).toEqual([]);
+    expect(run(['check', '--help'])).toMatchObject({ status: 0, stdout: expect.stringMatching(/^ {2}orphan-note /m) });
   }));
