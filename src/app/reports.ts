@@ -59,15 +59,15 @@ export function listReport(snapshot: Snapshot): ListReport {
 /** `everyProject` adds each memory folder, and the instructions of each project that is still on disk. */
 export function subjectsOf(snapshot: Snapshot, folder: string, everyProject: boolean): Subject[] {
   const { world, facts } = snapshot;
-  const projects = everyProject ? snapshot.projects() : [];
+  const projects = everyProject ? snapshot.allMemory() : [];
   const folders = [...new Set([folder, ...projects.map(({ root }) => root)])];
   const subjects = folders.flatMap((dir) =>
     dir && isFolder(world, dir) ? [contextSubject(snapshot.context(dir), facts)] : [],
   );
   const covered = new Set(subjects.flatMap(({ memories }) => memories.map(({ dir }) => dir)));
   const others = projects
-    .filter(({ memory }) => !covered.has(memory.dir))
-    .map(({ memory, root }) => memorySubject(world, facts, memory, 'notes', root));
+    .filter(({ dir }) => !covered.has(dir))
+    .map(({ memory, root }) => memorySubject(world, facts, memory(), 'notes', root));
   return [...subjects, ...others, memorySubject(world, facts, snapshot.personal, 'notes')];
 }
 

@@ -1,6 +1,7 @@
 import type { Facts, Finding } from '../core/checks/check';
-import { INDEX_CHECKS, runChecks, SYNC_CHECKS } from '../core/checks/checks';
+import { runChecks, SYNC_CHECKS } from '../core/checks/checks';
 import { contextSubject, instructionsSubject, memorySubject } from '../core/checks/subject';
+import { remember } from '../core/lists';
 import { findConfig, readProjectList } from '../core/model/config';
 import { Context } from '../core/model/context';
 import { parseFlags } from '../core/model/flags';
@@ -8,13 +9,16 @@ import type { Instruction } from '../core/model/loader';
 import { Memory, personalMemory } from '../core/model/memory';
 import { type LoadedFrom, Placement } from '../core/model/placement';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
+import { afresh, type Recall } from '../core/model/recall';
 import { type Files, isFolder, readText, type World } from '../core/model/world';
 import { orRefusal, Refusal } from '../core/refusal';
 import { placeOfList } from '../core/rules/place';
 import type { Parser } from '../core/text/parser';
 import type { StartIn } from '../core/transcripts/folders';
 import type { Walk } from '../host/nestedFolders';
+import { atOnce, type Steps } from '../host/steps';
 import type { Activities } from '../host/transcripts/activities';
+import { type CheckedProject, checkProject } from './checkedProject';
 
 export { orRefusal, Refusal };
 
@@ -27,13 +31,8 @@ export interface Sources extends Omit<Facts, 'placement' | 'projects'> {
   readonly startOf: StartOf;
   readonly startIn: StartIn;
   readonly activities: Activities;
-}
-
-export interface CheckedProject {
-  readonly root?: string;
-  readonly memory: Memory;
-  /** Of the index alone. */
-  readonly findings: readonly Finding[];
+  /** What earlier looks have worked out, if there were any. */
+  readonly recall?: Recall;
 }
 
 /** The answers to one state of the disk. Each is worked out when first asked for. */
@@ -45,7 +44,8 @@ export class Snapshot {
   private ownMemory?: Memory;
   private ownFindings?: Finding[];
   private placed?: Placement;
-  private allProjects?: CheckedProject[];
+  private readonly checked = new Map<Project, CheckedProject>();
+  private readonly recall: Recall;
   readonly facts: Facts;
 
   constructor(
@@ -56,6 +56,7 @@ export class Snapshot {
     /** The paths of those buffers. */
     private readonly open: readonly string[] = [],
   ) {
+    this.recall = (!saved && sources.recall) || afresh(world);
     this.facts = saved
       ? { ...saved.facts, git: sources.git.known() }
       : { ...sources, placement: () => this.placement(), projects: () => this.allMemory() };
@@ -112,18 +113,15 @@ export class Snapshot {
 
   /** Worst first. */
   projects(): CheckedProject[] {
-    this.allProjects ??= worstFirst(
-      this.allMemory().map((project) => {
-        const [root, memory] = [project.root, project.memory()];
-        return {
-          root,
-          memory,
-          findings: runChecks([memorySubject(this.world, this.facts, memory, 'index', root)], INDEX_CHECKS),
-        };
-      }),
-      ({ findings }) => findings.length,
-    );
-    return this.allProjects;
+    return worstFirst(atOnce(this.checkProjects()), ({ findings }) => findings.length);
+  }
+
+  *checkProjects(): Steps<CheckedProject[]> {
+    for (const project of this.allMemory()) {
+      remember(this.checked, project, () => checkProject(this.world, this.facts, project));
+      yield;
+    }
+    return [...this.checked.values()];
   }
 
   /** The project that a folder under `projects/` belongs to, if that is known. */
@@ -185,14 +183,14 @@ export class Snapshot {
 
   /** Every memory folder under `projects/`, by name and with no check run. */
   allMemory(): Project[] {
-    this.found ??= findProjects(this.world, findConfig(this.world), this.sources.startOf);
+    this.found ??= findProjects(this.world, findConfig(this.world), this.sources.startOf, this.recall);
     return this.found;
   }
 
   private placement(): Placement {
     const { world, sources } = this;
     const listed = (): string[] => readProjectList(world, findConfig(world)).projects.map(({ root }) => root);
-    this.placed ??= new Placement(world, this.allMemory(), listed(), sources.loadedFrom);
+    this.placed ??= new Placement(world, this.allMemory(), listed(), sources.loadedFrom, this.recall);
     return this.placed;
   }
 

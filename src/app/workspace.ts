@@ -1,11 +1,14 @@
 import type { Finding } from '../core/checks/check';
 import { INDEX_NAME } from '../core/model/notes';
+import { Recollection } from '../core/model/recall';
 import { type Environment, readText } from '../core/model/world';
 import { Disk } from '../host/disk';
 import { Git, NO_GIT } from '../host/git';
 import { processEnvironment } from '../host/machine';
+import { inTurns } from '../host/steps';
 import { Watcher } from '../host/watcher';
 import type { WorkspaceSetup } from '../protocol/messages';
+import { expandHome } from '../protocol/paths';
 import { Buffers } from './editing/buffers';
 import { findingsIn, identify, type OpenFile } from './editing/openFile';
 import { LiveHistory } from './history/liveHistory';
@@ -16,7 +19,7 @@ import type { Snapshot } from './snapshot';
 import { LiveTranscripts } from './transcripts/liveTranscripts';
 
 /** Long enough to take a burst of writes as one, short enough to go unnoticed. */
-const SETTLE_MILLISECONDS = 30;
+const SETTLE_MILLISECONDS = 15;
 /** Watches follow once the answers are out. */
 const FOLLOW_MILLISECONDS = 100;
 /** Each half-typed link is a new path to watch, and following takes longer than a keystroke may. */
@@ -27,7 +30,7 @@ const FILES_SETTLE_MILLISECONDS = 1500;
 export interface WorkspaceEvents {
   /** The disk has changed. */
   changed(): void;
-  /** More has been read of the transcripts, which only rows show. */
+  /** Something that only rows show has changed, such as what has been read of the transcripts. */
   learned(): void;
   /** The history has changed. */
   recorded(): void;
@@ -44,7 +47,9 @@ export class Workspace {
   private readonly buffers = new Buffers();
   private readonly git = new Git(() => this.lookAgain());
   private setup: WorkspaceSetup = { folders: [] };
-  private disk = new Disk();
+  private disk = Disk.first();
+  private recollection = new Recollection();
+  private swept?: Snapshot;
   private savedLook?: Snapshot;
   private liveLook?: Snapshot;
   private found?: Map<string, Finding[]>;
@@ -55,25 +60,24 @@ export class Workspace {
   constructor(private readonly events: WorkspaceEvents) {
     this.history = new LiveHistory(this, events);
     this.transcripts = new LiveTranscripts(this.lens.activities, events);
-    this.watcher = new Watcher(
+    this.watcher = new Watcher({
       // A thousand new files give events for seconds, long after the first look that had them all.
-      (path) => (path && this.disk.hasSeen(path) ? undefined : this.diskChanged()),
-      (path) => {
+      changed: (path) => (path && this.disk.hasSeen(path) ? undefined : this.diskChanged(path)),
+      touched: (path) => {
         this.history.touch(path);
         this.search.doubt();
       },
-      events.failed,
-    );
+      state: events.learned,
+      failed: events.failed,
+    });
   }
 
   /** What Claude Code would read now. */
   get saved(): Snapshot {
-    this.savedLook ??= this.lens.look(
-      this.disk,
-      this.environment(),
-      this.trusted ? this.git : NO_GIT,
-      this.transcripts.catchUp,
-    );
+    this.savedLook ??= this.lens.look(this.disk, this.environment(), this.trusted ? this.git : NO_GIT, {
+      catchUp: this.transcripts.catchUp,
+      recollection: this.recollection,
+    });
     // Whoever asks may read paths that are not watched yet.
     this.following ??= setTimeout(() => this.follow(), FOLLOW_MILLISECONDS);
     return this.savedLook;
@@ -93,6 +97,11 @@ export class Workspace {
     return !this.setup.untrusted;
   }
 
+  /** The system has run out of file watches, so changes show a few seconds late. */
+  get lacksWatches(): boolean {
+    return this.watcher.exhausted;
+  }
+
   get starts(): string[] {
     return this.setup.folders.map(({ start }) => start);
   }
@@ -102,8 +111,14 @@ export class Workspace {
     return this.lens.look(new Disk(), this.environment(), this.trusted ? new Git() : NO_GIT);
   }
 
+  /** For looks that read more than is watched. */
+  branch(): Disk {
+    return this.disk.branch();
+  }
+
   configure(setup: WorkspaceSetup): void {
     this.setup = setup;
+    this.recollection = new Recollection();
     this.lookAgain();
     this.history.restart();
   }
@@ -134,8 +149,8 @@ export class Workspace {
     this.lookAgain();
   }
 
-  private diskChanged(): void {
-    this.git.doubt();
+  private diskChanged(path?: string): void {
+    this.git.doubt(path);
     this.settling ??= setTimeout(() => this.lookAgain(), SETTLE_MILLISECONDS);
   }
 
@@ -201,15 +216,25 @@ export class Workspace {
 
   environment(): Environment {
     const env = processEnvironment();
-    const configDir = this.setup.configDir?.replace(/^~(?=[/\\])/, () => env.home);
+    const configDir = this.setup.configDir && expandHome(this.setup.configDir, env.home);
     return configDir ? { ...env, variables: { ...env.variables, CLAUDE_CONFIG_DIR: configDir } } : env;
   }
 
   private follow(): void {
-    // Every memory folder is watched, whether or not a view shows it.
-    this.saved.projects();
+    const { saved, disk } = this;
     this.following = undefined;
-    this.watcher.follow(this.disk);
+    // Every memory folder is watched, whether or not a view shows it.
+    inTurns(saved.checkProjects())
+      .then(() => {
+        if (this.disk !== disk) return;
+        this.watcher.follow(disk);
+        if (this.swept === saved) return;
+        this.swept = saved;
+        saved.world.parser.sweep();
+        disk.sweep();
+        this.recollection.keepOnly(disk);
+      })
+      .catch(this.events.failed);
   }
 
   private lookAgain(): void {
@@ -219,6 +244,7 @@ export class Workspace {
     this.filesSettling = undefined;
     this.disk = this.disk.next();
     this.savedLook = undefined;
+    this.swept = undefined;
     this.liveLook = undefined;
     this.found = undefined;
     this.transcripts.doubt();

@@ -10,7 +10,11 @@ export function firstOfEach<T>(items: readonly T[], keyOf: (item: T) => string):
 
 export function groupBy<T, Key>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
   const groups = new Map<Key, T[]>();
-  for (const item of items) remember(groups, keyOf(item), () => []).push(item);
+  for (const item of items) {
+    const key = keyOf(item);
+    // An empty array that is pushed to takes room for seventeen, and most groups have one item.
+    if (!groups.get(key)?.push(item)) groups.set(key, [item]);
+  }
   return groups;
 }
 

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { remember } from '../core/lists';
 import type { Content, Fault, Files, FolderEntry, Listing, Stat } from '../core/model/world';
 
@@ -17,23 +17,50 @@ const FAULTS: Record<string, Fault> = {
 /** FAT keeps times to two seconds. */
 const COARSEST_TIME_MS = 2000;
 const CLOCK_TICK_MS = 20;
+const LAST_NAME = /^(\/.+)\/(?!\.\.?$)([^/]+)$/s;
+
+/** What is kept of a path. The system's own record holds four dates too, which for ten thousand notes is megabytes. */
+interface Probe extends Stat, Pick<fs.Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs' | 'mode'> {
+  readonly isLink: boolean;
+}
+
+interface Kept {
+  readonly probe: Probe;
+  readonly value: Content | Listing;
+}
 
 /** One look at the disk. Each answer is kept, so the look is consistent, and so is each question, for the watcher. */
 export class Disk implements Files {
-  private readonly probes = new Map<string, fs.Stats | Fault>();
+  private readonly probes = new Map<string, Probe | Fault>();
   private readonly realPaths = new Map<string, string>();
   private readonly listings = new Map<string, Listing>();
   private readonly contents = new Map<string, Content | Fault>();
 
   private readonly startedAt = Date.now();
-  private earlier?: Disk;
 
-  /** A new look, which takes over what this one read from files and folders that have not changed since. */
+  constructor(
+    /** What earlier looks have read, from files and folders that had settled. */
+    private readonly kept?: Map<string, Kept>,
+  ) {}
+
+  /** The first of a series of looks. */
+  static first(): Disk {
+    return new Disk(new Map());
+  }
+
+  /** A new look, which takes over what the series has read from files and folders that have not changed since. */
   next(): Disk {
-    const next = new Disk();
-    next.earlier = this;
-    this.earlier = undefined;
-    return next;
+    return new Disk(this.kept);
+  }
+
+  /** The first look of another series, which starts from what this one has read. */
+  branch(): Disk {
+    return new Disk(new Map(this.kept));
+  }
+
+  /** Has the series forget what this look did not ask about. */
+  sweep(): void {
+    for (const path of this.kept?.keys() ?? []) if (!this.probes.has(path)) this.kept?.delete(path);
   }
 
   /** The paths that were asked about, found or not, and where their links lead. */
@@ -53,25 +80,38 @@ export class Disk implements Files {
   stat(path: string): Stat | undefined {
     const stats = this.probe(path);
     if (typeof stats === 'string') return undefined;
-    const inode = stats.nlink > 1 && stats.isFile() ? `${stats.dev}:${stats.ino}` : undefined;
-    return { type: typeOf(stats), bytes: stats.size, modified: stats.mtimeMs, inode };
+    const { type, bytes, modified, inode } = stats;
+    return { type, bytes, modified, inode };
   }
 
   realPath(path: string): string {
     return remember(this.realPaths, path, () => {
-      if (!this.stat(path)) return path;
+      const stats = this.probe(path);
+      if (typeof stats === 'string') return path;
+      // The system would look at each folder on the way again. Elsewhere, it also tells a name's letter case.
+      const [, folder, name] = (process.platform === 'linux' && !stats.isLink && LAST_NAME.exec(path)) || [];
+      if (folder && name) return join(this.realPath(folder), name);
       const real = attempt(() => ({ path: fs.realpathSync.native(path) }));
       return typeof real === 'string' ? path : real.path;
     });
   }
 
+  /** Changes when another folder takes the path, or it can no longer be read. */
+  identityOf(path: string): string {
+    const stats = this.probe(path);
+    return typeof stats === 'string' ? stats : `${stats.ino}:${stats.mode}`;
+  }
+
   list(path: string): Listing {
     return remember(this.listings, path, () => {
       const stats = this.probe(path);
-      const known = this.unchangedSince(path)?.listings.get(path);
-      if (known) return known;
-      const entries = typeof stats === 'string' ? stats : attempt(() => entriesOf(path));
-      return typeof entries === 'string' ? { entries: [], fault: entries } : { entries };
+      const listing =
+        typeof stats === 'string'
+          ? stats
+          : stats.type !== 'folder'
+            ? 'missing'
+            : this.reusing(path, stats, () => ({ entries: entriesOf(path) }));
+      return typeof listing === 'string' ? { entries: [], fault: listing } : listing;
     });
   }
 
@@ -80,10 +120,9 @@ export class Disk implements Files {
     if (typeof stats === 'string') return stats;
     const fault = refusal(stats, maxBytes);
     if (fault) return fault;
-    return remember(this.contents, path, () => {
-      const known = this.unchangedSince(path)?.contents.get(path);
-      return typeof known === 'object' ? known : attempt(() => contentOf(path, stats, maxBytes));
-    });
+    return remember(this.contents, path, () =>
+      this.reusing(path, stats, () => readContent(path, stats.size, maxBytes)),
+    );
   }
 
   /** Whether a new look would find anything else, at these paths or at all that were asked about. */
@@ -91,13 +130,13 @@ export class Disk implements Files {
     const fresh = new Disk();
     return paths.some((path) => {
       const contentMatters = this.listings.has(path) || this.contents.has(path);
-      return fingerprint(this.probe(path), contentMatters) !== fingerprint(fresh.probe(path), contentMatters);
+      return !isSame(this.probe(path), fresh.probe(path), contentMatters);
     });
   }
 
   /** Whether this look began after a file and its folder last changed, and found both as they are. */
   hasSeen(path: string): boolean {
-    const predates = (stats?: fs.Stats | Fault): boolean =>
+    const predates = (stats?: Pick<Probe, 'ctimeMs'> | Fault): boolean =>
       // A time in whole seconds is too coarse to say which came first.
       typeof stats === 'object' && stats.ctimeMs % 1000 !== 0 && stats.ctimeMs < this.startedAt - CLOCK_TICK_MS;
     const folder = dirname(path);
@@ -110,22 +149,24 @@ export class Disk implements Files {
     );
   }
 
-  /** The earlier look, if the path is as it was then. */
-  private unchangedSince(path: string): Disk | undefined {
-    const before = this.earlier?.probes.get(path);
-    if (!this.earlier || typeof before !== 'object' || !isSettled(before, this.earlier.startedAt)) return undefined;
-    return fingerprint(before, true) === fingerprint(this.probe(path), true) ? this.earlier : undefined;
+  private reusing<T extends Content | Listing>(path: string, probe: Probe, read: () => T | Fault): T | Fault {
+    const known = this.kept?.get(path);
+    if (known && isSame(known.probe, probe, true)) return known.value as T;
+    const value = attempt(read);
+    if (typeof value === 'object' && isSettled(probe, this.startedAt)) this.kept?.set(path, { probe, value });
+    return value;
   }
 
-  private probe(path: string): fs.Stats | Fault {
+  private probe(path: string): Probe | Fault {
     const known = this.probes.get(path);
     if (known) return known;
     const own = attempt(() => fs.lstatSync(path, { throwIfNoEntry: false }) ?? 'missing');
     const isLink = typeof own !== 'string' && own.isSymbolicLink();
     const stats = isLink ? attempt(() => fs.statSync(path, { throwIfNoEntry: false }) ?? 'broken-link') : own;
-    this.probes.set(path, stats);
+    const probe = typeof stats === 'string' ? stats : probeOf(stats, isLink);
+    this.probes.set(path, probe);
     if (isLink) attempt(() => this.probe(resolve(this.realPath(dirname(path)), fs.readlinkSync(path))));
-    return stats;
+    return probe;
   }
 }
 
@@ -139,12 +180,18 @@ export function withFile<T>(path: string, use: (descriptor: number) => T): T {
   }
 }
 
+const SCRATCH_BYTES = 8 * 1024 * 1024;
 let scratch: Buffer | undefined;
 
-/** The start of a file, valid until the next call. It spares whoever reads thousands of files a buffer for each. */
+/** Valid until the next call. It spares whoever reads thousands of files a buffer for each. */
+function scratchOf(bytes: number): Buffer {
+  scratch ??= Buffer.allocUnsafeSlow(SCRATCH_BYTES);
+  return bytes > SCRATCH_BYTES ? Buffer.allocUnsafe(bytes) : scratch.subarray(0, bytes);
+}
+
+/** The start of a file, valid until any file is read. */
 export function readOpening(path: string, maxBytes: number): Buffer | undefined {
-  if (!scratch || scratch.length < maxBytes) scratch = Buffer.allocUnsafeSlow(maxBytes);
-  return readInto(scratch.subarray(0, maxBytes), path);
+  return readInto(scratchOf(maxBytes), path);
 }
 
 /** The text of a file that a listing has just called regular, for a command that reads thousands once and watches none. */
@@ -179,9 +226,19 @@ export function attempt<T>(work: () => T): T | Fault {
   }
 }
 
-function fingerprint(stats: fs.Stats | Fault, withContent: boolean): string {
-  if (typeof stats === 'string') return stats;
-  return withContent ? signatureOf(stats) : String(stats.ino);
+function probeOf(stats: fs.Stats, isLink: boolean): Probe {
+  const { dev, ino, nlink, mode, size, mtimeMs, ctimeMs } = stats;
+  const inode = nlink > 1 && stats.isFile() ? `${dev}:${ino}` : undefined;
+  return { type: typeOf(stats), bytes: size, modified: mtimeMs, inode, isLink, ino, mode, size, mtimeMs, ctimeMs };
+}
+
+function isSame(a: Probe | Fault, b: Probe | Fault, withContent: boolean): boolean {
+  if (typeof a === 'string' || typeof b === 'string') return a === b;
+  return (
+    a.ino === b.ino &&
+    a.type === b.type &&
+    (!withContent || (a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs))
+  );
 }
 
 /** Changes with every write, once the file `isSettled`. */
@@ -190,30 +247,32 @@ export function signatureOf({ ino, size, mtimeMs, ctimeMs }: fs.Stats): string {
 }
 
 /** Times are coarse, so a write that follows a recent one may leave them as they are. */
-export function isSettled({ ctimeMs }: fs.Stats, now: number): boolean {
+export function isSettled({ ctimeMs }: Pick<fs.Stats, 'ctimeMs'>, now: number): boolean {
   return ctimeMs <= now - COARSEST_TIME_MS;
 }
 
-/** `stats` are from just before. A file that has since grown, or become something else, is looked at again. */
+/** `stats` are from just before. */
 export function contentOf(path: string, stats: fs.Stats, maxBytes: number): Content | Fault {
-  const bytes =
-    refusal(stats, maxBytes) ??
-    withFile(path, (descriptor) => {
-      // Files of the kernel claim to be empty, and some of them never end.
-      const buffer = Buffer.allocUnsafe(stats.size && stats.size + 1);
-      if (fs.readSync(descriptor, buffer, 0, buffer.length, 0) === stats.size) return buffer.subarray(0, stats.size);
-      return refusal(fs.fstatSync(descriptor), maxBytes) ?? fs.readFileSync(descriptor);
-    });
+  return refusal(probeOf(stats, false), maxBytes) ?? readContent(path, stats.size, maxBytes);
+}
+
+/** A file that has grown from `size`, or become something else, is looked at again. */
+function readContent(path: string, size: number, maxBytes: number): Content | Fault {
+  const bytes = withFile(path, (descriptor) => {
+    // Files of the kernel claim to be empty, and some of them never end.
+    const buffer = scratchOf(size && size + 1);
+    if (fs.readSync(descriptor, buffer, 0, buffer.length, 0) === size) return buffer.subarray(0, size);
+    return refusal(probeOf(fs.fstatSync(descriptor), false), maxBytes) ?? fs.readFileSync(descriptor);
+  });
   if (typeof bytes === 'string') return bytes;
   const utf16 = isUtf16(bytes) ? bytes.toString('utf16le') : undefined;
   const validUtf8 = isUtf8(bytes);
   return { text: bytes.toString('utf8'), validUtf8, utf16, base64: validUtf8 ? undefined : bytes.toString('base64') };
 }
 
-function refusal(stats: fs.Stats, maxBytes: number): Fault | undefined {
-  const type = typeOf(stats);
+function refusal({ type, size }: Probe, maxBytes: number): Fault | undefined {
   if (type !== 'file') return type;
-  return stats.size > maxBytes ? 'too-large' : undefined;
+  return size > maxBytes ? 'too-large' : undefined;
 }
 
 // readdirSync sorts the names, and Claude Code takes rules in the order of the file system.

@@ -1,27 +1,22 @@
-import { type FSWatcher, watch } from 'chokidar';
+import { Watches } from './watches';
 
 /** Tells of any write to a file directly in some folders, which need not exist yet. */
 export class FolderWatch {
-  private readonly watchers = new Map<string, FSWatcher>();
+  private readonly watches: Watches;
 
-  constructor(
-    private readonly extension: string,
-    private readonly onChange: () => void,
-    private readonly onError: (error: unknown) => void,
-  ) {}
+  constructor(extension: string, onChange: () => void, failed: (error: unknown) => void) {
+    this.watches = new Watches({
+      event: (_folder, _kind, path) => path.endsWith(extension) && onChange(),
+      missed: onChange,
+      failed,
+    });
+  }
 
   follow(folders: readonly string[]): void {
-    for (const [folder, watcher] of this.watchers) {
-      if (folders.includes(folder)) continue;
-      watcher.close().catch(this.onError);
-      this.watchers.delete(folder);
-    }
-    for (const folder of folders.filter((other) => !this.watchers.has(other))) {
-      const watcher = watch(folder, { depth: 0, atomic: false, ignoreInitial: true, ignorePermissionErrors: true })
-        .on('error', this.onError)
-        .on('ready', this.onChange)
-        .on('all', (_, path) => path.endsWith(this.extension) && this.onChange());
-      this.watchers.set(folder, watcher);
-    }
+    this.watches.follow(new Map(folders.map((folder) => [folder, { signature: '' }])));
+  }
+
+  close(): void {
+    this.watches.close();
   }
 }

@@ -2,10 +2,14 @@ import { execFile, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { devNull, homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { CommitState, Repositories } from '../core/model/repositories';
 import { type Identity, originOf } from '../core/sharing/identity';
 
 const MAX_COMMITS = 5000;
+const FRESH_MILLISECONDS = 10_000;
+/** Starting a program holds a large process up, and the rows come first. */
+const WAIT_MILLISECONDS = 200;
 const LIMITS = { timeout: 10_000, maxBuffer: 64 * 1024 * 1024, windowsHide: true, encoding: 'utf8' } as const;
 
 /** A repository's own configuration can name programs to run, and a partial clone would fetch what it lacks. */
@@ -38,7 +42,9 @@ const LOG = [
 interface Answer {
   /** Undefined if git failed. Status 1 is an answer: no. */
   output?: string;
-  current: boolean;
+  readonly root: string;
+  /** Undefined while it is in doubt. */
+  askedAt?: number;
   lines?: string[];
 }
 
@@ -109,9 +115,16 @@ export class Git implements Repositories {
     return view;
   }
 
-  /** The working tree may have changed. What was learned of a commit's history holds for good. */
-  doubt(): void {
-    for (const [key, answer] of this.answers) if (!key.includes('"log"')) answer.current = false;
+  /**
+   * A working tree may have changed, at this path or anywhere. What was learned of a commit's history holds for good.
+   * git's own files are not watched, so any change renews an old answer.
+   */
+  doubt(path?: string): void {
+    for (const [key, answer] of this.answers) {
+      const isTouched = path === undefined || path.startsWith(answer.root);
+      if (!key.includes('"log"') && (isTouched || Date.now() - (answer.askedAt ?? 0) > FRESH_MILLISECONDS))
+        answer.askedAt = undefined;
+    }
   }
 
   private askAbout(path: string, question: readonly string[]): string | undefined {
@@ -133,10 +146,10 @@ export class Git implements Repositories {
 
   private ask(root: string, question: readonly string[]): Answer {
     const key = JSON.stringify([root, ...question]);
-    const answer = this.answers.get(key) ?? { current: false };
-    if (answer.current || !this.asks) return answer;
+    const answer = this.answers.get(key) ?? { root };
+    if (answer.askedAt || !this.asks) return answer;
     this.answers.set(key, answer);
-    answer.current = true;
+    answer.askedAt = Date.now();
     const args = [...SAFE, '-C', root, ...question];
     // Windows looks for a program in the current folder first, so that is never the repository.
     const options = { ...LIMITS, cwd: homedir(), env: { ...process.env, ...SAFE_ENV } };
@@ -153,7 +166,7 @@ export class Git implements Repositories {
 
   /** One at a time, with one call back when they are all done. */
   private later(answer: Answer, run: (done: (output?: string) => void) => void): void {
-    this.waiting++;
+    if (this.waiting++ === 0) this.queue = sleep(WAIT_MILLISECONDS);
     this.queue = this.queue.then(async () => {
       const output = await new Promise<string | undefined>(run).catch(() => undefined);
       this.learned ||= output !== answer.output;

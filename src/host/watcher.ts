@@ -1,7 +1,12 @@
-import { statSync } from 'node:fs';
 import { basename, dirname, join, normalize } from 'node:path';
-import { type FSWatcher, watch } from 'chokidar';
-import { attempt, type Disk } from './disk';
+import { remember } from '../core/lists';
+import type { Disk } from './disk';
+import { inTurns, type Steps } from './steps';
+import { type Wanted, Watches } from './watches';
+
+/** Long enough to take the start of hundreds of watches as one. */
+const COMPARE_MILLISECONDS = 50;
+const COMPARED_AT_ONCE = 200;
 
 interface Interest {
   /** The entries that were asked about. */
@@ -10,90 +15,84 @@ interface Interest {
   listed: boolean;
 }
 
-interface Watch {
-  readonly signature: string;
-  readonly watcher: FSWatcher;
-  readonly ready: Promise<void>;
-  interest: Interest;
+export interface WatcherEvents {
+  changed(path?: string): void;
+  /** What is at this real path, beside it or below it may have changed. */
+  touched(path: string): void;
+  /** `exhausted` has changed. */
+  state(): void;
+  failed(error: unknown): void;
 }
 
-/** Watches what one look at the disk depended on: each folder by itself, and never a tree. */
+/** Watches what one look at the disk depended on. */
 export class Watcher {
-  private readonly watches = new Map<string, Watch>();
+  private readonly watches: Watches;
+  private interests = new Map<string, Interest>();
   private followed?: { readonly disk: Disk; readonly questions: number };
+  private comparing?: NodeJS.Timeout;
 
-  constructor(
-    private readonly onChange: (path?: string) => void,
-    /** What is at this real path, beside it or below it may have changed. */
-    private readonly onTouch: (path: string) => void,
-    private readonly onError: (error: unknown) => void,
-  ) {}
+  constructor(private readonly events: WatcherEvents) {
+    this.watches = new Watches({
+      ...events,
+      event: (folder, kind, path) => {
+        // A note matters to the history and to search even if no view has read it.
+        if (kind === 'change' && !this.interests.get(folder)?.names.has(nameKey(path)) && !path.endsWith('.md')) return;
+        events.touched(normalize(path));
+        events.changed(normalize(path));
+      },
+      missed: (folder) => {
+        events.touched(join(folder, '*'));
+        this.compareSoon();
+      },
+    });
+  }
+
+  /** The system has run out of watches, so some folders are compared every few seconds instead. */
+  get exhausted(): boolean {
+    return this.watches.exhausted;
+  }
 
   follow(disk: Disk): void {
     if (this.followed?.disk === disk && this.followed.questions === disk.questions) return;
-    const interests = interestsOf(disk);
-    const followed = { disk, questions: disk.questions };
-    this.followed = followed;
-    for (const folder of this.watches.keys()) if (!interests.has(folder)) this.stop(folder);
-    for (const [folder, interest] of interests) {
-      const signature = watchSignature(folder, interest);
-      const current = this.watches.get(folder);
-      if (current?.signature === signature) current.interest = interest;
-      else this.start(folder, interest, signature);
-    }
-    // A write between the look and the start of its watch raises no event.
-    void Promise.all([...this.watches.values()].map(({ ready }) => ready)).then(() => {
-      if (this.followed === followed && disk.isOutdated()) this.onChange();
-    });
+    this.interests = interestsOf(disk);
+    this.followed = { disk, questions: disk.questions };
+    this.watches.follow(new Map([...this.interests].map(([folder, own]) => [folder, wanted(disk, folder, own)])));
+    // A write to a path that was not asked about before has raised no event.
+    this.compareSoon();
   }
 
   close(): void {
     this.followed = undefined;
-    for (const folder of this.watches.keys()) this.stop(folder);
+    clearTimeout(this.comparing);
+    this.watches.close();
   }
 
-  private start(folder: string, interest: Interest, signature: string): void {
-    this.stop(folder);
-    const asked = (path: string): boolean => this.watches.get(folder)?.interest.names.has(nameKey(path)) ?? false;
-    const isChild = (path: string): boolean => normalize(path) !== folder && dirname(normalize(path)) === folder;
-    const watcher = watch(folder, {
-      depth: 0,
-      atomic: false,
-      followSymlinks: false,
-      ignoreInitial: true,
-      ignorePermissionErrors: true,
-      ignored: (path) => !interest.listed && isChild(path) && !interest.names.has(nameKey(path)),
-    });
-    const ready = new Promise<void>((resolve) => watcher.once('ready', resolve));
-    void ready.then(() => this.onTouch(join(folder, '*')));
-    this.watches.set(folder, { signature, watcher, ready, interest });
-    watcher.on('error', this.onError).on('all', (event, path) => {
-      // A note matters to the history and to search even if no view has read it.
-      if (event === 'change' && !asked(path) && !path.endsWith('.md')) return;
-      this.onTouch(normalize(path));
-      this.onChange(normalize(path));
-    });
+  private compareSoon(): void {
+    clearTimeout(this.comparing);
+    this.comparing = setTimeout(() => inTurns(this.compare()), COMPARE_MILLISECONDS);
   }
 
-  private stop(folder: string): void {
-    this.watches.get(folder)?.watcher.close().catch(this.onError);
-    this.watches.delete(folder);
+  private *compare(): Steps {
+    const { followed } = this;
+    const paths = [...(followed?.disk.asked ?? [])];
+    for (let at = 0; at < paths.length && this.followed === followed; at += COMPARED_AT_ONCE) {
+      if (followed?.disk.isOutdated(paths.slice(at, at + COMPARED_AT_ONCE))) return this.events.changed();
+      yield;
+    }
   }
 }
 
 /** A missing path is watched from its nearest folder, and every folder from its parent, which sees it replaced. */
 function interestsOf(disk: Disk): Map<string, Interest> {
   const interests = new Map<string, Interest>();
-  const interestIn = (folder: string): Interest | undefined => {
-    if (disk.stat(folder)?.type !== 'folder') return undefined;
-    const real = disk.realPath(folder);
-    const interest = interests.get(real) ?? { names: new Set(), listed: false };
-    interests.set(real, interest);
-    return interest;
-  };
+  const interestIn = (folder: string): Interest | undefined =>
+    disk.stat(folder)?.type === 'folder'
+      ? remember(interests, disk.realPath(folder), () => ({ names: new Set(), listed: false }))
+      : undefined;
   // Asking about a parent adds it to `asked`, so this loop climbs to the root by itself.
   for (const path of disk.asked) {
-    if (dirname(path) !== path) interestIn(dirname(path))?.names.add(nameKey(path));
+    const parent = dirname(path);
+    if (parent !== path) interestIn(parent)?.names.add(nameKey(path));
   }
   for (const folder of disk.listed) {
     const interest = interestIn(folder);
@@ -102,11 +101,16 @@ function interestsOf(disk: Disk): Map<string, Interest> {
   return interests;
 }
 
-/** Changes when a watch has to start afresh: its folder was replaced, or it filters for other names. */
-function watchSignature(folder: string, { names, listed }: Interest): string {
-  const stats = attempt(() => statSync(folder));
-  const identity = typeof stats === 'string' ? stats : `${stats.ino}:${stats.mode}`;
-  return [identity, ...(listed ? [] : [...names].sort())].join('/');
+/** A watch has to start afresh when its folder was replaced, or it filters for other names. */
+function wanted(disk: Disk, folder: string, { names, listed }: Interest): Wanted {
+  const isChild = (path: string): boolean => normalize(path) !== folder && dirname(normalize(path)) === folder;
+  return {
+    signature: [disk.identityOf(folder), ...(listed ? [] : [...names].sort())].join('/'),
+    options: {
+      followSymlinks: false,
+      ignored: listed ? undefined : (path) => isChild(path) && !names.has(nameKey(path)),
+    },
+  };
 }
 
 /** In lower case, since `claude.md` answers for CLAUDE.md on most Macs and on Windows. */

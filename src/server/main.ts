@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import { createConnection, ProposedFeatures, TextDocumentSyncKind, TextDocuments } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { Workspace } from '../app/workspace';
@@ -9,6 +10,10 @@ import { registerHistory } from './history';
 import { notify } from './messages';
 import { pathOf } from './uris';
 import { registerViews } from './views';
+
+// On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects.
+setFlagsFromString('--heap-growing-percent=30');
+setFlagsFromString('--semi-space-growth-factor=1');
 
 const connection = createConnection(ProposedFeatures.all);
 const documents = new TextDocuments(TextDocument);

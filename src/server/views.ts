@@ -6,7 +6,7 @@ import { loadedText } from '../app/loadedText';
 import { outcomeOf } from '../app/outcome';
 import { personalRows } from '../app/personal/rows';
 import { memoryFolderRows, projectsView } from '../app/rows/projectsView';
-import { projectView } from '../app/rows/projectView';
+import { LACKS_WATCHES, projectView } from '../app/rows/projectView';
 import { importables } from '../app/rules/reports';
 import { rulesRows } from '../app/rules/rows';
 import { comparisonReport } from '../app/transcripts/comparison';
@@ -26,7 +26,7 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
 
   answer(connection, 'memoryLens/project', ({ start, activeFile }) => {
     const view = projectView(workspace.saved, workspace.saved.context(start), readsOf(activeFile), 'full');
-    return { ...view, rows: forEditor(view.rows) };
+    return { ...view, rows: [...(workspace.lacksWatches ? [LACKS_WATCHES] : []), ...forEditor(view.rows)] };
   });
   answer(connection, 'memoryLens/projects', () => projectsView(workspace.saved, true));
   answer(connection, 'memoryLens/memory', ({ memoryDir }) =>

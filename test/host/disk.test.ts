@@ -38,13 +38,13 @@ test('the next look reads a recent file again, and takes over an old one', () =>
   withScratch((root) => {
     const path = join(root, 'a.md');
     writeFileSync(path, 'one');
-    const first = new Disk();
+    const first = Disk.first();
     first.read(path, 100);
     writeFileSync(path, 'two');
     expect(first.next().read(path, 100).text).toBe('two');
 
     vi.setSystemTime(Date.now() + 60_000);
-    const later = new Disk();
+    const later = Disk.first();
     vi.useRealTimers();
     expect(later.read(path, 100)).toBe(later.next().read(path, 100));
   }));

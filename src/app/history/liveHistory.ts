@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import type { Memory } from '../../core/model/memory';
 import { readText } from '../../core/model/world';
 import { Disk } from '../../host/disk';
 import { FolderWatch } from '../../host/folderWatch';
@@ -7,10 +8,11 @@ import { nameAuthors } from '../../host/history/authors';
 import type { Journal } from '../../host/history/journal';
 import { recordOutside } from '../../host/history/recorder';
 import { PRUNE_EVERY, prune } from '../../host/history/retention';
+import { isSeen } from '../../host/history/seen';
 import { listChanges } from '../../host/history/undo';
 import type { Snapshot } from '../snapshot';
 import { keep } from './actions';
-import { followedBy, journalOf } from './recording';
+import { followedBy, journalOf, memoriesOf } from './recording';
 import { isNew } from './reports';
 
 /** A save may be a truncation and a write, or two renames, and what lies between them is no version. */
@@ -36,6 +38,7 @@ export class LiveHistory {
   private touched?: Set<string>;
   /** The hash of what the user has just saved, by real path. */
   private readonly saves = new Map<string, string>();
+  private readonly recorded = new WeakSet<Memory>();
   private running = Promise.resolve();
   private timer?: NodeJS.Timeout;
   private evidenceTimer?: NodeJS.Timeout;
@@ -85,7 +88,7 @@ export class LiveHistory {
   close(): void {
     clearTimeout(this.timer);
     clearTimeout(this.evidenceTimer);
-    this.entries.follow([]);
+    this.entries.close();
   }
 
   private inTurn(work: (journal: Journal) => Promise<void>): Promise<void> {
@@ -105,14 +108,21 @@ export class LiveHistory {
 
   private async record(journal: Journal): Promise<void> {
     const { saved, starts } = this.window;
-    const { paths } = saved.world;
+    const { files, paths } = saved.world;
     const [touched, saves] = [this.touched, new Map(this.saves)];
     const parents = new Set([...(touched ?? [])].map(dirname));
     this.touched = new Set();
     this.saves.clear();
     const mayHaveChanged = (folder: string): boolean =>
       !touched || parents.has(folder) || paths.chain(folder).some((step) => touched.has(step));
-    await recordOutside(journal, saved.world, followedBy(saved, starts), mayHaveChanged);
+    // A memory that is recalled from an earlier look has the files that it had then.
+    const news = memoriesOf(saved).filter((memory) => {
+      const real = files.realPath(memory.dir);
+      const isTouched = mayHaveChanged(real) || [...parents].some((parent) => paths.contains(real, parent));
+      return isTouched || !this.recorded.has(memory) || !isSeen(journal, real);
+    });
+    await recordOutside(journal, saved.world, followedBy(saved, starts, news), mayHaveChanged);
+    for (const memory of news) this.recorded.add(memory);
     // Another window may keep, undo or purge.
     this.entries.follow([journal.in('done').dir]);
 

@@ -1,4 +1,5 @@
 import { type Followed, followed } from '../../core/history/followed';
+import type { Memory } from '../../core/model/memory';
 import { dataDir } from '../../core/model/ownData';
 import { isFolder } from '../../core/model/world';
 import { nameAuthors } from '../../host/history/authors';
@@ -11,11 +12,14 @@ export function journalOf({ world }: Snapshot): Journal {
   return new Journal(dataDir(world));
 }
 
-export function followedBy(snapshot: Snapshot, starts: readonly string[]): Followed {
+export function memoriesOf(snapshot: Snapshot): Memory[] {
+  return [...snapshot.allMemory().map((project) => project.memory()), snapshot.personal];
+}
+
+export function followedBy(snapshot: Snapshot, starts: readonly string[], memories = memoriesOf(snapshot)): Followed {
   const { world } = snapshot;
   const contexts = starts.filter((start) => isFolder(world, start)).map((start) => snapshot.context(start));
-  const memories = snapshot.allMemory().map((project) => project.memory());
-  return followed(world, [...memories, snapshot.personal], contexts);
+  return followed(world, memories, contexts);
 }
 
 /** Compares every memory folder, the instructions of these starts and all that was followed before with the history. */

@@ -1,6 +1,7 @@
 import { findConfig } from '../../core/model/config';
 import { displayPath, findCheckout } from '../../core/model/locations';
 import { realOf } from '../../core/model/world';
+import { orRefusal, Refusal } from '../../core/refusal';
 import { count } from '../../core/text/figures';
 import { type Change, listChanges } from '../../host/history/undo';
 import { authorOf, localTime } from '../../protocol/history';
@@ -19,10 +20,11 @@ const WAYS_IN = {
 
 /** What is new, newest first: the changes of the open projects, and then a row for each other project with some. */
 export function changesView(snapshot: Snapshot, starts: readonly string[], fault?: string): ChangesView {
-  const faults = fault
-    ? [{ ...messageRow('Changes are not being recorded', fault), icon: 'error', tone: 'error' } as const]
+  const listed = orRefusal(() => listChanges(journalOf(snapshot)));
+  const [changes, cause] = listed instanceof Refusal ? [[], listed.message] : [listed.filter(isNew), fault];
+  const faults = cause
+    ? [{ ...messageRow('Changes are not being recorded', cause), icon: 'error', tone: 'error' } as const]
     : [];
-  const changes = listChanges(journalOf(snapshot)).filter(isNew);
   if (changes.length === 0) return { ids: [], rows: faults };
   const own = starts.map((start) => concernsOf(snapshot.context(start)));
   const titles = new Map(snapshot.sources.activities.titles());

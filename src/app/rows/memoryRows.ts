@@ -12,14 +12,14 @@ import {
 } from '../../core/model/budget';
 import { cutOffset, type Memory } from '../../core/model/memory';
 import { noteLinks } from '../../core/model/noteLinks';
-import { INDEX_NAME, NOTE_TYPES, type Note, textOf } from '../../core/model/notes';
+import { INDEX_NAME, NOTE_TYPES, type Note } from '../../core/model/notes';
 import { explain } from '../../core/model/skips';
 import type { Opens, World } from '../../core/model/world';
 import { count, kilobytes, shorten } from '../../core/text/figures';
 import type { Gauge, Row, Tone } from '../../protocol/rows';
 import { opensLabel, opensSentence, periodOf } from '../transcripts/usage';
 import { archiveGroup, entryGroup, type Listed, listedIn } from './entryRows';
-import { described, messageRow, paragraphs, sentence, sizeOf, sum, tokensOf, toneOf, withFindings } from './parts';
+import { described, messageRow, paragraphs, sentence, sizeOfNotes, sum, tokensOf, toneOf, withFindings } from './parts';
 
 const MAX_LOST_ROWS = 500;
 const TONES = { fits: undefined, near: 'warning', cut: 'error' } as const;
@@ -114,7 +114,7 @@ function typeGroups(memory: Memory, rowOf: (note: Note) => Row, findings: readon
         key: `type:${type ?? ''}`,
         kind: 'group',
         label: type ? shorten(type.charAt(0).toUpperCase() + type.slice(1), 40) : 'No type',
-        description: described(count(notes.length, 'note'), sizeOf(...notes.map(textOf))),
+        description: described(count(notes.length, 'note'), sizeOfNotes(notes)),
         icon: type && Object.hasOwn(TYPE_ICONS, type) ? TYPE_ICONS[type] : 'tag',
         tone: toneOf(findings.filter(({ path }) => paths.has(path))),
         children: notes.map(rowOf),
@@ -149,7 +149,7 @@ export function loadedShare({ files }: World, { index, indexPath, noteFiles }: M
 
 function noteRow({ dir }: Memory, note: Note, entry: Listed | undefined, entryLost: boolean, opens?: Opens): Row {
   const { path, name, content, description, tags, source } = note;
-  const size = typeof content === 'string' ? explain({ code: content }) : sizeOf(content.text);
+  const size = typeof content === 'string' ? explain({ code: content }) : sizeOfNotes([note]);
   return {
     key: path,
     kind: 'file',

@@ -1,4 +1,7 @@
 import { type Finding, isAtLeast } from '../../core/checks/check';
+import { remember } from '../../core/lists';
+import type { Note } from '../../core/model/notes';
+import type { Content } from '../../core/model/world';
 import { count, estimateTokens, kilobytes, tokenLabel } from '../../core/text/figures';
 import type { Row, Tone } from '../../protocol/rows';
 
@@ -32,6 +35,15 @@ export function sizeOf(...texts: string[]): string {
 export function toneOf(findings: readonly Finding[]): Tone | undefined {
   if (findings.some(({ severity }) => severity === 'error')) return 'error';
   return findings.some(({ severity }) => isAtLeast(severity, 'warning')) ? 'warning' : undefined;
+}
+
+const tokens = new WeakMap<Content, number>();
+
+/** As `sizeOf`. A memory may hold megabytes, of which a write changes one note. */
+export function sizeOfNotes(notes: readonly Note[]): string {
+  const contents = notes.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
+  const estimate = sum(contents, (content) => remember(tokens, content, () => estimateTokens(content.text)));
+  return described(`${kilobytes(sum(contents, ({ text }) => text.length))} KB`, tokenLabel(estimate));
 }
 
 const MAX_MESSAGES = 3;

@@ -31,6 +31,16 @@ const SECTION_ICONS = {
 /** What the terminal's report needs of the checks. `memlens check` has the rest. */
 const BRIEF_CHECKS = [indexTruncated, indexNearLimit, invalidSettings];
 
+export const LACKS_WATCHES: Row = {
+  ...messageRow('Changes show a few seconds late', 'the system has run out of file watches'),
+  tooltip: paragraphs(
+    'The system has run out of file watches, so Memory Lens compares some folders every few seconds until it gets them.',
+    'Close other windows, or raise the limit. On Linux that is fs.inotify.max_user_watches and max_user_instances.',
+  ),
+  icon: 'warning',
+  tone: 'warning',
+};
+
 type Groups = (memory: Memory) => Row[];
 
 /**

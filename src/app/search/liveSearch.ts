@@ -1,6 +1,6 @@
 import type { Environment } from '../../core/model/world';
 import { WordIndex } from '../../core/search/wordIndex';
-import { Disk } from '../../host/disk';
+import type { Disk } from '../../host/disk';
 import { NO_GIT } from '../../host/git';
 import { NestedFolders } from '../../host/nestedFolders';
 import { inTurns, type Steps } from '../../host/steps';
@@ -15,6 +15,13 @@ const IDLE_MILLISECONDS = 5 * 60_000;
 const TYPING_MILLISECONDS = 500;
 const PAUSE_MILLISECONDS = 200;
 
+interface Window {
+  readonly starts: readonly string[];
+  environment(): Environment;
+  branch(): Disk;
+  written(): void;
+}
+
 interface Look {
   readonly disk: Disk;
   readonly snapshot: Snapshot;
@@ -23,7 +30,7 @@ interface Look {
 
 /** Search for one editor window. Until its index of every word is up to date, each query builds a small one. */
 export class LiveSearch {
-  private disk = new Disk();
+  private disk?: Disk;
   private lens?: Lens;
   private look?: Promise<Look>;
   private index?: WordIndex;
@@ -34,9 +41,7 @@ export class LiveSearch {
   private comparing?: NodeJS.Timeout;
   private comparedAt = 0;
 
-  constructor(
-    private readonly window: { readonly starts: readonly string[]; environment(): Environment; written(): void },
-  ) {}
+  constructor(private readonly window: Window) {}
 
   /** Something on disk has changed. */
   doubt(): void {
@@ -78,7 +83,7 @@ export class LiveSearch {
   close(): void {
     clearTimeout(this.idle);
     clearTimeout(this.comparing);
-    this.disk = new Disk();
+    this.disk = undefined;
     [this.lens, this.look, this.index, this.indexed] = [undefined, undefined, undefined, undefined];
   }
 
@@ -91,7 +96,7 @@ export class LiveSearch {
 
   private async lookAgain(): Promise<Look> {
     const { starts } = this.window;
-    const disk = this.disk.next();
+    const disk = this.disk?.next() ?? this.window.branch();
     this.disk = disk;
     this.lens ??= new Lens(new NestedFolders(SEARCHED_FOLDERS, starts));
     const snapshot = this.lens.look(disk, this.window.environment(), NO_GIT);
@@ -104,6 +109,7 @@ export class LiveSearch {
       await inTurns(index.update([...corpus.sources.values()]));
       if (this.index === index) this.indexed = corpus;
       if (this.disk === disk) await inTurns(warmUp(look));
+      if (this.disk === disk) disk.sweep();
     });
     return look;
   }

@@ -37,7 +37,7 @@ export class LiveTranscripts {
   close(): void {
     clearTimeout(this.timer);
     this.due.clear();
-    this.watch.follow([]);
+    this.watch.close();
   }
 
   private want(folders: readonly string[], delay: number): void {

@@ -101,10 +101,11 @@ export const INDEX_CHECKS = [
   invalidEncoding,
   invalidFrontMatter,
   nestedTooDeep,
-  strandedMemory,
-  sharedMemoryFolder,
   syncConflict,
 ];
+
+/** As cheap, but they compare a project with the others. */
+export const PLACEMENT_CHECKS = [strandedMemory, sharedMemoryFolder];
 
 /** Those that plan a sync, which goes by saved text. */
 export const SYNC_CHECKS = [rulesOutOfSync, rulesHideFile, ruleNotDelivered];
@@ -128,10 +129,13 @@ export function runChecks(subjects: readonly Subject[], checks = CHECKS): Findin
       }
     }
   }
-  return [...findings.values()].sort(
-    (a, b) =>
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-      Number(a.path > b.path) - Number(a.path < b.path) ||
-      (a.range?.start.line ?? 0) - (b.range?.start.line ?? 0),
+  return [...findings.values()].sort(byGravity);
+}
+
+export function byGravity(a: Finding, b: Finding): number {
+  return (
+    SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
+    Number(a.path > b.path) - Number(a.path < b.path) ||
+    (a.range?.start.line ?? 0) - (b.range?.start.line ?? 0)
   );
 }

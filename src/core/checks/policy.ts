@@ -6,6 +6,8 @@ import { explain } from '../model/skips';
 import type { World } from '../model/world';
 import { setJson } from '../ops/jsonEdits';
 import type { Draft } from '../plan/draft';
+import { Refusal } from '../refusal';
+import { FROM_LATER_RELEASE, isFromLaterRelease } from '../storedFormat';
 import type { Parser } from '../text/parser';
 import { Lines, type Range } from '../text/spans';
 import { type Finding, SEVERITIES, type Severity } from './check';
@@ -89,7 +91,8 @@ export function setSeverity(draft: Draft, id: string, severity: Severity | 'off'
 }
 
 function startConfig(draft: Draft, projectRoot?: string): string {
-  const { path } = readConfig(draft.world, projectRoot);
+  const { path, fault } = readConfig(draft.world, projectRoot);
+  if (fault) throw new Refusal('bad-input', `${path} was not changed, because ${fault}.`);
   if (!draft.exists(path)) setJson(draft, path, ['format'], 1);
   return path;
 }
@@ -103,6 +106,7 @@ function readConfig(world: World, projectRoot?: string): ConfigFile {
   const json = readJson(world, place.path);
   if (typeof json === 'string') return json === 'missing' ? place : { ...place, fault: explain({ code: json }) };
   if (json.error) return { ...place, fault: json.error.cause };
+  if (isFromLaterRelease(json.values)) return { ...place, fault: `it ${FROM_LATER_RELEASE}` };
   const { success, output, issues } = v.safeParse(Config, json.values);
   return success
     ? { ...place, config: output }

@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { findCheckout } from './locations';
 import type { Memory } from './memory';
 import { looseName } from './notes';
@@ -23,10 +24,9 @@ const MAX_NAMED_FILES = 20;
 const MAX_NOTES_READ = 50;
 const FILE_PATH = /(?<=^|[\s`(])\w[\w-]*(?:\/[\w-][\w.-]*)+\.\w{1,5}\b/g;
 
-/** The repository around the old path, for a worktree that was inside it, and the folders beside that path. */
-export function neighboursOf(world: World, oldRoot: string): string[] {
+/** The repository around a vanished project's `parent`, for a worktree that was inside it, and the folders in that parent. */
+export function foldersAround(world: World, parent: string): string[] {
   const { files, paths } = world;
-  const parent = paths.dirname(oldRoot);
   const around = paths.chain(parent).findLast((folder) => isFolder(world, folder));
   const siblings = files.list(parent).entries.filter(({ name, type }) => type === 'folder' && !name.startsWith('.'));
   return [
@@ -48,7 +48,7 @@ export function scorer(world: World, oldRoot: string, memory: Memory): Scorer {
     const isSibling = paths.same(paths.dirname(root), paths.dirname(oldRoot));
     const around = paths.isBelow(root, oldRoot) && findCheckout(world, root).gitRoot !== undefined;
     const extended = isSibling && (oldName.startsWith(`${name}-`) || name.startsWith(`${oldName}-`));
-    if (examine) named ??= filesNamedIn(world, memory);
+    if (examine) named ??= remember(namedFiles, memory, () => filesNamedIn(memory));
     const shared = examine ? (named ?? []).filter((file) => isFile(world, paths.join(root, file))).length : 0;
     return (
       (around ? 4 : 0) +
@@ -71,11 +71,11 @@ function namesOf(world: World, root: string): string[] {
   return names.flatMap((name) => (name ? [looseName(name)] : []));
 }
 
-function filesNamedIn(world: World, { index, noteFiles }: Memory): string[] {
+const namedFiles = new WeakMap<Memory, string[]>();
+
+function filesNamedIn({ world, index, noteFiles }: Memory): string[] {
   const notes = noteFiles.slice(0, MAX_NOTES_READ).map(({ path }) => readText(world, path) ?? '');
   const texts = [index?.content.text ?? '', ...notes].filter((text) => text.includes('/'));
-  const names = texts.flatMap((text) =>
-    world.parser.remember(FILE_PATH, text, () => [...(text.match(FILE_PATH) ?? [])]),
-  );
+  const names = texts.flatMap((text) => text.match(FILE_PATH) ?? []);
   return [...new Set(names)].slice(0, MAX_NAMED_FILES);
 }

@@ -29,7 +29,7 @@ export class Memory {
   private byPath?: ReadonlyMap<string, NoteFile>;
 
   constructor(
-    private readonly world: World,
+    readonly world: World,
     readonly dir: string,
     readonly owner: (typeof OWNERS)[number],
   ) {

@@ -1,10 +1,11 @@
 import { remember } from '../lists';
 import { chosenDir, memoryChoice } from './autoMemory';
 import type { Context } from './context';
-import { GOOD_EVIDENCE, neighboursOf, type Scorer, scorer } from './likelyHome';
+import { foldersAround, GOOD_EVIDENCE, type Scorer, scorer } from './likelyHome';
 import { displayPath, slugOf } from './locations';
 import { Memory } from './memory';
 import type { Project } from './projects';
+import type { Recall } from './recall';
 import { OWN_SCOPES } from './settings';
 import { isFile, isFolder, type World } from './world';
 
@@ -25,7 +26,7 @@ export type LoadedFrom = (transcriptsDir: string) => readonly string[];
 
 /** Which memory folder belongs to which project, where that has gone wrong. */
 export class Placement {
-  private readonly dirs = new Map<string, string>();
+  private readonly neighbours = new Map<string, ReadonlySet<string>>();
   private readonly answers = new Map<string, Stranded | undefined>();
   private readonly starts = new Map<string, Stranded[]>();
   private readonly byDir: ReadonlyMap<string, Project>;
@@ -39,6 +40,7 @@ export class Placement {
     /** Other folders that are known to be projects. */
     private readonly listed: readonly string[],
     private readonly loadedFrom: LoadedFrom,
+    private readonly recall: Recall,
   ) {
     this.byDir = new Map(projects.map((project) => [project.dir, project]));
   }
@@ -156,7 +158,8 @@ export class Placement {
   /** Best first. */
   private homesOf(oldRoot: string, memory: Memory): { root: string; score: number }[] {
     const { world } = this;
-    const neighbours = new Set(neighboursOf(world, oldRoot));
+    const parent = world.paths.dirname(oldRoot);
+    const neighbours = remember(this.neighbours, parent, () => new Set(foldersAround(world, parent)));
     const score = this.scorerOf(oldRoot, memory);
     const projectsDir = world.paths.dirname(world.paths.dirname(memory.dir));
     return [...new Set([...neighbours, ...this.liveRoots()])]
@@ -187,13 +190,17 @@ export class Placement {
   }
 
   private dirOf(root: string): string {
-    return remember(this.dirs, root, () => memoryChoice(this.world, root).autoMemory.dir);
+    return this.recall(memoryDirOf, root);
   }
 
   private same(a: string, b: string): boolean {
     const { files, paths } = this.world;
     return paths.same(files.realPath(a), files.realPath(b));
   }
+}
+
+function memoryDirOf(world: World, root: string): string {
+  return memoryChoice(world, root).autoMemory.dir;
 }
 
 function isEmpty({ noteFiles, index }: Memory): boolean {

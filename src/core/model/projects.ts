@@ -1,7 +1,9 @@
+import { groupBy } from '../lists';
 import { fullness } from './budget';
 import { type Config, readProjectList } from './config';
 import { findCheckout, slugOf } from './locations';
 import { Memory } from './memory';
+import type { Recall } from './recall';
 import { byName, isFolder, type World } from './world';
 
 /** The folder in which a transcript's conversation started. */
@@ -21,14 +23,14 @@ export interface Project {
 }
 
 /** Every memory folder under `projects/`, with the path that Claude Code itself recorded for it. */
-export function findProjects(world: World, config: Config, startOf: StartOf): Project[] {
+export function findProjects(world: World, config: Config, startOf: StartOf, recall: Recall): Project[] {
   const { files, paths } = world;
   const names = [...files.list(config.projectsDir).entries].sort(byName).map(({ name }) => name);
   const listed = readProjectList(world, config).projects.map(({ root }) => root);
   const listedBySlug = groupBySlug(listed);
 
   function* starts(name: string): Generator<string> {
-    const folder = paths.join(config.projectsDir, name);
+    const folder = paths.child(config.projectsDir, name);
     const transcripts = files.list(folder).entries.filter((entry) => entry.name.endsWith('.jsonl'));
     for (const entry of transcripts.slice(0, MAX_TRANSCRIPTS)) {
       const start = startOf(paths.child(folder, entry.name));
@@ -59,7 +61,7 @@ export function findProjects(world: World, config: Config, startOf: StartOf): Pr
   };
 
   return names.flatMap((name) => {
-    const dir = paths.join(config.projectsDir, name, 'memory');
+    const dir = paths.child(paths.child(config.projectsDir, name), 'memory');
     if (!isFolder(world, dir)) return [];
     const root = likeliest(world, listedBySlug.get(name)) ?? fromOwnTranscripts(name) ?? fromOtherTranscripts(name);
     const known = (): string[] => [...new Set([...(listedBySlug.get(name) ?? []), ...starts(name)])];
@@ -68,7 +70,7 @@ export function findProjects(world: World, config: Config, startOf: StartOf): Pr
         root,
         dir,
         starts: once(() => known().filter((start) => slugOf(start) === name)),
-        memory: once(() => new Memory(world, dir, 'main')),
+        memory: once(() => recall(mainMemory, dir)),
       },
     ];
   });
@@ -93,10 +95,12 @@ export function worstFirst<T extends { readonly memory: Memory }>(
     .map(({ project }) => project);
 }
 
+function mainMemory(world: World, dir: string): Memory {
+  return new Memory(world, dir, 'main');
+}
+
 function groupBySlug(roots: readonly string[]): Map<string, string[]> {
-  const groups = new Map<string, string[]>();
-  for (const root of new Set(roots)) groups.set(slugOf(root), [...(groups.get(slugOf(root)) ?? []), root]);
-  return groups;
+  return groupBy(new Set(roots), slugOf);
 }
 
 /** Of several paths with one slug, one that still exists. */

@@ -67,8 +67,7 @@ function takeWord(word: string, start: number, take: OnTerm): void {
   if (!HAS_UNSPACED.test(folded)) {
     const terms = termsOf(folded);
     if (remembered.size >= MAX_REMEMBERED) remembered.clear();
-    // A part of a string keeps the whole of it in memory.
-    if (word.length <= MAX_WORD_UNITS) remembered.set(` ${word}`.slice(1), terms);
+    if (word.length <= MAX_WORD_UNITS) remembered.set(copyOf(word), terms.map(copyOf));
     for (const term of terms) take(term, start);
     return;
   }
@@ -79,6 +78,11 @@ function takeWord(word: string, start: number, take: OnTerm): void {
       for (let offset = 0; offset < Math.max(1, run.length - 1); offset++)
         take(run.slice(offset, offset + 2), at(offset));
   }
+}
+
+/** A part of a string keeps the whole of it in memory. */
+function copyOf(part: string): string {
+  return ` ${part}`.slice(1);
 }
 
 /** An identifier counts as each of its parts and as their whole, so `retry_policy` finds `RetryPolicy`. */

@@ -2,12 +2,13 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
+import { requireKnownFormat } from '../../core/storedFormat';
 import { attempt, namesIn, signatureOf } from '../disk';
 
 /** By path, for as long as the process runs. Files are replaced whole, which gives each a new signature. */
 const parsed = new Map<string, Map<string, { readonly signature: string; readonly value: unknown }>>();
 
-/** A folder of small JSON files, in which a damaged one costs only itself. */
+/** A folder of small JSON files, in which a damaged one costs only itself. One of a later format is refused. */
 export class JsonFolder<T> {
   constructor(
     readonly dir: string,
@@ -24,10 +25,9 @@ export class JsonFolder<T> {
     const stats = attempt(() => fs.statSync(this.pathOf(name), { throwIfNoEntry: false }));
     if (typeof stats !== 'object') return undefined;
     if (known.get(name)?.signature !== signatureOf(stats)) {
-      const { success, output } = v.safeParse(
-        this.schema,
-        attempt(() => JSON.parse(this.raw(name).trim())),
-      );
+      const stored: unknown = attempt(() => JSON.parse(this.raw(name).trim()));
+      requireKnownFormat(this.pathOf(name), stored);
+      const { success, output } = v.safeParse(this.schema, stored);
       known.set(name, { signature: signatureOf(stats), value: success ? output : undefined });
     }
     return known.get(name)?.value;

@@ -54,13 +54,17 @@ export function expectedIn(journal: Journal, sightings: readonly Sighting[], onl
       files: new Map(files.map(({ name, ...known }) => [name, known])),
       sighted: names,
       stale: false,
-      damaged: !stored.has(folder) && existsSync(journal.seen.pathOf(hashOf(folder))),
+      damaged: !stored.has(folder) && isSeen(journal, folder),
     };
     const unknown = new Set([...names.keys()].filter((name) => !expected.files.has(name)));
     for (const [entry, file] of later.get(folder) ?? [])
       if (Number(entry.id) > upTo || unknown.has(basename(file.path))) play(expected, entry, file);
     return expected;
   });
+}
+
+export function isSeen(journal: Journal, folder: string): boolean {
+  return existsSync(journal.seen.pathOf(hashOf(folder)));
 }
 
 export function saveSeen(journal: Journal, { folder, memory, files }: Expected, upTo: number, time: number): void {

@@ -1,0 +1,30 @@
+const COUNT_BITS = 10;
+/** BM25 tells no difference between this many repeats and more. */
+const MAX_COUNT = 2 ** COUNT_BITS - 1;
+
+/** The documents that hold one term, and how often. Four bytes each, since ten thousand notes have a million of them. */
+export class Postings {
+  size = 0;
+  private packed = new Uint32Array(2);
+
+  add(id: number, times: number): void {
+    if (this.size === this.packed.length) {
+      const larger = new Uint32Array(Math.ceil(this.size * 1.5));
+      larger.set(this.packed);
+      this.packed = larger;
+    }
+    this.packed[this.size++] = (id << COUNT_BITS) | Math.min(times, MAX_COUNT);
+  }
+
+  remove(id: number): void {
+    const at = this.packed.findIndex((entry) => entry >>> COUNT_BITS === id);
+    this.packed.copyWithin(at, at + 1, this.size--);
+  }
+
+  each(take: (id: number, times: number) => void): void {
+    for (let at = 0; at < this.size; at++) {
+      const entry = this.packed[at] ?? 0;
+      take(entry >>> COUNT_BITS, entry & MAX_COUNT);
+    }
+  }
+}
