@@ -42,8 +42,8 @@ interface Selection {
 /** What a front end may ask for. A `note` is a path, or a name in the start folder's memory. */
 export interface Operations {
   fit: { memoryDir?: string };
-  /** Into the memory of the start folder. */
-  relink: { from: string };
+  /** Into the memory of the start folder, from a memory folder or the project's old path. Without one, from its stranded memory. */
+  relink: { from?: string };
   newNote: NoteFields & { body?: string; personal?: boolean };
   editHook: { entry: EntryAddress; hook: string };
   pin: { entry: EntryAddress };

@@ -3,6 +3,12 @@ import { byPath, run } from '../support/plans';
 
 const FILES = { codex: '~/.codex/config.toml', 'gemini-cli': '~/.gemini/settings.json' };
 
+test('a record of what Connect made that cannot be read is named, and kept', () => {
+  const { files } = run({}, { op: 'connect', apps: ['codex'] });
+  const damaged = { ...files, ...byPath({ '~/.memlens/connections.json': '{"format": 1, "made": [],}' }) };
+  expect(() => run(damaged, { op: 'disconnect', apps: ['codex'] })).toThrow(/connections.json .* trailing comma/);
+});
+
 test.for([
   ['codex', '# Mine\u2028[mcp_servers.memory-lens]\n'],
   ['codex', 'id = 9007199254740993\n'],

@@ -50,7 +50,8 @@ async function examineServer(world: World, app: App, server: Entry<Launch>): Pro
   const [file, command] = [displayPath(world, server.path), `memlens connect ${app.id} --write`];
   const again = `Run: ${command}`;
   if (found instanceof Refusal) return { state: 'fails', detail: found.why };
-  const was = wasConnected(world, server);
+  const was = orRefusal(() => wasConnected(world, server));
+  if (was instanceof Refusal) return { state: 'fails', detail: was.why };
   if (!found && was) return { state: 'fails', detail: `The entry is gone from ${file}.`, advice: again };
   if (!found)
     return isInstalled(world, app) ? { state: 'off', detail: 'It is not connected.', advice: again } : undefined;

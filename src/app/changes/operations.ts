@@ -1,4 +1,5 @@
 import { readJson } from '../../core/model/jsonFile';
+import type { Memory } from '../../core/model/memory';
 import { approvalsPath, isApproved } from '../../core/model/ownData';
 import { fitToBudget } from '../../core/ops/fit/fit';
 import { foreignMemoryDir } from '../../core/ops/guard';
@@ -6,13 +7,15 @@ import { createInstructions } from '../../core/ops/instructionFiles';
 import { setJson } from '../../core/ops/jsonEdits';
 import { relink } from '../../core/ops/relink';
 import { switchAutoMemory } from '../../core/ops/switchAutoMemory';
+import { Refusal } from '../../core/refusal';
 import { requireKnownFormat } from '../../core/storedFormat';
+import { inWords } from '../../core/text/figures';
 import { APP_OPERATIONS } from '../apps/operations';
 import { RULE_OPERATIONS } from '../rules/operations';
 import { ENTRY_OPERATIONS } from './entryOperations';
 import { FINDING_OPERATIONS } from './findingOperations';
 import { NOTE_OPERATIONS } from './noteOperations';
-import type { Table } from './scope';
+import type { Scope, Table } from './scope';
 
 export const OPERATIONS: Table = {
   fit(scope, { memoryDir }) {
@@ -21,8 +24,9 @@ export const OPERATIONS: Table = {
   },
   relink(scope, { from }) {
     const { context, draft, snapshot } = scope;
-    const source = scope.memory(from);
+    const source = leftBehind(scope, from);
     const owner = scope.contextOf(source);
+    if (from !== source.dir) draft.note(`This takes the memory in ${context.label(source.dir)}.`);
     relink(draft, source, context.memory);
     if (owner && owner !== context && owner.memory.dir === source.dir)
       draft.note(`${context.label(owner.session.cwd)} still uses that folder, and is left without memory.`);
@@ -59,3 +63,22 @@ export const OPERATIONS: Table = {
   ...RULE_OPERATIONS,
   ...APP_OPERATIONS,
 };
+
+function leftBehind(scope: Scope, from?: string): Memory {
+  const { context, snapshot } = scope;
+  if (from !== undefined) {
+    const project = snapshot.allMemory().find(({ root }) => root && snapshot.world.paths.same(root, from));
+    return scope.memory(project?.dir ?? from);
+  }
+  const dirs = snapshot.facts
+    .placement()
+    .strandedFor(context)
+    .flatMap(({ memory, guessed }) => (guessed ? [] : memory.dir));
+  if (dirs.length === 1) return scope.memory(dirs[0]);
+  throw new Refusal(
+    'bad-path',
+    dirs.length === 0
+      ? "No memory is known to be left behind by this project. Give the project's old path, or its memory folder."
+      : `This project has left memory in ${inWords(dirs)}. Name one.`,
+  );
+}

@@ -25,8 +25,8 @@ const STATES: Record<TargetReport['state'], Pick<Row, 'icon' | 'tone'> & { words
     tone: 'warning',
     meaning: 'No sync touches it until the edit is adopted or discarded.',
   },
-  behind: { words: 'behind', icon: 'sync', meaning: 'A sync brings it up to date.' },
-  'in-sync': { words: 'in sync', icon: 'check', tone: 'active', meaning: 'It holds what the list says.' },
+  behind: { words: 'needs a sync', icon: 'sync', meaning: 'It does not hold what the list says yet.' },
+  'in-sync': { words: 'in sync', icon: 'check', meaning: 'It holds what the list says.' },
 };
 
 /** A row for the list of each project, and one for the global list. */
@@ -71,7 +71,7 @@ export function listRow({ facts }: Snapshot, place: Place, label: string): Row {
     worst && {
       key: 'targets',
       kind: 'group',
-      label: 'Targets',
+      label: 'Agents’ files',
       description: hosts
         .filter(({ chosen }) => chosen)
         .map(({ name }) => name)

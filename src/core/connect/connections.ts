@@ -1,6 +1,7 @@
 import * as v from 'valibot';
 import { readJson } from '../model/jsonFile';
 import { dataDir } from '../model/ownData';
+import { explain } from '../model/skips';
 import type { World } from '../model/world';
 import { Draft } from '../plan/draft';
 import { orRefusal } from '../refusal';
@@ -87,7 +88,10 @@ function readRecord(world: World): Set<string> {
   const stored = typeof json === 'string' ? json : json.values;
   requireKnownFormat(recordPath(world), stored);
   const { success, output } = v.safeParse(Connections, stored);
-  return new Set(success ? output.made : []);
+  if (success || json === 'missing') return new Set(success ? output.made : []);
+  const cause =
+    typeof json === 'string' ? explain({ code: json }) : (json.error?.cause ?? 'it is not as Connect wrote it');
+  throw unusable(recordPath(world), `cannot be read, because ${cause}. Mend or delete it`);
 }
 
 function withRecord(draft: Draft, work: (made: Set<string>) => void): void {

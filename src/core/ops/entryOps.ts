@@ -68,7 +68,7 @@ export function pin(draft: Draft, memory: Memory, address: EntryAddress): void {
   const { block, text } = entry;
   const marks = isPinned(list, entry)
     ? []
-    : [insert(/^\s*(?:(?:[-*+]|\d+[.)])[ \t]+(?:\[[ x]\] )?|\|[ \t]*)?/.exec(text)?.[0].length ?? 0, `${PIN} `)];
+    : [insert(/^[\s>]*(?:(?:[-*+]|\d+[.)])[ \t]+(?:\[[ x]\] )?|\|[ \t]*)?/.exec(text)?.[0].length ?? 0, `${PIN} `)];
   const marked = splice(
     list.text,
     marks.map((mark) => insert(block.start + mark.start, mark.text)),

@@ -31,10 +31,12 @@ export function noSuchHost(id: string): string {
   return `There is no agent "${id}". The ids are ${HOST_IDS.join(', ')}.`;
 }
 
+/** `claude`, `gemini` and `Gemini CLI` name a host too. */
 export function hostIds(typed: readonly string[]): string[] {
   return typed.map((name) => {
-    const id = name.trim().toLowerCase();
-    if (isHostId(id)) return id;
+    const words = oneLine(name).toLowerCase().replaceAll(' ', '-');
+    const id = HOST_IDS.find((known) => known === words || known.startsWith(`${words}-`));
+    if (id) return id;
     throw new Refusal('bad-input', noSuchHost(name));
   });
 }

@@ -20,3 +20,8 @@ test('an index with a merge conflict is neither fitted nor merged', () => {
     /old\/MEMORY.md:2 has a merge conflict/,
   );
 });
+
+test('an entry in a quote is pinned inside it', () => {
+  const { at } = run({ 'memory/a.md': note('a'), [INDEX]: '> [A](a.md)\n' }, { op: 'pin', entry: { path: 'a' } });
+  expect(at(INDEX)).toBe('> 📌 [A](a.md)\n');
+});

@@ -109,7 +109,7 @@ describe('a list of hosts', () => {
   test('leaks only where no file can keep it apart, and says so', () => {
     const { plan } = sync({ ...tree, ...mine('AGENTS.md') }, 'claude-code,codex');
     expect(plan.notes.join()).toMatch(
-      /^Claude Code, OpenCode, .* get "Zebra." from AGENTS.md, though meant for other agents/,
+      /^Claude Code gets "Zebra." from AGENTS.md, though meant for other agents.*,OpenCode, .* too if used here/,
     );
   });
 });

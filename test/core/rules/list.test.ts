@@ -74,7 +74,7 @@ describe('a change to one rule', () => {
     ['o', {}, /fits rules 1 and 2/],
     ['3', {}, /has no rule "3"/],
     ['1', { text: ' ' }, /needs some text/],
-    ['1', { tools: ['claude'] }, /no agent "claude". The ids are claude-code/],
+    ['1', { tools: ['clod'] }, /no agent "clod". The ids are claude-code/],
     ['1', { paths: ['../x'] }, /would match no file/],
   ])('is refused for %s with %j', ([rule, change, message]) => {
     expect(() => changed(rule, change)).toThrow(message);
@@ -147,5 +147,23 @@ describe('lint', () => {
     const text = '- Use pnpm for every install, and never npm.\n- Zebra.\n  - paths: src/**\n';
     const snapshot = lookAt(sync({ [LIST]: text, 'src/a.ts': '' }, 'claude-code,codex,opencode,gemini-cli').files);
     expect(snapshot.findingsOf(snapshot.context(PROJECT))).toEqual([]);
+  });
+});
+
+describe('a rule for three agents', () => {
+  const add = { op: 'addRule', text: 'Zebra.', tools: ['claude', 'Codex', 'Gemini CLI'] };
+
+  test('reaches all three in a first sync, though only one is found', () => {
+    const { plan } = sync(run({ 'CLAUDE.md': 'Mine.\n' }, add).files);
+    expect(plan.sync.loads.map(({ tool, after }) => [tool, after.rules])).toEqual([
+      ['claude-code', 1],
+      ['codex', 1],
+      ['gemini-cli', 1],
+    ]);
+  });
+
+  test('says how to take in those that an earlier choice has left out', () => {
+    const { files } = run(sync({ [LIST]: '- Yak.\n' }, 'codex').files, add);
+    expect(sync(files).plan.notes).toContainEqual(expect.stringContaining('rules sync --tools claude-code,gemini-cli'));
   });
 });

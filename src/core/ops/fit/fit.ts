@@ -4,7 +4,7 @@ import type { Memory } from '../../model/memory';
 import type { Draft } from '../../plan/draft';
 import { splice } from '../../plan/edits';
 import { ancestorsOf, joinBlocks } from '../../text/blocks';
-import { count } from '../../text/figures';
+import { count, inWords } from '../../text/figures';
 import { findHeader } from '../../text/frontMatter';
 import { bomOf, ended, eolOf, withEol } from '../../text/lines';
 import { indexOf, insertLines, requireResolved, topOf } from '../listEdits';
@@ -51,7 +51,7 @@ export function fitToBudget(draft: Draft, folder: Memory, keep = ''): void {
   for (const { path, group } of files) writeGroup(draft, list, path, group);
   draft.write(memory.indexPath, index);
 
-  const names = files.map(({ path }) => draft.world.paths.basename(path)).join(', ');
+  const names = inWords(files.map(({ path }) => draft.world.paths.basename(path)));
   draft.note(`MEMORY.md goes from ${budgetLabel(before)} to ${budgetLabel(memory.loadOf(index))}.`);
   if (files.length > 0) draft.note(`What does not fit moves, word for word, to ${names}.`);
   if (ranked.slice(0, kept).some(({ tier }) => tier === 'opened'))

@@ -61,6 +61,7 @@ export function compromises(sync: Sync): string[] {
       const what = only && rules.size === 1 ? quoted(only.rule) : count(rules.size, 'rule');
       return `${inWords([...agents])} ${agents.size === 1 ? 'gets' : 'get'} ${what} ${words}`;
     }),
+    ...leftOut(sync),
     ...alsoByHand(sync),
     ...held.map(({ path, why }) => `${labelIn(sync, path)} is not mirrored, because ${why}.`),
     ...HOSTS.filter((host) => record.tools.includes(host.id) && host[place.scope].length === 0).map(
@@ -83,10 +84,12 @@ function compromise(
       ? `a scoped file in ${labelIn(sync, sync.place.world.paths.dirname(read.path))}`
       : labelIn(sync, read.path);
   const files = inWords([...new Set(arrivals.map(nameOf))]);
+  const isChosen = sync.chosen.includes(reader);
+  // Most of these are not even installed, so one note serves them all.
+  if (!isFor(rule, reader.host.id) && !isChosen) return 'too if used here, from files that the chosen agents need.';
   if (!isFor(rule, reader.host.id))
     return `from ${files}, though meant for other agents. No choice of files avoids that.`;
   if (sync.dropped.includes(reader)) return `from ${files} still, which other agents need.`;
-  const isChosen = sync.chosen.includes(reader);
   if (arrivals.length > 1 && (isChosen || ours.length < arrivals.length))
     return `${arrivals.length === 2 ? 'twice' : `${arrivals.length} times`}, from ${files}. No choice of files avoids that.`;
   const { world, root } = sync.place;
@@ -95,6 +98,18 @@ function compromise(
   return isChosen && rule.paths?.length && !ours[0]?.read.scoped && narrows(rule.paths) && canScope()
     ? `in every conversation, with the paths in words: other agents need ${files}, and a scoped file would be a second copy.`
     : undefined;
+}
+
+/** Hosts that a rule names, and that the sync is not for. */
+function leftOut({ wanted, record, dropped, place }: Sync): string[] {
+  if (record.tools.length === 0 || dropped.length > 0) return [];
+  const named = new Set(wanted.flatMap(({ rule }) => rule.tools ?? []));
+  const hosts = HOSTS.filter(({ id }) => named.has(id) && !record.tools.includes(id));
+  if (hosts.length === 0) return [];
+  const command = `memlens rules sync${place.scope === 'global' ? ' --global' : ''} --tools ${hosts.map(({ id }) => id).join(',')}`;
+  return [
+    `The list names ${inWords(hosts.map(({ name }) => name))}, which this sync is not for. Use Choose Agents for Rules, or run: ${command}`,
+  ];
 }
 
 function alsoByHand(sync: Sync): string[] {

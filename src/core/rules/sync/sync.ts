@@ -4,7 +4,7 @@ import type { Plan } from '../../plan/plan';
 import { refusalFor } from '../fault';
 import { foundHosts } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
-import { type RuleList, requireList } from '../list';
+import { type RuleList, readList, requireList } from '../list';
 import type { Place } from '../place';
 import { HOST_IDS } from '../rule';
 import { Blocks } from './blocks';
@@ -16,7 +16,7 @@ import { extraNames, type Outside, Survey } from './survey';
 import { type Held, mirrored, wantedFrom } from './wanted';
 
 export interface Choice {
-  /** Hosts to add to the recorded ones. Without a record or any of these, those that are found. */
+  /** Hosts to add to the recorded ones. Without a record or any of these, those that are found or that a rule names. */
   readonly tools?: readonly string[];
   readonly drop?: readonly string[];
   readonly mirror?: boolean;
@@ -89,7 +89,7 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
 }
 
 function recordFor(place: Place, old: SyncRecord | undefined, { tools, drop = [], mirror }: Choice): SyncRecord {
-  const found = old || tools ? [] : foundHosts(place);
+  const found = old || tools ? [] : firstHosts(place);
   const named = [...(old?.tools ?? []), ...(tools ?? []), ...found];
   if (!old && named.length === 0) named.push('claude-code');
   const isFresh = (id: string): boolean => !old || (named.includes(id) && !old.tools.includes(id));
@@ -101,6 +101,13 @@ function recordFor(place: Place, old: SyncRecord | undefined, { tools, drop = []
     names: Object.fromEntries(names.filter(([, own]) => own.length > 0)),
     made: old?.made ?? [],
   };
+}
+
+/** Those that are found, or else Claude Code, and any that a rule names. */
+function firstHosts(place: Place): string[] {
+  const found = foundHosts(place);
+  const named = readList(place).rules.flatMap(({ off, tools = [] }) => (off ? [] : tools));
+  return [...(found.length > 0 ? found : ['claude-code']), ...named];
 }
 
 function targetsOf(world: World, { changes }: Plan, holders: ReadonlyMap<string, Holder>, layout: Layout): Target[] {
