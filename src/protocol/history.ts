@@ -62,6 +62,7 @@ export const SHOW_CHANGE_COMMAND = 'memoryLens.showChange';
 const AUTHORS = new Map([
   ['memlens', 'Memory Lens'],
   ['claude', 'Claude'],
+  ['outside', 'Unknown author'],
   ['sync', 'Another machine'],
 ]);
 

@@ -34,7 +34,8 @@ interface StartParams {
 
 /** What the extension asks of the server, beyond the Language Server Protocol. */
 export interface Requests {
-  'memoryLens/project': { params: StartParams; result: ProjectView };
+  /** With `open`, a row that starts closed is folded unless its key is one of these. */
+  'memoryLens/project': { params: StartParams & { open?: readonly string[] }; result: ProjectView };
   'memoryLens/projects': { params: object; result: ProjectsView };
   'memoryLens/memory': { params: { memoryDir: string }; result: readonly Row[] };
   'memoryLens/loadedText': { params: StartParams; result: string };

@@ -73,6 +73,8 @@ export interface Row {
   /** The children are those of this memory folder, and are asked for when the row opens. */
   readonly memoryDir?: string;
   readonly expanded?: boolean;
+  /** Its children are left out, until a request names its key as `open`. */
+  readonly folded?: boolean;
   readonly about?: About;
   readonly inRules?: AboutRules;
   /** The ids of the changes that it stands for. */

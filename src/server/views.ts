@@ -17,16 +17,18 @@ import { answer } from './messages';
 /** Claude Code reads the disk, so these answers use saved text. */
 export function registerViews(connection: Connection, workspace: Workspace): void {
   const readsOf = (activeFile?: string): string[] => (activeFile ? [workspace.inModel(activeFile)] : []);
-  const forEditor = (rows: readonly Row[]): Row[] =>
+  const forEditor = (rows: readonly Row[], open?: readonly string[]): Row[] =>
     rows.map((row) => ({
       ...row,
       target: row.target && { ...row.target, path: workspace.inEditor(row.target.path) },
-      children: row.children && forEditor(row.children),
+      ...(open && row.children?.length && !row.expanded && !open.includes(row.key)
+        ? { children: undefined, folded: true }
+        : { children: row.children && forEditor(row.children, open) }),
     }));
 
-  answer(connection, 'memoryLens/project', ({ start, activeFile }) => {
+  answer(connection, 'memoryLens/project', ({ start, activeFile, open }) => {
     const view = projectView(workspace.saved, workspace.saved.context(start), readsOf(activeFile), 'full');
-    return { ...view, rows: [...(workspace.lacksWatches ? [LACKS_WATCHES] : []), ...forEditor(view.rows)] };
+    return { ...view, rows: [...(workspace.lacksWatches ? [LACKS_WATCHES] : []), ...forEditor(view.rows, open)] };
   });
   answer(connection, 'memoryLens/projects', () => projectsView(workspace.saved, true));
   answer(connection, 'memoryLens/memory', ({ memoryDir }) =>

@@ -12,7 +12,7 @@ test('history, show, keep, undo, versions and purge review a change from a termi
     const text = readFileSync(note, 'utf8');
     expect(json('history').changes).toEqual([]);
     appendFileSync(note, 'password: hunter2-x9\u001B[2J\n');
-    expect(run(['history', '--new']).stdout).toMatch(/^1 .* outside: Edit tax-cache\.md \(new\)/);
+    expect(run(['history', '--new']).stdout).toMatch(/^1 .* Unknown author: Edit tax-cache\.md \(new\)/);
     expect(run(['show', '1']).stdout).toContain('+password: ********\\u001b[2J');
     expect(json('keep', '--all')).toEqual({ kept: ['1'] });
     expect(run(['history', '--new']).stdout).toBe('Nothing is new.\n');

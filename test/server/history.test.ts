@@ -34,10 +34,10 @@ test('two windows record each write once, in any project, and share what is kept
       // As an editor saves: the file is away for a moment.
       renameSync(join(memory, 'a.md'), join(memory, 'a.md~'));
       writeFileSync(join(memory, 'a.md'), 'Apricots.\n');
-      await poll(news).toEqual(['Edit a.md outside']);
+      await poll(news).toEqual(['Edit a.md Unknown author']);
       talk.call('Write', { file_path: join(memory, 'a.md'), content: 'Apricots.\n' });
       appendFileSync(join(otherOf(home), 'b.md'), 'Berries.\n');
-      await poll(news).toEqual(['Edit a.md Claude', '~/other 1 change', 'Edit b.md outside']);
+      await poll(news).toEqual(['Edit a.md Claude', '~/other 1 change', 'Edit b.md Unknown author']);
       await connection.sendRequest('memoryLens/keep', { ids: ['1', '2'] });
       await poll(() => news(second.connection)).toEqual([]);
       expect((await second.connection.sendRequest('memoryLens/history', {})).changes.length).toBe(2);

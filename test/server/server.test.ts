@@ -174,3 +174,43 @@ test('typing in one instruction file keeps the findings of memory and of other f
       await codesOf(join(memory, 'MEMORY.md')).toEqual(['index-truncated']);
     },
   ));
+
+test('says that the system has run out of watches, keeps up without them, and takes them when they are back', () =>
+  withServer(
+    ({ home, memory }) => {
+      writeTree(memory, { 'MEMORY.md': numbered(1) });
+      writeFileSync(join(home, 'no-watches'), '');
+    },
+    async ({ home, project, memory, connection, codesOf }) => {
+      const index = join(memory, 'MEMORY.md');
+      const top = () =>
+        expect.poll(async () => (await connection.sendRequest('memoryLens/project', { start: project })).rows[0], {
+          timeout: 20_000,
+        });
+      await top().toMatchObject({ description: 'the system has run out of file watches', tone: 'warning' });
+      writeTree(memory, CUT);
+      await codesOf(index).toEqual(['index-truncated']);
+
+      rmSync(join(home, 'no-watches'));
+      await top().toMatchObject({ label: 'Loaded at start' });
+      writeFileSync(index, numbered(190));
+      await codesOf(index).toEqual(['index-near-limit']);
+    },
+    'app',
+    ['--require', join(import.meta.dirname, 'noWatches.cjs')],
+  ));
+
+test('sends the notes of a closed group only once it is open', () =>
+  withServer(
+    ({ memory }) => writeTree(memory, { 'MEMORY.md': '- [A](a.md)\n', 'a.md': '---\ntype: user\n---\nx' }),
+    async ({ project, connection }) => {
+      const group = async (open) => {
+        const { rows } = await connection.sendRequest('memoryLens/project', { start: project, open });
+        const { folded, children } = rows.at(-1).children.find(({ key }) => key === 'type:user');
+        return [folded, children?.map(({ label }) => label)];
+      };
+      expect(await group([])).toEqual([true, undefined]);
+      expect(await group(['type:user'])).toEqual([undefined, ['a.md']]);
+      expect(await group(undefined)).toEqual([undefined, ['a.md']]);
+    },
+  ));

@@ -7,16 +7,21 @@ import { slug } from '../conformance/caseFormat.mjs';
 import { withScratch } from './scratch';
 
 /** Runs the built server on `opened` in a scratch home that `prepare` has filled. */
-export function withServer(prepare, use, opened = 'app') {
+export function withServer(prepare, use, opened = 'app', execArgv = []) {
   return withScratch(async (home) => {
     const project = join(home, 'app');
     const memory = join(home, '.claude', 'projects', slug(project), 'memory');
     mkdirSync(project);
     prepare({ home, project, memory });
     const published = new Map();
-    const { connection, stop } = await startServer(home, join(home, opened), {
-      'textDocument/publishDiagnostics': ({ uri, diagnostics }) => published.set(uri, diagnostics),
-    });
+    const { connection, stop } = await startServer(
+      home,
+      join(home, opened),
+      {
+        'textDocument/publishDiagnostics': ({ uri, diagnostics }) => published.set(uri, diagnostics),
+      },
+      execArgv,
+    );
     try {
       await connection.sendRequest('memoryLens/projects', {});
       const codesOf = (path) =>

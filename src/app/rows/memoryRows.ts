@@ -75,6 +75,7 @@ export function indexRows({ dir, index, indexPath: path, fault }: Memory, findin
       `${count(index.lines, 'line')} and ${count(index.units, 'character')}. The limits are ${MAX_INDEX_LINES} lines and ${SIZE_LIMIT_LABEL}.`,
     ),
     target: index.rebuilt ? undefined : base.target,
+    icon: budgetTone(index) ?? base.icon,
     gauges: gaugesOf(index),
     about: { memoryDir: dir, full: !fitsTarget(index) },
     children:

@@ -1,4 +1,5 @@
 import { type Finding, isAtLeast } from '../../core/checks/check';
+import { CHECKS } from '../../core/checks/checks';
 import { remember } from '../../core/lists';
 import type { Note } from '../../core/model/notes';
 import type { Content } from '../../core/model/world';
@@ -56,11 +57,15 @@ export function withFindings(row: Row, findings: readonly Finding[]): Row {
   const messages = own.slice(0, MAX_MESSAGES).map(({ message }) => message);
   const [first] = own;
   const tone = toneOf(own);
-  const problems = own.filter(({ severity }) => isAtLeast(severity, 'warning')).length;
+  const problems = own.filter(({ severity }) => isAtLeast(severity, 'warning'));
+  const brief = problems.every(({ id }) => id === first?.id) && CHECKS.find(({ id }) => id === first?.id)?.brief;
   return {
     ...row,
     tone: tone ?? row.tone,
-    description: described(tone && row.kind === 'file' && count(problems, 'problem'), row.description),
+    description: described(
+      tone && row.kind === 'file' && (brief || count(problems.length, 'problem')),
+      row.description,
+    ),
     target: tone && first ? { path: first.path, line: first.range?.start.line ?? 0 } : row.target,
     tooltip: paragraphs(row.tooltip, ...messages, more > 0 && `… and ${more} more.`),
   };

@@ -7,6 +7,7 @@ export const brokenImport: Check = {
   id: 'broken-import',
   severity: 'warning',
   summary: 'An @import does not load, and Claude Code says nothing of it.',
+  brief: 'broken import',
   *run({ context, facts }) {
     if (!context) return;
     for (const file of context.instructions) {

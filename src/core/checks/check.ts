@@ -92,6 +92,8 @@ export interface Check {
   readonly id: string;
   readonly severity: Severity;
   readonly summary: string;
+  /** What the row of a file says of it, where there is room for two or three words. */
+  readonly brief?: string;
   /** It has one finding in a file, on a line that may change. */
   readonly perFile?: boolean;
   run(subject: Subject): Iterable<Issue>;

@@ -42,6 +42,7 @@ export const contradiction: Check = {
   id: 'contradiction',
   severity: 'warning',
   summary: 'Two instructions that load together say opposite things.',
+  brief: 'contradiction',
   *run({ context, world, rules = [] }) {
     for (const { list } of rules) yield* amongRules(world.parser, list);
     if (!context) return;

@@ -11,6 +11,7 @@ export const duplicateNote: Check = {
   id: 'duplicate-note',
   severity: 'warning',
   summary: 'Two notes in one folder have the same text, or the same name.',
+  brief: 'duplicate',
   *run({ world: { files, parser }, memories, depth }) {
     for (const memory of depth === 'notes' ? memories : []) {
       const [byBody, byTitle] = [new Map<string, Note>(), new Map<string, Note>()];

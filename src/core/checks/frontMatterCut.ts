@@ -6,6 +6,7 @@ export const frontMatterCut: Check = {
   id: 'front-matter-cut',
   severity: 'warning',
   summary: "YAML takes part of a note's name or description for a comment.",
+  brief: 'header is cut',
   *run({ documents }) {
     for (const { role, path, content, frontMatter } of documents) {
       const { text } = content;

@@ -5,6 +5,7 @@ export const instructionsTruncated: Check = {
   id: 'instructions-truncated',
   severity: 'error',
   summary: 'A file that loads on demand is so long that only its start arrives.',
+  brief: 'too long',
   *run({ world, context }) {
     for (const { file, delivery } of context?.deferred ?? []) {
       if (!delivery.truncated) continue;

@@ -6,6 +6,7 @@ export const invalidEncoding: Check = {
   id: 'invalid-encoding',
   severity: 'warning',
   summary: 'A file is not UTF-8 text, so Claude gets it garbled.',
+  brief: 'not UTF-8',
   *run({ documents, world }) {
     for (const { path, content } of documents) {
       const fault = faultIn(content, world.parser);

@@ -8,6 +8,7 @@ export const invalidFrontMatter: Check = {
   id: 'invalid-front-matter',
   severity: 'warning',
   summary: 'The block between the --- lines at the top of a file is not valid YAML.',
+  brief: 'bad front matter',
   *run({ context, documents, world }) {
     const reported = new Set(context?.instructions.filter(scopeFault).map(({ path }) => path));
     for (const { path, cause } of context?.voidSubagents ?? []) {

@@ -3,6 +3,8 @@ import { DATE, isHostId, noSuchHost } from '../rules/rule';
 import { atLine, atRule, type Check, lineAround } from './check';
 
 const BARE_FIELD = new RegExp(`\\n[ \\t]*${FIELD_KEY}:`, 'i');
+/** In lower case only, so that a rule such as "Tools: use rg" is none. */
+const LONE_FIELD = new RegExp(`^(?:${FIELD_KEY}: |off$)`);
 
 export const invalidRule: Check = {
   id: 'invalid-rule',
@@ -27,6 +29,12 @@ export const invalidRule: Check = {
             ...at,
             severity: 'warning',
             message: `"${bare}:" counts as part of this rule's text. Start its line with "- " to make it a field.`,
+          };
+        if (LONE_FIELD.test(rule.text))
+          yield {
+            ...at,
+            severity: 'warning',
+            message: 'This counts as a rule of its own. Indent it by two spaces to make it a field of the rule above.',
           };
         if (rule.confirmed !== undefined && !DATE.test(rule.confirmed))
           yield { ...at, severity: 'warning', message: `"${rule.confirmed}" is no date. Write it as 2027-01-31.` };

@@ -7,6 +7,7 @@ export const loadedTwice: Check = {
   id: 'loaded-twice',
   severity: 'warning',
   summary: 'Two files that load together have the same text.',
+  brief: 'loads twice',
   *run({ context }) {
     if (!context) return;
     const byText = new Map<string, Loaded[]>();

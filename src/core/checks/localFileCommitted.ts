@@ -6,6 +6,7 @@ export const localFileCommitted: Check = {
   id: 'local-file-committed',
   severity: 'warning',
   summary: 'git would commit a CLAUDE.local.md, which is meant to be private.',
+  brief: 'not ignored by git',
   *run({ world, context, facts }) {
     for (const { path, kind, parent } of context?.instructions ?? []) {
       const state = kind === 'local' && !parent ? facts.git.commitState(path) : undefined;

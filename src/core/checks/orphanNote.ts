@@ -15,6 +15,7 @@ export const orphanNote: Check = {
   id: 'orphan-note',
   severity: 'warning',
   summary: 'No index entry leads to a note, so Claude does not know of it.',
+  brief: 'in no index',
   *run({ world, memories, depth }) {
     for (const memory of depth === 'notes' ? memories : []) {
       // Claude Code lists every note when it rebuilds an index, and an index that cannot be read has its own finding.

@@ -14,6 +14,7 @@ export const ruleAlwaysLoads: Check = {
   id: 'rule-always-loads',
   severity: 'warning',
   summary: 'A rule that is meant for some files loads for all of them.',
+  brief: 'loads always',
   *run({ context, world }) {
     for (const file of context?.instructions ?? []) {
       const fault = scopeFault(file);

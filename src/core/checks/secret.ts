@@ -11,6 +11,7 @@ export const secret: Check = {
   id: 'secret',
   severity: 'error',
   summary: 'A password, key or token is in a file that is sent to the model.',
+  brief: 'has a secret',
   *run({ world, documents, rules = [] }) {
     for (const { list } of rules) {
       for (const { rule, kind } of withSecrets(world, list)) {

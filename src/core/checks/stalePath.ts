@@ -14,6 +14,7 @@ export const stalePath: Check = {
   id: 'stale-path',
   severity: 'warning',
   summary: 'A file names a path that git knows was removed.',
+  brief: 'stale path',
   *run(subject) {
     const { world, facts, projectRoot: root } = subject;
     const { parser, paths } = world;

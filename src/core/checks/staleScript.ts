@@ -24,6 +24,7 @@ export const staleScript: Check = {
   id: 'stale-script',
   severity: 'warning',
   summary: 'A file tells Claude to run a package script that is gone.',
+  brief: 'stale script',
   *run(subject) {
     const { world, facts, projectRoot: root } = subject;
     const { parser, paths } = world;

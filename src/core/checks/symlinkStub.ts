@@ -7,6 +7,7 @@ export const symlinkStub: Check = {
   id: 'symlink-stub',
   severity: 'warning',
   summary: 'An instruction file holds only the name of another, as git leaves a symlink that it cannot make.',
+  brief: 'broken symlink',
   *run({ world, context, facts }) {
     for (const file of context?.instructions ?? []) {
       const target = stubTarget(world, file.path, file.content.text);

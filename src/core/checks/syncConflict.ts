@@ -7,6 +7,7 @@ export const syncConflict: Check = {
   id: 'sync-conflict',
   severity: 'warning',
   summary: 'Two machines changed the same line of a note, and both versions wait for review.',
+  brief: 'sync conflict',
   *run({ memories }) {
     for (const memory of memories) {
       for (const { name, path } of memory.noteFiles) {

@@ -11,6 +11,7 @@ export const unmatchedPaths: Check = {
   id: 'unmatched-paths',
   severity: 'warning',
   summary: 'The "paths" of a rule match no file, so the rule never loads.',
+  brief: 'matches no file',
   *run(subject) {
     const { world, context, facts, projectRoot } = subject;
     const { parser, paths } = world;

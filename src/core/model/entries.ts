@@ -79,7 +79,7 @@ export function headingOf({ text }: EntryList, { block }: Entry): string | undef
 /** The mark counts in front of the title, where `Pin` puts it and where people put stars. */
 export function pinMarkIn({ text }: Entry): RegExpExecArray | null {
   const mark = PIN_MARK.exec(text);
-  return mark && /^[\s\d.)|*+>[-]*$/.test(text.slice(0, mark.index)) ? mark : null;
+  return mark && /^[\s\d.)|*+>[-]*(?:[xX]?\] \[?)?$/.test(text.slice(0, mark.index)) ? mark : null;
 }
 
 export function isPinned(list: EntryList, entry: Entry): boolean {

@@ -3,7 +3,11 @@ import { remember } from '../lists';
 /** Runs `work`, and throws if it takes longer than `milliseconds`. The host supplies it: core has no clock. */
 export type Deadline = <T>(milliseconds: number, work: () => T) => T;
 
-type Parse<T> = (text: string) => T;
+interface Parse<T> {
+  (text: string): T;
+  /** Whether a glance shows that this text cannot take long. A deadline costs more than most parses do. */
+  isQuick?(text: string): boolean;
+}
 type Kept = { readonly value: unknown };
 type Results = Map<unknown, Map<string, Kept>>;
 
@@ -35,13 +39,15 @@ export class Parser {
     return new Parser(<T>(): T => undefined as T);
   }
 
-  /**
-   * Undefined if the text is too much for `parse`. A deadline costs more than most parses do, so there is none
-   * for a text of up to `safeUnits`, which the caller knows to be quick whatever it holds.
-   */
+  /** Undefined if the text is too much for `parse`. A text of up to `safeUnits` is known to be quick, whatever it holds. */
   run<T>(parse: Parse<T>, text: string, safeUnits = 0): T | undefined {
-    const limit = text.length > safeUnits ? BASE_MILLISECONDS + text.length / UNITS_PER_MILLISECOND : undefined;
-    return this.remember(parse, text, () => this.attempt(() => parse(text), limit));
+    return this.remember(parse, text, () => {
+      const isQuick = text.length <= safeUnits || parse.isQuick?.(text);
+      return this.attempt(
+        () => parse(text),
+        isQuick ? undefined : BASE_MILLISECONDS + text.length / UNITS_PER_MILLISECOND,
+      );
+    });
   }
 
   /** Keeps the result of `work`, which depends on `text` alone. `topic` tells it from other work on that text. */

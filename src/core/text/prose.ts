@@ -29,6 +29,7 @@ export function forLezer(source: string): string {
 
 /** What may open HTML, a block of code or an escape, or put a backtick in a link's target. */
 const INTRICATE = /[<\\\t]|``|~~~| {4}|\][:[]|\]\((?![^\s()`"']*\))/;
+const QUICK_UNITS = 3000;
 const CODE_SPAN = /`[^`\n]+`|`/g;
 
 interface Parts {
@@ -46,6 +47,11 @@ export function proseOf(source: string): Prose {
       (old) => '\0'.repeat(old.length),
     );
   return { htmlBlocks, without };
+}
+
+/** For `Parser`, of work that is one pass over the prose of a text. */
+export function isQuickProse(source: string): boolean {
+  return source.length <= QUICK_UNITS || plainParts(forLezer(source)) !== undefined;
 }
 
 /** Most indexes have no Markdown to hide but code spans within a line, and finding those needs no parser. */

@@ -1,4 +1,4 @@
-import { proseOf } from './prose';
+import { isQuickProse, proseOf } from './prose';
 import type { Span } from './spans';
 
 export interface Reference extends Span {
@@ -41,6 +41,8 @@ export function findReferences(source: string): References {
     fileNames: () => find(FILE_NAME, prose.without('block', 'comment')),
   };
 }
+
+findReferences.isQuick = isQuickProse;
 
 function find(pattern: RegExp, prose: string): Reference[] {
   return [...prose.matchAll(pattern)].flatMap(({ indices }) => {

@@ -78,9 +78,11 @@ export function findSecrets(text: string): Secret[] {
   return secrets;
 }
 
+findSecrets.isQuick = (text: string): boolean => text.length <= SAFE_UNITS || !UNLABELLED_CUE.test(text);
+
 /** For a whole file. Undefined if that takes too long. */
 export function secretsIn(parser: Parser, text: string): Secret[] | undefined {
-  return parser.run(findSecrets, text, SAFE_UNITS);
+  return parser.run(findSecrets, text);
 }
 
 export function maskIn(text: string): string {

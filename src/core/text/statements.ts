@@ -1,9 +1,7 @@
 import { splitLines } from './lines';
 import type { Parser } from './parser';
-import { proseOf } from './prose';
+import { isQuickProse, proseOf } from './prose';
 import type { Span } from './spans';
-
-const SAFE_UNITS = 3000;
 
 /** A line of prose, less its bullet. */
 export interface Statement extends Span {
@@ -16,7 +14,7 @@ export interface Statement extends Span {
 
 /** The lines outside front matter, code blocks and comments, other than headings. None if the text is too much to parse. */
 export function statementsIn(parser: Parser, source: string): Statement[] {
-  return parser.run(findStatements, source, SAFE_UNITS) ?? [];
+  return parser.run(findStatements, source) ?? [];
 }
 
 function findStatements(source: string): Statement[] {
@@ -33,6 +31,8 @@ function findStatements(source: string): Statement[] {
   }
   return statements;
 }
+
+findStatements.isQuick = isQuickProse;
 
 /** Equal for two spellings of one sentence. */
 export function gist(text: string): string {

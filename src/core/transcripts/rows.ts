@@ -86,8 +86,3 @@ export function timeIn(value: unknown): number | undefined {
   const time = timeOf(stringOf(value));
   return time > 0 && time < YEAR_10000 ? time : undefined;
 }
-
-/** For the last line of a transcript, which may still be being written. */
-export function parseJson(text: string): unknown {
-  return parseBoundedJson(text);
-}

@@ -1,6 +1,5 @@
 import { mkdirSync } from 'node:fs';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import { lock } from 'proper-lockfile';
 import { Refusal } from '../../core/refusal';
 import type { Journal } from './journal';
 
@@ -32,6 +31,8 @@ export class Lock {
     try {
       journal.create();
       mkdirSync(folder, { recursive: true, mode: 0o700 });
+      // Loading it takes over the process's signals, and Ctrl+C then waits for any work that does not pause.
+      const { lock } = await import('proper-lockfile');
       const release = await lock(folder, { ...LOCK, onCompromised });
       try {
         return await work(held);

@@ -1,4 +1,4 @@
-import { parseJson } from '../../core/transcripts/rows';
+import { parseBoundedJson } from '../../core/text/boundedJson';
 import { readInto } from '../disk';
 
 const CHUNK_BYTES = 1024 * 1024;
@@ -24,13 +24,13 @@ export class Tail {
     const lines: Buffer[] = [];
     let start = 0;
     for (let end = bytes.indexOf(NEWLINE); end >= 0; end = bytes.indexOf(NEWLINE, start)) {
-      if (!this.inLongRow) lines.push(bytes.subarray(start, end));
+      if (!this.inLongRow && end > start) lines.push(bytes.subarray(start, end));
       [start, this.inLongRow] = [end + 1, false];
     }
     if (start === 0) {
       this.inLongRow ||= bytes.length === MAX_ROW_BYTES;
       // A last line without a line end is whole if it parses. Otherwise it is read again once it has grown.
-      if (!this.inLongRow && parseJson(bytes.toString().trim()) === undefined) return undefined;
+      if (!this.inLongRow && parseBoundedJson(bytes.toString().trim()) === undefined) return undefined;
       if (!this.inLongRow) lines.push(bytes);
       start = bytes.length;
     }
