@@ -6,7 +6,7 @@ const TIME_LIMIT = 180_000;
 const NOISE = /builtin extensions|socket|connection token|grace.time|Service Worker|punycode|trace-deprecation/;
 
 const option = (name) => process.argv.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);
-const folder = process.argv.slice(2).find((arg) => !arg.startsWith('-'));
+const opened = process.argv.slice(2).find((arg) => !arg.startsWith('-'));
 const { HOME, SUITE_SETUP } = process.env;
 
 const editor = await openEditor({
@@ -26,7 +26,7 @@ await editor.page.exposeFunction('codeAutomationExit', finish);
 // With a file: address the run hangs without an error.
 const remote = (name) => [name, `vscode-remote://${new URL(editor.origin).host}${option(name)}`];
 await editor.visit({
-  folder,
+  [opened.endsWith('.code-workspace') ? 'workspace' : 'folder']: opened,
   payload: JSON.stringify([remote('extensionDevelopmentPath'), remote('extensionTestsPath')]),
 });
 

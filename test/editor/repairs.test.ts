@@ -37,12 +37,18 @@ describe('repairs', () => {
     await act(/^MEMORY\.md, 218/, 'Fit to Budget');
     await toast('Fit to Budget?').waitFor();
     writeFileSync(index, original);
-    await page.locator('.editor-actions').getByRole('button', { name: 'Apply Previewed Change' }).click();
+    await page
+      .locator('.editor-actions')
+      .getByRole('button', { name: /^Apply/ })
+      .click();
     await toast('MEMORY.md changed after this preview').waitFor();
     await shot('stale');
     await answer('MEMORY.md changed after this preview', 'Preview Again');
     const tab = page.locator('.tab', { hasText: 'Preview:' });
-    await page.locator('.editor-actions').getByRole('button', { name: 'Discard Previewed Change' }).waitFor();
+    await page
+      .locator('.editor-actions')
+      .getByRole('button', { name: /^Discard/ })
+      .waitFor();
     await tab.getByRole('button', { name: /^Close/ }).click();
     await tab.waitFor({ state: 'detached' });
     expect(read()).toBe(original);
@@ -54,7 +60,10 @@ describe('repairs', () => {
       .locator('.editor-instance .view-line', { hasText: 'shipping-reviews.md' })
       .click({ position: { x: 2, y: 5 } });
     await page.keyboard.press('End');
-    await page.keyboard.type(' (typed)');
+    await page.keyboard.insertText(' (typed)\n- More');
+    await page.keyboard.press('ArrowUp');
+    // New findings cancel a request for quick fixes, and the CodeLens comes after them.
+    await page.getByText(/Claude stops reading here · 218/).waitFor();
     await row(/^MEMORY\.md, unsaved/).waitFor();
     await page.keyboard.press('Control+.');
     await page.locator('.action-widget .monaco-list-row', { hasText: 'Fit to Budget' }).waitFor();

@@ -148,6 +148,31 @@ describe('the installed extension, in Restricted Mode', () => {
     await shot('huge-line');
   });
 
+  test('once the folder is trusted, changes are recorded and repairs are offered', async () => {
+    await page.getByRole('button', { name: 'Manage Workspace Trust' }).click();
+    await page
+      .locator('.workspace-trust-editor')
+      .getByRole('button', { name: /^Trust\b(?! Parent)/ })
+      .first()
+      .click();
+    await seen('Nothing is new.');
+    await expect.poll(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json'))).toBe(true);
+    await row(/^~\/code\/handbook/).hover();
+    await row(/^~\/code\/handbook/)
+      .getByRole('button', { name: 'Fit to Budget' })
+      .waitFor();
+  });
+
+  test('the walkthrough opens when it is asked for', async () => {
+    await runCommand(page, 'Memory Lens: Open Walkthrough');
+    const picture = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+    await picture.getByText('Loaded on demand').waitFor();
+    await shot('walkthrough');
+    await page.locator('.getting-started-step', { hasText: 'Write a rule once' }).click();
+    await picture.getByText('GEMINI.md').waitFor();
+    await shot('walkthrough-rules');
+  });
+
   test('each empty state says why it is empty', async () => {
     rmSync(join(demo.home, '.claude'), { recursive: true });
     mkdirSync(join(demo.home, 'empty'));

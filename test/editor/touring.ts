@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll } from 'vitest';
@@ -9,10 +9,16 @@ import { openEditor, runCommand } from './browser.mjs';
 /** A folder for a picture of each stop in each theme. */
 const { SCREENSHOTS } = process.env;
 
-/** The workbench has each theme's key as a class. The last is the one that the tests run in. */
-const THEMES = { vs: 'Light Modern', 'hc-black': 'Default High Contrast', 'vs-dark': 'Dark Modern' };
+/** By the class that the workbench has in it, what makes the editor take a theme. The tests run in the last. */
+const THEMES = {
+  vs: { colorScheme: 'light', forcedColors: 'none' },
+  'hc-black': { colorScheme: 'dark', forcedColors: 'active' },
+  'vs-dark': { colorScheme: 'dark', forcedColors: 'none' },
+};
 const SETTINGS = {
-  'workbench.colorTheme': 'Dark Modern',
+  'window.autoDetectColorScheme': true,
+  'workbench.preferredDarkColorTheme': 'Dark Modern',
+  'workbench.preferredLightColorTheme': 'Light Modern',
   'workbench.reduceMotion': 'on',
   'workbench.tips.enabled': false,
   'editor.minimap.enabled': false,
@@ -34,6 +40,7 @@ export function touring(opened, { trusted = true } = {}) {
     const args = trusted ? ['--disable-workspace-trust'] : [];
     editor = await openEditor({ dir: join(dir, 'editor'), home: demo.home, install: vsix, settings: SETTINGS, args });
     page = editor.page;
+    await page.emulateMedia(THEMES['vs-dark']);
     await editor.visit({ folder: demo.project });
     await page.locator('.statusbar-item', { hasText: 'Memory: 17 lines cut' }).click();
     await opened({ demo, editor, page });
@@ -55,15 +62,13 @@ export function touring(opened, { trusted = true } = {}) {
   return {
     row,
     toast,
-    /** The theme changes through the settings file, which leaves menus and lists open. */
+    /** The theme changes with the system's, which leaves menus and lists open. */
     async shot(name) {
-      const path = join(dir, 'editor', 'data', 'User', 'settings.json');
-      for (const [key, theme] of SCREENSHOTS ? Object.entries(THEMES) : []) {
-        writeFileSync(
-          path,
-          JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), 'workbench.colorTheme': theme }),
-        );
+      for (const [key, media] of SCREENSHOTS ? Object.entries(THEMES) : []) {
+        await page.emulateMedia(media);
         await page.locator(`.monaco-workbench.${key}`).waitFor();
+        // A notification stays while the pointer is on it.
+        if (await toast('').isVisible()) await toast('').hover();
         await page.screenshot({ path: join(SCREENSHOTS, `${name}-${key}.png`) });
       }
     },

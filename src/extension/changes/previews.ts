@@ -13,7 +13,6 @@ const TITLE = 'Preview: ';
 /** Shows plans in the diff editor, and asks whether to apply them. */
 export class Previews extends Owner {
   private readonly diffs = this.own(new Diffs(SCHEME));
-  private shown = 0;
   private decide?: (apply: boolean) => void;
 
   constructor() {
@@ -31,19 +30,26 @@ export class Previews extends Owner {
   async confirm(plan: PlanReport): Promise<boolean> {
     const { title, changes } = plan;
     this.decide?.(false);
+    this.decide = undefined;
     await vscode.window.tabGroups.close(previewTabs());
-    await this.show(TITLE + title, [...loadsPage(plan), ...changes]);
-    const shown = this.shown;
-    const agreed = await new Promise<boolean>((decide) => {
-      this.decide = decide;
-      setFlag('previewing', true);
-      inform([`${title}?`, ...remarksOn(plan)].join(' '), {
-        // A notification cannot be withdrawn, so it may outlive its preview.
-        Apply: () => (this.decide === decide ? decide(true) : inform('That preview is over.')),
-        Discard: () => decide(false),
-      });
+    let decide: (apply: boolean) => void = () => {};
+    const decision = new Promise<boolean>((resolve) => {
+      decide = resolve;
     });
-    if (shown !== this.shown) return false;
+    this.decide = decide;
+    await this.show(TITLE + title, [...loadsPage(plan), ...changes]);
+    setFlag('previewing', true);
+    let isAsking = true;
+    const answer = (apply: boolean) => (): void => {
+      isAsking = false;
+      if (apply && this.decide !== decide) inform('That preview is over.');
+      decide(apply);
+    };
+    inform([`${title}?`, ...remarksOn(plan)].join(' '), { Apply: answer(true), Discard: answer(false) });
+    const agreed = await decision;
+    // A notification cannot be withdrawn, so one that outlives its preview is put away in the notification centre.
+    if (isAsking) void vscode.commands.executeCommand('notifications.hideToasts');
+    if (this.decide !== decide) return false;
     this.decide = undefined;
     setFlag('previewing', false);
     await vscode.window.tabGroups.close(previewTabs());
@@ -55,9 +61,8 @@ export class Previews extends Owner {
     for (const { path, after } of loadsPage(plan)) await vscode.window.showTextDocument(this.diffs.uriOf(path, after));
   }
 
-  async show(title: string, changes: readonly FileText[]): Promise<void> {
-    this.shown++;
-    await this.diffs.show(title, changes, { stays: true });
+  show(title: string, changes: readonly FileText[]): Promise<void> {
+    return this.diffs.show(title, changes, { stays: true });
   }
 }
 

@@ -13,6 +13,13 @@ const COLORS: Record<Tone, string> = {
   muted: 'descriptionForeground',
 };
 
+/** High contrast themes have no colours for labels, but do for these. */
+const ICON_COLORS: Record<Tone, string> = {
+  ...COLORS,
+  error: 'problemsErrorIcon.foreground',
+  warning: 'problemsWarningIcon.foreground',
+};
+
 const PATH_KINDS = new Set<Row['kind']>(['file', 'skipped', 'project', 'target']);
 /** These stand for a line of a file. */
 const LINE_KINDS = new Set<Row['kind']>(['lost', 'entry', 'rule']);
@@ -42,7 +49,8 @@ export function toItem(id: string, row: Row & { readonly folded?: boolean }, uns
     .filter(Boolean)
     .join('\n');
   item.accessibilityInformation = { label: [row.label, description].filter(Boolean).join(', ') };
-  if (row.icon) item.iconPath = new vscode.ThemeIcon(row.icon, row.tone && new vscode.ThemeColor(COLORS[row.tone]));
+  if (row.icon)
+    item.iconPath = new vscode.ThemeIcon(row.icon, row.tone && new vscode.ThemeColor(ICON_COLORS[row.tone]));
   if (row.tone === 'error' || row.tone === 'warning') {
     item.resourceUri = vscode.Uri.from({ scheme: TONE_SCHEME, authority: row.tone, path: '/row' });
   }

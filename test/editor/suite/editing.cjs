@@ -7,7 +7,6 @@ const {
   diagnostics,
   discardEditors,
   eventually,
-
   item,
   memoryDir,
   open,

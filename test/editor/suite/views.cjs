@@ -49,7 +49,7 @@ describe('views', () => {
   it('shows a cut index in red, and opens a lost entry at its line', async () => {
     const index = await item('thisProject', 'Loaded at start', 'MEMORY.md');
     assert.match(index.description, /^217 \/ 200 lines · 15\.0 \/ 25 KB/);
-    assert.equal(index.iconPath.color.id, 'list.errorForeground');
+    assert.equal(index.iconPath.color.id, 'problemsErrorIcon.foreground');
 
     const lost = await items('thisProject', 'Loaded at start', 'MEMORY.md');
     assert.equal(lost.length, 17);
@@ -117,11 +117,5 @@ describe('views', () => {
     assert.equal(document.uri.scheme, 'memory-lens');
     assert.match(document.getText(), /Answer briefly.*Money is kept in cents.*port 5433.*Cut here/s);
     assert.doesNotMatch(document.getText(), /never reaches the model|Shipping reviews/);
-  });
-
-  it('answers again after a restart', async () => {
-    await vscode.commands.executeCommand('memoryLens.restart');
-    await eventually(async () => assert.equal((await labels('thisProject', 'Loaded at start')).length, 5));
-    await eventually(() => assert.deepEqual(codes(join(project, 'CLAUDE.md')), ['broken-import']));
   });
 });

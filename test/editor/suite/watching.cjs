@@ -1,12 +1,7 @@
 const assert = require('node:assert/strict');
-const { appendFileSync, mkdirSync, renameSync, rmSync, writeFileSync } = require('node:fs');
-const { dirname, join } = require('node:path');
-const { codes, eventually, home, item, labels, memoryDir, project } = require('./support.cjs');
-
-function write(path, text) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, text);
-}
+const { appendFileSync, renameSync, rmSync } = require('node:fs');
+const { join } = require('node:path');
+const { codes, eventually, home, item, labels, memoryDir, project, write } = require('./support.cjs');
 
 const listed = (label, ...path) => eventually(async () => assert.ok((await labels(...path)).includes(label)));
 
