@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { withClient } from '../../scripts/mcpClient.mjs';
@@ -74,25 +74,31 @@ describe('one memory', () => {
     await expect.poll(() => read(config)).toBe('# Mine\n');
   });
 
-  test('memory is synced after a preview, a conflict is reviewed, and a bundle goes out and in', async () => {
+  test('a second machine is synced after a preview, a conflict is reviewed, and a bundle goes out and in', async () => {
     const [remote, other] = ['remote.git', 'other'].map((name) => join(dirname(demo.home), name));
     git(demo.home, 'init', '--bare', remote);
+    writeTree(other, { '.memlens/memory/shell.md': 'Uses one shell.\n' });
+    const { run, json } = runner(other, other);
+    const push = (...choices) => {
+      const { token } = json('sync', ...choices);
+      run(['sync', ...choices, '--write', '--expect', token]);
+    };
+    push('--remote', remote, '--personal');
     writeTree(personal, { 'editor.md': 'Uses one editor.\n' });
     await command('Sync Memory');
     await type('A private git repository', remote);
-    await choices('Personal memory').click();
+    await choices(/Personal memory\s*the remote has it/).waitFor();
     await shot('sync-choices');
     await accept();
     await page.locator('.view-line', { hasText: /out\s\+\seditor\.md/ }).waitFor();
     await shot('sync-preview');
     await command('Apply Previewed Change');
     await toast('Synced.').waitFor();
+    expect(read(join(personal, 'shell.md'))).toBe('Uses one shell.\n');
 
-    mkdirSync(other);
-    const { run } = runner(other, other);
-    run(['sync', '--remote', remote, '--personal', '--write']);
+    push();
     writeTree(other, { '.memlens/memory/editor.md': 'Uses two editors.\n' });
-    for (const _ of ['previews', 'pushes']) run(['sync', '--write']);
+    push();
     writeTree(personal, { 'editor.md': 'Uses no editor.\n' });
     await command('Sync Memory');
     await toast('Both sides changed editor.md').waitFor();

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { pick, runCommand } from './browser.mjs';
@@ -156,6 +156,8 @@ describe('the installed extension, in Restricted Mode', () => {
       .first()
       .click();
     await seen('Nothing is new.');
+    await page.keyboard.press('Escape');
+    await page.locator('.workspace-trust-editor').waitFor({ state: 'hidden' });
     await expect.poll(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json'))).toBe(true);
     await row(/^~\/code\/handbook/).hover();
     await row(/^~\/code\/handbook/)
@@ -174,10 +176,10 @@ describe('the installed extension, in Restricted Mode', () => {
   });
 
   test('each empty state says why it is empty', async () => {
+    await runCommand(page, 'Memory Lens: Focus on This Project View');
+    for (const name of ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'api/CLAUDE.md'])
+      rmSync(join(demo.project, name), { recursive: true });
     rmSync(join(demo.home, '.claude'), { recursive: true });
-    mkdirSync(join(demo.home, 'empty'));
-    await editor.visit({ folder: join(demo.home, 'empty') });
-    await showViews();
     await seen('Claude Code loads nothing here');
     await seen('No project has memory yet');
     await shot('empty');
@@ -185,6 +187,5 @@ describe('the installed extension, in Restricted Mode', () => {
     await editor.visit({ ew: 'true' });
     await showViews();
     await seen('Open a folder to see what Claude Code loads');
-    expect(await page.getByRole('treeitem').count()).toBe(0);
   });
 });

@@ -78,7 +78,12 @@ async function choose(memlens: Memlens, status: SyncStatus): Promise<string[] | 
     };
   });
   const all = [personal, ...projects.sort((a, b) => Number(!a.description) - Number(!b.description))];
-  const choices = all.map((value) => ({ ...value, value }));
+  // On a further machine, what the remote already has is what the user has come for.
+  const choices = all.map((value) => ({
+    ...value,
+    picked: value.picked || (!status.remote && !!value.description),
+    value,
+  }));
   const placeHolder = 'What travels. Transcripts and the history never do';
   const picked = await pickMany(CHOOSE, choices, { placeHolder, ignoreFocusOut: true });
   if (!picked) return undefined;

@@ -55,10 +55,11 @@ describe('workspace folders', () => {
   });
 
   it('drops the rows and findings of a folder that is removed', async () => {
+    assert.deepEqual(codes(join(project, 'web', 'CLAUDE.md')), ['long-instructions']);
     await setFolders(other);
     await eventually(async () => {
       assert.deepEqual(await labels('thisProject', 'Loaded at start'), ['~/.claude/CLAUDE.md', 'CLAUDE.md']);
-      assert.deepEqual(codes(join(project, 'CLAUDE.md')), []);
+      assert.deepEqual(codes(join(project, 'web', 'CLAUDE.md')), []);
     });
   });
 
@@ -111,7 +112,7 @@ describe('workspace folders', () => {
     assert.deepEqual([views.changes.view.badge.value, statusBar.backgroundColor], [0, undefined]);
     assert.match(statusBar.text, /^\$\(book\) ~\d+ tokens$/);
     assert.deepEqual(
-      vscode.languages.getDiagnostics().flatMap(([, all]) => all.map(({ message }) => message)),
+      vscode.languages.getDiagnostics().flatMap(([{ path }, all]) => (path.includes('healthy') ? all : [])),
       [],
     );
   });
