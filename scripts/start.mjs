@@ -14,7 +14,7 @@ const MAC_COMMAND = '/Applications/Visual Studio Code.app/Contents/Resources/app
 const { values, positionals } = readArguments();
 execSync('npm run --silent package', { cwd: root, stdio: ['ignore', 'ignore', 'inherit'] });
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'memory-lens-')));
+const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'memory-lens-')));
 process.on('exit', () => rmSync(scratch, { recursive: true, force: true, maxRetries: 3 }));
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => process.exit());
 

@@ -17,7 +17,7 @@ const COMMANDS = [
 ];
 
 export async function warmCaches() {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
+  const scratch = realpathSync.native(mkdtempSync(join(tmpdir(), 'ml-')));
   try {
     const { home, project } = writeDemo(scratch);
     mkdirSync(join(project, '.memlens'));

@@ -1,5 +1,6 @@
 import type { Argument, Command, Option } from 'commander';
 import { AGENT_IDS, APP_IDS } from '../app/apps/ids';
+import { lookOnce } from '../app/lens';
 import { CHECK_SUMMARIES } from '../app/reports';
 
 type Choice = readonly [word: string, description?: string];
@@ -44,5 +45,12 @@ function valuesOf(input: Argument | Option, typed: string): Offer {
   if (name === 'agents') return AGENT_IDS.map((id) => [earlier + id]);
   if (name === 'apps') return APP_IDS.map((id) => [earlier + id]);
   if (/(?:^|-)(?:dir|folder)$/.test(name)) return 'folders';
-  return /^(?:file|note|into)/.test(name) ? 'files' : [];
+  if (/^(?:note|into|(?:other-)?entry)$/.test(name)) return /^[./~]/.test(typed) ? 'files' : noteNames();
+  return name.startsWith('file') ? 'files' : [];
+}
+
+/** bash puts a word on the line as it is, so a name that needs quotes is left out. */
+function noteNames(): Choice[] {
+  const { noteFiles } = lookOnce(undefined, 1).context(process.cwd()).memory;
+  return noteFiles.flatMap(({ name }): Choice[] => (/^[\p{L}\p{N}_][\p{L}\p{N}_./-]*$/u.test(name) ? [[name]] : []));
 }

@@ -4,8 +4,9 @@
  */
 export const SCRIPTS = {
   bash: `_memlens() {
-  local IFS=$'\\n' typed=\${COMP_WORDS[COMP_CWORD]#=} answer kind word
-  answer=$(MEMLENS_COMPLETE="\${COMP_WORDS[*]:0:COMP_CWORD+1}" command memlens completion bash 2>/dev/null)
+  local typed=\${COMP_WORDS[COMP_CWORD]#=} words answer kind word
+  printf -v words '%s\\n' "\${COMP_WORDS[@]:0:COMP_CWORD+1}"
+  answer=$(MEMLENS_COMPLETE=\${words%?} command memlens completion bash 2>/dev/null)
   COMPREPLY=()
   {
     read -r kind
@@ -41,7 +42,7 @@ if [[ $funcstack[1] == _memlens ]]; then _memlens "$@"; else compdef _memlens me
   fish: `function __memlens_complete
   set -l typed (commandline -ct)
   set -l flag (string match -r -- '^--[^=]+=' "$typed")
-  set -l value (string replace -r -- '^--[^=]+=' '' "$typed")
+  set -l value (string replace -r -- '^--[^=]+=' '' "$typed" | string unescape)
   set -lx MEMLENS_COMPLETE (string join -- \\n (commandline -opc) | string collect)\\n"$typed"
   set -l answer (command memlens completion fish 2>/dev/null)
   switch "$answer[1]"

@@ -32,7 +32,7 @@ export function findingsText({ findings }: CheckReport): string {
     return total === 0 ? [] : level === 'info' ? `${total} info` : counted(total, level);
   });
   const fixable = findings.filter(({ fix }) => fix).length;
-  const summary = totals.join(', ') + (fixable > 0 ? ` (${fixable} with a fix: add --fix)` : '');
+  const summary = totals.join(', ') + (fixable > 0 ? ` (${fixable} that \`check --fix\` can repair)` : '');
   return [...findings.map(findingText), summary].join('\n\n');
 }
 

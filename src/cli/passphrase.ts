@@ -2,6 +2,9 @@ import { createInterface } from 'node:readline';
 import { Refusal } from '../app/snapshot';
 import { stopWorking, working } from './output';
 
+/** What a shell reports for Ctrl+C, which the prompt takes for a key. */
+const INTERRUPTED = 130;
+
 /** It is never an argument, which other users could see. */
 export async function passphrase(isNew: boolean): Promise<string> {
   stopWorking();
@@ -16,7 +19,8 @@ export async function passphrase(isNew: boolean): Promise<string> {
 
 async function typed(twice: boolean): Promise<string> {
   const { default: password } = await import('@inquirer/password');
-  const ask = (message: string): Promise<string> => password({ message }, { output: process.stderr }).catch(() => '');
+  const ask = (message: string): Promise<string> =>
+    password({ message }, { output: process.stderr }).catch(() => process.exit(INTERRUPTED));
   const first = await ask('Passphrase:');
   if (!twice || first === '' || first === (await ask('Once more:'))) return first;
   throw new Refusal('bad-input', 'The two passphrases differ, so no bundle was written.');

@@ -25,7 +25,7 @@ const GROUPS: [heading: string, load: () => AddCommands | Promise<AddCommands>][
 const CLOSING = `
 Start with \`memlens context\`, then \`memlens check\`.
 A repair is only shown, until you add --write.
-Exit status: 0 done or clean, 1 findings, 2 refused or misused.`;
+Exit status: 0 done, 1 findings, 2 refused or misused.`;
 
 /** Declaring every command would slow the start, so it stops at the group that has `name`. */
 export async function createProgram(name?: string, claudeArgs: readonly string[] = []): Promise<Command> {

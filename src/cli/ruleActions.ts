@@ -21,7 +21,7 @@ export interface RuleOptions extends ChangeOptions, InList, RuleFields, SyncOpti
 /** The list is ours, so it changes without a preview. */
 export async function editList(operation: Operation, options: RuleOptions): Promise<void> {
   const { title, id, notes, rule } = await planOrWrite(startOf(options), operation, { write: true });
-  const next = `To pass it on: memlens rules sync${options.global ? ' --global' : ''} --write`;
+  const next = `To pass it on: ${syncCommand(options)}`;
   const done = id ? [`${colors.bold(printable(title))}: done.`, next] : notes.length > 0 ? [] : ['Nothing to change.'];
   for (const note of notes) (options.json ? warn : print)(colors.yellow(printable(note)));
   if (options.json) print(toJson(rule && maskedRule(rule)));
@@ -41,7 +41,7 @@ export async function sync(operation: Operation, options: RuleOptions): Promise<
   const { check, json, write = false } = options;
   const drifts = plan.changes.length > 0 || plan.sync?.targets.some(({ state }) => state !== 'in-sync');
   if (json) print(toJson(check ? { ...plan, changes: masked(plan.changes) } : plan));
-  else print(check ? checkText(plan, drifts) : planText(plan, write));
+  else print(check ? checkText(plan, syncCommand(options), drifts) : planText(plan, write));
   if ((check && drifts) || plan.sync?.findings.length) process.exitCode = FINDINGS;
 }
 
@@ -61,6 +61,10 @@ export async function importing(files: readonly string[], options: RuleOptions):
 
 export function lint(options: RuleOptions & FindingOptions): void {
   printFindings(lintReport(lookOnce(), startOf(options), options), options);
+}
+
+function syncCommand({ global }: RuleOptions): string {
+  return `memlens rules sync${global ? ' --global' : ''} --write`;
 }
 
 function startOf({ project = '.' }: RuleOptions): string {

@@ -19,11 +19,12 @@ export function ruleListText(list: Row): string {
   return [{ ...list, label: tooltip, children: numbered }, ...targets].map(sectionText).join('\n\n');
 }
 
-export function checkText({ changes, sync: report }: PlanReport, drifts?: boolean): string {
+export function checkText({ changes, sync: report }: PlanReport, remedy: string, drifts?: boolean): string {
   return [
     ...(changes.length > 0 ? [diffText(changes)] : []),
     ...(report?.findings.length ? [findingsText(report)] : []),
     drifts || report?.findings.length ? 'The rules are not in sync.' : 'The rules are in sync.',
+    ...(changes.length > 0 ? [`To sync them: ${remedy}`] : []),
   ].join('\n\n');
 }
 

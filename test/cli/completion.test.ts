@@ -5,6 +5,7 @@ import { expect, test } from 'vitest';
 import { cli, onPath } from '../../scripts/programs.mjs';
 import { completions } from '../../src/cli/completion';
 import { createProgram } from '../../src/cli/program';
+import { withProject } from '../support/cli';
 import { withScratch, writeTree } from '../support/scratch';
 
 async function offered(line) {
@@ -43,6 +44,12 @@ test.for([
 ])('"%s" offers only %j', async ([line, offer]) => {
   expect(await offered(line)).toEqual(offer);
 });
+
+test("a note is completed from the project's memory, unless its name needs quotes", () =>
+  withProject({}, ({ run, memory }) => {
+    writeTree(memory, { 'MEMORY.md': '', 'deploys.md': '', '$(id).md': '' });
+    expect(run(['completion', 'zsh'], { MEMLENS_COMPLETE: 'memlens\nnote\npin\n' }).stdout).toBe('words\ndeploys.md\n');
+  }));
 
 test.skipIf(process.platform === 'win32')('bash gets its words from the script, and runs nothing that is typed', () =>
   withScratch((dir) => {
