@@ -6,7 +6,7 @@ import { CHECK_SUMMARIES } from '../app/reports';
 type Choice = readonly [word: string, description?: string];
 
 /** Paths are left to the shell, which knows how to quote them. */
-export type Offer = 'files' | 'folders' | readonly Choice[];
+type Offer = 'files' | 'folders' | readonly Choice[];
 
 /** What may stand for the last of `words`, which are those after `memlens`. The shell picks by what is typed. */
 export function completions(command: Command, words: readonly string[], operands = 0): Offer {

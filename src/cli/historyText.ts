@@ -1,3 +1,4 @@
+import { basename, dirname } from 'node:path';
 import {
   authorOf,
   type ChangeReport,
@@ -61,7 +62,9 @@ export function purgeText({ title, paths, notes }: PurgeReport, written: boolean
 
 function changeLines(change: ChangeSummary, width: number): string[] {
   const { id, written, title, paths, undone, conversation, alerts } = change;
-  const names = paths.slice(0, 3).map((path) => shortPath(path));
+  const names = paths
+    .slice(0, 3)
+    .map((path, at) => (dirname(path) === dirname(paths[at - 1] ?? '') ? basename(path) : shortPath(path)));
   const more = paths.length > names.length ? ` and ${paths.length - names.length} more` : '';
   const state = undone ? colors.dim(' (undone)') : change.new ? colors.green(' (new)') : '';
   const indent = ' '.repeat(Math.max(width, id.length) + 2);

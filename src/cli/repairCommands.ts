@@ -19,9 +19,13 @@ export function addRepairCommands(program: Command): void {
     .action(changing((_: string, { memory }: { memory?: string }) => ({ op: 'fit', memoryDir: memory })));
 
   changeCommand(program, 'relink', "merge a memory folder that was left behind into a project's")
-    .argument('<memory-dir>', 'the old memory folder, which `memlens check --all` finds', pathOf)
+    .argument(
+      '[old-dir]',
+      "the project's old path or old memory folder; by default the one that it left behind",
+      pathOf,
+    )
     .addArgument(startArgument())
-    .action(changing((from: string) => ({ op: 'relink', from })));
+    .action(changing((from?: string) => ({ op: 'relink', from })));
 
   command('extract', 'move lines of a file into a new note, or into a rule for some paths')
     .argument('<file:lines>', 'such as CLAUDE.md:40-62', linesOf)
