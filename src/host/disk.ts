@@ -2,7 +2,16 @@ import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { remember } from '../core/lists';
-import type { Content, Fault, Files, FolderEntry, Listing, Stat } from '../core/model/world';
+import {
+  type Content,
+  type Fault,
+  type Files,
+  type FolderEntry,
+  type Listing,
+  MAX_FILE_BYTES,
+  type Stat,
+} from '../core/model/world';
+import { Allowance } from './allowance';
 
 const FAULTS: Record<string, Fault> = {
   ENOENT: 'missing',
@@ -36,6 +45,7 @@ export class Disk implements Files {
   private readonly listings = new Map<string, Listing>();
   private readonly contents = new Map<string, Content | Fault>();
 
+  private readonly allowance = new Allowance();
   private readonly startedAt = Date.now();
 
   constructor(
@@ -120,9 +130,12 @@ export class Disk implements Files {
     if (typeof stats === 'string') return stats;
     const fault = refusal(stats, maxBytes);
     if (fault) return fault;
-    return remember(this.contents, path, () =>
-      this.reusing(path, stats, () => readContent(path, stats.size, maxBytes)),
-    );
+    return remember(this.contents, path, () => {
+      // JSON has a limit of its own.
+      const counts = maxBytes <= MAX_FILE_BYTES;
+      if (counts && !this.allowance.admits(path, stats.size)) return 'too-much-text';
+      return this.reusing(path, stats, () => readContent(path, stats.size, maxBytes));
+    });
   }
 
   /** Whether a new look would find anything else, at these paths or at all that were asked about. */

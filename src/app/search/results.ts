@@ -6,6 +6,7 @@ import { hasTags, headerValue, typeOf as typeOfNote } from '../../core/search/do
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
 import type { WordIndex } from '../../core/search/wordIndex';
+import { Allowance } from '../../host/allowance';
 import { readListed } from '../../host/disk';
 import { atOnce } from '../../host/steps';
 import type { SearchReport, SearchRequest, SearchResult } from '../../protocol/search';
@@ -22,11 +23,12 @@ export function searchOnce(start: string, request: SearchRequest): SearchReport 
   const isGone =
     !!project && !snapshot.world.files.stat(project) && snapshot.allMemory().some(({ root }) => root === project);
   const from = project && !isGone ? snapshot.requireFolder(project) : start;
-  return searchIn(
-    snapshot,
-    atOnce(gather(snapshot, [from], !project || isGone, (path) => readListed(path, MAX_FILE_BYTES))),
-    request,
-  );
+  const allowance = new Allowance();
+  const readNote = (path: string): string | undefined => {
+    const text = readListed(path, MAX_FILE_BYTES);
+    return allowance.admits(path, text?.length ?? 0) ? text : undefined;
+  };
+  return searchIn(snapshot, atOnce(gather(snapshot, [from], !project || isGone, readNote)), request);
 }
 
 export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequest, whole?: WordIndex): SearchReport {

@@ -110,6 +110,9 @@ export const PLACEMENT_CHECKS = [strandedMemory, sharedMemoryFolder];
 /** Those that plan a sync, which goes by saved text. */
 export const SYNC_CHECKS = [rulesOutOfSync, rulesHideFile, ruleNotDelivered];
 
+/** Of one check in one project. */
+const MAX_FINDINGS = 1000;
+
 /** Gravest first, then by place. A file that several subjects share, such as the user's CLAUDE.md, is reported once. */
 export function runChecks(subjects: readonly Subject[], checks = CHECKS): Finding[] {
   const findings = new Map<string, Finding>();
@@ -118,7 +121,9 @@ export function runChecks(subjects: readonly Subject[], checks = CHECKS): Findin
     const policy = readPolicy(world, subject.projectRoot);
     for (const { id, severity: usual, perFile, run } of checks) {
       if (policy.severities.get(id) === 'off') continue;
+      const limit = findings.size + MAX_FINDINGS;
       for (const issue of run(subject)) {
+        if (findings.size >= limit) break;
         const key = JSON.stringify([id, issue.path, issue.range?.start]);
         const earlier = findings.get(key);
         if (earlier && isAtLeast(earlier.severity, issue.severity ?? usual)) continue;

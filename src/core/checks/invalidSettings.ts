@@ -17,9 +17,10 @@ export const invalidSettings: Check = {
     const { settings, projectList } = context?.session ?? {};
     for (const { path, problem } of settings && projectList ? [...settings.layers, projectList] : []) {
       if (!problem) continue;
-      if ('fault' in problem)
-        yield { path, message: `${EFFECTS['file-ignored']}: ${explain({ code: problem.fault })}.` };
-      else
+      if ('fault' in problem) {
+        const effect = problem.fault === 'too-much-json' ? 'What this file sets is not shown' : EFFECTS['file-ignored'];
+        yield { path, message: `${effect}: ${explain({ code: problem.fault })}.` };
+      } else
         yield {
           path,
           range: lineAround(problem.text, problem.offset),

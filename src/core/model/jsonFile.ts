@@ -1,4 +1,5 @@
 import { type ParseError, printParseErrorCode, parse as scan } from 'jsonc-parser';
+import { hasTooManyValues } from '../text/boundedJson';
 import { isRecord } from '../text/frontMatter';
 import type { Fault, World } from './world';
 
@@ -20,8 +21,9 @@ export interface JsonObject {
 /** Claude Code takes strict JSON, with or without a BOM, in UTF-8 or as Windows PowerShell writes it. */
 export function readJson(world: World, path: string): JsonObject | Fault {
   const content = world.files.read(path, MAX_JSON_BYTES);
-  if (typeof content === 'string') return content;
-  return parseJson(world, (content.utf16 ?? content.text).replace(/^\uFEFF/, ''));
+  if (typeof content === 'string') return content === 'too-large' ? 'too-much-json' : content;
+  const text = (content.utf16 ?? content.text).replace(/^\uFEFF/, '');
+  return world.parser.run(hasTooManyValues, text, Infinity) ? 'too-much-json' : parseJson(world, text);
 }
 
 export function parseJson({ parser }: World, text: string): JsonObject {

@@ -5,7 +5,7 @@ import { scopeOf } from './rulePaths';
 import type { Session } from './session';
 import { leavesStartFolder, type Reason, type Skip } from './skips';
 import type { Kind, Slot } from './slots';
-import { type Content, isFile, isFolder, MAX_FILE_BYTES, MAX_FOLDERS } from './world';
+import { type Content, isFile, isFolder, MAX_FILE_BYTES, MAX_FILES, MAX_FOLDERS } from './world';
 
 /** A file that Claude Code has read and found text in. */
 export interface Instruction {
@@ -52,18 +52,22 @@ export class Loader {
 
   /** The slot's files with their imports, depth first. Path-scoped rules are included. */
   load(slot: Slot): Instruction[] {
-    return slot.type === 'file' ? this.file(slot.path, slot) : this.rules(slot.path, slot, new Set());
+    return slot.type === 'file'
+      ? this.file(slot.path, slot)
+      : this.rules(slot.path, slot, { folders: new Set(), files: 0 });
   }
 
-  private rules(folder: string, slot: Slot, visited: Set<string>): Instruction[] {
+  private rules(folder: string, slot: Slot, visited: { folders: Set<string>; files: number }): Instruction[] {
     const { world } = this.session;
     const { files, paths } = world;
     const real = files.realPath(folder);
-    if (visited.has(real)) return [];
-    visited.add(real);
+    if (visited.folders.has(real)) return [];
+    visited.folders.add(real);
     if (slot.veto && leavesStartFolder(slot.veto)) return files.stat(folder) ? this.skip(folder, slot.veto) : [];
-    if (visited.size > MAX_FOLDERS) return this.skip(slot.path, { code: 'too-many-folders' });
+    if (visited.folders.size > MAX_FOLDERS) return this.skip(slot.path, { code: 'too-many-folders' });
     const { entries, fault } = files.list(real);
+    visited.files += entries.length;
+    if (visited.files > MAX_FILES) return this.skip(slot.path, { code: 'too-many-files' });
     if (fault && fault !== 'missing') this.trace.skip({ path: folder, code: fault });
     return entries.flatMap(({ name, type }) => {
       const listed = paths.join(folder, name);

@@ -1,5 +1,14 @@
 import { type FrontMatter, isRecord, readFrontMatter } from '../text/frontMatter';
-import { byName, type Content, type Fault, type FolderEntry, MAX_FILE_BYTES, MAX_FOLDERS, type World } from './world';
+import {
+  byName,
+  type Content,
+  type Fault,
+  type FolderEntry,
+  MAX_FILE_BYTES,
+  MAX_FILES,
+  MAX_FOLDERS,
+  type World,
+} from './world';
 
 export const INDEX_NAME = 'MEMORY.md';
 /** Claude Code's four, and then ours. */
@@ -39,10 +48,12 @@ export interface NoteListing {
 /** The Markdown files of a memory folder, depth first and by name. Links to folders are not followed. */
 export function listNotes(world: World, root: string): NoteListing {
   const unlisted: NoteListing['unlisted'][number][] = [];
-  let folders = 0;
+  let [folders, seen] = [0, 0];
   const visit = (folder: string, prefix: string): NoteFile[] => {
     if (++folders > MAX_FOLDERS) return [];
     const { entries, fault } = world.files.list(folder);
+    seen += entries.length;
+    if (seen > MAX_FILES) return [];
     if (fault && fault !== 'missing') unlisted.push({ path: folder, fault });
     return entries
       .filter(({ name }) => !name.startsWith('.') && name !== INDEX_NAME)
@@ -54,7 +65,8 @@ export function listNotes(world: World, root: string): NoteListing {
       });
   };
   const files = visit(root, '');
-  return { files, unlisted: folders > MAX_FOLDERS ? [{ path: root, fault: 'too-many-folders' }] : unlisted };
+  const fault = folders > MAX_FOLDERS ? 'too-many-folders' : seen > MAX_FILES && 'too-many-files';
+  return { files, unlisted: fault ? [{ path: root, fault }] : unlisted };
 }
 
 export function readNote(world: World, { path, name }: Pick<NoteFile, 'path' | 'name'>): Note {

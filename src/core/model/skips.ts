@@ -1,6 +1,7 @@
+import { MAX_JSON_VALUES } from '../text/boundedJson';
 import { grouped } from '../text/figures';
 import { MAX_IMPORT_HOPS } from './importSyntax';
-import { type Fault, MAX_FOLDERS } from './world';
+import { type Fault, MAX_FILES, MAX_FOLDERS, MAX_TEXT_MIB } from './world';
 
 const FAULTS: Record<Fault, string> = {
   missing: 'it vanished while it was being read',
@@ -11,6 +12,9 @@ const FAULTS: Record<Fault, string> = {
   special: 'it is a FIFO, socket or device, not a regular file',
   'too-large': 'it is larger than 4 MiB',
   'too-many-folders': `it holds more than ${grouped(MAX_FOLDERS)} folders, and Memory Lens looked no further`,
+  'too-many-files': `it holds more than ${grouped(MAX_FILES)} files, and Memory Lens looked no further`,
+  'too-much-text': `Memory Lens reads at most ${MAX_TEXT_MIB.folder} MiB of text from one folder, and ${MAX_TEXT_MIB.all} MiB in all`,
+  'too-much-json': `it has more than 256 MiB or ${grouped(MAX_JSON_VALUES)} values, and Memory Lens did not read it`,
   failed: 'the system reported an error while reading it',
 };
 

@@ -11,6 +11,9 @@ export type Fault =
   | 'special'
   | 'too-large'
   | 'too-many-folders'
+  | 'too-many-files'
+  | 'too-much-text'
+  | 'too-much-json'
   | 'failed';
 
 export interface Content {
@@ -84,6 +87,9 @@ export const MAX_FILE_BYTES = 4 * 1024 * 1024;
 
 /** For one tree of rules or notes. A link or a setting in a cloned repository can name the whole disk as one. */
 export const MAX_FOLDERS = 1000;
+export const MAX_FILES = 20_000;
+/** What one look reads of the files directly in one folder, and in all. */
+export const MAX_TEXT_MIB = { folder: 32, all: 256 };
 
 export function readText({ files }: World, path: string): string | undefined {
   const content = files.read(path, MAX_FILE_BYTES);

@@ -1,6 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../../core/model/world';
+import type { Allowance } from '../allowance';
 import { attempt, contentOf, isSettled, signatureOf } from '../disk';
 import type { Steps } from '../steps';
 import type { KnownFile } from './formats';
@@ -27,7 +28,12 @@ export function looksUnchanged({ folder, files }: Expected): boolean {
 }
 
 /** Compares a folder with the disk, and leaves it as the disk is. Each text that is found is stored. */
-export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap<string, number>): Steps<Difference[]> {
+export function* compare(
+  texts: Texts,
+  folder: Expected,
+  firstLooks: ReadonlyMap<string, number>,
+  allowance: Allowance,
+): Steps<Difference[]> {
   const differences: Difference[] = [];
   const isGone = hasGone(folder.folder);
   for (const name of new Set([...folder.files.keys(), ...folder.sighted.keys()])) {
@@ -46,6 +52,7 @@ export function* compare(texts: Texts, folder: Expected, firstLooks: ReadonlyMap
     }
     if (typeof stats === 'string' || !stats.isFile() || known?.signature === signatureOf(stats)) continue;
 
+    if (stats.size <= MAX_FILE_BYTES && !allowance.admits(path, stats.size)) continue;
     const content = attempt(() => contentOf(path, stats, MAX_FILE_BYTES));
     const marks = {
       signature: isSettled(stats, Date.now()) ? signatureOf(stats) : undefined,

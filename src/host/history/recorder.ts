@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import { type Followed, followed } from '../../core/history/followed';
 import { Memory } from '../../core/model/memory';
 import type { World } from '../../core/model/world';
+import { Allowance } from '../allowance';
 import { hashOf } from '../hash';
 import { inTurns, type Steps } from '../steps';
 import { resolveLinks } from '../writing/target';
@@ -74,9 +75,10 @@ async function recordIn(lock: Lock, world: World, wanted: Followed, only: readon
     only.filter((folder) => !unfinished.has(folder)),
   );
   function* differences(): Steps<Difference[]> {
+    const allowance = new Allowance();
     let found: Difference[] = [];
     for (const folder of folders) {
-      found = found.concat(yield* compare(journal.texts, folder, firstLooks));
+      found = found.concat(yield* compare(journal.texts, folder, firstLooks, allowance));
       for (const name of unimported(folder, wanted)) folder.files.delete(name);
     }
     return found;
