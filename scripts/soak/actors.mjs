@@ -1,8 +1,9 @@
 // Each actor works until `soak.isOver()`, and writes into `soak.ledger` what it has been told is done.
 import { execFile, fork } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, watch } from 'node:fs';
+import { existsSync, readdirSync, watch } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { withClient } from '../mcpClient.mjs';
 import { cli } from '../programs.mjs';
 import { chance } from './chance.mjs';
@@ -137,9 +138,8 @@ export async function user(soak, window, file) {
     archive: onRow('archiveNote', 'entry'),
     keep: () => window.ask('command', { name: 'memoryLens.keepAll' }),
   };
-  while (!soak.isOver()) {
-    const [name, act] = pick(Object.entries(acts));
-    await act();
+  for (let name = 'pin'; !soak.isOver(); name = pick(Object.keys(acts))) {
+    await acts[name]();
     ledger.count(`Windows: ${name}`);
     await pause(1000, 6000);
   }
@@ -159,10 +159,22 @@ export async function serverKiller(soak, window) {
   }
 }
 
+/** Counts the changes that wait to be taken back, which shows that kills do meet writes. */
+export async function interruptions(soak) {
+  const unfinished = () =>
+    ['staging', 'pending'].flatMap((state) => readdirSync(join(soak.home, '.memlens', 'history', state)));
+  while (!soak.isOver()) {
+    const [name] = unfinished();
+    await sleep(name ? 3000 : 500);
+    if (name && unfinished().includes(name)) soak.ledger.count('Kills that left a change unfinished');
+    if (name) await sleep(3000);
+  }
+}
+
 /** A write takes a few milliseconds, which a kill at any time would seldom meet. This ends within one, or after a second. */
 async function whileWriting({ home }, share) {
   const watcher = watch(join(home, '.memlens', 'history', 'staging'));
   await once(watcher, 'change', { signal: AbortSignal.timeout(1000) }).catch(() => {});
   watcher.close();
-  await new Promise((resolve) => setTimeout(resolve, 150 * share ** 3));
+  await sleep(150 * share ** 3);
 }

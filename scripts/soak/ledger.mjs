@@ -24,9 +24,12 @@ export class Ledger {
     const history = join(home, '.memlens', 'history');
     const paths = readdirSync(home, { recursive: true }).map((name) => join(home, name));
     const marksIn = (files) => new Set(files.flatMap((path) => readFileSync(path, 'utf8').match(MARK) ?? []));
-    const hashes = paths
+    const changes = paths
       .filter((path) => path.startsWith(join(history, 'done')) && path.endsWith('.json'))
-      .flatMap((path) => JSON.parse(readFileSync(path, 'utf8')).files.flatMap(({ before, after }) => [before, after]));
+      .map((path) => JSON.parse(readFileSync(path, 'utf8')));
+    const hashes = changes.flatMap(({ files }) => files.flatMap(({ before, after }) => [before, after]));
+    // Only the windows pin.
+    if (!changes.some(({ title }) => title.startsWith('Pin '))) this.faults.push('No window has made a change.');
     const onDisk = marksIn(paths.filter((path) => path.endsWith('.md')));
     const inHistory = marksIn([...new Set(hashes)].flatMap((hash) => (hash ? join(history, 'texts', hash) : [])));
 
@@ -40,6 +43,6 @@ export class Ledger {
       /\d\.memlens$|-back\.memlens$|\/(?:pending|staging)\/\d+\.json$/.test(one),
     ))
       this.faults.push(`${path} is left of an interrupted change.`);
-    return `${this.written.size} marks were acknowledged, and ${gone.length} of them are no longer on disk.`;
+    return `${this.written.size} marks were acknowledged, and ${gone.length} of them are no longer on disk. The history has ${changes.length} changes.`;
   }
 }

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { slug } from '../../test/conformance/caseFormat.mjs';
-import { claude, command, mcp, memlens, serverKiller, user } from './actors.mjs';
+import { claude, command, interruptions, mcp, memlens, serverKiller, user } from './actors.mjs';
 import { Ledger } from './ledger.mjs';
 import { entryText, MARK, markFor, noteText, USUAL_NOTES } from './notes.mjs';
 import { startEditor } from './windows.mjs';
@@ -36,6 +36,7 @@ const [growth] = await Promise.all([
   user(soak, spared, 'CLAUDE.md'),
   user(soak, struck, 'CLAUDE.local.md'),
   serverKiller(soak, struck),
+  interruptions(soak),
 ]);
 
 // The first write after a kill takes back what that has interrupted.

@@ -36,9 +36,9 @@ const REQUESTS = {
 
   /** Every row at every depth, the status bar and the Problems view, as lines of text. */
   async views() {
-    const { thisProject, allProjects, statusBar } = await api();
+    const { thisProject, changes, rules, allProjects, statusBar } = await api();
     const lines = [`status: ${statusBar.text}`];
-    for (const tree of [thisProject, allProjects])
+    for (const tree of [thisProject, changes, rules, allProjects])
       for (const node of await nodesBelow(tree)) {
         const { label, description, tooltip } = tree.getTreeItem(node);
         lines.push(JSON.stringify([node.id, label, description, tooltip]));

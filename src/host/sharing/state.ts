@@ -55,10 +55,7 @@ export class SyncStore {
   read(): State {
     const [state, path] = [this.folder.get(NAME), this.folder.pathOf(NAME)];
     if (state || !existsSync(path)) return structuredClone(state) ?? { format: 1, folders: [], previewed: [] };
-    throw new Refusal(
-      'bad-input',
-      `${path} is damaged, or from a later release. Update Memory Lens, or delete it and choose again: no note is lost by that.`,
-    );
+    throw new Refusal('bad-input', `${path} is damaged. Delete it and choose again: no note is lost by that.`);
   }
 
   save(state: State): void {
