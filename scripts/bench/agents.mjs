@@ -5,13 +5,13 @@ import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { cli } from '../programs.mjs';
-import { timed } from './search.mjs';
+import { median, ratio, timed } from './measure.mjs';
 
 const RUNS = 21;
 const CLIENT = { protocolVersion: '2025-11-25', capabilities: {}, clientInfo: { name: 'bench', version: '1' } };
 
-/** Lists of milliseconds, taken in turn. `data` is a folder for Memory Lens's own files. */
-export async function timeAgents({ home, project }, data) {
+export async function agents({ dir, large: { home, project } }) {
+  const data = join(dir, 'data');
   const projects = join(home, '.claude', 'projects');
   const other = readdirSync(projects).find((name) => !name.endsWith(project.replace(/.*\//, '')));
   cpSync(join(projects, other, 'memory'), join(data, 'memory'), { recursive: true });
@@ -46,6 +46,10 @@ export async function timeAgents({ home, project }, data) {
       await hook(),
       ...(await serve()),
     ]);
-  const column = (at) => rounds.slice(1).map((round) => round[at]);
-  return { node: column(0), hook: column(1), first: column(2), searched: column(3) };
+  const column = (at) => median(rounds.slice(1).map((round) => round[at]));
+  return [
+    ratio('session-start hook, times node -e 0', column(1), column(0), 8),
+    ratio('MCP server until its first answer, times node -e 0', column(2), column(0), 8),
+    ratio('MCP server until a first search is answered, times node -e 0', column(3), column(0)),
+  ];
 }

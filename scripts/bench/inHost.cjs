@@ -1,5 +1,5 @@
 // The part of the benchmark that runs inside the extension host, with both views open.
-const { appendFileSync, mkdirSync, writeFileSync } = require('node:fs');
+const { mkdirSync, writeFileSync } = require('node:fs');
 const { join } = require('node:path');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
@@ -9,7 +9,6 @@ const {
   discardEditors,
   home,
   labels,
-  item,
   memoryDir,
   open,
   project,
@@ -27,14 +26,9 @@ exports.run = async () => {
   await sleep(5000);
 
   const index = join(memoryDir, 'MEMORY.md');
-  const indexRow = async () => (await item('thisProject', 'Loaded at start', 'MEMORY.md')).description;
   const results = {
     index: await typeInto(index, '\n- [Gone](gone-', '.md)'),
     instructions: await typeInto(join(project, 'CLAUDE.md'), '\n@gone-', '.md'),
-    write: await timeWrites(async () => {
-      const before = await indexRow();
-      return [() => appendFileSync(index, '- A fact\n'), async () => (await indexRow()) !== before];
-    }),
     project: await timeWrites((run) => {
       const folder = join(home, '.claude', 'projects', `-new-${run}`);
       let shown = false;

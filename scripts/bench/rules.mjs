@@ -2,7 +2,9 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { cli, fromNpm, node22 } from '../programs.mjs';
+import { cli, node22 } from '../programs.mjs';
+import { rulesync } from './baselines.mjs';
+import { median, ratio } from './measure.mjs';
 
 const RUNS = 15;
 const HOSTS = {
@@ -33,15 +35,15 @@ const theirs = Object.fromEntries(
   ]),
 );
 
-/** The times in milliseconds of ours and of theirs, taken in turn, each in a new repository. */
-export function timeRuleSync(dir) {
-  const rulesync = fromNpm('rulesync', '17.0.0', 'rulesync/dist/cli/index.js');
+/** Each in a new repository. */
+export function rules({ dir }) {
   const contenders = [
     [ours, [process.execPath, cli, 'rules', 'sync', '--write', '--tools', Object.keys(HOSTS).join()]],
     [theirs, [node22(), rulesync, 'generate', '--features', 'rules', '--targets', Object.values(HOSTS).join()]],
   ];
   const rounds = Array.from({ length: RUNS }, () => contenders.map(([tree, args]) => timeOnce(dir, tree, args)));
-  return contenders.map((_, at) => rounds.map((round) => round[at]));
+  const times = contenders.map((_, at) => median(rounds.map((round) => round[at])));
+  return [ratio('sync of 50 rules to five hosts, times rulesync generate', ...times, 0.25)];
 }
 
 export function writeRules(project, tree = ours) {

@@ -6,6 +6,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fdir } from 'fdir';
 import { cli } from '../programs.mjs';
 import { startServer } from '../server.mjs';
+import { median, ratio, spread, timed } from './measure.mjs';
 
 const COLD_RUNS = 11;
 const WARM_QUERIES = 200;
@@ -15,8 +16,7 @@ const INDEXING_MILLISECONDS = 10_000;
 const PLAIN = `const fs = require('node:fs');
 for (const path of JSON.parse(fs.readFileSync(process.argv[1], 'utf8'))) fs.readFileSync(path, 'utf8');`;
 
-/** Each is a list of milliseconds. */
-export async function timeSearch(workload, { home, project }) {
+export async function search({ large: { folder: workload, home, project } }) {
   const files = new fdir()
     .withFullPaths()
     .exclude((name) => ['node_modules', '.git', '.memlens'].includes(name))
@@ -61,11 +61,10 @@ export async function timeSearch(workload, { home, project }) {
   const warm = await ask(pairs.map((pair) => pair.join(' ')));
   const pasted = await ask(questions.toReversed());
   await stop();
-  return { plain, cold, warm, typed, pasted };
-}
-
-export async function timed(work) {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
+  return [
+    ratio('search, times a plain read', median(cold), median(plain), 6),
+    spread('warm query of two new words, p95 ms', warm, 0.95, 30),
+    spread('warm keystroke of a question, p95 ms', typed, 0.95, 30),
+    spread('warm question that is pasted whole, p95 ms', pasted, 0.95),
+  ];
 }

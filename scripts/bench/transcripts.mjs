@@ -1,18 +1,16 @@
 // The server while it reads a gigabyte of one project's transcripts.
-import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, readdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startServer } from '../server.mjs';
-import { timed } from './search.mjs';
+import { megabytesOf, spread, timed } from './measure.mjs';
 
 const TRANSCRIPTS = 100;
 const TRANSCRIPT_BYTES = 10_000_000;
 const SETTLE_MILLISECONDS = 10_000;
 
-/** The times of requests during the reading, how long that took, and the server's growth in MB after a tenth and after all. */
-export async function timeTranscripts({ home, project, memoryDir }) {
+export async function transcripts({ large: { home, project, memoryDir } }) {
   const { connection, pid, stop } = await startServer(home, project);
-  const megabytes = () => Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))[1]) / 1000;
   const notes = readdirSync(memoryDir).filter((name) => name !== 'MEMORY.md');
   const conversations = async () => {
     const { rows } = await connection.sendRequest('memoryLens/project', { start: project });
@@ -20,7 +18,7 @@ export async function timeTranscripts({ home, project, memoryDir }) {
   };
   await conversations();
   await sleep(SETTLE_MILLISECONDS);
-  const [known, before] = [await conversations(), megabytes()];
+  const [known, before] = [await conversations(), megabytesOf(pid)];
 
   const paths = Array.from({ length: TRANSCRIPTS }, (_, at) => join(dirname(memoryDir), `long-${at}.jsonl`));
   const [waits, growth] = [[], []];
@@ -44,11 +42,20 @@ export async function timeTranscripts({ home, project, memoryDir }) {
     }
     seconds = (performance.now() - start) / 1000;
     await sleep(2000);
-    growth.push(megabytes() - before);
+    growth.push(megabytesOf(pid) - before);
   }
   await stop();
   for (const path of paths) rmSync(path);
-  return { waits, seconds, growth };
+  return [
+    spread('This Project while 1 GB of transcripts is read, median ms', waits, 0.5, 200),
+    spread('This Project while 1 GB of transcripts is read, slowest ms', waits, 1, 1000),
+    {
+      work: 'growth of the server from 0.1 to 1 GB of transcripts, MB',
+      value: growth[1] - growth[0],
+      target: 50,
+      beside: `read in ${seconds.toFixed(1)} s`,
+    },
+  ];
 }
 
 /** Source files are read and edited, and one call in twenty opens a note. */

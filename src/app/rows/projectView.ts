@@ -3,6 +3,7 @@ import { runChecks } from '../../core/checks/checks';
 import { indexNearLimit } from '../../core/checks/indexNearLimit';
 import { indexTruncated } from '../../core/checks/indexTruncated';
 import { invalidSettings } from '../../core/checks/invalidSettings';
+import { strandedMemory } from '../../core/checks/strandedMemory';
 import { contextSubject } from '../../core/checks/subject';
 import { budgetLabel, budgetState } from '../../core/model/budget';
 import type { Context } from '../../core/model/context';
@@ -54,10 +55,12 @@ export function projectView(
   detail: 'full' | 'brief',
 ): ProjectView {
   const { world, session } = context;
+  // Memory that was left behind takes a look at every project, which is worth it where the user finds none.
+  const briefChecks = context.memory.noteFiles.length === 0 ? [...BRIEF_CHECKS, strandedMemory] : BRIEF_CHECKS;
   const findings =
     detail === 'full'
       ? snapshot.findingsOf(context)
-      : runChecks([contextSubject(context, snapshot.facts, 'index')], BRIEF_CHECKS);
+      : runChecks([contextSubject(context, snapshot.facts, 'index')], briefChecks);
   const groups: Groups = (memory) => (detail === 'full' ? noteGroups(world, memory, findings) : []);
   const sections = [
     section(

@@ -124,6 +124,7 @@ describe('lint', () => {
       '- A.\n  - tools: claude\n- B.\n  paths: src/**\n- C.\n  - confirmed: May\n\nA paragraph.\n',
       ['invalid-rule:1', 'invalid-rule:3', 'invalid-rule:5', 'invalid-rule:8'],
     ],
+    ['- A.\n- paths: src/**\n- Tools: use rg.\n', ['invalid-rule:2']],
     ['- A.\n\n<!-- never closed\n- B.\n', ['invalid-rule:3']],
   ])('of %j gives %j', ([text, expected]) => {
     for (const eol of ['\n', '\r\n']) expect(lint(text.replaceAll('\n', eol))).toEqual(expected);

@@ -1,4 +1,4 @@
-// Activates the extension in an idle extension host, and records the longest that its event loop then stands still.
+// Activates the extension in an idle extension host, and records the time to its first rows and the longest stall.
 const { writeFileSync } = require('node:fs');
 const { monitorEventLoopDelay } = require('node:perf_hooks');
 const { setTimeout: sleep } = require('node:timers/promises');
@@ -9,11 +9,13 @@ exports.run = async () => {
   const delays = monitorEventLoopDelay({ resolution: 1 });
   delays.enable();
   await sleep(10);
+  const start = performance.now();
   await labels('thisProject', 'Loaded at start');
+  const rows = performance.now() - start;
   await sleep(10);
   writeFileSync(
     resultFile,
-    JSON.stringify({ held: span('LoadExtensionCode') + span('ActivateExtension'), stall: delays.max / 1e6 }),
+    JSON.stringify({ rows, held: span('LoadExtensionCode') + span('ActivateExtension'), stall: delays.max / 1e6 }),
   );
 };
 
