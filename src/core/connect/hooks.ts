@@ -19,7 +19,7 @@ const SECONDS = 5;
 /** Codex, Gemini CLI and Command Code have taken over Claude Code's shape. */
 export function claudeShapedHook(path: string, unitsPerSecond = 1): Hook {
   return {
-    ...listedHook(new JsonConfig(path), 'SessionStart', 'command', (command) => ({
+    ...listedHook(new JsonConfig(path, 'hooks'), 'SessionStart', 'command', (command) => ({
       hooks: [{ type: 'command', command, timeout: SECONDS * unitsPerSecond }],
     })),
     answer: (additionalContext) => ({ hookSpecificOutput: { hookEventName: 'SessionStart', additionalContext } }),
@@ -65,7 +65,7 @@ export function clineHook(path: string): Hook {
 }
 
 function versioned(path: string): JsonConfig {
-  return new JsonConfig(path, '{\n  "version": 1\n}\n');
+  return new JsonConfig(path, 'hooks', '{\n  "version": 1\n}\n');
 }
 
 function listedHook(config: JsonConfig, event: string, key: string, item: (command: string) => object): Entry<string> {

@@ -27,6 +27,8 @@ const MAX_VALUES = 250_000;
 export class JsonConfig {
   constructor(
     readonly path: string,
+    /** The one key at the top under which anything is read or set. */
+    private readonly key: string,
     /** What a new file starts with. */
     private readonly seed = '{\n}\n',
   ) {}
@@ -108,7 +110,7 @@ export class JsonConfig {
     const { parser } = draft.world;
     const excess = parser.remember(excessIn, text, () => excessIn(text));
     if (excess) throw unusable(this.path, excess);
-    const top = parser.run(treeOf, text);
+    const top = parser.remember(`tree under ${this.key}`, text, () => treeUnder(this.key, text));
     if (top?.type !== 'object')
       throw top ? unusable(this.path, 'is not a JSON object. Mend that first') : this.invalid(text);
     return keys.reduce<Node | undefined>((node, key) => {
@@ -135,13 +137,21 @@ export class JsonConfig {
       this.path,
       text,
       first && new Lines(text).position(first.offset).line,
-      what ? `is not valid JSON (${what})` : 'takes too long to read',
+      `is not valid JSON (${what})`,
     );
   }
 
   private idOf(keys: JSONPath): string {
     return `${this.path}#${keys.join('.')}`;
   }
+}
+
+/** Each step of an edit has a tree of its own, so those keep only the branch that is needed. */
+function treeUnder(key: string, text: string): Node | undefined {
+  const top = treeOf(text);
+  for (const { children: [name, value] = [] } of top?.children ?? [])
+    if (name?.value !== key) value?.children?.splice(0);
+  return top;
 }
 
 /** A tree takes a hundred times the room of its text, and the library builds it by recursion. */

@@ -14,7 +14,7 @@ export function jsonServer(
   path: string,
   { key = 'mcpServers', fields = (launch) => ({ ...launch }), seed }: Shape = {},
 ): Entry<Launch> {
-  const config = new JsonConfig(path, seed);
+  const config = new JsonConfig(path, key, seed);
   const keys = [key, SERVER_NAME];
   return {
     path,
