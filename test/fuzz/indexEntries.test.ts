@@ -11,7 +11,7 @@ const NOTES = { 'memory/a.md': note('a'), 'memory/b.md': note('b'), '~/other/x':
 
 const entry = fc
   .tuple(
-    fc.constantFrom('- ', '- ', '* ', '1. ', '  - ', '| ', '', '> ', '- ★ '),
+    fc.constantFrom('- ', '- ', '* ', '1. ', '  - ', '| ', '', '> ', '- ★ ', '- [ ] '),
     fc.constantFrom('[A](a.md)', '[A](./a.md#x)', '[A](<a.md> "t)")', '[[a]]', 'a.md', '[B](b.md)', '[a]: a.md'),
     fc.constantFrom('', ' — ', ': ', ' | '),
     fc.oneof(fc.constant(''), phrase),

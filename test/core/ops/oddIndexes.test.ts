@@ -25,3 +25,9 @@ test('an entry in a quote is pinned inside it', () => {
   const { at } = run({ 'memory/a.md': note('a'), [INDEX]: '> [A](a.md)\n' }, { op: 'pin', entry: { path: 'a' } });
   expect(at(INDEX)).toBe('> 📌 [A](a.md)\n');
 });
+
+test('an entry with a check box is pinned once', () => {
+  const pin = { op: 'pin', entry: { path: 'a' } };
+  const { files } = run({ 'memory/a.md': note('a'), [INDEX]: '- [ ] [A](a.md)\n' }, pin);
+  expect(run(files, pin).at(INDEX)).toBe('- [ ] 📌 [A](a.md)\n');
+});
