@@ -75,16 +75,13 @@ export class Snapshot {
    */
   context(folder: string, args: readonly string[] = []): Context {
     const key = JSON.stringify([folder, args]);
-    const context =
-      this.contexts.get(key) ??
-      this.unchangedContext(folder, args) ??
-      new Context(this.world, {
-        folder,
-        flags: parseFlags(args),
-        nestedFolders: this.nestedFolders(folder, args),
-      });
-    this.contexts.set(key, context);
-    return context;
+    return remember(
+      this.contexts,
+      key,
+      () =>
+        this.unchangedContext(folder, args) ??
+        new Context(this.world, { folder, flags: parseFlags(args), nestedFolders: this.nestedFolders(folder, args) }),
+    );
   }
 
   /** A memory folder as this snapshot sees it. */
@@ -104,11 +101,9 @@ export class Snapshot {
 
   findingsOf(context: Context): Finding[] {
     if (this.saved && context.world === this.saved.world) return this.saved.findingsOf(context);
-    const findings =
-      this.findings.get(context) ??
-      (this.saved ? this.whileTyping(context, this.saved) : runChecks([contextSubject(context, this.facts)]));
-    this.findings.set(context, findings);
-    return findings;
+    return remember(this.findings, context, () =>
+      this.saved ? this.whileTyping(context, this.saved) : runChecks([contextSubject(context, this.facts)]),
+    );
   }
 
   /** Worst first. */

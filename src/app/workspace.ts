@@ -1,7 +1,6 @@
 import type { Finding } from '../core/checks/check';
-import { INDEX_NAME } from '../core/model/notes';
 import { Recollection } from '../core/model/recall';
-import { type Environment, readText } from '../core/model/world';
+import type { Environment } from '../core/model/world';
 import { Disk } from '../host/disk';
 import { Git, NO_GIT } from '../host/git';
 import { processEnvironment } from '../host/machine';
@@ -10,10 +9,10 @@ import { Watcher } from '../host/watcher';
 import type { WorkspaceSetup } from '../protocol/messages';
 import { expandHome } from '../protocol/paths';
 import { Buffers } from './editing/buffers';
-import { findingsIn, identify, type OpenFile } from './editing/openFile';
+import { identify, type OpenFile } from './editing/openFile';
 import { LiveHistory } from './history/liveHistory';
 import { Lens } from './lens';
-import { isAboutPlacement } from './rows/placementRows';
+import { findProblems } from './problems';
 import { LiveSearch } from './search/liveSearch';
 import type { Snapshot } from './snapshot';
 import { LiveTranscripts } from './transcripts/liveTranscripts';
@@ -158,36 +157,9 @@ export class Workspace {
     return identify(this.live, this.starts, path);
   }
 
-  /** The findings of the start folders, of personal memory and of every open file, under the paths that the editor knows them by. */
   problems(): Map<string, Finding[]> {
-    this.found ??= this.findProblems();
+    this.found ??= findProblems(this, this.buffers.paths);
     return this.found;
-  }
-
-  private findProblems(): Map<string, Finding[]> {
-    const { live, saved } = this;
-    const { files, paths } = live.world;
-    const byPath = new Map<string, Finding[]>();
-    const opened = new Map<string, { path: string; edited: boolean }>();
-    for (const path of this.buffers.paths) {
-      const file = this.open(path);
-      if (!file) continue;
-      byPath.set(path, findingsIn(live, file));
-      opened.set(files.realPath(path), { path, edited: file.text !== readText(saved.world, path) });
-    }
-    const keyOf = (path: string, { id, range }: Finding): string => JSON.stringify([path, id, range?.start]);
-    const shown = new Set([...byPath].flatMap(([path, findings]) => findings.map((finding) => keyOf(path, finding))));
-    const ofStarts = this.starts.flatMap((start) => live.findingsOf(live.context(start)));
-    for (const finding of [...ofStarts, ...saved.personalFindings()]) {
-      // Problems cannot open a folder, so a finding about one is shown on its index.
-      const index = paths.join(finding.path, INDEX_NAME);
-      const file = isAboutPlacement(finding) && files.stat(index) ? index : finding.path;
-      const { path = this.inEditor(file), edited } = opened.get(files.realPath(file)) ?? {};
-      if ((edited && file === finding.path) || shown.has(keyOf(path, finding))) continue;
-      shown.add(keyOf(path, finding));
-      byPath.set(path, [...(byPath.get(path) ?? []), finding]);
-    }
-    return byPath;
   }
 
   /** A path as the editor spells it, if a workspace folder was opened through a link. */

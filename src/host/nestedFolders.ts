@@ -1,6 +1,7 @@
 import { lstatSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { fdir } from 'fdir';
+import { remember } from '../core/lists';
 import { attempt } from './disk';
 
 /** Far above a large monorepo, and a stop for a walk that starts in a home folder. */
@@ -72,9 +73,7 @@ export class NestedFolders {
   }
 
   private walked(root: string): Found {
-    const found = this.roots.get(root) ?? walk(root, this.whole.includes(root) ? MAX_WALKED_FOLDERS : this.limit);
-    this.roots.set(root, found);
-    return found;
+    return remember(this.roots, root, () => walk(root, this.whole.includes(root) ? MAX_WALKED_FOLDERS : this.limit));
   }
 }
 

@@ -164,14 +164,13 @@ function statusOf(context: Context, findings: readonly Finding[]): Status {
   const index = context.launch.some(({ kind }) => kind === 'auto') ? context.memory.index : undefined;
   const tokens = tokensOf(...launchTexts(context));
   const lost = index?.cut && `${count(index.cut.lostLines, 'line')} cut`;
+  const warnings = [
+    lost && `Memory: ${lost}`,
+    stranded && 'Memory left behind',
+    index && budgetState(index) === 'near' && 'Memory nearly full',
+  ];
   return {
-    text: lost
-      ? `Memory: ${lost}`
-      : stranded
-        ? 'Memory left behind'
-        : index && budgetState(index) === 'near'
-          ? 'Memory nearly full'
-          : tokens,
+    text: warnings.find(Boolean) || tokens,
     tooltip: paragraphs(
       `Claude Code loads ${count(context.launch.length, 'file')} at start (${tokens}).`,
       index && `MEMORY.md: ${described(budgetLabel(index), lost)}`,

@@ -2,6 +2,7 @@ import { replace } from '../plan/edits';
 import { proseOf } from '../text/prose';
 import type { Reference } from '../text/references';
 import { type Check, markdownOf, rangeOf } from './check';
+import { treeOf } from './fileTree';
 import { isNoClaim } from './pastTense';
 
 /** A relative path with a folder, in prose, a link or a code span, up to a line number, a symbol or an anchor. */
@@ -30,7 +31,7 @@ export const stalePath: Check = {
       for (const reference of named) {
         const name = reference.text.replace(/\/$/, '');
         if (present.endings.has(name) || reported.has(name) || reported.size >= MAX_FINDINGS) continue;
-        const removed = treeOf(facts.git.removedFiles(root) ?? NONE);
+        const removed = treeOf(facts.git.removedFiles(root) ?? []);
         const gone =
           [name, `${own}/${name}`].find((whole) => removed.whole.has(whole)) ??
           (/\/.*\.\w+$/.test(name) ? removed.endings.get(name) : undefined);
@@ -72,47 +73,4 @@ function findPaths(text: string): Reference[] {
       !/^\*(?!\*(?:\s|$))/.test(text.slice(start + name.length, start + name.length + 3));
     return isPath ? [{ start, end: start + name.length, text: name }] : [];
   });
-}
-
-interface Tree {
-  /** Files and folders, from the root. */
-  readonly whole: ReadonlySet<string>;
-  /** Each of those by every way that it ends, as a path relative to a package would. */
-  readonly endings: ReadonlyMap<string, string>;
-  readonly lowerCase: ReadonlyMap<string, string>;
-  /** Files by their bare name, if no other has it. */
-  readonly onlyNamed: ReadonlyMap<string, string | undefined>;
-}
-
-const NONE: readonly string[] = [];
-const trees = new WeakMap<readonly string[], Tree>();
-
-function treeOf(files: readonly string[]): Tree {
-  const known = trees.get(files);
-  if (known) return known;
-  const tree = {
-    whole: new Set<string>(),
-    endings: new Map<string, string>(),
-    lowerCase: new Map<string, string>(),
-    onlyNamed: new Map<string, string | undefined>(),
-  };
-  for (const file of files) {
-    const name = file.slice(file.lastIndexOf('/') + 1);
-    tree.onlyNamed.set(name, tree.onlyNamed.has(name) ? undefined : file);
-    tree.lowerCase.set(file.toLowerCase(), file);
-    for (
-      let path = file;
-      path !== '' && !tree.whole.has(path);
-      path = path.slice(0, Math.max(0, path.lastIndexOf('/')))
-    ) {
-      tree.whole.add(path);
-      let from = 0;
-      do {
-        tree.endings.set(path.slice(from), path);
-        from = path.indexOf('/', from) + 1;
-      } while (from > 0);
-    }
-  }
-  trees.set(files, tree);
-  return tree;
 }

@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
 import { explain, isFault } from '../model/skips';
@@ -55,14 +56,12 @@ const known = new WeakMap<World, Map<string, Required<Rules>>>();
 
 /** Worked out once for each look at the disk. */
 export function rulesAt(place: Place, facts: Facts): Required<Rules> {
-  const lists = known.get(place.world) ?? new Map<string, Required<Rules>>();
-  const rules = lists.get(place.listPath) ?? {
+  const lists = remember(known, place.world, () => new Map());
+  return remember(lists, place.listPath, () => ({
     place,
     list: readList(place),
     sync: orRefusal(() => planSync(place, facts)),
-  };
-  known.set(place.world, lists.set(place.listPath, rules));
-  return rules;
+  }));
 }
 
 function contentsOf({ parser }: World, memory: Memory, depth: Depth): Contents {

@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import type { Context } from '../model/context';
 
 /** A Markdown file that reaches the model. */
@@ -16,9 +17,7 @@ const known = new WeakMap<Context, Loaded[]>();
 
 /** In load order. */
 export function loadedFiles(context: Context): readonly Loaded[] {
-  const files = known.get(context) ?? listLoaded(context);
-  known.set(context, files);
-  return files;
+  return remember(known, context, () => listLoaded(context));
 }
 
 function listLoaded({ launch, deferred, instructions, memory }: Context): Loaded[] {

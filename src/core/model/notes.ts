@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { type FrontMatter, isRecord, readFrontMatter } from '../text/frontMatter';
 import {
   byName,
@@ -136,8 +137,7 @@ const notesByName = new WeakMap<readonly Note[], Map<string, Note>>();
 
 /** People and models write `[[links]]` by front matter name or by file name, and mix up case, `-` and `_`. */
 export function findNamedNote(notes: readonly Note[], name: string): Note | undefined {
-  const named = notesByName.get(notes) ?? new Map(notes.toReversed().flatMap(namesOf));
-  notesByName.set(notes, named);
+  const named = remember(notesByName, notes, () => new Map(notes.toReversed().flatMap(namesOf)));
   return named.get(`\0${name}`) ?? named.get(looseName(name));
 }
 

@@ -55,13 +55,11 @@ export class Placement {
   /** The stranded folders that may belong to the project of a start folder. */
   strandedFor(context: Context): Stranded[] {
     const { cwd, projectRoot } = context.session;
-    const found =
-      this.starts.get(cwd) ??
+    return remember(this.starts, cwd, () =>
       [...this.projects.flatMap((project) => this.claim(project, context) ?? []), ...this.formerlyChosen(context)]
         .filter(({ memory }) => !this.same(memory.dir, context.memory.dir))
-        .map((stranded) => ({ ...stranded, home: projectRoot }));
-    this.starts.set(cwd, found);
-    return found;
+        .map((stranded) => ({ ...stranded, home: projectRoot })),
+    );
   }
 
   /** The different projects whose paths give this folder's name, if there are several. */
@@ -86,7 +84,8 @@ export class Placement {
     const memory = project.memory();
     const { world } = this;
     const { paths } = world;
-    const root = [project.root, ...project.starts()].find((path) => path && isFolder(world, path)) ?? project.root;
+    const exists = (path?: string): boolean => path !== undefined && isFolder(world, path);
+    const root = exists(project.root) ? project.root : (project.starts().find(exists) ?? project.root);
     if (!root || isEmpty(memory)) return undefined;
     const gone = !isFolder(world, root);
     const isBare = !gone && isFile(world, paths.join(root, 'HEAD'));

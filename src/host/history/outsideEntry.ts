@@ -47,15 +47,11 @@ function aboutAct(world: World, act: Act, changes: readonly RecordedChange[]): P
       ? byFrontMatter(world.parser, only.before ?? '', only.after, only.written ?? 0)
       : undefined;
   const alerts = differences.flatMap((one) => alertsOn(world, one));
+  const more = alerts.length > MAX_ALERTS ? [`And ${alerts.length - MAX_ALERTS} more like these.`] : [];
   return {
     title: titleOf(act),
     since: differences.reduce((least, { folder }) => Math.min(least, folder.time), Infinity),
-    alerts:
-      alerts.length > MAX_ALERTS
-        ? [...alerts.slice(0, MAX_ALERTS), `And ${alerts.length - MAX_ALERTS} more like these.`]
-        : alerts.length > 0
-          ? alerts
-          : undefined,
+    alerts: alerts.length > 0 ? [...alerts.slice(0, MAX_ALERTS), ...more] : undefined,
     ...(stamp ? claudeIn(stamp, 'front matter') : { author: 'outside' }),
   };
 }

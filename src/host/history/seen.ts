@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Sighting } from '../../core/history/followed';
+import { groupBy, remember } from '../../core/lists';
 import { hashOf } from '../hash';
 import { type Entry, FORMAT, type KnownFile, type RecordedFile, type SeenFolder } from './formats';
 import type { Journal } from './journal';
@@ -24,9 +25,8 @@ export function expectedIn(journal: Journal, sightings: readonly Sighting[], onl
   const sighted = new Map<string, Map<string, Sighting>>();
   for (const sighting of sightings) {
     const [folder, name] = [dirname(sighting.path), basename(sighting.path)];
-    const names = sighted.get(folder) ?? new Map<string, Sighting>();
+    const names = remember(sighted, folder, () => new Map());
     if (!names.has(name) || names.get(name)?.importedFrom) names.set(name, sighting);
-    sighted.set(folder, names);
   }
   const stored = new Map(
     (only?.map(hashOf) ?? journal.seen.names()).flatMap((name) => {
@@ -89,14 +89,7 @@ function play(expected: Expected, { time }: Entry, { path, after, binary, mode, 
   expected.stale = true;
 }
 
-function byFolder(entries: readonly Entry[]): Map<string, [Entry, RecordedFile][]> {
-  const folders = new Map<string, [Entry, RecordedFile][]>();
-  for (const entry of entries) {
-    for (const file of entry.files) {
-      const own = folders.get(dirname(file.path)) ?? [];
-      own.push([entry, file]);
-      folders.set(dirname(file.path), own);
-    }
-  }
-  return folders;
+function byFolder(entries: readonly Entry[]): Map<string, (readonly [Entry, RecordedFile])[]> {
+  const files = entries.flatMap((entry) => entry.files.map((file) => [entry, file] as const));
+  return groupBy(files, ([, { path }]) => dirname(path));
 }
