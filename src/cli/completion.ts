@@ -17,7 +17,7 @@ export function completions(command: Command, words: readonly string[], operands
   const option = options.find(({ long, required }) => long === flag && required);
 
   if (rest.length === 0) {
-    if (option && joined !== undefined) return valuesOf(option, joined);
+    if (joined !== undefined) return option ? valuesOf(option, joined) : [];
     if (word.startsWith('-')) return options.map(({ long = '', description }) => [long, description]);
     if (commands.length > 0) return commands.map((one) => [one.name(), one.description()]);
     const all = command.registeredArguments;

@@ -41,6 +41,7 @@ test.for([
   ['search ', []],
   ['context -- --', []],
   ['nothing ', []],
+  ['context --nothing=', []],
 ])('"%s" offers only %j', async ([line, offer]) => {
   expect(await offered(line)).toEqual(offer);
 });
