@@ -1,15 +1,15 @@
-import { appendFileSync, existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { pick, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
 describe('repairs', () => {
-  let demo, editor, page, index, original;
+  let demo, page, index, original;
 
   const read = (path = index) => readFileSync(path, 'utf8');
   const { row, act, shot, toast, answer, type } = touring((opened) => {
-    ({ demo, editor, page } = opened);
+    ({ demo, page } = opened);
     index = join(demo.memoryDir, 'MEMORY.md');
     original = read();
   });
@@ -125,20 +125,5 @@ describe('repairs', () => {
     await answer('undoing would lose that', 'Show What Was Written');
     await page.locator('.monaco-diff-editor .view-line', { hasText: /their/ }).first().waitFor();
     await shot('conflict');
-  });
-
-  test('a renamed project is noticed, and its memory relinked', async () => {
-    const renamed = join(demo.home, 'code', 'dotfiles-2026');
-    renameSync(join(demo.home, 'code', 'dotfiles'), renamed);
-    await editor.visit({ folder: renamed });
-    await page.locator('.statusbar-item', { hasText: 'Memory left behind' }).click();
-    await row(/^Memory left behind/).waitFor();
-    await shot('stranded');
-    await act(/^Memory left behind/, 'Relink Memory…');
-    await toast('Relink memory to dotfiles-2026?').waitFor();
-    await shot('relink');
-    await answer('Relink memory', 'Apply');
-    await row(/^MEMORY\.md, 8 \/ 200 lines/).waitFor();
-    await expect.poll(() => page.getByRole('treeitem', { name: /stranded|left behind/ }).count()).toBe(0);
   });
 });

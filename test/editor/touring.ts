@@ -68,7 +68,7 @@ export function touring(opened, { trusted = true } = {}) {
         await page.emulateMedia(media);
         await page.locator(`.monaco-workbench.${key}`).waitFor();
         // A notification stays while the pointer is on it.
-        if (await toast('').isVisible()) await toast('').hover();
+        if (await toast('').isVisible()) await toast('').hover({ force: true });
         await page.screenshot({ path: join(SCREENSHOTS, `${name}-${key}.png`) });
       }
     },

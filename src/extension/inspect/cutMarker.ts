@@ -8,6 +8,8 @@ const CUT_COLOR = new vscode.ThemeColor('editorError.foreground');
 export class CutMarker extends Owner {
   private readonly lost = new Map<string, vscode.Range>();
   private readonly dimmed = this.own(vscode.window.createTextEditorDecorationType({ opacity: '0.45' }));
+  /** Whoever has chosen high contrast has to be able to read the lost text too. */
+  private readonly lessDimmed = this.own(vscode.window.createTextEditorDecorationType({ opacity: '0.75' }));
   private readonly betweenLines = this.own(
     vscode.window.createTextEditorDecorationType({
       // A border would repeat on each row of a wrapped line. This bar takes no room, and sits on top of the first.
@@ -41,6 +43,7 @@ export class CutMarker extends Owner {
         this.draw();
       }),
     );
+    this.own(vscode.window.onDidChangeActiveColorTheme(() => this.draw()));
     this.own(vscode.window.onDidChangeVisibleTextEditors(() => this.draw()));
     this.own(vscode.workspace.onDidCloseTextDocument(({ uri }) => this.lost.delete(uri.toString())));
   }
@@ -50,11 +53,14 @@ export class CutMarker extends Owner {
   }
 
   private draw(): void {
+    const { HighContrast, HighContrastLight } = vscode.ColorThemeKind;
+    const isStark = [HighContrast, HighContrastLight].includes(vscode.window.activeColorTheme.kind);
     for (const editor of vscode.window.visibleTextEditors) {
       const lost = this.lostIn(editor.document);
       const cut = lost ? [new vscode.Range(lost.start, lost.start)] : [];
       const midLine = lost !== undefined && lost.start.character > 0;
-      editor.setDecorations(this.dimmed, lost ? [lost] : []);
+      editor.setDecorations(this.dimmed, lost && !isStark ? [lost] : []);
+      editor.setDecorations(this.lessDimmed, lost && isStark ? [lost] : []);
       editor.setDecorations(this.betweenLines, midLine ? [] : cut);
       editor.setDecorations(this.insideLine, midLine ? cut : []);
     }

@@ -30,7 +30,7 @@ export const rowDecorations: vscode.FileDecorationProvider = {
     scheme === TONE_SCHEME ? { color: new vscode.ThemeColor(COLORS[authority as Tone]) } : undefined,
 };
 
-export function toItem(id: string, row: Row & { readonly folded?: boolean }, unsaved: boolean): vscode.TreeItem {
+export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const hasChildren = row.memoryDir !== undefined || row.folded || (row.children?.length ?? 0) > 0;
   const item = new vscode.TreeItem(

@@ -8,7 +8,7 @@ import { toItem } from './rowItems';
 export interface Node {
   readonly id: string;
   readonly parent?: Node;
-  row: Row & { readonly folded?: boolean };
+  row: Row;
   item: vscode.TreeItem;
   /** Undefined until the editor asks for them. */
   children?: Node[];

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { existsSync, readFileSync } = require('node:fs');
+const { existsSync, readFileSync, renameSync } = require('node:fs');
 const { join } = require('node:path');
 const vscode = require('vscode');
 const {
@@ -60,6 +60,24 @@ describe('workspace folders', () => {
     await eventually(async () => {
       assert.deepEqual(await labels('thisProject', 'Loaded at start'), ['~/.claude/CLAUDE.md', 'CLAUDE.md']);
       assert.deepEqual(codes(join(project, 'web', 'CLAUDE.md')), []);
+    });
+  });
+
+  it('notices a renamed project, and relinks its memory with no question', async () => {
+    const { statusBar } = await api();
+    const renamed = join(home, 'code', 'dotfiles-2026');
+    renameSync(join(home, 'code', 'dotfiles'), renamed);
+    await setFolders(renamed);
+    await eventually(() => assert.match(statusBar.text, /Memory left behind/));
+    const { done } = await previewed(
+      'memoryLens.relink',
+      await node('thisProject', 'Auto memory', 'Memory left behind'),
+    );
+    await run('memoryLens.applyPreview');
+    await done;
+    await eventually(async () => {
+      assert.match((await node('thisProject', 'Loaded at start', 'MEMORY.md')).row.description, /^8 \/ 200 lines/);
+      assert.ok(!(await labels('thisProject', 'Auto memory')).includes('Memory left behind'));
     });
   });
 

@@ -32,17 +32,17 @@ describe('redrawing', () => {
 
   it('asks nothing for a hidden view, which catches up when it is shown', async () => {
     const { allProjects, changes } = await api();
-    const { row } = await node('allProjects', '~/code/dotfiles');
+    const { row } = await node('allProjects', '~/code/blog');
     await run('workbench.action.closeSidebar');
     await eventually(() => assert.ok(!allProjects.view.visible));
     const redraws = redrawsOf(allProjects);
-    write(join(memoryOf(join(home, 'code', 'dotfiles')), 'MEMORY.md'), '- One line\n');
-    await eventually(async () => assert.ok(await node('changes', '~/code/dotfiles')));
+    write(join(memoryOf(join(home, 'code', 'blog')), 'MEMORY.md'), '- One line\n');
+    await eventually(async () => assert.ok(await node('changes', '~/code/blog')));
     assert.ok(changes.view.badge.value > 0);
     assert.deepEqual(redraws, []);
 
     await run('memoryLens.thisProject.focus');
     await eventually(() => assert.ok(redraws.length > 0));
-    assert.notEqual((await node('allProjects', '~/code/dotfiles')).row.description, row.description);
+    assert.notEqual((await node('allProjects', '~/code/blog')).row.description, row.description);
   });
 });
