@@ -4,7 +4,8 @@ import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
 import { HOME } from '../support/memoryDisk';
 import { byPath, planOn, run } from '../support/plans';
-import { runs, saved, unlessRefused } from './awkwardText';
+import { saved, unlessRefused } from './awkwardText';
+import { effort } from './effort';
 
 const LAUNCHER = `${HOME}/.memlens/bin/memlens`;
 
@@ -65,7 +66,7 @@ test('any JSON gets a server that the app can read, and is given back to the byt
         return values.mcpServers['memory-lens'];
       }),
     ),
-    runs(50),
+    effort(50),
   ));
 
 test('so does any TOML', () =>
@@ -78,5 +79,5 @@ test('so does any TOML', () =>
         (toml) => parseToml(toml, { integersAsBigInt: 'asNeeded' }).mcp_servers['memory-lens'],
       ),
     ),
-    runs(40),
+    effort(40),
   ));

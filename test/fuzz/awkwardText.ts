@@ -2,12 +2,6 @@ import fc from 'fast-check';
 import { Refusal } from '../../src/core/refusal';
 import { BEGIN, END } from '../support/rules';
 
-/** FUZZ_SCALE multiplies the number of runs, and FUZZ_SEED picks other cases. */
-export const runs = (count) => ({
-  seed: Number(process.env.FUZZ_SEED ?? 1),
-  numRuns: count * Number(process.env.FUZZ_SCALE ?? 1),
-});
-
 /** Undefined if the work is refused. Anything else that is thrown fails the test. */
 export function unlessRefused(work) {
   try {

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { fitsTarget } from '../../src/core/model/budget';
 import { lookAt, MEMORY, note, numbered, PROJECT } from '../support/memoryDisk';
 import { byPath, run, undone } from '../support/plans';
-import { line, phrase, runs, saved, unlessRefused, wordsIn } from './awkwardText';
+import { line, phrase, saved, unlessRefused, wordsIn } from './awkwardText';
+import { effort } from './effort';
 
 const OLD = '/home/u/.claude/projects/-home-u-old/memory';
 const INDEX = `${MEMORY}/MEMORY.md`;
@@ -57,7 +58,7 @@ test('no operation loses a word of any index, and each is undone exactly', () =>
       if (files && operation.op === 'pin')
         expect(unlessRefused(() => run(files, operation).files) ?? files).toEqual(files);
     }),
-    runs(100),
+    effort(100),
   ));
 
 test('Claude sees the entry of a new note, whatever the index holds', () =>
@@ -66,7 +67,7 @@ test('Claude sees the entry of a new note, whatever the index holds', () =>
       const files = kept({ ...NOTES, [INDEX]: own }, OPERATIONS[0]);
       if (files) expect(lookAt(files).context(PROJECT).memory.index.text).toContain('[New](new.md)');
     }),
-    runs(50),
+    effort(50),
   ));
 
 test('any long index is fitted, and then left alone', () =>
@@ -79,5 +80,5 @@ test('any long index is fitted, and then left alone', () =>
         expect(run(files, { op: 'fit' }).plan.changes).toEqual([]);
       },
     ),
-    runs(8),
+    effort(8),
   ));

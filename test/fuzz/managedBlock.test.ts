@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { pathOf } from '../support/memoryDisk';
 import { byPath, run, undone } from '../support/plans';
 import { BEGIN, END, LIST, sync } from '../support/rules';
-import { line, markdown, runs, saved, typed, unlessRefused, wordsIn } from './awkwardText';
+import { line, markdown, saved, typed, unlessRefused, wordsIn } from './awkwardText';
+import { effort } from './effort';
 
 const AGENTS = pathOf('AGENTS.md');
 
@@ -20,7 +21,7 @@ test('a block goes into any file whole, a second sync changes nothing, and an un
       expect(run(files, { op: 'unsyncRules' }).files).toEqual(start);
       expect(undone(files, plan)).toEqual(start);
     }),
-    runs(40),
+    effort(40),
   ));
 
 test('wherever markers stand, a sync and an unsync keep every word or are refused', () =>
@@ -35,7 +36,7 @@ test('wherever markers stand, a sync and an unsync keep every word or are refuse
         if (op === 'syncRules') expect(sync(after.files).plan.changes).toEqual([]);
       },
     ),
-    runs(40),
+    effort(40),
   ));
 
 test('whatever is typed into a block is adopted with every word, and the block is then in sync', () => {
@@ -51,6 +52,6 @@ test('whatever is typed into a block is adopted with every word, and the block i
       expect(wordsIn(after.at(LIST) + after.files[AGENTS])).toEqual(expect.arrayContaining(wordsIn(text)));
       expect(sync(after.files).plan.changes).toEqual([]);
     }),
-    runs(40),
+    effort(40),
   );
 });

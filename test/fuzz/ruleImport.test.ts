@@ -4,7 +4,8 @@ import { importables } from '../../src/app/rules/reports';
 import { lookAt, PROJECT } from '../support/memoryDisk';
 import { byPath, run, undone } from '../support/plans';
 import { LIST } from '../support/rules';
-import { line, phrase, runs, saved, unlessRefused, wordsIn } from './awkwardText';
+import { line, phrase, saved, unlessRefused, wordsIn } from './awkwardText';
+import { effort } from './effort';
 
 const NAMES = [
   'CLAUDE.md',
@@ -39,5 +40,5 @@ test('an import moves each word or leaves it, lists what it offered, and is undo
       expect(undone(after.files, after.plan)).toEqual(tree);
       if (offered.length > 0) expect(run(after.files, { op: 'syncRules' }).plan.changes).toEqual([]);
     }),
-    runs(50),
+    effort(50),
   ));

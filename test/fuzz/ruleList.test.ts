@@ -6,7 +6,8 @@ import { projectPlace } from '../../src/core/rules/place';
 import { lookAt, PROJECT } from '../support/memoryDisk';
 import { run } from '../support/plans';
 import { LIST } from '../support/rules';
-import { markdown, phrase, runs, typed, unlessRefused, withWords, wordsIn } from './awkwardText';
+import { markdown, phrase, typed, unlessRefused, withWords, wordsIn } from './awkwardText';
+import { effort } from './effort';
 
 const listOf = (text) => readList(projectPlace(lookAt({ [LIST]: text }).world, PROJECT));
 const meanings = (text) =>
@@ -31,7 +32,7 @@ test('a list means the same with any line ends', () =>
     fc.property(markdown(), (text) => {
       expect(meanings(text)).toEqual(meanings(text.replace(/\r\n?/g, '\n')));
     }),
-    runs(100),
+    effort(100),
   ));
 
 test('an added rule reads back as it was given, after every byte and every rule that was there', () =>
@@ -46,7 +47,7 @@ test('an added rule reads back as it was given, after every byte and every rule 
         { text: given.text, when: given.when || undefined, paths: [], tools: [], off: false, confirmed: '2026-06-01' },
       ]);
     }),
-    runs(100),
+    effort(100),
   ));
 
 test('an ordinary list takes any text, and any change to it', () =>
@@ -57,7 +58,7 @@ test('an ordinary list takes any text, and any change to it', () =>
       const { plan } = run(files, { op: 'changeRule', rule: { rule: '2' }, change: { off: true } });
       expect(plan.rule).toMatchObject({ text: tidied({ text }).text, when: 'so', enabled: false });
     }),
-    runs(100),
+    effort(100),
   ));
 
 test('a change to a rule changes nothing else, and keeps its comments', () =>
@@ -82,7 +83,7 @@ test('a change to a rule changes nothing else, and keeps its comments', () =>
         expect([...wordsIn(after), ...replaced]).toEqual(expect.arrayContaining(wordsIn(text)));
       },
     ),
-    runs(100),
+    effort(100),
   ));
 
 test('removing a rule leaves the others as they were', () =>
@@ -91,5 +92,5 @@ test('removing a rule leaves the others as they were', () =>
       const after = edited(text, { op: 'removeRule', rule: { rule: String(at + 1) } });
       if (after !== undefined) expect(meanings(after)).toEqual(meanings(text).toSpliced(at, 1));
     }),
-    runs(100),
+    effort(100),
   ));
