@@ -25,6 +25,7 @@ import { Memlens } from './sharing/memlens';
 import { memorySyncCommands } from './sharing/syncCommands';
 import { StartFolders } from './startFolders';
 import { Diffs } from './ui/diffs';
+import { openWalkthrough } from './ui/workbench';
 import { AllProjects } from './views/allProjects';
 import { rowDecorations } from './views/rowItems';
 import type { RowTree } from './views/rowTree';
@@ -71,8 +72,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   context.subscriptions.push(
     ...register({
       restart: () => client.restart(),
-      openWalkthrough: () =>
-        vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
+      openWalkthrough: () => openWalkthrough(`${context.extension.id}#start`),
       ...inspectCommands(client, starts, pages),
       ...openCommands(rules),
       ...reviewCommands(client, changes, news, changeDiffs),

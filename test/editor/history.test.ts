@@ -63,7 +63,7 @@ describe('what Claude wrote', () => {
     const note = join(demo.memoryDir, 'search-fixtures.md');
     const text = read(note);
     rmSync(note);
-    await act(/^Delete search-fixtures\.md, (outside|Unknown author)/, 'Restore');
+    await act(/^Delete search-fixtures\.md, Unknown author/, 'Restore');
     await toast('Undone: "Delete search-fixtures.md"').waitFor();
     expect(read(note)).toBe(text);
 

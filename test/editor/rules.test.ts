@@ -31,7 +31,7 @@ describe('rules', () => {
     await shot('rules-form');
     await choose('Add the rule');
     await row(/^Ask @owner before .*, when editing SQL/).waitFor();
-    await row(/^GEMINI\.md, (behind|needs a sync)/).waitFor();
+    await row(/^GEMINI\.md, needs a sync/).waitFor();
 
     await runCommand(page, 'Memory Lens: Preview Rule Sync');
     await page

@@ -37,6 +37,8 @@ export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
       left: origin.before === null ? undefined : uriOf(origin.path, origin.before, binary),
       right: after === null ? undefined : uriOf(path, after, binary),
     }));
+    // What is kept comes first, so that a move does not open on a page of deleted text.
+    pairs.sort((a, b) => Number(!a.right) - Number(!b.right));
     const [only] = pairs;
     const { executeCommand } = vscode.commands;
     if (only && pairs.length === 1) {

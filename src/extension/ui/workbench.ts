@@ -29,6 +29,11 @@ export function atLine(line: number): vscode.TextDocumentShowOptions {
   return { selection: new vscode.Range(line, 0, line, 0) };
 }
 
+export async function openWalkthrough(id: string): Promise<void> {
+  // The editor may read extensions' walkthroughs only once it has shown one, and on its first day it shows its own.
+  for (const _ of ['loads', 'shows']) await vscode.commands.executeCommand('workbench.action.openWalkthrough', id);
+}
+
 export function openTabs(): vscode.Tab[] {
   return vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs);
 }

@@ -30,6 +30,12 @@ describe('redrawing', () => {
     assert.equal(await node('thisProject', 'Loaded at start', 'MEMORY.md'), index);
   });
 
+  it('fetches the notes of a group only when it is opened', async () => {
+    const group = ['thisProject', 'Auto memory', 'Feedback'];
+    assert.equal((await node(...group)).row.children, undefined);
+    assert.ok(await node(...group, 'search-fixtures.md'));
+  });
+
   it('asks nothing for a hidden view, which catches up when it is shown', async () => {
     const { allProjects, changes } = await api();
     const { row } = await node('allProjects', '~/code/blog');
