@@ -12,7 +12,7 @@ const QUIET = [
 ];
 
 /** code-server with a scratch `home`, and a browser page for it. */
-export async function openEditor({ dir, home, variables, ...options }) {
+export async function openEditor({ dir, home, variables, viewport = { width: 1400, height: 1060 }, ...options }) {
   const env = {
     PATH: process.env.PATH,
     HOME: home,
@@ -22,7 +22,7 @@ export async function openEditor({ dir, home, variables, ...options }) {
   };
   const server = await startCodeServer({ dir, env, ...options });
   const browser = await playwright.launch({ executablePath: chromium(), args: QUIET });
-  const page = await browser.newPage({ viewport: { width: 1400, height: 1060 } });
+  const page = await browser.newPage({ viewport });
   page.setDefaultTimeout(30_000);
   return {
     page,

@@ -3,7 +3,8 @@
 import { openEditor } from './browser.mjs';
 
 const TIME_LIMIT = 180_000;
-const NOISE = /builtin extensions|socket|connection token|grace.time|Service Worker|punycode|trace-deprecation/;
+const NOISE =
+  /builtin extensions|workbench contribution|socket|connection token|grace.time|Service Worker|punycode|trace-deprecation/;
 
 const option = (name) => process.argv.find((arg) => arg.startsWith(`--${name}=`)).slice(name.length + 3);
 const opened = process.argv.slice(2).find((arg) => !arg.startsWith('-'));
@@ -13,6 +14,9 @@ const editor = await openEditor({
   dir: option('user-data-dir'),
   home: HOME,
   variables: { SUITE_SETUP },
+  // Nobody looks at this page, and drawing it is most of the browser's work.
+  viewport: { width: 700, height: 600 },
+  settings: { 'git.enabled': false, 'editor.minimap.enabled': false, 'editor.cursorBlinking': 'solid' },
   args: ['--disable-workspace-trust'],
 });
 let finish;

@@ -5,12 +5,13 @@ const { join } = require('node:path');
 const { api, codes, discardEditors, eventually, item, labels, memoryDir, open, previewed, project, run, write } =
   require('./support.cjs');
 
+const SERVER = join(__dirname, '..', '..', '..', 'dist', 'server.js');
 const index = join(memoryDir, 'MEMORY.md');
 
 /** The server is a child of this extension host. */
 async function killServer() {
-  const isServer = ({ spawnargs, killed }) => !killed && spawnargs?.some((arg) => arg.endsWith('server.js'));
-  const server = process._getActiveHandles().find(isServer);
+  const isServer = ({ spawnargs, killed }) => !killed && spawnargs?.includes(SERVER);
+  const server = await eventually(() => process._getActiveHandles().find(isServer) ?? assert.fail('no server'));
   server.kill('SIGKILL');
   await once(server, 'exit');
 }
@@ -49,10 +50,9 @@ describe('when the server dies', () => {
   });
 
   it('stays stopped after the third time, with nothing stale on show, until Restart', async () => {
-    const { statusBar, thisProject } = await api();
+    const { statusBar } = await api();
     await killServer();
-    await thisProject.update();
-    await answers();
+    // This one is met while it starts.
     await killServer();
     await eventually(async () => {
       assert.match(statusBar.text, /Memory Lens stopped/);

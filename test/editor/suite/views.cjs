@@ -58,14 +58,14 @@ describe('views', () => {
   });
 
   it('marks what applies to the active file', async () => {
-    await open(join(project, 'api', 'orders.ts'));
+    await open(join(project, 'api', 'schema.sql'));
     await eventually(async () => {
       const marked = (await items('thisProject', 'Loaded on demand')).filter(({ description }) =>
-        description.includes('applies to orders.ts'),
+        description.includes('applies to schema.sql'),
       );
       assert.deepEqual(
         marked.map(({ label }) => label),
-        ['api/CLAUDE.md', '.claude/rules/types.md'],
+        ['api/CLAUDE.md', '.claude/rules/sql.md'],
       );
     });
   });
