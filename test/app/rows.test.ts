@@ -84,3 +84,19 @@ test('the loaded text holds each file as the model gets it, and what a Read adds
     'Nested',
   ]);
 });
+
+test('a row names its fault, and counts faults of several kinds', () => {
+  const described = (text) =>
+    rowAt(view({ '.claude/rules/r.md': text }), 'Loaded at start', '.claude/rules/r.md').description;
+  expect(described('---\nglobs: src/**\n---\nBe brief.')).toMatch(/^loads always · /);
+  expect(described('---\nglobs: src/**\n---\nSee @gone.md')).toMatch(/^2 problems · /);
+});
+
+test("the terminal's report of a renamed project shows the memory that it left behind", () => {
+  const snapshot = lookAt({
+    '~/.claude.json': '{"projects": {"/old/p": {}}}',
+    '~/.claude/projects/-old-p/memory/MEMORY.md': 'A fact.',
+  });
+  const shown = projectView(snapshot, snapshot.context(PROJECT), [], 'brief');
+  expect(rowAt(shown, 'Auto memory', 'Memory left behind').tone).toBe('warning');
+});

@@ -297,3 +297,10 @@ describe('relinking', () => {
     expect(() => planOn(ABC, { op: 'relink', from: MEMORY })).toThrow("already that project's memory");
   });
 });
+
+test.for(['- [ ] ', '- [x] '])('an entry that opens with %j is pinned once, and unpinned', (box) => {
+  const [tree, pin] = [withNotes(`${box}[A](a.md)\n`, 'a'), { op: 'pin', entry: { path: 'a' } }];
+  const { at, files } = run(tree, pin);
+  expect(at(INDEX)).toBe(`${box}📌 [A](a.md)\n`);
+  expect(run(files, { ...pin, op: 'unpin' }).files).toEqual(byPath(tree));
+});
