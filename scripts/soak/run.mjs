@@ -23,7 +23,7 @@ const ledger = new Ledger();
 const dir = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
 console.log(`SEED=${process.env.SEED} MINUTES=${MINUTES}, in ${dir}`);
 const place = await prepare();
-const editor = await startEditor(place);
+const editor = await startEditor(place, ledger);
 const [spared, struck] = [await editor.open(), await editor.open()];
 
 const end = Date.now() + MINUTES * 60_000;

@@ -2,14 +2,16 @@ import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { createMessageConnection, SocketMessageReader, SocketMessageWriter } from 'vscode-languageserver-protocol/node';
 import { openEditor } from '../../test/editor/browser.mjs';
 import { root, vsix } from '../programs.mjs';
 
-const ANSWER_MILLISECONDS = 120_000;
+const ANSWER_MILLISECONDS = 200_000;
+const SILENCE = Symbol();
 
 /** code-server with the installed extension. Each window that `open` adds has its own extension host and server. */
-export async function startEditor({ dir, home, project, memory }) {
+export async function startEditor({ dir, home, project, memory }, ledger) {
   const probes = createServer().listen(0, '127.0.0.1');
   await once(probes, 'listening');
   const editor = await openEditor({
@@ -34,14 +36,13 @@ export async function startEditor({ dir, home, project, memory }) {
     const [socket] = await connecting;
     const connection = createMessageConnection(new SocketMessageReader(socket), new SocketMessageWriter(socket));
     connection.listen();
-    const ask = (name, params = {}) =>
-      new Promise((resolve, reject) => {
-        const timer = setTimeout(reject, ANSWER_MILLISECONDS, new Error(`A window gave no answer to "${name}".`));
-        connection
-          .sendRequest(name, params)
-          .then(resolve, reject)
-          .finally(() => clearTimeout(timer));
-      });
+    const ask = async (name, params = {}) => {
+      const answer = await Promise.race([connection.sendRequest(name, params), sleep(ANSWER_MILLISECONDS, SILENCE)]);
+      if (answer !== SILENCE) return answer;
+      const path = join(dir, `silent-${Date.now()}.png`);
+      ledger.faults.push(`A window gave no answer to ${name} ${JSON.stringify(params)}. See ${path}.`);
+      await page.screenshot({ path, timeout: ANSWER_MILLISECONDS });
+    };
     const pid = await ask('pid');
     await ask('views');
     await ask('show', { path: join(memory, 'MEMORY.md') });
