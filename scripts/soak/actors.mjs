@@ -162,7 +162,9 @@ export async function serverKiller(soak, window) {
 /** Counts the changes that wait to be taken back, which shows that kills do meet writes. */
 export async function interruptions(soak) {
   const unfinished = () =>
-    ['staging', 'pending'].flatMap((state) => readdirSync(join(soak.home, '.memlens', 'history', state)));
+    ['staging', 'pending']
+      .flatMap((state) => readdirSync(join(soak.home, '.memlens', 'history', state)))
+      .filter((name) => name.endsWith('.json'));
   while (!soak.isOver()) {
     const [name] = unfinished();
     await sleep(name ? 3000 : 500);
