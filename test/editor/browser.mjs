@@ -9,6 +9,8 @@ const QUIET = [
   '--disable-sync',
   '--disable-quic',
   '--no-first-run',
+  // An emulated graphics card costs more than drawing without one.
+  '--disable-gpu',
 ];
 
 /** code-server with a scratch `home`, and a browser page for it. */

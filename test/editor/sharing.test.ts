@@ -92,7 +92,10 @@ describe('one memory', () => {
     await accept();
     await page.locator('.view-line', { hasText: /out\s\+\seditor\.md/ }).waitFor();
     await shot('sync-preview');
-    await command('Apply Previewed Change');
+    await page
+      .locator('.editor-actions')
+      .getByRole('button', { name: /^Apply/ })
+      .click();
     await toast('Synced.').waitFor();
     expect(read(join(personal, 'shell.md'))).toBe('Uses one shell.\n');
 

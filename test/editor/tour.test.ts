@@ -156,8 +156,6 @@ describe('the installed extension, in Restricted Mode', () => {
       .first()
       .click();
     await seen('Nothing is new.');
-    await page.keyboard.press('Escape');
-    await page.locator('.workspace-trust-editor').waitFor({ state: 'hidden' });
     await expect.poll(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json'))).toBe(true);
     await row(/^~\/code\/handbook/).hover();
     await row(/^~\/code\/handbook/)
@@ -166,6 +164,8 @@ describe('the installed extension, in Restricted Mode', () => {
   });
 
   test('the walkthrough opens when it is asked for', async () => {
+    // A narrow page leaves the pictures out.
+    await runCommand(page, 'View: Toggle Primary Side Bar Visibility');
     await runCommand(page, 'Memory Lens: Open Walkthrough');
     const picture = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
     await picture.getByText('Loaded on demand').waitFor();
