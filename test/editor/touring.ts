@@ -86,6 +86,7 @@ export function touring(opened, { trusted = true } = {}) {
       await page.keyboard.press('Enter');
       await message.waitFor({ state: 'hidden' });
     },
+    toggleView: (name) => page.locator('.pane-header', { hasText: name }).locator('.title').click(),
     async widenSideBar() {
       const { x, width } = await page.locator('.part.sidebar').boundingBox();
       await page.mouse.move(x + width, 400);

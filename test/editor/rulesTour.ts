@@ -1,23 +1,27 @@
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, test } from 'vitest';
 import { writeTree } from '../support/scratch';
 import { runCommand } from './browser.mjs';
-import { touring } from './touring';
 
-describe('rules', () => {
-  let project, page, original;
+export function rulesTour({ row, shot, toast, answer, type, toggleView, widenSideBar }, opened) {
+  let home, project, page, original;
 
   const read = (name) => (existsSync(join(project, name)) ? readFileSync(join(project, name), 'utf8') : undefined);
   const choose = (label) => page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
-  const { row, shot, toast, answer, type, widenSideBar } = touring(async (opened) => {
-    ({ page } = opened);
-    ({ project } = opened.demo);
+
+  beforeAll(async () => {
+    ({ page } = opened());
+    ({ project, home } = opened().demo);
     original = read('CLAUDE.md');
-    writeTree(opened.demo.home, { '.codex/config.toml': '', '.gemini/settings.json': '{}' });
-    for (const view of ['This Project', 'All Projects'])
-      await page.locator('.pane-header', { hasText: view }).locator('.title').click();
+    writeTree(home, { '.codex/config.toml': '', '.gemini/settings.json': '{}' });
+    await toggleView('All Projects');
     await widenSideBar();
+  });
+
+  afterAll(async () => {
+    rmSync(join(home, '.gemini'), { recursive: true });
+    await toggleView('All Projects');
   });
 
   test('a rule is added, previewed and synced from the palette', async () => {
@@ -117,10 +121,12 @@ describe('rules', () => {
     await runCommand(page, 'Memory Lens: Lint Rules');
     await page.locator('.markers-panel .monaco-list-row', { hasText: 'This contradicts line' }).waitFor();
     await shot('rules-lint');
+    await runCommand(page, 'View: Toggle Panel Visibility');
+    await runCommand(page, 'View: Revert and Close Editor');
 
     await runCommand(page, 'Memory Lens: Unsync Rules…');
     await answer('Unsync the rules?', 'Apply');
     await toast('Done: Unsync').waitFor();
     expect([read('CLAUDE.md'), read('GEMINI.md')]).toEqual([original, undefined]);
   });
-});
+}

@@ -1,21 +1,19 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { beforeAll, expect, test } from 'vitest';
 import { withClient } from '../../scripts/mcpClient.mjs';
 import { git, runner } from '../support/cli';
 import { note } from '../support/memoryDisk';
 import { writeTree } from '../support/scratch';
 import { pick, runCommand } from './browser.mjs';
-import { touring } from './touring';
 
 const read = (path) => readFileSync(path, 'utf8');
 
-describe('one memory', () => {
+export function sharingTour({ row, act, shot, toast, answer, type }, opened) {
   let demo, page, personal;
-  const { row, act, shot, toast, answer, type } = touring(async (opened) => {
-    ({ demo, page } = opened);
+  beforeAll(() => {
+    ({ demo, page } = opened());
     personal = join(demo.home, '.memlens', 'memory');
-    await page.locator('.pane-header', { hasText: 'This Project' }).locator('.title').click();
   });
   const command = (name) => runCommand(page, `Memory Lens: ${name}`);
   const choices = (text) => page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
@@ -133,4 +131,4 @@ describe('one memory', () => {
     await answer('Import memory.age?', 'Apply');
     await expect.poll(() => read(join(personal, 'editor.md'))).toBe('Uses no editor.\n');
   });
-});
+}
