@@ -1,6 +1,6 @@
 import { lstatSync, type Stats, statSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { attempt } from './disk';
+import { attempt } from './files';
 
 /**
  * When a file came to be at its path by a move or a link, if that was after `other` last changed, and else 0. Both

@@ -2,7 +2,7 @@ import { lstatSync } from 'node:fs';
 import { basename, dirname, relative, resolve, sep } from 'node:path';
 import { fdir } from 'fdir';
 import { remember } from '../core/lists';
-import { attempt } from './disk';
+import { attempt } from './files';
 
 /** Far above a large monorepo, and a stop for a walk that starts in a home folder. */
 const MAX_WALKED_FOLDERS = 50_000;

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { launcherPath, launcherText } from '../core/connect/launcher';
 import { readText, type World } from '../core/model/world';
-import { namesIn } from './disk';
+import { namesIn } from './files';
 import { hashOf } from './hash';
 
 /** What the command consists of, beside whichever bundle is running. */

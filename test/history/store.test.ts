@@ -55,6 +55,7 @@ test('a damaged entry, text or folder costs only itself', () =>
     fs.writeFileSync(join(journal.texts.dir, hashOf('B0\n')), 'rot');
     fs.writeFileSync(journal.seen.pathOf(hashOf(memory)), '\0');
     expect(await titles()).toEqual(['outside: Edit b.md', 'outside: Delete c.md']);
+    await expect(write({ op: 'undo', id: '1' })).rejects.toThrow('1.json is damaged');
     await expect(write({ op: 'undo', id: '2' })).rejects.toThrow('missing or damaged');
     await write({ op: 'undo', id: '3' });
     await writeEach(place, ['a.md', 'A2\n']);

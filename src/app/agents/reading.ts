@@ -8,7 +8,7 @@ import { fieldsEnd } from '../../core/text/frontMatter';
 import { wholeLines } from '../../core/text/lines';
 import { maskedPart, maskIn } from '../../core/text/secrets';
 import { Lines } from '../../core/text/spans';
-import { readListed } from '../../host/disk';
+import { readListed } from '../../host/files';
 import type { Citation, Paged, Within } from '../../protocol/agents';
 import { cite, onePerLine } from '../search/citations';
 import { page, partAt } from './pages';

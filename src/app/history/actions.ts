@@ -14,7 +14,7 @@ import { isNew } from './reports';
 export function keep(journal: Journal, ids: readonly string[]): Promise<string[]> {
   return Lock.hold(journal, async (lock) => {
     const changes = listChanges(journal);
-    const chosen = [...new Set(ids)].map((id) => findChange(changes, id)).filter(isNew);
+    const chosen = [...new Set(ids)].map((id) => findChange(journal, id, changes)).filter(isNew);
     for (const { undone: _, ...entry } of chosen) {
       await lock.check();
       journal.save('done', { ...entry, kept: true }, { durable: false });

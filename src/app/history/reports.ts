@@ -24,7 +24,7 @@ export function historyReport(snapshot: Snapshot, start?: string): HistoryReport
 
 export function changeReport(snapshot: Snapshot, id: string): ChangeReport {
   const journal = journalOf(snapshot);
-  const change = findChange(listChanges(journal), id);
+  const change = findChange(journal, id);
   return { ...summaryOf(change), files: fileTexts(journal.changesOf(change)) };
 }
 

@@ -3,7 +3,8 @@ import { originalOf } from '../../core/model/notes';
 import { MAX_FILE_BYTES } from '../../core/model/world';
 import type { Held } from '../../core/ops/promoteToPersonal';
 import { Repeats, type Wording, wordingOf } from '../../core/search/likeness';
-import { Disk, readListed } from '../../host/disk';
+import { Disk } from '../../host/disk';
+import { readListed } from '../../host/files';
 import type { Steps } from '../../host/steps';
 import type { Snapshot } from '../snapshot';
 

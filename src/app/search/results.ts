@@ -7,7 +7,7 @@ import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
 import type { WordIndex } from '../../core/search/wordIndex';
 import { Allowance } from '../../host/allowance';
-import { readListed } from '../../host/disk';
+import { readListed } from '../../host/files';
 import { atOnce } from '../../host/steps';
 import type { SearchReport, SearchRequest, SearchResult } from '../../protocol/search';
 import { lookOnce } from '../lens';

@@ -9,7 +9,7 @@ import { Loaded } from '../../core/transcripts/loaded';
 import { listChanges } from '../../host/history/undo';
 import { movedSince } from '../../host/moves';
 import { inTurns, type Steps } from '../../host/steps';
-import { conversationsIn, type TranscriptFile } from '../../host/transcripts/files';
+import { conversationsIn, type TranscriptFile } from '../../host/transcripts/conversations';
 import { Tail } from '../../host/transcripts/tail';
 import type { ComparisonReport } from '../../protocol/transcripts';
 import { journalOf } from '../history/recording';

@@ -64,7 +64,7 @@ export function chosenDir({ env, paths }: World, value: unknown): string | undef
   return dir && paths.dirname(dir) !== dir && dir === paths.resolveWritten(env.home, value) ? dir : undefined;
 }
 
-export function defaultDir({ world: { env, paths }, config, projectRoot }: Session): string {
+function defaultDir({ world: { env, paths }, config, projectRoot }: Session): string {
   const name = config.moved ? env.variables.CLAUDE_CODE_PROJECT_DIR_NAME : undefined;
   return paths.join(config.projectsDir, name && /^[\w-]+$/.test(name) ? name : slugOf(projectRoot), 'memory');
 }

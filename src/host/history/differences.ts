@@ -2,7 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../../core/model/world';
 import type { Allowance } from '../allowance';
-import { attempt, contentOf, isSettled, signatureOf } from '../disk';
+import { attempt, contentOf, isSettled, signatureOf } from '../files';
 import type { Steps } from '../steps';
 import type { KnownFile } from './formats';
 import type { Expected } from './seen';

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
 import { requireKnownFormat } from '../../core/storedFormat';
-import { attempt, namesIn, signatureOf } from '../disk';
+import { attempt, namesIn, signatureOf } from '../files';
 
 /** By path, for as long as the process runs. Files are replaced whole, which gives each a new signature. */
 const parsed = new Map<string, Map<string, { readonly signature: string; readonly value: unknown }>>();

@@ -1,7 +1,7 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { attempt, namesIn } from '../disk';
+import { attempt, namesIn } from '../files';
 import { hashOf } from '../hash';
 
 /** Each text once, under its SHA-256. */

@@ -29,10 +29,16 @@ export function listChanges(journal: Journal): Change[] {
     });
 }
 
-export function findChange(changes: readonly Change[], id: string): Change {
+export function findChange(journal: Journal, id: string, changes: readonly Change[] = listChanges(journal)): Change {
   const change = changes.find((other) => other.id === id);
-  if (!change) throw new Refusal('bad-input', `The history has no change ${id}.`);
-  return change;
+  if (change) return change;
+  const done = journal.in('done');
+  throw new Refusal(
+    'bad-input',
+    done.names().includes(id) && !done.get(id)
+      ? `${done.pathOf(id)} is damaged, so change ${id} cannot be read. Its texts are still in ${journal.texts.dir}.`
+      : `The history has no change ${id}.`,
+  );
 }
 
 /** Without an id, our own latest change that is still in effect and is not itself an undo. */
@@ -41,7 +47,7 @@ export function planUndo(journal: Journal, id?: string): Reversal {
   const change =
     id === undefined
       ? changes.find(({ author, undone, undoes }) => author === OURS && !undone && !undoes)
-      : findChange(changes, id);
+      : findChange(journal, id, changes);
   if (!change)
     throw new Refusal('bad-input', "There is no change to undo. Someone else's is undone by its id, from the history.");
   // What is left may have gained the text that the purged file lost.

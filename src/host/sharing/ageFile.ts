@@ -6,7 +6,7 @@ import { explain } from '../../core/model/skips';
 import { Refusal } from '../../core/refusal';
 import { badBundle } from '../../core/sharing/bundle';
 import { MAX_SHARED_BYTES, TOO_LARGE } from '../../core/sharing/limits';
-import { attempt, withFile } from '../disk';
+import { attempt, withFile } from '../files';
 import { causeOf } from '../history/lock';
 
 const VERSION_LINE = 'age-encryption.org/v1\n';

@@ -4,7 +4,7 @@ import { Activity, type Reading } from '../../core/transcripts/activity';
 import { hashOf } from '../hash';
 import { platform } from '../machine';
 import type { Steps } from '../steps';
-import { conversationsIn, subagentsIn, type TranscriptFile } from './files';
+import { conversationsIn, subagentsIn, type TranscriptFile } from './conversations';
 import { Tail } from './tail';
 
 interface Followed {

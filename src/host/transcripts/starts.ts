@@ -1,7 +1,7 @@
 import { dirname, isAbsolute } from 'node:path';
 import { parseRow } from '../../core/transcripts/rows';
-import { attempt, readOpening } from '../disk';
-import { conversationsIn, transcriptPaths } from './files';
+import { attempt, readOpening } from '../files';
+import { conversationsIn, transcriptPaths } from './conversations';
 
 /** The first row with a folder is nearly always in the first read, but may follow a pasted image. */
 const READ_SIZES = [2048, 64 * 1024, 8 * 1024 * 1024];

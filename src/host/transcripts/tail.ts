@@ -1,5 +1,5 @@
 import { parseBoundedJson } from '../../core/text/boundedJson';
-import { readInto } from '../disk';
+import { readInto } from '../files';
 
 const CHUNK_BYTES = 1024 * 1024;
 /** A longer row holds a pasted file or image, and is passed over. */

@@ -5,7 +5,7 @@ import { carryAppended, linesOnlyIn } from '../../core/plan/merge';
 import type { FileChange } from '../../core/plan/plan';
 import { Refusal } from '../../core/refusal';
 import { ended, eolOf } from '../../core/text/lines';
-import { attempt, withFile } from '../disk';
+import { attempt, withFile } from '../files';
 import { hashOf } from '../hash';
 import type { RecordedChange } from '../history/journal';
 

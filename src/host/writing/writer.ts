@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '../../core/plan/plan';
 import { inWriteOrder } from '../../core/plan/writeOrder';
 import { Refusal } from '../../core/refusal';
-import { attempt } from '../disk';
+import { attempt } from '../files';
 import type { Behalf } from '../history/formats';
 import type { Journal, RecordedChange } from '../history/journal';
 import { flushFolder } from '../history/jsonFolder';

@@ -1,6 +1,6 @@
 import { type Dirent, readdirSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { attempt } from '../disk';
+import { attempt } from '../files';
 
 export interface TranscriptFile {
   readonly path: string;
