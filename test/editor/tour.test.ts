@@ -156,6 +156,11 @@ describe('the installed extension, in Restricted Mode', () => {
       .first()
       .click();
     await seen('Nothing is new.');
+    await page
+      .locator('.monaco-modal-editor-block')
+      .getByRole('button', { name: /^Close/ })
+      .first()
+      .click();
     await expect.poll(() => existsSync(join(demo.home, '.memlens', 'history', 'looks.json'))).toBe(true);
     await row(/^~\/code\/handbook/).hover();
     await row(/^~\/code\/handbook/)
@@ -177,7 +182,7 @@ describe('the installed extension, in Restricted Mode', () => {
 
   test('each empty state says why it is empty', async () => {
     await runCommand(page, 'Memory Lens: Focus on This Project View');
-    for (const name of ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'api/CLAUDE.md'])
+    for (const name of ['.claude', 'CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md', 'api/CLAUDE.md', 'web', 'vendor'])
       rmSync(join(demo.project, name), { recursive: true });
     rmSync(join(demo.home, '.claude'), { recursive: true });
     await seen('Claude Code loads nothing here');

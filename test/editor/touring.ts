@@ -20,7 +20,6 @@ const SETTINGS = {
   'workbench.preferredDarkColorTheme': 'Dark Modern',
   'workbench.preferredLightColorTheme': 'Light Modern',
   'workbench.reduceMotion': 'on',
-  'workbench.editor.useModal': 'off',
   'workbench.tips.enabled': false,
   'editor.minimap.enabled': false,
   'editor.cursorBlinking': 'solid',
