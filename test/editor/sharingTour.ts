@@ -42,7 +42,7 @@ export function sharingTour({ row, act, shot, toast, answer, type }, opened) {
     await answer('Promote emojis.md to personal memory?', 'Apply');
     await row(/^emojis\.md, in 2 projects/).waitFor({ state: 'detached' });
     expect(existsSync(join(personal, 'emojis.md'))).toBe(true);
-    await runCommand(page, 'Notifications: Clear All Notifications');
+    await toast('Done: Promote').waitFor();
     await act(/^Run the linter/, 'Approve Rule');
     await toast('Done: Approve the rule').waitFor();
   });
@@ -69,7 +69,8 @@ export function sharingTour({ row, act, shot, toast, answer, type }, opened) {
     await choices(/Codex\s*connected/).click();
     await accept();
     await answer('Disconnect Codex?', 'Apply');
-    await expect.poll(() => read(config)).toBe('# Mine\n');
+    await toast('Done: Disconnect').waitFor();
+    expect(read(config)).toBe('# Mine\n');
   });
 
   test('a second machine is synced after a preview, a conflict is reviewed, and a bundle goes out and in', async () => {
@@ -129,6 +130,7 @@ export function sharingTour({ row, act, shot, toast, answer, type }, opened) {
     await chooseFile();
     await type('The passphrase of the bundle', 'open sesame');
     await answer('Import memory.age?', 'Apply');
-    await expect.poll(() => read(join(personal, 'editor.md'))).toBe('Uses no editor.\n');
+    await toast('Imported.').waitFor();
+    expect(read(join(personal, 'editor.md'))).toBe('Uses no editor.\n');
   });
 }
