@@ -15,7 +15,8 @@ const REPORT_PEAK = "data:text/javascript,process.on('exit', () => console.error
 function run({ home, project }, ...args) {
   const env = { HOME: home, PATH: process.env.PATH, NO_UPDATE_NOTIFIER: '1' };
   const result = spawnSync(process.execPath, args, { cwd: project, env, encoding: 'utf8', maxBuffer: 1e8 });
-  if (![0, 1].includes(result.status) || (args[0] !== '-e' && result.stdout === ''))
+  // Findings give the status 1, and so does a crash.
+  if (![0, 1].includes(result.status) || /\n +at /.test(result.stderr))
     throw new Error(`${args.join(' ')} failed.\n${result.stderr}`);
   return result;
 }

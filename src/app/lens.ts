@@ -1,4 +1,3 @@
-import type { Recollection } from '../core/model/recall';
 import type { Repositories } from '../core/model/repositories';
 import type { Environment } from '../core/model/world';
 import { Parser } from '../core/text/parser';
@@ -15,13 +14,6 @@ import { type CatchUp, opensPort } from './transcripts/usage';
 /** What loads at start and after a Read needs no walk, so a large tree does not hold that answer up. */
 export const QUICK_FOLDERS = 300;
 
-/** Of a window, whose looks follow one another. */
-interface Series {
-  /** Without it, a question about transcripts waits until they are read. */
-  readonly catchUp?: CatchUp;
-  readonly recollection: Recollection;
-}
-
 /** What outlasts one look at the disk: parses, walks and what has been read of transcripts. */
 export class Lens {
   private readonly paths = new Paths(platform);
@@ -31,11 +23,12 @@ export class Lens {
 
   constructor(readonly nested = new NestedFolders()) {}
 
-  look(disk: Disk, env: Environment, git: Repositories, series?: Series): Snapshot {
+  /** Without `catchUp`, a question about transcripts waits until they are read. */
+  look(disk: Disk, env: Environment, git: Repositories, catchUp?: CatchUp): Snapshot {
     const { nested, transcripts, activities } = this;
     const world = { files: disk, env, paths: this.paths, parser: this.parser };
     return new Snapshot(
-      { ...world, opensIn: opensPort(world, transcripts.startIn, activities, series?.catchUp) },
+      { ...world, opensIn: opensPort(world, transcripts.startIn, activities, catchUp) },
       {
         walk: (folder) => nested.below(folder),
         filesBelow: (root) => nested.filesBelow(root),
@@ -43,7 +36,6 @@ export class Lens {
         startIn: transcripts.startIn,
         loadedFrom: transcripts.loadedFrom,
         activities,
-        recall: series?.recollection.in(world),
         git,
         now: Date.now(),
         dateOf,

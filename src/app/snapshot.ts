@@ -9,7 +9,6 @@ import type { Instruction } from '../core/model/loader';
 import { Memory, personalMemory } from '../core/model/memory';
 import { type LoadedFrom, Placement } from '../core/model/placement';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
-import { afresh, type Recall } from '../core/model/recall';
 import { type Files, isFolder, readText, type World } from '../core/model/world';
 import { orRefusal, Refusal } from '../core/refusal';
 import { placeOfList } from '../core/rules/place';
@@ -31,8 +30,6 @@ export interface Sources extends Omit<Facts, 'placement' | 'projects'> {
   readonly startOf: StartOf;
   readonly startIn: StartIn;
   readonly activities: Activities;
-  /** What earlier looks have worked out, if there were any. */
-  readonly recall?: Recall;
 }
 
 /** The answers to one state of the disk. Each is worked out when first asked for. */
@@ -45,7 +42,6 @@ export class Snapshot {
   private ownFindings?: Finding[];
   private placed?: Placement;
   private readonly checked = new Map<Project, CheckedProject>();
-  private readonly recall: Recall;
   readonly facts: Facts;
 
   constructor(
@@ -56,7 +52,6 @@ export class Snapshot {
     /** The paths of those buffers. */
     private readonly open: readonly string[] = [],
   ) {
-    this.recall = (!saved && sources.recall) || afresh(world);
     this.facts = saved
       ? { ...saved.facts, git: sources.git.known() }
       : { ...sources, placement: () => this.placement(), projects: () => this.allMemory() };
@@ -178,14 +173,14 @@ export class Snapshot {
 
   /** Every memory folder under `projects/`, by name and with no check run. */
   allMemory(): Project[] {
-    this.found ??= findProjects(this.world, findConfig(this.world), this.sources.startOf, this.recall);
+    this.found ??= findProjects(this.world, findConfig(this.world), this.sources.startOf);
     return this.found;
   }
 
   private placement(): Placement {
     const { world, sources } = this;
     const listed = (): string[] => readProjectList(world, findConfig(world)).projects.map(({ root }) => root);
-    this.placed ??= new Placement(world, this.allMemory(), listed(), sources.loadedFrom, this.recall);
+    this.placed ??= new Placement(world, this.allMemory(), listed(), sources.loadedFrom);
     return this.placed;
   }
 

@@ -73,10 +73,12 @@ export class Workspace {
 
   /** What Claude Code would read now. */
   get saved(): Snapshot {
-    this.savedLook ??= this.lens.look(this.disk, this.environment(), this.trusted ? this.git : NO_GIT, {
-      catchUp: this.transcripts.catchUp,
-      recollection: this.recollection,
-    });
+    this.savedLook ??= this.lens.look(
+      this.disk,
+      this.environment(),
+      this.trusted ? this.git : NO_GIT,
+      this.transcripts.catchUp,
+    );
     // Whoever asks may read paths that are not watched yet.
     this.following ??= setTimeout(() => this.follow(), FOLLOW_MILLISECONDS);
     return this.savedLook;
@@ -204,7 +206,7 @@ export class Workspace {
         this.swept = saved;
         saved.world.parser.sweep();
         disk.sweep();
-        this.recollection.keepOnly(disk);
+        this.recollection.sweep();
       })
       .catch(this.events.failed);
   }
@@ -215,6 +217,7 @@ export class Workspace {
     this.settling = undefined;
     this.filesSettling = undefined;
     this.disk = this.disk.next();
+    this.recollection.serve(this.disk);
     this.savedLook = undefined;
     this.swept = undefined;
     this.liveLook = undefined;

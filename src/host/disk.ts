@@ -122,8 +122,12 @@ export class Disk implements Files {
   isOutdated(paths: readonly string[] = [...this.probes.keys()]): boolean {
     const fresh = new Disk();
     return paths.some((path) => {
-      const contentMatters = this.listings.has(path) || this.contents.has(path);
-      return !isSame(this.probe(path), fresh.probe(path), contentMatters);
+      const [then, now] = [this.probe(path), fresh.probe(path)];
+      const listing = this.listings.get(path);
+      if (!isSame(then, now, false)) return true;
+      if (isSame(then, now, true)) return false;
+      // A folder's times also change when an entry has come and gone again.
+      return listing ? JSON.stringify(listing) !== JSON.stringify(fresh.list(path)) : this.contents.has(path);
     });
   }
 

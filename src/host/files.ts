@@ -13,6 +13,9 @@ const FAULTS: Record<string, Fault> = {
   EPERM: 'denied',
 };
 
+/** It comes and goes with each change that is recorded, which must not count as another change. */
+export const OWN_LOCK = 'history.lock';
+
 /** FAT keeps times to two seconds. */
 const COARSEST_TIME_MS = 2000;
 
@@ -113,6 +116,7 @@ export function entriesOf(path: string): FolderEntry[] {
   try {
     const entries: FolderEntry[] = [];
     for (let entry = folder.readSync(); entry; entry = folder.readSync()) {
+      if (entry.name === OWN_LOCK) continue;
       entries.push({ name: entry.name, type: entry.isSymbolicLink() ? 'link' : typeOf(entry) });
     }
     return entries;

@@ -1,6 +1,7 @@
 import { basename, dirname, join, normalize } from 'node:path';
 import { remember } from '../core/lists';
 import type { Disk } from './disk';
+import { OWN_LOCK } from './files';
 import { inTurns, type Steps } from './steps';
 import { type Wanted, Watches } from './watches';
 
@@ -35,6 +36,7 @@ export class Watcher {
     this.watches = new Watches({
       ...events,
       event: (folder, kind, path) => {
+        if (basename(path) === OWN_LOCK) return;
         // A note matters to the history and to search even if no view has read it.
         if (kind === 'change' && !this.interests.get(folder)?.names.has(nameKey(path)) && !path.endsWith('.md')) return;
         events.touched(normalize(path));

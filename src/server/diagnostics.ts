@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { type Connection, type Diagnostic, DiagnosticSeverity, type TextDocuments } from 'vscode-languageserver/node';
 import type { TextDocument } from 'vscode-languageserver-textdocument';
 import { lostRange } from '../app/editing/budgetLenses';
@@ -13,6 +14,8 @@ const SEVERITIES: Record<Level, DiagnosticSeverity> = {
   hint: DiagnosticSeverity.Hint,
 };
 
+/** The first run takes longest, so the views may ask before it. */
+const FIRST_ROWS_MILLISECONDS = 300;
 const FILE_START = { start: { line: 0, character: 0 }, end: { line: 0, character: 0 } };
 
 export function toDiagnostic({ id, severity, range = FILE_START, message }: Problem): Diagnostic {
@@ -22,7 +25,8 @@ export function toDiagnostic({ id, severity, range = FILE_START, message }: Prob
 /** Sends the findings of open and closed files, and the cut of each open index. */
 export class Publisher {
   private published = new Map<string, string>();
-  private scheduled?: NodeJS.Immediate;
+  private scheduled?: Promise<void>;
+  private started = false;
 
   constructor(
     private readonly connection: Connection,
@@ -32,8 +36,8 @@ export class Publisher {
 
   /** Keystrokes that arrive while a run is under way share the next one. */
   schedule(): void {
-    this.scheduled ??= setImmediate(() => {
-      this.scheduled = undefined;
+    this.scheduled ??= (this.started ? nextTurn() : sleep(FIRST_ROWS_MILLISECONDS)).then(() => {
+      [this.scheduled, this.started] = [undefined, true];
       this.publishCuts();
       this.publishDiagnostics();
     });

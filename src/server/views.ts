@@ -12,7 +12,7 @@ import { rulesRows } from '../app/rules/rows';
 import { comparisonReport } from '../app/transcripts/comparison';
 import type { Workspace } from '../app/workspace';
 import type { Row } from '../protocol/rows';
-import { answer } from './messages';
+import { answer, notify } from './messages';
 
 /** Claude Code reads the disk, so these answers use saved text. */
 export function registerViews(connection: Connection, workspace: Workspace): void {
@@ -26,8 +26,13 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
         : { children: row.children && forEditor(row.children, open) }),
     }));
 
+  let isFirst = true;
   answer(connection, 'memoryLens/project', ({ start, activeFile, open }) => {
-    const view = projectView(workspace.saved, workspace.saved.context(start), readsOf(activeFile), 'full');
+    // The first run of the checks reads every note, so a view gets what loads before that, and is told to ask again.
+    const detail = isFirst && open ? 'brief' : 'full';
+    if (detail === 'brief') setImmediate(() => notify(connection, 'memoryLens/changed', {}));
+    isFirst = false;
+    const view = projectView(workspace.saved, workspace.saved.context(start), readsOf(activeFile), detail);
     return { ...view, rows: [...(workspace.lacksWatches ? [LACKS_WATCHES] : []), ...forEditor(view.rows, open)] };
   });
   answer(connection, 'memoryLens/projects', () => projectsView(workspace.saved, true));

@@ -80,3 +80,13 @@ test("a transcript's start is its first cwd, past other rows, damage and a huge 
       undefined,
     ]);
   }));
+
+test('a listing is outdated by an entry, but not by one that came and went, nor by our own lock', () =>
+  withScratch((root) => {
+    const disk = new Disk();
+    disk.list(root);
+    writeTree(root, { 'a.md': 'x', 'history.lock/x': '' });
+    expect(disk.isOutdated()).toBe(true);
+    rmSync(join(root, 'a.md'));
+    expect(disk.isOutdated()).toBe(false);
+  }));

@@ -31,9 +31,10 @@ function homeOf(home) {
   const [lens, recollection] = [new Lens(), new Recollection()];
   let disk = Disk.first();
   const next = () => {
-    recollection.keepOnly(disk);
+    recollection.sweep();
     disk = disk.next();
-    return lens.look(disk, env, NO_GIT, { recollection });
+    recollection.serve(disk);
+    return lens.look(disk, env, NO_GIT);
   };
   return { root, memory, next, afresh: () => new Lens().look(new Disk(), env, NO_GIT) };
 }

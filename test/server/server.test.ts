@@ -209,6 +209,9 @@ test('sends the notes of a closed group only once it is open', () =>
         const { folded, children } = rows.at(-1).children.find(({ key }) => key === 'type:user');
         return [folded, children?.map(({ label }) => label)];
       };
+      // The first answer to a view comes before any note is read.
+      const first = await connection.sendRequest('memoryLens/project', { start: project, open: [] });
+      expect(first.rows.at(-1).children.map(({ kind }) => kind)).toEqual(['message']);
       expect(await group([])).toEqual([true, undefined]);
       expect(await group(['type:user'])).toEqual([undefined, ['a.md']]);
       expect(await group(undefined)).toEqual([undefined, ['a.md']]);

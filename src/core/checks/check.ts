@@ -2,6 +2,7 @@ import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
 import type { Placement } from '../model/placement';
 import type { Project } from '../model/projects';
+import type { Repositories } from '../model/repositories';
 import { type Content, readText, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import type { Edit } from '../plan/edits';
@@ -47,6 +48,7 @@ export interface Finding extends Issue {
 
 /** What the `Files` port cannot tell. */
 export interface Facts extends Outside {
+  readonly git: Repositories;
   /** In milliseconds. */
   readonly now: number;
   /** The user's own date, some days from now, as in 2027-01-31. */

@@ -1,6 +1,6 @@
 import { groupBy, remember } from '../lists';
 import { displayPath } from '../model/locations';
-import { personalMemory } from '../model/memory';
+import { type Memory, personalMemory } from '../model/memory';
 import { looseName, type Note, type NoteFile, textOf, typeInName } from '../model/notes';
 import type { Project } from '../model/projects';
 import { readText } from '../model/world';
@@ -22,9 +22,11 @@ export const repeatedNote: Check = {
     const notes = memory.notes.filter(({ type, name }) =>
       ['user', 'feedback'].includes(type ?? typeInName(name) ?? ''),
     );
+    const elsewhere = notes.length > 0 ? facts.projects().filter(({ dir }) => dir !== memory.dir) : [];
+    const byKey = namesakes(elsewhere, notes);
     let found = 0;
     for (const note of notes) {
-      const others = namesakesOf(note, facts.projects()).filter(({ project }) => project.dir !== memory.dir);
+      const others = byKey.get(keyOf(note)) ?? [];
       if (others.length === 0) continue;
       const wording = wordingOf(textOf(note));
       const isLike = ({ path }: NoteFile): boolean =>
@@ -49,17 +51,20 @@ export const repeatedNote: Check = {
 
 type Namesakes = { project: Project; file: NoteFile }[];
 
-const byKey = new WeakMap<readonly Project[], Map<string, Namesakes>>();
 /** Kept for as long as a folder is unchanged, since all projects together have ten thousand names. */
-const keys = new WeakMap<NoteFile, string>();
+const keyed = new WeakMap<Memory, Map<string, NoteFile[]>>();
 
-function namesakesOf(note: Note, projects: readonly Project[]): Namesakes {
-  const all = (): Namesakes =>
-    projects.flatMap((project) => project.memory().noteFiles.map((file) => ({ project, file })));
-  const grouped = remember(byKey, projects, () =>
-    groupBy(all(), ({ file }) => remember(keys, file, () => keyOf(file))),
-  );
-  return grouped.get(keyOf(note)) ?? [];
+/** By key, the notes of these projects that are named like one of `notes`. */
+function namesakes(projects: readonly Project[], notes: readonly Note[]): Map<string, Namesakes> {
+  const keys = [...new Set(notes.map(keyOf))];
+  const byKey = new Map<string, Namesakes>();
+  for (const project of projects) {
+    const memory = project.memory();
+    const own = remember(keyed, memory, () => groupBy(memory.noteFiles, keyOf));
+    for (const key of keys)
+      if (own.has(key)) remember(byKey, key, () => []).push(...(own.get(key) ?? []).map((file) => ({ project, file })));
+  }
+  return byKey;
 }
 
 function keyOf({ name }: Pick<NoteFile, 'name'>): string {

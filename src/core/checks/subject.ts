@@ -1,11 +1,13 @@
 import { remember } from '../lists';
 import type { Context } from '../model/context';
 import type { Memory } from '../model/memory';
+import { recalled } from '../model/recall';
 import { explain, isFault } from '../model/skips';
 import type { World } from '../model/world';
 import { orRefusal } from '../refusal';
 import { readList } from '../rules/list';
 import { globalPlace, isInUse, type Place, projectPlace } from '../rules/place';
+import type { Outside } from '../rules/sync/survey';
 import { planSync } from '../rules/sync/sync';
 import { readFrontMatter } from '../text/frontMatter';
 import type { Document, Facts, Rules, Subject } from './check';
@@ -54,14 +56,23 @@ export function rulesSubject(rules: Rules, facts: Facts): Subject {
 
 const known = new WeakMap<World, Map<string, Required<Rules>>>();
 
-/** Worked out once for each look at the disk. */
-export function rulesAt(place: Place, facts: Facts): Required<Rules> {
-  const lists = remember(known, place.world, () => new Map());
-  return remember(lists, place.listPath, () => ({
-    place,
-    list: readList(place),
-    sync: orRefusal(() => planSync(place, facts)),
-  }));
+/** Worked out once for each look at the disk, and not again while nothing that it rests on changes. */
+export function rulesAt(place: Place, { git, walk }: Outside): Required<Rules> {
+  const { scope, root, listPath } = place;
+  const plan = (): Required<Rules> =>
+    recalled(place.world, 'rules', listPath, (world, ask) => {
+      const own = scope === 'project' ? (projectPlace(world, root) ?? place) : globalPlace(world);
+      const outside: Outside = {
+        git: { commitState: (path) => ask(() => git.commitState(path)) },
+        walk: (folder) => ask(() => walk(folder)),
+      };
+      return { place: own, list: readList(own), sync: orRefusal(() => planSync(own, outside)) };
+    });
+  return remember(
+    remember(known, place.world, () => new Map()),
+    listPath,
+    plan,
+  );
 }
 
 function contentsOf({ parser }: World, memory: Memory, depth: Depth): Contents {

@@ -13,11 +13,12 @@ export interface NoteReference extends Reference {
 }
 
 const RELATION = /^[ \t]*(?:relate\w*|supersede\w*|see[_-]also|links?):(.*(?:\r?\n[ \t]*- .*)*)/dgm;
+const CUE = /\.md|\[\[|relate|supersede|see[_-]also|links?:/i;
 
 /** In the order of the text. */
 export function noteReferences(world: World, memory: Memory, path: string, text: string): NoteReference[] {
-  if (!/\.md|\[\[|relate|supersede|see[_-]also|links?:/i.test(text)) return [];
   const { parser, paths } = world;
+  if (!parser.remember(CUE, text, () => CUE.test(text))) return [];
   const { links = [], wikiLinks = [], fileNames } = parser.run(findReferences, text) ?? {};
   const byName = (form: 'wiki' | 'field', reference: Reference): NoteReference[] => {
     const note = findNamedNote(memory.notes, reference.text);

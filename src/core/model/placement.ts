@@ -5,7 +5,7 @@ import { foldersAround, GOOD_EVIDENCE, type Scorer, scorer } from './likelyHome'
 import { displayPath, slugOf } from './locations';
 import { Memory } from './memory';
 import type { Project } from './projects';
-import type { Recall } from './recall';
+import { recalled } from './recall';
 import { OWN_SCOPES } from './settings';
 import { isFile, isFolder, type World } from './world';
 
@@ -26,6 +26,7 @@ export type LoadedFrom = (transcriptsDir: string) => readonly string[];
 
 /** Which memory folder belongs to which project, where that has gone wrong. */
 export class Placement {
+  private readonly dirs = new Map<string, string>();
   private readonly neighbours = new Map<string, ReadonlySet<string>>();
   private readonly answers = new Map<string, Stranded | undefined>();
   private readonly starts = new Map<string, Stranded[]>();
@@ -40,7 +41,6 @@ export class Placement {
     /** Other folders that are known to be projects. */
     private readonly listed: readonly string[],
     private readonly loadedFrom: LoadedFrom,
-    private readonly recall: Recall,
   ) {
     this.byDir = new Map(projects.map((project) => [project.dir, project]));
   }
@@ -189,7 +189,7 @@ export class Placement {
   }
 
   private dirOf(root: string): string {
-    return this.recall(memoryDirOf, root);
+    return remember(this.dirs, root, () => memoryDirOf(this.world, root));
   }
 
   private same(a: string, b: string): boolean {
@@ -199,7 +199,7 @@ export class Placement {
 }
 
 function memoryDirOf(world: World, root: string): string {
-  return memoryChoice(world, root).autoMemory.dir;
+  return recalled(world, 'memory folder', root, (own) => memoryChoice(own, root).autoMemory.dir);
 }
 
 function isEmpty({ noteFiles, index }: Memory): boolean {

@@ -3,7 +3,7 @@ import { fullness } from './budget';
 import { type Config, readProjectList } from './config';
 import { findCheckout, slugOf } from './locations';
 import { Memory } from './memory';
-import type { Recall } from './recall';
+import { recalled } from './recall';
 import { byName, isFolder, type World } from './world';
 
 /** The folder in which a transcript's conversation started. */
@@ -23,7 +23,7 @@ export interface Project {
 }
 
 /** Every memory folder under `projects/`, with the path that Claude Code itself recorded for it. */
-export function findProjects(world: World, config: Config, startOf: StartOf, recall: Recall): Project[] {
+export function findProjects(world: World, config: Config, startOf: StartOf): Project[] {
   const { files, paths } = world;
   const names = [...files.list(config.projectsDir).entries].sort(byName).map(({ name }) => name);
   const listed = readProjectList(world, config).projects.map(({ root }) => root);
@@ -70,7 +70,7 @@ export function findProjects(world: World, config: Config, startOf: StartOf, rec
         root,
         dir,
         starts: once(() => known().filter((start) => slugOf(start) === name)),
-        memory: once(() => recall(mainMemory, dir)),
+        memory: once(() => mainMemory(world, dir)),
       },
     ];
   });
@@ -96,7 +96,7 @@ export function worstFirst<T extends { readonly memory: Memory }>(
 }
 
 function mainMemory(world: World, dir: string): Memory {
-  return new Memory(world, dir, 'main');
+  return recalled(world, 'memory', dir, (own) => new Memory(own, dir, 'main'));
 }
 
 function groupBySlug(roots: readonly string[]): Map<string, string[]> {

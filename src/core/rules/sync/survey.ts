@@ -9,7 +9,7 @@ import type { SyncRecord } from './record';
 
 /** What the files do not tell. */
 export interface Outside {
-  readonly git: Repositories;
+  readonly git: Pick<Repositories, 'commitState'>;
   /** The folders below `root` that have instruction files of their own. */
   walk(root: string): { readonly folders: readonly string[] };
 }
