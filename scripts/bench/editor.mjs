@@ -79,7 +79,7 @@ async function inWindow(dir, workload) {
   await atRest(server);
   await page.keyboard.press('Escape');
   // The last write stays open to a transcript's evidence for a minute and a quarter.
-  await sleep(+process.env.Q||75_000);
+  await sleep(75_000);
   const used = processorTimeOf(server);
   await sleep(REST_MILLISECONDS);
   const result = { opened, appended, added, idle: processorTimeOf(server) - used, peak: megabytesOf(server, 'VmHWM') };
