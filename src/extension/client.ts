@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import type { LanguageClient } from 'vscode-languageclient/node';
 import type { Refused } from '../protocol/changes';
 import type { ClientNotifications, Requests, ServerNotifications, WorkspaceSetup } from '../protocol/messages';
+import { ComingAndGoing } from './comingAndGoing';
 import { Owner } from './disposables';
 import type { StartFolders } from './startFolders';
 import { fail } from './ui/notices';
@@ -121,11 +122,10 @@ export class Client extends Owner {
 
   private async load(serverModule: string): Promise<LanguageClient> {
     await nextTurn();
+    this.own(new ComingAndGoing((changes) => this.tell('workspace/didChangeWatchedFiles', { changes })));
     const { createLanguageClient } = await import('./languageClient.js');
     return createLanguageClient({
       serverModule,
-      // Every path that comes or goes, since a folder that is moved in brings its files without an event for each.
-      fileEvents: this.own(vscode.workspace.createFileSystemWatcher('**', false, true, false)),
       outputChannel: this.own(vscode.window.createOutputChannel('Memory Lens', { log: true })),
       setup: () => this.setup(),
       died: () => this.revive(),
@@ -155,10 +155,16 @@ export class Client extends Owner {
     this.changed.fire();
   }
 
-  private async sendSetup(): Promise<void> {
+  private sendSetup(): Promise<void> {
+    return this.tell('memoryLens/setup', this.setup());
+  }
+
+  private async tell<Name extends keyof ClientNotifications>(
+    name: Name,
+    params: ClientNotifications[Name],
+  ): Promise<void> {
     const client = await this.starting;
-    if (client.isRunning())
-      await client.sendNotification('memoryLens/setup' satisfies keyof ClientNotifications, this.setup());
+    if (client.isRunning()) await client.sendNotification(name, params);
   }
 
   private setup(): WorkspaceSetup {

@@ -6,7 +6,6 @@ import type { WorkspaceSetup } from '../protocol/messages';
 
 export interface ClientOptions {
   readonly serverModule: string;
-  readonly fileEvents: vscode.FileSystemWatcher;
   readonly outputChannel: vscode.LogOutputChannel;
   setup(): WorkspaceSetup;
   /** The server has ended unasked. The library neither says so nor starts it again. */
@@ -16,7 +15,6 @@ export interface ClientOptions {
 /** Loads the library in steps, so that other extensions get a turn between them. */
 export async function createLanguageClient({
   serverModule,
-  fileEvents,
   outputChannel,
   setup,
   died,
@@ -37,7 +35,6 @@ export async function createLanguageClient({
         pattern,
       })),
       initializationOptions: setup,
-      synchronize: { fileEvents },
       outputChannel,
       errorHandler: {
         error: () => ({ action: ErrorAction.Continue, handled: true }),

@@ -82,7 +82,14 @@ export interface Choices {
   readonly checks: readonly { readonly id: string; readonly summary: string }[];
 }
 
+/** As the Language Server Protocol has it. */
+export interface FileChange {
+  readonly uri: string;
+  readonly type: number;
+}
+
 export interface ClientNotifications {
+  'workspace/didChangeWatchedFiles': { changes: readonly FileChange[] };
   'memoryLens/setup': WorkspaceSetup;
 }
 
