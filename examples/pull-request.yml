@@ -9,7 +9,7 @@ on:
 
 env:
   # git+https://HOST/OWNER/REPOSITORY.git#COMMIT, or the path of a tarball from `npm pack` in your repository.
-  MEMLENS_SOURCE: ''
+  MEMLENS_SOURCE: ""
 
 jobs:
   check:
