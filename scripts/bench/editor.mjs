@@ -20,7 +20,10 @@ function withRules({ home, project }) {
 }
 
 export async function editor({ dir, small, large }) {
-  const [before, { opened, appended, added, peak, idle }] = [await inWindow(dir, small), await inWindow(dir, large)];
+  const [before, { opened, appended, added, peak, idle }] = [
+    await inWindow(dir, small),
+    await inWindow(dir, large, true),
+  ];
   return [
     { work: 'opening the view to its first row, ms', value: opened, target: 1000 },
     spread('outside write of an entry to its row, p95 ms', appended, 0.95, 300),
@@ -32,7 +35,7 @@ export async function editor({ dir, small, large }) {
   ];
 }
 
-async function inWindow(dir, workload) {
+async function inWindow(dir, workload, rests = false) {
   const { home, project, memoryDir } = workload;
   withRules(workload);
   const own = mkdtempSync(join(dir, 'editor-'));
@@ -79,9 +82,9 @@ async function inWindow(dir, workload) {
   await atRest(server);
   await page.keyboard.press('Escape');
   // The last write stays open to a transcript's evidence for a minute and a quarter.
-  await sleep(75_000);
+  if (rests) await sleep(75_000);
   const used = processorTimeOf(server);
-  await sleep(REST_MILLISECONDS);
+  if (rests) await sleep(REST_MILLISECONDS);
   const result = { opened, appended, added, idle: processorTimeOf(server) - used, peak: megabytesOf(server, 'VmHWM') };
   await window.close();
   return result;
