@@ -27,7 +27,8 @@ export async function createLanguageClient({
   return new LanguageClient(
     'memoryLens',
     'Memory Lens',
-    { module: serverModule, transport: TransportKind.ipc },
+    // The server keeps its young heap from growing, and V8's least size would have it collect all the time.
+    { module: serverModule, transport: TransportKind.ipc, options: { execArgv: ['--min-semi-space-size=4'] } },
     {
       // By path: VS Code gives rules and subagents language ids of their own, and an import can be any Markdown file.
       documentSelector: ['**/*.{md,MD}', '**/.claude/settings*.json', '**/.memlens/config.json'].map((pattern) => ({

@@ -29,6 +29,9 @@ export class WordIndex {
   /** By id. A removed document leaves a gap, which the next new one takes. */
   private readonly documents: (Document | undefined)[] = [];
   private readonly terms = new Map<string, Postings>();
+  private readonly lengths: number[] = [];
+  /** The scores of the last query's terms, of which a keystroke changes one. */
+  private lastTerms = new Map<string, Float64Array>();
   private count = 0;
   private units = 0;
 
@@ -36,6 +39,7 @@ export class WordIndex {
 
   /** Makes the index hold these documents, a step for each that it has to add or remove. */
   *update(documents: readonly Document[]): Generator<undefined, void, undefined> {
+    this.lastTerms.clear();
     const wanted = new Map(documents.map((document) => [document.path, document]));
     const gaps: number[] = [];
     for (const [id, old] of this.documents.entries()) {
@@ -53,21 +57,11 @@ export class WordIndex {
 
   /** Best first. */
   *ranked(query: Query): Generator<Scored> {
+    const keys = query.terms.map((term, at) => (isPrefix(query, term, at) ? `${term}*` : term));
+    this.lastTerms = new Map(keys.map((key) => [key, this.lastTerms.get(key) ?? this.scoresOf(key)]));
     const totals = new Float64Array(this.documents.length);
-    const damping = Float64Array.from(
-      this.documents,
-      (document) => SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * lengthOf(document) * this.count) / this.units),
-    );
-    for (const [at, term] of query.terms.entries()) {
-      for (const found of isPrefix(query, term, at) ? this.startingWith(term) : [term]) {
-        const postings = this.terms.get(found);
-        const size = postings?.size ?? 0;
-        const weight = (found === term ? 1 : PREFIX_WEIGHT) * Math.log(1 + (this.count - size + 0.5) / (size + 0.5));
-        postings?.each((id, times) => {
-          totals[id] = (totals[id] ?? 0) + (weight * times * (SATURATION + 1)) / (times + (damping[id] ?? 0));
-        });
-      }
-    }
+    for (const scores of this.lastTerms.values())
+      for (let id = 0; id < totals.length; id++) totals[id] = (totals[id] ?? 0) + (scores[id] ?? 0);
     yield* this.inOrder(totals);
   }
 
@@ -78,6 +72,22 @@ export class WordIndex {
   /** How much a term tells, from its share of the files. */
   rarity(term: string): number {
     return Math.log((this.count + 1) / ((this.terms.get(term)?.size ?? 0) + 0.5));
+  }
+
+  /** By id. A term that ends in `*` also finds the words that start with it. */
+  private scoresOf(key: string): Float64Array {
+    const [term, scores] = [key.replace('*', ''), new Float64Array(this.documents.length)];
+    const { count, lengths, units } = this;
+    for (const found of term === key ? [term] : this.startingWith(term)) {
+      const postings = this.terms.get(found);
+      const size = postings?.size ?? 0;
+      const weight = (found === term ? 1 : PREFIX_WEIGHT) * Math.log(1 + (count - size + 0.5) / (size + 0.5));
+      postings?.each((id, times) => {
+        const damping = SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * (lengths[id] ?? 0) * count) / units);
+        scores[id] = (scores[id] ?? 0) + (weight * times * (SATURATION + 1)) / (times + damping);
+      });
+    }
+    return scores;
   }
 
   /** In order, so that a sum is the same to the last digit whichever way the index was built. */
@@ -107,6 +117,7 @@ export class WordIndex {
     for (const [term, times] of termsOf(document, this.cues))
       remember(this.terms, term, () => new Postings()).add(id, times);
     this.documents[id] = document;
+    this.lengths[id] = lengthOf(document);
     this.count++;
     this.units += lengthOf(document);
   }
@@ -139,6 +150,6 @@ function termsOf({ text, names }: Document, cues?: RegExp): Map<string, number> 
 }
 
 /** In characters, since an index of a few words cannot count the others. */
-function lengthOf(document: Document | undefined): number {
-  return document ? document.text.length + document.names.length : 0;
+function lengthOf({ text, names }: Document): number {
+  return text.length + names.length;
 }
