@@ -59,7 +59,7 @@ function phrasePattern(phrase: string): RegExp {
       : character.replace(/[\\^$.*+?()[\]{}|]/, '\\$&') + (isUnspaced(character) ? '(?:\\r?\\n)?' : '');
   const words = phrase.split(/\s+/).map((word) => [...word].map(sourceOf).join(''));
   const source = words.join(BETWEEN_WORDS);
-  // With a letter first, and the look behind it, the engine skips ahead to that letter.
-  const opened = /^\w/.test(phrase) ? `${source[0]}(?<![a-z\\d].)${source.slice(1)}` : source;
+  // With a word first, and the look behind it, the engine skips ahead to that word.
+  const opened = source.replace(/^\w+/, (word) => `${word}(?<![a-z\\d].{${word.length}})`);
   return new RegExp(/\w$/.test(phrase) ? `${opened}(?![a-z\\d])` : opened, 'gi');
 }

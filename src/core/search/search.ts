@@ -38,8 +38,7 @@ export function search<D extends Document>(
   // "deploym" is longer than the stem that it is on its way to, so it is the start of no term.
   const ahead = index.holds(typed.terms.at(-1) ?? '') ? [] : typed.ahead.filter((term) => index.holds(term));
   const query = { ...typed, terms: [...new Set([...typed.terms, ...ahead])] };
-  const ranked: Iterable<Scored> =
-    query.terms.length > 0 ? index.ranked(query) : [...documents.values()].map((document) => ({ document, score: 0 }));
+  const ranked = query.terms.length > 0 ? index.ranked(query) : unranked(documents, query.phrases, whole);
   const passagesIn = passageFinder(index, query);
 
   const hits: Hit<D>[] = [];
@@ -60,4 +59,14 @@ export function search<D extends Document>(
     if (++read >= Math.max(MIN_REREAD, limit)) break;
   }
   return hits.sort((a, b) => b.score - a.score).slice(0, limit);
+}
+
+/** For a query of nothing but phrases, such as one of stop words. */
+function* unranked(
+  documents: ReadonlyMap<string, Document>,
+  [phrase]: Query['phrases'],
+  whole?: WordIndex,
+): Generator<Scored> {
+  const candidates = phrase && whole?.candidatesFor(phrase);
+  for (const document of documents.values()) if (candidates?.has(document.path) ?? true) yield { document, score: 0 };
 }

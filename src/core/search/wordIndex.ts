@@ -32,6 +32,7 @@ export class WordIndex {
   private readonly lengths: number[] = [];
   /** The scores of the last query's terms, of which a keystroke changes one. */
   private lastTerms = new Map<string, Float64Array>();
+  private lastOpening?: { readonly word: string; readonly paths: ReadonlySet<string> };
   private count = 0;
   private units = 0;
 
@@ -40,6 +41,7 @@ export class WordIndex {
   /** Makes the index hold these documents, a step for each that it has to add or remove. */
   *update(documents: readonly Document[]): Generator<undefined, void, undefined> {
     this.lastTerms.clear();
+    this.lastOpening = undefined;
     const wanted = new Map(documents.map((document) => [document.path, document]));
     const gaps: number[] = [];
     for (const [id, old] of this.documents.entries()) {
@@ -63,6 +65,19 @@ export class WordIndex {
     for (const scores of this.lastTerms.values())
       for (let id = 0; id < totals.length; id++) totals[id] = (totals[id] ?? 0) + (scores[id] ?? 0);
     yield* this.inOrder(totals);
+  }
+
+  /** The paths of the documents that may have a phrase, by its first word, which stays the same while the rest is typed. */
+  candidatesFor(phrase: RegExp): ReadonlySet<string> {
+    const word = /^\w*/.exec(phrase.source)?.[0] ?? '';
+    if (this.lastOpening?.word !== word) {
+      const pattern = new RegExp(word, 'i');
+      const paths = this.documents.flatMap((document) =>
+        document && pattern.test(document.text) ? document.path : [],
+      );
+      this.lastOpening = { word, paths: new Set(paths) };
+    }
+    return this.lastOpening.paths;
   }
 
   holds(term: string): boolean {
