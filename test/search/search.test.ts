@@ -150,3 +150,16 @@ test('an index of all words, after any updates, answers as one that is built for
     { seed: 9, numRuns: 400, endOnFailure: true },
   );
 });
+
+test.for(['why', 'Why is', 'wh', 'is it', '"it’s"', '"(is"'])(
+  'a whole index finds the phrase %s in the same files',
+  (typed) => {
+    const texts = ['**Why** is it so?', 'why_is', 'Whyever is it', "Wh. It's (is) it", 'Nothing.'];
+    const documents = new Map(texts.map((text, at) => [`${at}`, { path: `${at}`, text, names: '' }]));
+    const whole = new WordIndex();
+    atOnce(whole.update([...documents.values()]));
+    const found = (index) => search(documents, parseQuery(typed), { limit: 9, accepts: () => true, whole: index });
+    expect(found(whole)).toEqual(found());
+    expect(found(whole)).not.toEqual([]);
+  },
+);
