@@ -13,7 +13,6 @@ const NAME_WEIGHT = 2;
 /** Of a word that only starts like a term. */
 export const PREFIX_WEIGHT = 0.2;
 const BATCH = 200;
-const MAX_OPENINGS = 16;
 const MIN_PREFIX_UNITS = 5;
 const MIN_UNFINISHED_UNITS = 3;
 
@@ -33,7 +32,7 @@ export class WordIndex {
   private readonly lengths: number[] = [];
   /** The scores of the last query's terms, of which a keystroke changes one. */
   private lastTerms = new Map<string, Float64Array>();
-  private readonly openings = new Map<string, ReadonlySet<string>>();
+  private lastOpening?: { readonly word: string; readonly paths: ReadonlySet<string> };
   private count = 0;
   private units = 0;
 
@@ -42,7 +41,7 @@ export class WordIndex {
   /** Makes the index hold these documents, a step for each that it has to add or remove. */
   *update(documents: readonly Document[]): Generator<undefined, void, undefined> {
     this.lastTerms.clear();
-    this.openings.clear();
+    this.lastOpening = undefined;
     const wanted = new Map(documents.map((document) => [document.path, document]));
     const gaps: number[] = [];
     for (const [id, old] of this.documents.entries()) {
@@ -68,17 +67,17 @@ export class WordIndex {
     yield* this.inOrder(totals);
   }
 
-  /** The paths of the documents that have a phrase's first word. Questions open with few words, so these are kept. */
-  candidatesFor(phrase: RegExp): ReadonlySet<string> | undefined {
-    const [word] = /^\w+/.exec(phrase.source) ?? [];
-    if (!word) return undefined;
-    if (this.openings.size >= MAX_OPENINGS && !this.openings.has(word)) this.openings.clear();
-    return remember(this.openings, word, () => {
-      const pattern = new RegExp(`${word}(?![a-z\\d])`, 'i');
-      return new Set(
-        this.documents.flatMap((document) => (document && pattern.test(document.text) ? document.path : [])),
+  /** The paths of the documents that may have a phrase, by its first word, which stays the same while the rest is typed. */
+  candidatesFor(phrase: RegExp): ReadonlySet<string> {
+    const word = /^\w*/.exec(phrase.source)?.[0] ?? '';
+    if (this.lastOpening?.word !== word) {
+      const pattern = new RegExp(word, 'i');
+      const paths = this.documents.flatMap((document) =>
+        document && pattern.test(document.text) ? document.path : [],
       );
-    });
+      this.lastOpening = { word, paths: new Set(paths) };
+    }
+    return this.lastOpening.paths;
   }
 
   holds(term: string): boolean {
