@@ -48,7 +48,7 @@ export class Workspace {
   private setup: WorkspaceSetup = { folders: [] };
   private disk = Disk.first();
   private recollection = new Recollection();
-  private swept?: Snapshot;
+  private isSwept = false;
   private savedLook?: Snapshot;
   private liveLook?: Snapshot;
   private found?: Map<string, Finding[]>;
@@ -202,8 +202,8 @@ export class Workspace {
       .then(() => {
         if (this.disk !== disk) return;
         this.watcher.follow(disk);
-        if (this.swept === saved) return;
-        this.swept = saved;
+        if (this.isSwept) return;
+        this.isSwept = true;
         saved.world.parser.sweep();
         disk.sweep();
         this.recollection.sweep();
@@ -219,7 +219,7 @@ export class Workspace {
     this.disk = this.disk.next();
     this.recollection.serve(this.disk);
     this.savedLook = undefined;
-    this.swept = undefined;
+    this.isSwept = false;
     this.liveLook = undefined;
     this.found = undefined;
     this.transcripts.doubt();

@@ -9,7 +9,7 @@ const CLOCK_TICK_MS = 20;
 const LAST_NAME = /^(\/.+)\/(?!\.\.?$)([^/]+)$/s;
 
 /** What is kept of a path. The system's own record holds four dates too, which for ten thousand notes is megabytes. */
-interface Probe extends Stat, Pick<fs.Stats, 'ino' | 'size' | 'mtimeMs' | 'ctimeMs' | 'mode'> {
+interface Probe extends Stat, Pick<fs.Stats, 'ino' | 'ctimeMs' | 'mode'> {
   readonly isLink: boolean;
 }
 
@@ -95,12 +95,9 @@ export class Disk implements Files {
   list(path: string): Listing {
     return remember(this.listings, path, () => {
       const stats = this.probe(path);
+      if (typeof stats === 'string') return { entries: [], fault: stats };
       const listing =
-        typeof stats === 'string'
-          ? stats
-          : stats.type !== 'folder'
-            ? 'missing'
-            : this.reusing(path, stats, () => ({ entries: entriesOf(path) }));
+        stats.type === 'folder' ? this.reusing(path, stats, () => ({ entries: entriesOf(path) })) : 'missing';
       return typeof listing === 'string' ? { entries: [], fault: listing } : listing;
     });
   }
@@ -113,8 +110,8 @@ export class Disk implements Files {
     return remember(this.contents, path, () => {
       // JSON has a limit of its own.
       const counts = maxBytes <= MAX_FILE_BYTES;
-      if (counts && !this.allowance.admits(path, stats.size)) return 'too-much-text';
-      return this.reusing(path, stats, () => readContent(path, stats.size, maxBytes));
+      if (counts && !this.allowance.admits(path, stats.bytes)) return 'too-much-text';
+      return this.reusing(path, stats, () => readContent(path, stats.bytes, maxBytes));
     });
   }
 
@@ -170,7 +167,7 @@ export class Disk implements Files {
 function probeOf(stats: fs.Stats, isLink: boolean): Probe {
   const { dev, ino, nlink, mode, size, mtimeMs, ctimeMs } = stats;
   const inode = nlink > 1 && stats.isFile() ? `${dev}:${ino}` : undefined;
-  return { type: typeOf(stats), bytes: size, modified: mtimeMs, inode, isLink, ino, mode, size, mtimeMs, ctimeMs };
+  return { type: typeOf(stats), bytes: size, modified: mtimeMs, inode, isLink, ino, mode, ctimeMs };
 }
 
 function isSame(a: Probe | Fault, b: Probe | Fault, withContent: boolean): boolean {
@@ -178,6 +175,6 @@ function isSame(a: Probe | Fault, b: Probe | Fault, withContent: boolean): boole
   return (
     a.ino === b.ino &&
     a.type === b.type &&
-    (!withContent || (a.size === b.size && a.mtimeMs === b.mtimeMs && a.ctimeMs === b.ctimeMs))
+    (!withContent || (a.bytes === b.bytes && a.modified === b.modified && a.ctimeMs === b.ctimeMs))
   );
 }

@@ -41,21 +41,20 @@ export function foldersAround(world: World, parent: string): string[] {
 export function scorer(world: World, oldRoot: string, memory: Memory): Scorer {
   const { env, paths } = world;
   const oldName = looseName(paths.basename(oldRoot));
-  let named: string[] | undefined;
   return ({ root, fresh, examine }) => {
     if (paths.contains(root, env.home)) return 0;
     const name = looseName(paths.basename(root));
     const isSibling = paths.same(paths.dirname(root), paths.dirname(oldRoot));
     const around = paths.isBelow(root, oldRoot) && findCheckout(world, root).gitRoot !== undefined;
     const extended = isSibling && (oldName.startsWith(`${name}-`) || name.startsWith(`${oldName}-`));
-    if (examine) named ??= remember(namedFiles, memory, () => filesNamedIn(memory));
-    const shared = examine ? (named ?? []).filter((file) => isFile(world, paths.join(root, file))).length : 0;
+    const named = examine ? remember(namedFiles, memory, () => filesNamedIn(memory)) : [];
+    const shared = named.filter((file) => isFile(world, paths.join(root, file))).length;
     return (
       (around ? 4 : 0) +
       (name === oldName ? 3 : 0) +
       (examine && namesOf(world, root).includes(oldName) ? 3 : 0) +
       (extended ? 2 : 0) +
-      (shared > 0 && shared * 2 >= (named?.length ?? 0) ? Math.min(shared, 3) : 0) +
+      (shared > 0 && shared * 2 >= named.length ? Math.min(shared, 3) : 0) +
       (isSibling && fresh ? 1 : 0)
     );
   };

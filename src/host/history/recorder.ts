@@ -31,8 +31,8 @@ export async function recordOutside(
     const known = journal.seen.names().flatMap((name) => journal.seen.get(name) ?? []);
     // A memory folder that is neither sighted nor touched has nothing new, and all of them together are slow to unfold.
     const due = known.filter(({ folder, memory }) => !memory || mayHaveChanged(folder)).map(({ folder }) => folder);
-    const sighted = wanted.files.map(({ path }) => dirname(path));
-    for (const expected of expectedIn(journal, wanted.files, [...new Set([...due, ...sighted])])) {
+    const withFiles = wanted.files.map(({ path }) => dirname(path));
+    for (const expected of expectedIn(journal, wanted.files, [...new Set([...due, ...withFiles])])) {
       const { folder, files, sighted } = expected;
       const hasNews = [...sighted.keys()].some((name) => !files.has(name));
       if (hasNews || unimported(expected, wanted).length > 0 || (mayHaveChanged(folder) && !looksUnchanged(expected)))

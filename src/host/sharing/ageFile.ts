@@ -6,7 +6,7 @@ import { explain } from '../../core/model/skips';
 import { Refusal } from '../../core/refusal';
 import { badBundle } from '../../core/sharing/bundle';
 import { MAX_SHARED_BYTES, TOO_LARGE } from '../../core/sharing/limits';
-import { attempt, withFile } from '../files';
+import { attempt, refusal, typeOf, withFile } from '../files';
 import { causeOf } from '../history/lock';
 
 const VERSION_LINE = 'age-encryption.org/v1\n';
@@ -35,8 +35,7 @@ export async function readEncrypted(path: string, ask: () => Promise<string>): P
   const bytes = attempt(() =>
     withFile(path, (descriptor) => {
       const stats = fs.fstatSync(descriptor);
-      if (!stats.isFile()) return stats.isDirectory() ? 'folder' : 'special';
-      return stats.size > MAX_SHARED_BYTES ? 'too-large' : fs.readFileSync(descriptor);
+      return refusal(typeOf(stats), stats.size, MAX_SHARED_BYTES) ?? fs.readFileSync(descriptor);
     }),
   );
   if (bytes === 'missing') throw badBundle(path, 'does not exist');
