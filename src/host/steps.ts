@@ -22,3 +22,12 @@ export async function inTurns<T>(steps: Steps<T>): Promise<T> {
     since = performance.now();
   }
 }
+
+/** Says whether the steps were taken to their end. */
+export function* asLongAs(isWanted: () => boolean, steps: Steps): Steps<boolean> {
+  while (isWanted()) {
+    if (steps.next().done) return true;
+    yield;
+  }
+  return false;
+}

@@ -61,6 +61,8 @@ export interface Requests {
   'memoryLens/purge': { params: { request: PurgeRequest; write: boolean }; result: Outcome<PurgeReport> };
   /** Sent as a search opens. The answer has the projects that it can be narrowed to. */
   'memoryLens/prepareSearch': { params: object; result: readonly string[] };
+  /** Sent as it is left. */
+  'memoryLens/pauseSearch': { params: object; result: null };
   'memoryLens/search': { params: SearchRequest; result: Outcome<SearchReport> };
   'memoryLens/compare': { params: { start: string }; result: Outcome<ComparisonReport> };
   'memoryLens/contextPage': { params: { start: string }; result: ContextPage };

@@ -51,6 +51,10 @@ export function registerViews(connection: Connection, workspace: Workspace): voi
     outcomeOf(() => ({ candidates: importables(workspace.lookAfresh(), start, args) })),
   );
   answer(connection, 'memoryLens/prepareSearch', () => workspace.search.prepare());
+  answer(connection, 'memoryLens/pauseSearch', () => {
+    workspace.search.pause();
+    return null;
+  });
   answer(connection, 'memoryLens/search', (request) =>
     outcomeOf(async () => {
       const report = await workspace.search.search(request);

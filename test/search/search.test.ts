@@ -5,7 +5,7 @@ import { searchIn } from '../../src/app/search/results';
 import { parseQuery } from '../../src/core/search/query';
 import { search } from '../../src/core/search/search';
 import { WordIndex } from '../../src/core/search/wordIndex';
-import { atOnce } from '../../src/host/steps';
+import { asLongAs, atOnce } from '../../src/host/steps';
 import { DAY, lookAt, NOW, note, numbered, PROJECT } from '../support/memoryDisk';
 
 function find(tree, query, more = {}, options = {}) {
@@ -127,7 +127,7 @@ describe('in a home with two projects', () => {
   });
 });
 
-test('an index of all words, after any updates, answers as one that is built for the query', () => {
+test('an index of all words, after any updates, whole or broken off, answers as one that is built for the query', () => {
   const words =
     'ran running usability usable happy days tries retry_policy RetryPolicy r_e café Cafe ＡＰＩ api2 HTTPServer 部署 部署之前 x部署 İstanbul straße config configuration the went goes 42 "the ran"'.split(
       ' ',
@@ -136,7 +136,7 @@ test('an index of all words, after any updates, answers as one that is built for
   const corpus = fc.dictionary(fc.constantFrom('a', 'b', 'c', 'd', 'e'), fc.record({ text, names: text }));
   const documentsOf = (files) => new Map(Object.entries(files).map(([path, file]) => [path, { path, ...file }]));
   fc.assert(
-    fc.property(corpus, corpus, text, (earlier, files, typed) => {
+    fc.property(corpus, corpus, text, fc.nat(8), (earlier, files, typed, steps) => {
       const [whole, documents, query] = [new WordIndex(), documentsOf(files), parseQuery(typed)];
       const answer = (from, index) =>
         search(from, query, { limit: 20, accepts: () => true, whole: index })
@@ -145,21 +145,30 @@ test('an index of all words, after any updates, answers as one that is built for
       for (const state of [documentsOf(earlier), documents]) {
         atOnce(whole.update([...state.values()]));
         expect(answer(state, whole)).toEqual(answer(state));
+        let left = steps;
+        atOnce(asLongAs(() => left-- > 0, whole.update([...documents.values()])));
       }
     }),
     { seed: 9, numRuns: 400, endOnFailure: true },
   );
 });
 
-test.for(['why', 'Why is', 'wh', 'is it', '"it’s"', '"(is"'])(
-  'a whole index finds the phrase %s in the same files',
-  (typed) => {
-    const texts = ['**Why** is it so?', 'why_is', 'Whyever is it', "Wh. It's (is) it", 'Nothing.'];
-    const documents = new Map(texts.map((text, at) => [`${at}`, { path: `${at}`, text, names: '' }]));
-    const whole = new WordIndex();
-    atOnce(whole.update([...documents.values()]));
-    const found = (index) => search(documents, parseQuery(typed), { limit: 9, accepts: () => true, whole: index });
-    expect(found(whole)).toEqual(found());
-    expect(found(whole)).not.toEqual([]);
-  },
-);
+test('a whole index finds a phrase in the same files, whatever stands between its words', () => {
+  const word = fc.constantFrom('why', 'Why', 'is', 'it', 'it’s', "it's", 'a', '2', 'is_it', '(is', 'éis', '](x)');
+  const between = fc.constantFrom(' ', ' ', '\n> ', '** ', ' [', '](so.md) ', '_ _', ', ', '');
+  const text = fc.array(fc.tuple(word, between), { maxLength: 30 }).map((parts) => parts.flat().join(''));
+  const phrase = fc.array(word, { minLength: 1, maxLength: 3 }).map((words) => `"${words.join(' ')}"`);
+  let hits = 0;
+  fc.assert(
+    fc.property(fc.array(text, { minLength: 9, maxLength: 9 }), phrase, (texts, typed) => {
+      const documents = new Map(texts.map((text, at) => [`${at}`, { path: `${at}`, text, names: '' }]));
+      const whole = new WordIndex();
+      atOnce(whole.update([...documents.values()]));
+      const found = (index) => search(documents, parseQuery(typed), { limit: 99, accepts: () => true, whole: index });
+      expect(found(whole)).toEqual(found());
+      if (typed.includes(' ')) hits += found().length;
+    }),
+    { seed: 9, numRuns: 500, endOnFailure: true },
+  );
+  expect(hits).toBeGreaterThan(20);
+});

@@ -3,7 +3,7 @@ import { WordIndex } from '../../core/search/wordIndex';
 import type { Disk } from '../../host/disk';
 import { NO_GIT } from '../../host/git';
 import { NestedFolders } from '../../host/nestedFolders';
-import { inTurns, type Steps } from '../../host/steps';
+import { asLongAs, inTurns, type Steps } from '../../host/steps';
 import type { SearchReport, SearchRequest } from '../../protocol/search';
 import { Lens } from '../lens';
 import type { Snapshot } from '../snapshot';
@@ -33,6 +33,8 @@ export class LiveSearch {
   private disk?: Disk;
   private lens?: Lens;
   private look?: Promise<Look>;
+  /** Whether a search is open, and has use for an index. */
+  private isOpen = false;
   private index?: WordIndex;
   /** What `index` holds. */
   private indexed?: Corpus;
@@ -80,6 +82,11 @@ export class LiveSearch {
     return report;
   }
 
+  /** As a search is left. What has been indexed stays, and the next search goes on from there. */
+  pause(): void {
+    [this.isOpen, this.look] = [false, undefined];
+  }
+
   close(): void {
     clearTimeout(this.idle);
     clearTimeout(this.comparing);
@@ -90,6 +97,7 @@ export class LiveSearch {
   private current(): Promise<Look> {
     clearTimeout(this.idle);
     this.idle = setTimeout(() => this.close(), IDLE_MILLISECONDS);
+    this.isOpen = true;
     this.look ??= this.lookAgain();
     return this.look;
   }
@@ -102,23 +110,22 @@ export class LiveSearch {
     const snapshot = this.lens.look(disk, this.window.environment(), NO_GIT);
     const corpus = await inTurns(gather(snapshot, starts, true));
     const look = { disk, snapshot, corpus };
+    const isWanted = (): boolean => this.isOpen && this.disk === disk;
     this.indexing = this.indexing.then(async () => {
-      if (this.disk !== disk) return;
-      const index = this.index ?? new WordIndex();
-      [this.index, this.indexed] = [index, undefined];
-      await inTurns(index.update([...corpus.sources.values()]));
-      if (this.index === index) this.indexed = corpus;
-      if (this.disk === disk) await inTurns(warmUp(look));
-      if (this.disk === disk) disk.sweep();
+      if (isWanted() && (await inTurns(asLongAs(isWanted, this.catchUp(look))))) disk.sweep();
     });
     return look;
   }
-}
 
-/** So that the first hit in a project does not wait for the model of that project. */
-function* warmUp({ snapshot, corpus }: Look): Steps {
-  for (const start of new Set([...corpus.sources.values()].flatMap((source) => source.start ?? []))) {
-    snapshot.context(start);
-    yield;
+  private *catchUp({ snapshot, corpus }: Look): Steps {
+    this.index ??= new WordIndex();
+    this.indexed = undefined;
+    yield* this.index.update([...corpus.sources.values()]);
+    this.indexed = corpus;
+    // So that the first hit in a project does not wait for the model of that project.
+    for (const start of new Set([...corpus.sources.values()].flatMap((source) => source.start ?? []))) {
+      snapshot.context(start);
+      yield;
+    }
   }
 }

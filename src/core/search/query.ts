@@ -1,12 +1,13 @@
 import { Refusal } from '../refusal';
 import { stemsAhead } from './english';
 import { cuesFor, isUnspaced, termsIn } from './terms';
+import { LINK_TARGET, pairsOf } from './wordPairs';
 
 const MAX_QUERY_UNITS = 1000;
 const QUOTED = /["“”„]([^"“”„]*)(?:["“”„]|$)|「([^」]*)」/g;
 /** Such as `retry_policy`, `db.pool.max`, `--no-verify` or `src/api`. */
 const COMPOUND = /[\w$@-]*\w[-_./:]+\w[\w./:-]*\w|--\w{2,}|\b[a-z]+[A-Z]\w+/g;
-const BETWEEN_WORDS = '[*_`]{0,3}(?:\\]\\([^()\\s]{1,200}\\))?\\s[\\s>*_`[]{0,40}';
+const BETWEEN_WORDS = `[*_\`]{0,3}(?:${LINK_TARGET})?\\s[\\s>*_\`[]{0,40}`;
 
 export interface Query {
   /** In order, each once. */
@@ -14,6 +15,8 @@ export interface Query {
   readonly cues: RegExp;
   /** A hit has each of these. */
   readonly phrases: readonly RegExp[];
+  /** Those of the phrases, for `WordPairs`. */
+  readonly pairs: readonly number[];
   /** A passage is better for having one of these as it was typed. */
   readonly compounds: readonly RegExp[];
   /** The last term may be only the start of a word. */
@@ -36,11 +39,13 @@ export function parseQuery(text: string): Query {
   const terms = all.filter((term) => term.length > 1 || !isUnspaced(term));
   const literal =
     terms.length > 0 || quoted.length > 0 ? [] : all.length > 0 ? all : [text.replace(/["“”„]/g, '').trim()];
+  const phrases = [...quoted, ...literal.filter((phrase) => !/^[a-z]?$/i.test(phrase))];
   return {
     terms,
     ahead,
     cues: cuesFor([...terms, ...ahead]),
-    phrases: [...quoted, ...literal.filter((phrase) => !/^[a-z]?$/i.test(phrase))].map(phrasePattern),
+    phrases: phrases.map(phrasePattern),
+    pairs: phrases.flatMap(pairsOf),
     compounds: compounds.map(phrasePattern),
     unfinished: /[\p{L}\p{N}]$/u.test(text),
   };

@@ -38,16 +38,14 @@ export function search<D extends Document>(
   // "deploym" is longer than the stem that it is on its way to, so it is the start of no term.
   const ahead = index.holds(typed.terms.at(-1) ?? '') ? [] : typed.ahead.filter((term) => index.holds(term));
   const query = { ...typed, terms: [...new Set([...typed.terms, ...ahead])] };
-  const ranked = query.terms.length > 0 ? index.ranked(query) : unranked(documents, query.phrases, whole);
+  const candidates = index.candidatesFor(query);
+  const ranked = query.terms.length > 0 ? index.ranked(query) : unranked(documents, candidates);
   const passagesIn = passageFinder(index, query);
 
   const hits: Hit<D>[] = [];
   let read = 0;
-  for (const {
-    document: { path },
-    score,
-  } of ranked) {
-    const document = documents.get(path);
+  for (const { document: indexed, score } of ranked) {
+    const document = (candidates?.has(indexed.path) ?? true) && documents.get(indexed.path);
     if (!document || query.phrases.some((phrase) => document.text.search(phrase) < 0) || !accepts(document)) continue;
     const [best = { offset: openingOf(document.text), score: 0 }, ...others] = passagesIn(document.text, MAX_PASSAGES);
     const total = (score + PASSAGE_WEIGHT * best.score) * (isAtHand?.(document) ? AT_HAND_WEIGHT : 1);
@@ -62,11 +60,6 @@ export function search<D extends Document>(
 }
 
 /** For a query of nothing but phrases, such as one of stop words. */
-function* unranked(
-  documents: ReadonlyMap<string, Document>,
-  [phrase]: Query['phrases'],
-  whole?: WordIndex,
-): Generator<Scored> {
-  const candidates = phrase && whole?.candidatesFor(phrase);
+function* unranked(documents: ReadonlyMap<string, Document>, candidates?: ReadonlySet<string>): Generator<Scored> {
   for (const document of documents.values()) if (candidates?.has(document.path) ?? true) yield { document, score: 0 };
 }

@@ -4,6 +4,7 @@ import { type Document, eachWord } from './document';
 import { Postings } from './postings';
 import type { Query } from './query';
 import { eachTerm } from './terms';
+import { WordPairs } from './wordPairs';
 
 /** BM25's two constants: how soon repeats stop counting, and how much a long file is marked down. */
 const SATURATION = 1.5;
@@ -32,16 +33,19 @@ export class WordIndex {
   private readonly lengths: number[] = [];
   /** The scores of the last query's terms, of which a keystroke changes one. */
   private lastTerms = new Map<string, Float64Array>();
-  private lastOpening?: { readonly word: string; readonly paths: ReadonlySet<string> };
+  /** Worth building only for many queries. */
+  private readonly pairs?: WordPairs;
   private count = 0;
   private units = 0;
 
-  constructor(private readonly cues?: RegExp) {}
+  constructor(private readonly cues?: RegExp) {
+    this.pairs = cues ? undefined : new WordPairs();
+  }
 
   /** Makes the index hold these documents, a step for each that it has to add or remove. */
   *update(documents: readonly Document[]): Generator<undefined, void, undefined> {
     this.lastTerms.clear();
-    this.lastOpening = undefined;
+    this.pairs?.reserve(documents.length);
     const wanted = new Map(documents.map((document) => [document.path, document]));
     const gaps: number[] = [];
     for (const [id, old] of this.documents.entries()) {
@@ -67,17 +71,12 @@ export class WordIndex {
     yield* this.inOrder(totals);
   }
 
-  /** The paths of the documents that may have a phrase, by its first word, which stays the same while the rest is typed. */
-  candidatesFor(phrase: RegExp): ReadonlySet<string> {
-    const word = /^\w*/.exec(phrase.source)?.[0] ?? '';
-    if (this.lastOpening?.word !== word) {
-      const pattern = new RegExp(word, 'i');
-      const paths = this.documents.flatMap((document) =>
-        document && pattern.test(document.text) ? document.path : [],
-      );
-      this.lastOpening = { word, paths: new Set(paths) };
-    }
-    return this.lastOpening.paths;
+  /** The paths of the documents that may have the phrases of a query, or undefined if any may. */
+  candidatesFor(query: Query): ReadonlySet<string> | undefined {
+    const { pairs } = this;
+    if (!pairs || query.pairs.length === 0) return undefined;
+    const found = this.documents.filter((_, id) => pairs.mayHave(id, query.pairs));
+    return new Set(found.flatMap((document) => document?.path ?? []));
   }
 
   holds(term: string): boolean {
@@ -114,7 +113,8 @@ export class WordIndex {
 
   /** A query matches thousands of files and needs a few dozen, so they are put in order a batch at a time. */
   private *inOrder(totals: Float64Array): Generator<Scored> {
-    const levels = totals.filter((score) => score > 0).sort();
+    const sorted = totals.toSorted();
+    const levels = sorted.subarray(sorted.lastIndexOf(0) + 1);
     for (let [end, ceiling] = [levels.length, Infinity]; end > 0; end -= BATCH) {
       const floor = levels[Math.max(0, end - BATCH)] ?? 0;
       const batch: Scored[] = [];
@@ -131,6 +131,7 @@ export class WordIndex {
   private add(id: number, document: Document): undefined {
     for (const [term, times] of termsOf(document, this.cues))
       remember(this.terms, term, () => new Postings()).add(id, times);
+    this.pairs?.set(id, document.text);
     this.documents[id] = document;
     this.lengths[id] = lengthOf(document);
     this.count++;

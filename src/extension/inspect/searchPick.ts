@@ -85,6 +85,7 @@ export class SearchPick {
     pick.onDidHide(() => {
       refresh.dispose();
       pick.dispose();
+      void this.client.ask('memoryLens/pauseSearch', {});
     });
     pick.show();
     void ask();
