@@ -8,12 +8,17 @@ export class Allowance {
   private readonly byFolder = new Map<string, number>();
   private total = 0;
 
+  /** How many bytes are left for a file. */
+  roomFor(path: string): number {
+    const inFolder = this.byFolder.get(dirname(path)) ?? 0;
+    return Math.min(MAX_TEXT_MIB.folder * MIB - inFolder, MAX_TEXT_MIB.all * MIB - this.total);
+  }
+
   /** Whether there is room for a file, which then takes it. */
   admits(path: string, bytes: number): boolean {
+    if (bytes > this.roomFor(path)) return false;
     const folder = dirname(path);
-    const inFolder = (this.byFolder.get(folder) ?? 0) + bytes;
-    if (inFolder > MAX_TEXT_MIB.folder * MIB || this.total + bytes > MAX_TEXT_MIB.all * MIB) return false;
-    this.byFolder.set(folder, inFolder);
+    this.byFolder.set(folder, (this.byFolder.get(folder) ?? 0) + bytes);
     this.total += bytes;
     return true;
   }

@@ -46,6 +46,19 @@ test('two windows record each write once, in any project, and share what is kept
     }
   }));
 
+test('a conversation is found to be the author also where it wrote to the memory of another project', () =>
+  withServer(prepare, async ({ home, connection }) => {
+    const authors = async () =>
+      (await connection.sendRequest('memoryLens/history', {})).changes.map(({ author }) => author);
+    await authors();
+    const path = join(otherOf(home), 'b.md');
+    writeFileSync(path, 'Berries.\n');
+    await poll(authors).toEqual(['outside']);
+    transcriptOf(home, join(home, 'third')).call('Write', { file_path: path, content: 'Berries.\n' });
+    const rows = async () => flat((await connection.sendRequest('memoryLens/changes', {})).rows);
+    await poll(rows).toContainEqual(expect.objectContaining({ description: expect.stringMatching(/^Claude/) }));
+  }));
+
 test("the user's own save is recorded, but is not news", () =>
   withServer(prepare, async ({ memory, connection }) => {
     const history = async () => (await connection.sendRequest('memoryLens/history', {})).changes;

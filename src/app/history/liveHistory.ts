@@ -22,6 +22,8 @@ const LONGEST_WAIT_MILLISECONDS = 2000;
 const START_MILLISECONDS = 1000;
 /** A transcript of another project is not watched, so it is looked at again after each of these. */
 const EVIDENCE_MILLISECONDS = [500, 2000, 10_000, 60_000];
+/** Each write sets the first looks off anew, so they take in only the likely projects. */
+const NARROW_LOOKS = 2;
 
 export interface Window {
   readonly saved: Snapshot;
@@ -134,7 +136,7 @@ export class LiveHistory {
         journal,
         own.map(({ id }) => id),
       );
-    await this.seekEvidence(journal, EVIDENCE_MILLISECONDS);
+    await this.seekEvidence(journal, 0);
     const last = journal.lastId();
     if (this.prunedAt === undefined || last >= this.prunedAt + PRUNE_EVERY) {
       this.prunedAt = last;
@@ -142,11 +144,17 @@ export class LiveHistory {
     }
   }
 
-  private async seekEvidence(journal: Journal, [delay, ...later]: readonly number[]): Promise<void> {
+  private async seekEvidence(journal: Journal, looks: number): Promise<void> {
     const { world, sources } = this.window.saved;
-    const open = await nameAuthors(journal, world, sources.activities);
+    const delay = EVIDENCE_MILLISECONDS[looks];
+    const open = await nameAuthors(
+      journal,
+      world,
+      sources.activities,
+      looks < NARROW_LOOKS ? sources.startIn : undefined,
+    );
     clearTimeout(this.evidenceTimer);
     if (open > 0 && delay)
-      this.evidenceTimer = setTimeout(() => this.inTurn(() => this.seekEvidence(journal, later)), delay);
+      this.evidenceTimer = setTimeout(() => this.inTurn(() => this.seekEvidence(journal, looks + 1)), delay);
   }
 }

@@ -1,6 +1,6 @@
 import { findConfig } from '../model/config';
 import { findCheckout, slugOf } from '../model/locations';
-import type { World } from '../model/world';
+import { realOf, type World } from '../model/world';
 
 /** The folder in which the conversations of one folder under `projects/` started. */
 export type StartIn = (folder: string) => string | undefined;
@@ -22,6 +22,18 @@ export function foldersOfMemory(world: World, startIn: StartIn, dir: string): st
   const dotClaude = paths.dirname(parent);
   if (paths.basename(dotClaude) !== '.claude' || paths.same(dotClaude, config.dir)) return allFolders(world);
   return foldersOfProject(world, startIn, slugOf(findCheckout(world, paths.dirname(dotClaude)).projectRoot));
+}
+
+/** The folders whose conversations most likely wrote these files: those of the projects that the files belong to. */
+export function foldersOfWriters(world: World, startIn: StartIn, files: readonly string[]): string[] {
+  const { paths } = world;
+  const projectsDir = realOf(world, findConfig(world).projectsDir);
+  const slugFor = (path: string): string =>
+    paths.isBelow(projectsDir, path)
+      ? (paths.relative(projectsDir, path).split('/')[0] ?? '')
+      : slugOf(findCheckout(world, paths.dirname(path)).projectRoot);
+  const slugs = new Set(files.map(slugFor));
+  return [...new Set([...slugs].flatMap((slug) => foldersOfProject(world, startIn, slug)))];
 }
 
 export function allFolders(world: World): string[] {

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { byTranscript, type Evidence } from '../../core/history/authorship';
 import { realOf, type World } from '../../core/model/world';
 import { digestOf } from '../../core/transcripts/activity';
-import { allFolders } from '../../core/transcripts/folders';
+import { allFolders, foldersOfWriters, type StartIn } from '../../core/transcripts/folders';
 import { hashOf } from '../hash';
 import { inTurns } from '../steps';
 import type { Activities } from '../transcripts/activities';
@@ -22,20 +22,30 @@ export function claudeIn(
   return { author: 'claude', claude: { ...evidence, time: new Date(evidence.time).toISOString(), shownBy } };
 }
 
-/** Names Claude as the author of each outside change that a transcript shows. Returns how many stay open. */
-export async function nameAuthors(journal: Journal, world: World, activities: Activities): Promise<number> {
+/**
+ * Names Claude as the author of each outside change that a transcript shows. Returns how many stay open. With
+ * `likelyBy`, only the transcripts of the likely writers are looked at again, and no change is closed.
+ */
+export async function nameAuthors(
+  journal: Journal,
+  world: World,
+  activities: Activities,
+  likelyBy?: StartIn,
+): Promise<number> {
   const open = journal
     .entries('done', journal.authors.get(AUTHORS)?.upTo)
     .filter(({ author, via, claude }) => author !== OURS && !via && claude?.shownBy !== 'transcript');
-  const closing = open.find(({ time }) => Date.now() - Date.parse(time) > OPEN_MILLISECONDS);
+  const closing = !likelyBy && open.find(({ time }) => Date.now() - Date.parse(time) > OPEN_MILLISECONDS);
   if (open.length === 0) return 0;
   const earliest = open
     .flatMap(({ files, since = 0 }) => files.map(({ written = since }) => Math.max(written, since)))
     .reduce((least, time) => Math.min(least, time));
   const folders = allFolders(world);
-  await inTurns(activities.catchUp(folders, earliest - CLOCK_SLACK_MILLISECONDS));
+  const changed = open.flatMap(({ files }) => files.map(({ path }) => path));
+  const renewed = likelyBy ? foldersOfWriters(world, likelyBy, changed) : folders;
+  await inTurns(activities.catchUp(renewed, earliest - CLOCK_SLACK_MILLISECONDS));
 
-  const names = new Set(open.flatMap(({ files }) => files.map(({ path }) => basename(path))));
+  const names = new Set(changed.map((path) => basename(path)));
   const deeds = activities
     .known(folders)
     .flatMap(({ deeds: own, conversation }) =>
