@@ -1,4 +1,5 @@
 import type { Finding } from '../core/checks/check';
+import { remember } from '../core/lists';
 import { INDEX_NAME } from '../core/model/notes';
 import { readText } from '../core/model/world';
 import { findingsIn, type OpenFile } from './editing/openFile';
@@ -22,7 +23,7 @@ export function findProblems(window: Window, openPaths: Iterable<string>): Map<s
   for (const path of openPaths) {
     const file = window.open(path);
     if (!file) continue;
-    byPath.set(path, findingsIn(live, file));
+    byPath.set(path, [...findingsIn(live, file)]);
     opened.set(files.realPath(path), { path, edited: file.text !== readText(saved.world, path) });
   }
   const keyOf = (path: string, { id, range }: Finding): string => JSON.stringify([path, id, range?.start]);
@@ -35,7 +36,7 @@ export function findProblems(window: Window, openPaths: Iterable<string>): Map<s
     const { path = window.inEditor(file), edited } = opened.get(files.realPath(file)) ?? {};
     if ((edited && file === finding.path) || shown.has(keyOf(path, finding))) continue;
     shown.add(keyOf(path, finding));
-    byPath.set(path, [...(byPath.get(path) ?? []), finding]);
+    remember(byPath, path, () => []).push(finding);
   }
   return byPath;
 }

@@ -1,8 +1,9 @@
+import { groupBy } from '../../core/lists';
 import { findConfig } from '../../core/model/config';
 import { displayPath, findCheckout } from '../../core/model/locations';
-import { realOf } from '../../core/model/world';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { count } from '../../core/text/figures';
+import { slugAround } from '../../core/transcripts/folders';
 import { type Change, listChanges } from '../../host/history/undo';
 import { authorOf, localTime } from '../../protocol/history';
 import type { ChangesView, Row } from '../../protocol/rows';
@@ -32,16 +33,11 @@ export function changesView(snapshot: Snapshot, starts: readonly string[], fault
     ...list.slice(0, MAX_ROWS).map((change) => changeRow(snapshot, change, titles)),
     ...(list.length > MAX_ROWS ? [messageRow(`… and ${count(list.length - MAX_ROWS, 'older change')}`)] : []),
   ];
-  const byProject = new Map<string, Change[]>([['', []]]);
-  for (const change of changes) {
-    const isOwn = change.files.some(({ path }) => own.some((concerns) => concerns(path)));
-    const project = isOwn ? '' : projectOf(snapshot, change.files[0]?.path ?? '');
-    const list = byProject.get(project) ?? [];
-    list.push(change);
-    byProject.set(project, list);
-  }
-  const rows = [...byProject].flatMap(([label, list]): Row[] => {
-    if (label === '') return rowsOf(list);
+  const byProject = groupBy(changes, ({ files }) =>
+    files.some(({ path }) => own.some((concerns) => concerns(path))) ? '' : projectOf(snapshot, files[0]?.path ?? ''),
+  );
+  const others = [...byProject].flatMap(([label, list]): Row[] => {
+    if (label === '') return [];
     const children = rowsOf(list);
     const tone = children.find((row) => row.tone === 'warning')?.tone;
     const description = count(list.length, 'change');
@@ -58,7 +54,7 @@ export function changesView(snapshot: Snapshot, starts: readonly string[], fault
       },
     ];
   });
-  return { ids: changes.map(({ id }) => id), rows: [...faults, ...rows] };
+  return { ids: changes.map(({ id }) => id), rows: [...faults, ...rowsOf(byProject.get('') ?? []), ...others] };
 }
 
 function changeRow({ world, facts }: Snapshot, change: Change, titles: ReadonlyMap<string, string>): Row {
@@ -98,11 +94,9 @@ function changeRow({ world, facts }: Snapshot, change: Change, titles: ReadonlyM
 function projectOf(snapshot: Snapshot, path: string): string {
   const { world } = snapshot;
   const { paths } = world;
-  const { projectsDir } = findConfig(world);
-  const real = realOf(world, projectsDir);
-  if (!paths.isBelow(real, path)) return displayPath(world, findCheckout(world, paths.dirname(path)).projectRoot);
-  const [slug = ''] = paths.relative(real, path).split('/');
-  const folder = paths.child(projectsDir, slug);
+  const slug = slugAround(world, path);
+  if (!slug) return displayPath(world, findCheckout(world, paths.dirname(path)).projectRoot);
+  const folder = paths.child(findConfig(world).projectsDir, slug);
   const root = snapshot.rootOf(paths.child(folder, 'memory')) ?? snapshot.sources.startIn(folder);
   return root ? displayPath(world, root) : slug;
 }

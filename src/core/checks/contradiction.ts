@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import type { ListedRule, RuleList } from '../rules/list';
 import { meet, quoted } from '../rules/rule';
 import { leadOf } from '../rules/wording';
@@ -80,9 +81,9 @@ function* amongRules(parser: Parser, list: RuleList): Generator<Issue> {
   for (const rule of list.rules) {
     for (const { topic, value } of claimsIn(parser, rule.text)) {
       const key = `${leadOf(rule)} ${topic}`;
-      const earlier = claims.get(key) ?? [];
+      const earlier = remember(claims, key, () => []);
       const other = earlier.find((claim) => claim.value !== value && meet(claim.rule, rule))?.rule;
-      claims.set(key, [...earlier, { rule, value }]);
+      earlier.push({ rule, value });
       if (!other || other === rule) continue;
       const message = `This contradicts line ${other.line + 1}: ${quoted(other)}. An agent gets both, and may follow either.`;
       yield { ...atRule(list, rule), message };

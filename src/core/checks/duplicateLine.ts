@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { count } from '../text/figures';
 import type { Parser } from '../text/parser';
 import { Lines, withLf } from '../text/spans';
@@ -18,9 +19,9 @@ export const duplicateLine: Check = {
     for (const file of loadedFiles(context)) {
       const repeats = new Map<Loaded, { statement: Statement; start: number; lines: number }>();
       for (const [key, statement] of longLines(world.parser, file.source)) {
-        const places = seen.get(key) ?? [];
+        const places = remember(seen, key, () => []);
         const first = places.find((place) => comesWith(context, place.file, file));
-        if (!first) seen.set(key, [...places, { file, start: statement.start }]);
+        if (!first) places.push({ file, start: statement.start });
         else
           repeats.set(first.file, {
             statement,

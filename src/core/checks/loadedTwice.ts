@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { estimateTokens, tokenLabel } from '../text/figures';
 import { withLf } from '../text/spans';
 import type { Check } from './check';
@@ -14,9 +15,9 @@ export const loadedTwice: Check = {
     for (const file of loadedFiles(context)) {
       const text = context.world.parser.remember(wordsOf, file.source, () => wordsOf(file.text));
       if (text === '') continue;
-      const twins = byText.get(text) ?? [];
+      const twins = remember(byText, text, () => []);
       const twin = twins.find((other) => comesWith(context, other, file));
-      byText.set(text, [...twins, file]);
+      twins.push(file);
       if (!twin) continue;
       const other =
         twin.path === file.path ? 'arrives by two routes' : `has the same text as ${context.label(twin.path)}`;

@@ -1,4 +1,5 @@
-import { type Block, findBlocks } from '../text/blocks';
+import { groupBy } from '../lists';
+import { findBlocks } from '../text/blocks';
 import { count, lineCount } from '../text/figures';
 import { type Check, lineAround } from './check';
 import { loadedFiles } from './together';
@@ -15,12 +16,10 @@ export const skillCandidate: Check = {
   *run({ context, world }) {
     for (const { path, source, folder } of context ? loadedFiles(context) : []) {
       if (folder || (source.match(/^\d+[.)] /gm)?.length ?? 0) < MIN_STEPS) continue;
-      const steps = new Map<Block | undefined, Block[]>();
-      for (const block of world.parser.run(findBlocks, source) ?? []) {
-        if (block.kind !== 'item' || !/^\d+[.)] /.test(source.slice(block.start, block.start + 6))) continue;
-        steps.set(block.parent, [...(steps.get(block.parent) ?? []), block]);
-      }
-      for (const [parent, list] of steps) {
+      const steps = (world.parser.run(findBlocks, source) ?? []).filter(
+        ({ kind, start }) => kind === 'item' && /^\d+[.)] /.test(source.slice(start, start + 6)),
+      );
+      for (const [parent, list] of groupBy(steps, (step) => step.parent)) {
         const [start, end] = [list[0]?.start ?? 0, list.at(-1)?.end ?? 0];
         const actions = list.filter((step) => ACTION.test(source.slice(step.start, step.start + 40)));
         if (list.length < MIN_STEPS || actions.length * 2 < list.length) continue;

@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { approvalReason, Loader } from '../model/loader';
 import type { Session } from '../model/session';
 import { folderSlots, launchFolders, managedSlots, type Slot, userSlots } from '../model/slots';
@@ -21,11 +22,9 @@ export class InstructionFiles {
     const inFolders = [...launchFolders(session), ...nestedFolders].flatMap((folder) =>
       Object.values(folderSlots(session, folder)).flat(),
     );
-    return [...managedSlots(session), ...userSlots(session), ...inFolders].flatMap((slot: Slot) => {
-      const found = this.bySlot.get(slot.path) ?? filesIn(session, slot);
-      this.bySlot.set(slot.path, found);
-      return found;
-    });
+    return [...managedSlots(session), ...userSlots(session), ...inFolders].flatMap((slot: Slot) =>
+      remember(this.bySlot, slot.path, () => filesIn(session, slot)),
+    );
   }
 }
 

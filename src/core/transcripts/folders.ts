@@ -26,14 +26,16 @@ export function foldersOfMemory(world: World, startIn: StartIn, dir: string): st
 
 /** The folders whose conversations most likely wrote these files: those of the projects that the files belong to. */
 export function foldersOfWriters(world: World, startIn: StartIn, files: readonly string[]): string[] {
-  const { paths } = world;
-  const projectsDir = realOf(world, findConfig(world).projectsDir);
   const slugFor = (path: string): string =>
-    paths.isBelow(projectsDir, path)
-      ? (paths.relative(projectsDir, path).split('/')[0] ?? '')
-      : slugOf(findCheckout(world, paths.dirname(path)).projectRoot);
+    slugAround(world, path) ?? slugOf(findCheckout(world, world.paths.dirname(path)).projectRoot);
   const slugs = new Set(files.map(slugFor));
   return [...new Set([...slugs].flatMap((slug) => foldersOfProject(world, startIn, slug)))];
+}
+
+/** The name of the folder under `projects/` that holds a real path, if one does. */
+export function slugAround(world: World, path: string): string | undefined {
+  const projectsDir = realOf(world, findConfig(world).projectsDir);
+  return world.paths.isBelow(projectsDir, path) ? world.paths.relative(projectsDir, path).split('/')[0] : undefined;
 }
 
 export function allFolders(world: World): string[] {

@@ -1,4 +1,5 @@
 import { dirname } from 'node:path';
+import { groupBy } from '../../core/lists';
 import { type Difference, hasGone } from './differences';
 
 /** More changes of one kind than this to one folder at once are a checkout or a copy, and count as one. */
@@ -17,26 +18,20 @@ export interface Act {
 export function actsIn(found: readonly Difference[]): Act[] {
   const moves = movesIn(found);
   const sources = new Set(moves.values());
-  const acts = new Map<string, Difference[]>();
   const changes = found.filter((one) => (!one.starting || moves.has(one)) && !sources.has(one));
-  const sizes = new Map<string, number>();
-  for (const one of changes) sizes.set(batchOf(one), (sizes.get(batchOf(one)) ?? 0) + 1);
-  const goneFolders = new Map(found.map(({ folder: { folder } }) => [folder, '']));
-  for (const folder of goneFolders.keys()) goneFolders.set(folder, topGone(folder));
+  const batches = groupBy(changes, batchOf);
+  const folders = new Set(found.map(({ folder }) => folder.folder));
+  const goneFolders = new Map([...folders].map((folder) => [folder, topGone(folder)]));
   const goneWith = (one: Difference): string => goneFolders.get((moves.get(one) ?? one).folder.folder) ?? '';
 
-  for (const one of changes) {
-    const key = goneWith(one) || ((sizes.get(batchOf(one)) ?? 0) > MAX_SINGLE_CHANGES ? batchOf(one) : one.path);
-    const own = acts.get(key) ?? [];
-    own.push(one, ...[moves.get(one) ?? []].flat());
-    acts.set(key, own);
-  }
+  const isMassed = (one: Difference): boolean => (batches.get(batchOf(one))?.length ?? 0) > MAX_SINGLE_CHANGES;
+  const acts = groupBy(changes, (one) => goneWith(one) || (isMassed(one) ? batchOf(one) : one.path));
   const timeOf = ({ differences }: Act): number => differences[0]?.is?.modified ?? Number.MAX_SAFE_INTEGER;
   return [...acts]
-    .map(([key, differences]) => ({
-      differences,
+    .map(([key, own]) => ({
+      differences: own.flatMap((one) => [one, ...[moves.get(one) ?? []].flat()]),
       moves,
-      goneFolder: differences.some((one) => goneWith(one) === key) ? key : undefined,
+      goneFolder: own.some((one) => goneWith(one) === key) ? key : undefined,
     }))
     .sort((a, b) => timeOf(a) - timeOf(b));
 }

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import * as v from 'valibot';
 import writeFileAtomic from 'write-file-atomic';
+import { remember } from '../../core/lists';
 import { requireKnownFormat } from '../../core/storedFormat';
 import { attempt, namesIn, signatureOf } from '../files';
 
@@ -20,8 +21,7 @@ export class JsonFolder<T> {
   }
 
   get(name: string): T | undefined {
-    const known = parsed.get(this.dir) ?? new Map();
-    parsed.set(this.dir, known);
+    const known = remember(parsed, this.dir, () => new Map());
     const stats = attempt(() => fs.statSync(this.pathOf(name), { throwIfNoEntry: false }));
     if (typeof stats !== 'object') return undefined;
     if (known.get(name)?.signature !== signatureOf(stats)) {
@@ -30,7 +30,7 @@ export class JsonFolder<T> {
       const { success, output } = v.safeParse(this.schema, stored);
       known.set(name, { signature: signatureOf(stats), value: success ? output : undefined });
     }
-    return known.get(name)?.value;
+    return known.get(name)?.value as T | undefined;
   }
 
   raw(name: string): string {

@@ -1,4 +1,5 @@
 import { homedir } from 'node:os';
+import { remember } from '../../core/lists';
 import { Paths } from '../../core/text/paths';
 import { Activity, type Reading } from '../../core/transcripts/activity';
 import { hashOf } from '../hash';
@@ -42,8 +43,7 @@ export class Activities {
   *catchUp(folders: readonly string[], since = 0): Steps {
     for (const folder of folders) {
       const files = [...conversationsIn(folder), ...subagentsIn(folder)];
-      const followed = this.folders.get(folder) ?? new Map<string, Followed>();
-      this.folders.set(folder, followed);
+      const followed = remember(this.folders, folder, () => new Map());
       const present = new Set(files.map(({ path }) => path));
       for (const path of followed.keys()) if (!present.has(path)) followed.delete(path);
       yield;
