@@ -1,7 +1,8 @@
+import { groupBy, remember } from '../lists';
 import { listFiles } from '../model/entries';
 import type { Memory } from '../model/memory';
 import { linkTo, noteLinks } from '../model/noteLinks';
-import { looseName } from '../model/notes';
+import { looseName, type NoteFile } from '../model/notes';
 import type { World } from '../model/world';
 import { replace } from '../plan/edits';
 import { Lines } from '../text/spans';
@@ -40,10 +41,13 @@ export const brokenIndexLink: Check = {
   },
 };
 
-function onlyCloseMatch({ paths }: World, { noteFiles }: Memory, name: string): string | undefined {
-  const wanted = looseName(paths.basename(name));
-  const matches = noteFiles.filter(({ path }) => looseName(paths.basename(path)) === wanted);
-  return matches.length === 1 ? matches[0]?.name : undefined;
+const byLooseName = new WeakMap<Memory, Map<string, NoteFile[]>>();
+
+function onlyCloseMatch({ paths }: World, memory: Memory, name: string): string | undefined {
+  const keyOf = (path: string): string => looseName(paths.basename(path));
+  const notes = remember(byLooseName, memory, () => groupBy(memory.noteFiles, ({ path }) => keyOf(path)));
+  const matches = notes.get(keyOf(name));
+  return matches?.length === 1 ? matches[0]?.name : undefined;
 }
 
 function fragmentOf(target: string): string {

@@ -128,7 +128,7 @@ export function runChecks(subjects: readonly Subject[], checks = CHECKS): Findin
         const earlier = findings.get(key);
         if (earlier && isAtLeast(earlier.severity, issue.severity ?? usual)) continue;
         const text = issue.range ? (readText(world, issue.path) ?? '') : '';
-        const fingerprint = fingerprintOf(world.parser, text, perFile ? undefined : issue.range);
+        const fingerprint = fingerprintOf(text, perFile ? undefined : issue.range);
         const severity = severityUnder(policy, { id, path: issue.path, fingerprint }, issue.severity ?? usual);
         if (severity) findings.set(key, { ...issue, id, severity, fingerprint, message: maskIn(issue.message) });
       }

@@ -1,10 +1,9 @@
-import { remember } from '../lists';
 import { count } from '../text/figures';
 import type { Parser } from '../text/parser';
 import { Lines, withLf } from '../text/spans';
 import { gist, type Statement, statementsIn } from '../text/statements';
 import { type Check, rangeOf } from './check';
-import { comesWith, type Loaded, loadedFiles } from './together';
+import { type Loaded, loadedFiles, Said } from './together';
 
 /** Shorter lines repeat by chance. */
 const MIN_UNITS = 30;
@@ -15,14 +14,13 @@ export const duplicateLine: Check = {
   summary: 'A line is in two files that load together.',
   *run({ context, world }) {
     if (!context) return;
-    const seen = new Map<string, { file: Loaded; start: number }[]>();
+    const said = new Said<{ file: Loaded; start: number }>(world.paths);
     for (const file of loadedFiles(context)) {
       const repeats = new Map<Loaded, { statement: Statement; start: number; lines: number }>();
+      const saidBefore = said.by(file);
       for (const [key, statement] of longLines(world.parser, file.source)) {
-        const places = remember(seen, key, () => []);
-        const first = places.find((place) => comesWith(context, place.file, file));
-        if (!first) places.push({ file, start: statement.start });
-        else
+        const first = saidBefore(key, { file, start: statement.start });
+        if (first)
           repeats.set(first.file, {
             statement,
             start: first.start,

@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { type ListedRule, readList } from '../rules/list';
 import { globalPlace } from '../rules/place';
 import { meet } from '../rules/rule';
@@ -15,13 +16,13 @@ export const duplicateRule: Check = {
       const everywhere = new Map(global.map((rule) => [gist(rule.text), rule]));
       const seen = new Map<string, ListedRule[]>();
       for (const rule of list.rules) {
-        const earlier = seen.get(gist(rule.text)) ?? [];
+        const earlier = remember(seen, gist(rule.text), () => []);
         const overlaps = (other: ListedRule): boolean =>
           meet(other, rule) && new Set([leadOf(other), leadOf(rule)].filter(Boolean)).size < 2;
         const twin = earlier.find(overlaps);
         if (twin)
           yield { ...atRule(list, rule), message: `Line ${twin.line + 1} says this already. Keep one of the two.` };
-        else seen.set(gist(rule.text), [...earlier, rule]);
+        else earlier.push(rule);
         const own = everywhere.get(gist(rule.text));
         // The team may well need the project's copy.
         if (own && overlaps(own))

@@ -1,8 +1,7 @@
-import { remember } from '../lists';
 import { estimateTokens, tokenLabel } from '../text/figures';
 import { withLf } from '../text/spans';
 import type { Check } from './check';
-import { comesWith, type Loaded, loadedFiles } from './together';
+import { type Loaded, loadedFiles, Said } from './together';
 
 export const loadedTwice: Check = {
   id: 'loaded-twice',
@@ -11,13 +10,11 @@ export const loadedTwice: Check = {
   brief: 'loads twice',
   *run({ context }) {
     if (!context) return;
-    const byText = new Map<string, Loaded[]>();
+    const said = new Said<Loaded>(context.world.paths);
     for (const file of loadedFiles(context)) {
       const text = context.world.parser.remember(wordsOf, file.source, () => wordsOf(file.text));
       if (text === '') continue;
-      const twins = remember(byText, text, () => []);
-      const twin = twins.find((other) => comesWith(context, other, file));
-      twins.push(file);
+      const twin = said.by(file)(text, file);
       if (!twin) continue;
       const other =
         twin.path === file.path ? 'arrives by two routes' : `has the same text as ${context.label(twin.path)}`;

@@ -8,7 +8,6 @@ import { setJson } from '../ops/jsonEdits';
 import type { Draft } from '../plan/draft';
 import { Refusal } from '../refusal';
 import { FROM_LATER_RELEASE, isFromLaterRelease } from '../storedFormat';
-import type { Parser } from '../text/parser';
 import { Lines, type Range } from '../text/spans';
 import { type Finding, SEVERITIES, type Severity } from './check';
 
@@ -66,8 +65,8 @@ export function severityUnder(policy: Policy, finding: Identity, usual: Severity
 }
 
 /** A hash of the finding's line and of the words it marks, so that no secret is copied into a configuration file. */
-export function fingerprintOf(parser: Parser, text: string, range?: Range): string {
-  const lines = range && parser.remember(Lines, text, () => new Lines(text));
+export function fingerprintOf(text: string, range?: Range): string {
+  const lines = range && new Lines(text);
   const { start = 0, end = 0 } = lines?.lineSpan(range?.start.line ?? 0) ?? {};
   const marked = range && lines ? text.slice(lines.offset(range.start), Math.min(end, lines.offset(range.end))) : '';
   let hash = 0;

@@ -1,5 +1,6 @@
 import { remember } from '../lists';
 import type { Context } from '../model/context';
+import type { Paths } from '../text/paths';
 
 /** A Markdown file that reaches the model. */
 export interface Loaded {
@@ -37,10 +38,22 @@ function listLoaded({ launch, deferred, instructions, memory }: Context): Loaded
   });
 }
 
-/** Whether `earlier` is sure to be in front of the model whenever `later` is. Sibling packages never are. */
-export function comesWith({ world }: Context, earlier: Loaded, later: Loaded): boolean {
-  return (
-    !earlier.folder ||
-    (!earlier.scoped && later.folder !== undefined && world.paths.contains(earlier.folder, later.folder))
-  );
+/** What the files so far have said, by a key. Only what is sure to be in front of the model with a file counts for it. */
+export class Said<T> {
+  private readonly atStart = new Map<string, T>();
+  private readonly byFolder = new Map<string, Map<string, T>>();
+
+  constructor(private readonly paths: Paths) {}
+
+  /** The function gives what was said before under a key, or else keeps what this file says. */
+  by({ folder, scoped }: Loaded): (key: string, said: T) => T | undefined {
+    const { paths } = this;
+    const around = folder ? [paths.resolve(folder, '/'), ...paths.chain(folder)] : [];
+    const tables = [this.atStart, ...around.map((one) => remember(this.byFolder, paths.key(one), () => new Map()))];
+    return (key, said) => {
+      const earlier = tables.find((table) => table.has(key))?.get(key);
+      if (earlier === undefined && !scoped) tables.at(-1)?.set(key, said);
+      return earlier;
+    };
+  }
 }

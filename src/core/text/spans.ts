@@ -37,13 +37,24 @@ export function blankOut(text: string, spans: readonly Span[]): string {
   return replaceSpans(text, spans, (old) => old.replace(/[^\r\n]/g, ' '));
 }
 
+/** A check asks about one file for each of a thousand findings, or about two in turn. */
+let lastTwo: readonly (readonly [text: string, starts: number[]])[] = [];
+
+function lineStartsOf(text: string): readonly number[] {
+  const known = lastTwo.find(([other]) => other === text);
+  if (known) return known[1];
+  const starts = [text.startsWith(BOM) ? 1 : 0];
+  for (const match of text.matchAll(/\r\n?|\n/g)) starts.push(match.index + match[0].length);
+  lastTwo = [[text, starts], ...lastTwo.slice(0, 1)];
+  return starts;
+}
+
 /** Converts between offsets in a file and positions in an editor, which does not show the BOM. */
 export class Lines {
-  private readonly starts: number[];
+  private readonly starts: readonly number[];
 
   constructor(private readonly text: string) {
-    this.starts = [text.startsWith(BOM) ? 1 : 0];
-    for (const match of text.matchAll(/\r\n?|\n/g)) this.starts.push(match.index + match[0].length);
+    this.starts = lineStartsOf(text);
   }
 
   position(offset: number): Position {
