@@ -115,7 +115,7 @@ export async function host({ dir, large }) {
   const starts = [];
   for (let run = 0; run < STARTS; run++) starts.push(await inHost('start.cjs', copy));
   const ofStarts = (name) => starts.map((start) => start[name]);
-  const { index, instructions, project, nested } = await inHost('inHost.cjs');
+  const { index, instructions, project, nested, told } = await inHost('inHost.cjs');
   return [
     spread('activation holds the host, slowest ms', ofStarts('held'), 1, 50),
     spread('longest stall from activation to first rows, median ms', ofStarts('stall'), 0.5, 50),
@@ -124,5 +124,6 @@ export async function host({ dir, large }) {
     spread('keystroke to diagnostics in CLAUDE.md, p95 ms', instructions, 0.95, 50),
     spread('new project to its row, slowest ms', project, 1, 1000),
     spread('new nested CLAUDE.md to its row, slowest ms', nested, 1, 1000),
+    spread('new folder to the event of the editor, slowest ms', told, 1),
   ];
 }

@@ -52,6 +52,16 @@ exports.run = async () => {
       };
       return [write, async () => (await labels('thisProject', 'Loaded on demand')).includes(`new-${run}/CLAUDE.md`)];
     }),
+    // The part of that which passes before the extension hears of the file.
+    told: await timeWrites((run) => {
+      const watcher = vscode.workspace.createFileSystemWatcher(`**/told-${run}`);
+      let told = false;
+      watcher.onDidCreate(() => {
+        told = true;
+        watcher.dispose();
+      });
+      return [() => mkdirSync(join(project, `told-${run}`)), () => told];
+    }),
   };
   writeFileSync(resultFile, JSON.stringify(results));
 };
