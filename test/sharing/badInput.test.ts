@@ -65,6 +65,17 @@ describe('a remote', () => {
     }),
   );
 
+  test('with a damaged project.json says so, keeps its notes, and is mended by a machine that has the project', () =>
+    withMachines(1, ({ remote, machines: [a] }) => {
+      commit(remote, ['memlens.json'], '{"format":1}');
+      commit(remote, ['projects/shop/project.json', 'projects/shop/a.md'], '{"form');
+      const sync = (...args) => a.run(['sync', '--remote', remote, '--add', '.', '--as', 'shop', ...args]).stdout;
+      expect(sync()).toContain('projects/shop/project.json is damaged');
+      sync('--write');
+      expect(sync()).not.toContain('damaged');
+      expect(git(remote, 'show', 'memlens:projects/shop/a.md')).toContain('{"form');
+    }));
+
   test('of a few trees that spell out a billion files is refused', () =>
     withMachines(1, ({ remote, machines: [a] }) => {
       const made = (args, input) => String(execFileSync('git', ['--git-dir', remote, ...args], { input })).trim();

@@ -12,6 +12,12 @@ import type { Grant, Within } from '../../protocol/agents';
 import { expandHome } from '../../protocol/paths';
 import type { Snapshot } from '../snapshot';
 
+/** A refusal's own words name the folder, which is not the agent's to know. */
+const WAYS_OUT: Partial<Record<Refusal['code'], string>> = {
+  'needs-approval': ' The user can allow it with `memlens approve --write`.',
+  'bad-input': " The user's approvals.json cannot be read, and `memlens approve` says why.",
+};
+
 export interface Folder extends Pick<Memory, 'dir' | 'owner'> {
   readonly root?: string;
 }
@@ -113,7 +119,7 @@ function projectFolder(choice: MemoryChoice | undefined): Folder | Refusal {
   if (!choice) return new Refusal('bad-path', 'This server runs in no project. Use the scope "personal".');
   const objection = objectionTo(choice);
   if (!objection) return { dir: choice.autoMemory.dir, owner: 'main', root: choice.session.projectRoot };
-  const way = objection.code === 'needs-approval' ? ' The user can allow it with `memlens approve --write`.' : '';
+  const way = WAYS_OUT[objection.code] ?? '';
   return new Refusal(
     objection.code,
     `This project's own files put its memory outside it, so that is not served.${way}`,

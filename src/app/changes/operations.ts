@@ -1,14 +1,10 @@
-import { readJson } from '../../core/model/jsonFile';
 import type { Memory } from '../../core/model/memory';
-import { approvalsPath, isApproved } from '../../core/model/ownData';
+import { approve } from '../../core/ops/approvals';
 import { fitToBudget } from '../../core/ops/fit/fit';
-import { foreignMemoryDir } from '../../core/ops/guard';
 import { createInstructions } from '../../core/ops/instructionFiles';
-import { setJson } from '../../core/ops/jsonEdits';
 import { relink } from '../../core/ops/relink';
 import { switchAutoMemory } from '../../core/ops/switchAutoMemory';
 import { Refusal } from '../../core/refusal';
-import { requireKnownFormat } from '../../core/storedFormat';
 import { inWords } from '../../core/text/figures';
 import { APP_OPERATIONS } from '../apps/operations';
 import { RULE_OPERATIONS } from '../rules/operations';
@@ -47,14 +43,7 @@ export const OPERATIONS: Table = {
     return { title: `Switch auto memory ${on ? 'on' : 'off'}` };
   },
   approve({ draft, context }) {
-    const memoryDir = foreignMemoryDir(context);
-    const path = approvalsPath(draft.world);
-    if (memoryDir && !isApproved(context)) {
-      const stored = readJson(draft.world, path);
-      if (typeof stored !== 'string') requireKnownFormat(path, stored.values);
-      setJson(draft, path, ['format'], 1);
-      setJson(draft, path, ['approved', -1], { project: context.session.projectRoot, memoryDir });
-    } else draft.note('This project has nothing that waits for approval.');
+    approve(draft, context);
     return { title: `Approve ${context.label(context.memory.dir)} as this project's memory` };
   },
   ...NOTE_OPERATIONS,

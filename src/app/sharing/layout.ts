@@ -31,12 +31,7 @@ export function isLayoutFile(path: string): boolean {
 
 /** By key. Refuses a branch that is not ours to write. */
 export function cardsIn(tree: Tree, isNew: boolean): Map<string, Card> {
-  const read = (path: string): unknown => {
-    const stored = parseBoundedJson(withoutBom(tree.get(path) ?? ''));
-    if (isFromLaterRelease(stored)) throw new Refusal('remote', `The remote's ${path} ${FROM_LATER_RELEASE}.`);
-    return stored;
-  };
-  if (!isNew && !v.is(Mark, read(MARK))) {
+  if (!isNew && !v.is(Mark, storedIn(tree, MARK))) {
     const why = tree.has(MARK)
       ? `has a damaged ${MARK}. Restore that from the branch's history`
       : 'was written by something else. Name another remote';
@@ -44,10 +39,20 @@ export function cardsIn(tree: Tree, isNew: boolean): Map<string, Card> {
   }
   return new Map(
     [...tree.keys()].flatMap((path) => {
-      const [key, card] = [keyOfCard(path), v.safeParse(Card, read(path))];
+      const [key, card] = [keyOfCard(path), v.safeParse(Card, storedIn(tree, path))];
       return key && card.success ? [[key, card.output] as const] : [];
     }),
   );
+}
+
+/** A note for each project whose card is damaged, and which therefore cannot be matched. */
+export function damagedCards(tree: Tree, cards: ReadonlyMap<string, Card>): string[] {
+  return [...tree.keys()].flatMap((path) => {
+    const key = keyOfCard(path);
+    return key && !cards.has(key)
+      ? `The remote's ${path} is damaged. Its notes stay, and the next sync from a machine that has that project mends it. To get it here: --add DIR --as ${nameOf(key)}`
+      : [];
+  });
 }
 
 /** The files that go with a push, besides memory. */
@@ -69,6 +74,12 @@ export function folderIn(tree: Tree, key: string): { texts: Texts; leftOut: Left
     else texts.set(name, text);
   }
   return { texts, leftOut };
+}
+
+function storedIn(tree: Tree, path: string): unknown {
+  const stored = parseBoundedJson(withoutBom(tree.get(path) ?? ''));
+  if (isFromLaterRelease(stored)) throw new Refusal('remote', `The remote's ${path} ${FROM_LATER_RELEASE}.`);
+  return stored;
 }
 
 function keyOfCard(path: string): string | undefined {

@@ -14,7 +14,7 @@ import type { Look } from '../changes/writing';
 import { journalOf } from '../history/recording';
 import { Carrier, saying } from './carrier';
 import { Choosing } from './choosing';
-import { cardsIn, isLayoutFile } from './layout';
+import { cardsIn, damagedCards, isLayoutFile } from './layout';
 import { LocalProjects } from './projects';
 import { type Exchange, planRound } from './round';
 
@@ -52,7 +52,8 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
   const carrier = new Carrier(look, lock, store, state, remote);
   const head = await remote.fetch().catch(saying('No note was changed.'));
   await carrier.settle(head);
-  const cards = cardsIn(await remote.read(head, isLayoutFile), !head);
+  const layout = await remote.read(head, isLayoutFile);
+  const cards = cardsIn(layout, !head);
   choosing.add(request, cards);
 
   const { exchanges, notes } = await planRound(look(), remote, head, state.folders, () => lock.check());
@@ -77,7 +78,7 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
     title: `Sync with ${withoutCredentials(state.remote)}`,
     folders: state.folders.flatMap(({ key }) => reportOf(shown, key, choosing.matches.get(key))),
     changes: fileTexts(shown.flatMap(({ merged }) => merged.plan.changes)),
-    notes: [...new Set([...recovered, ...choosing.notes, ...notes])],
+    notes: [...new Set([...recovered, ...damagedCards(layout, cards), ...choosing.notes, ...notes])],
     unmatched,
     firstPush,
     token,

@@ -1,11 +1,9 @@
 import * as v from 'valibot';
-import { readJson } from '../model/jsonFile';
 import { dataDir } from '../model/ownData';
-import { explain } from '../model/skips';
 import type { World } from '../model/world';
 import { Draft } from '../plan/draft';
 import { orRefusal } from '../refusal';
-import { requireKnownFormat } from '../storedFormat';
+import { readStored } from '../storedFile';
 import { type App, appOf } from './apps';
 import { type Entry, type Launch, PRIVATE, SERVER_NAME, unusable } from './entry';
 import { hookCommand, launchOf, ownArguments } from './launcher';
@@ -84,14 +82,7 @@ function recordPath(world: World): string {
 
 /** Without it, Disconnect leaves an empty key or file behind, and nothing worse. */
 function readRecord(world: World): Set<string> {
-  const json = readJson(world, recordPath(world));
-  const stored = typeof json === 'string' ? json : json.values;
-  requireKnownFormat(recordPath(world), stored);
-  const { success, output } = v.safeParse(Connections, stored);
-  if (success || json === 'missing') return new Set(success ? output.made : []);
-  const cause =
-    typeof json === 'string' ? explain({ code: json }) : (json.error?.cause ?? 'it is not as Connect wrote it');
-  throw unusable(recordPath(world), `cannot be read, because ${cause}. Mend or delete it`);
+  return new Set(readStored(world, recordPath(world), Connections, 'Mend or delete it')?.made);
 }
 
 function withRecord(draft: Draft, work: (made: Set<string>) => void): void {

@@ -1,17 +1,10 @@
 import type { MemoryChoice } from '../model/autoMemory';
 import { findCheckout } from '../model/locations';
-import { isApproved } from '../model/ownData';
 import { OWN_SCOPES } from '../model/settings';
 import { realOf, type World } from '../model/world';
 import type { Guard } from '../plan/draft';
 import { NOTHING_WRITTEN, orRefusal, Refusal } from '../refusal';
-
-/** The memory folder, if a project's own settings place it outside that project. */
-export function foreignMemoryDir({ world, session, autoMemory: { dir, chosenIn } }: MemoryChoice): string | undefined {
-  if (!chosenIn || OWN_SCOPES.includes(chosenIn.scope)) return undefined;
-  const inside = [session.root, session.projectRoot].some((root) => world.paths.contains(root, dir));
-  return inside ? undefined : dir;
-}
+import { foreignMemoryDir, isApproved } from './approvals';
 
 /** A cloned repository's settings and symlinks can name any file of the user's. This keeps them from steering a write. */
 export function guardFor(contexts: readonly MemoryChoice[], ownFolders: readonly string[]): Guard {

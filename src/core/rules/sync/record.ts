@@ -2,6 +2,7 @@ import * as v from 'valibot';
 import { parseJson } from '../../model/jsonFile';
 import { conflictLine, HAS_CONFLICT } from '../../plan/conflicts';
 import type { Draft } from '../../plan/draft';
+import { faultyKey } from '../../storedFile';
 import { FROM_LATER_RELEASE, isFromLaterRelease } from '../../storedFormat';
 import { grouped } from '../../text/figures';
 import { eolOf, withEol, withoutBom } from '../../text/lines';
@@ -45,8 +46,8 @@ export function readRecord(draft: Draft, { root, recordPath, objection }: Place)
   const { success, output, issues } = v.safeParse(Stored, values);
   if (success) return { ...output, made: output.made.map((name) => draft.world.paths.resolveWritten(root, name)) };
   const [issue] = issues;
-  const key = `"${v.getDotPath(issue)}" is ${issue.input === undefined ? 'missing' : 'not valid'}`;
-  const why = error?.cause ?? (issue.type === 'picklist' ? `there is no agent ${issue.received}` : key);
+
+  const why = error?.cause ?? (issue.type === 'picklist' ? `there is no agent ${issue.received}` : faultyKey(issue));
   throw refusalFor(recordPath, {
     line: error && new Lines(text).position(error.offset).line,
     cause: `cannot be read, because ${why}. Mend or delete it`,
