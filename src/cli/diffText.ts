@@ -1,14 +1,11 @@
-import { structuredPatch } from 'diff';
+import { hunksOf } from '../app/changes/hunks';
 import { masked } from '../app/changes/masked';
 import { type FileText, withOrigins } from '../protocol/changes';
 import { colors, localPath, printable } from './terminal';
 
-/** Comparing texts that differ in more lines than this takes seconds, and the diff then replaces the whole file. */
-const MAX_DIFFERENCES = 5000;
-
 /** A unified diff, with secrets masked. */
 export function diffText(changes: readonly FileText[]): string {
-  return withOrigins(masked(changes))
+  return withOrigins(changes)
     .flatMap(({ change, origin }) => fileLines(change, origin))
     .join('\n');
 }
@@ -18,16 +15,9 @@ function fileLines({ path, after, binary }: FileText, { path: from, before }: Fi
     text === null ? '/dev/null' : printable(localPath(file) ?? file);
   const header = [`--- ${name(from, before)}`, `+++ ${name(path, after)}`].map(colors.bold);
   if (binary) return [...header, colors.dim('It is not UTF-8 text, so it is not shown.')];
-  const patch = structuredPatch('', '', before ?? '', after ?? '', '', '', {
-    context: 3,
-    maxEditLength: MAX_DIFFERENCES,
-  });
-  const whole = (text: string | null, mark: string): string[] =>
-    (text?.match(/[^\n]*\n|[^\n]+/g) ?? []).map((line) => mark + line.replace(/\n$/, ''));
-  const [removed, added] = patch ? [[], []] : [whole(before, '-'), whole(after, '+')];
-  const hunks = patch?.hunks ?? [
-    { oldStart: 1, oldLines: removed.length, newStart: 1, newLines: added.length, lines: [...removed, ...added] },
-  ];
+  if (before === after) return header;
+  const [shown] = masked([{ path, before, after }]);
+  const hunks = hunksOf(shown?.before ?? '', shown?.after ?? '');
   const place = (start: number, lines: number): string => `${lines === 0 ? start - 1 : start},${lines}`;
   return [
     ...header,

@@ -54,7 +54,8 @@ function switchedOff(scope: Scope, changes: readonly FileChange[]): string[] {
 function outOfView({ snapshot, context }: Scope, changes: readonly FileChange[]): string[] {
   const { offBy } = context.autoMemory;
   return changes.flatMap(({ path, before, after }) => {
-    const folder = after === null ? undefined : memoryAround(snapshot, [context], path)?.folder;
+    const folder =
+      after === null || !path.endsWith(INDEX_NAME) ? undefined : memoryAround(snapshot, [context], path)?.folder;
     if (!folder || path !== snapshot.world.paths.join(folder.dir, INDEX_NAME)) return [];
     if (offBy && folder === context.memory)
       return [`Auto memory is off here, by ${offBy}, so Claude does not read this index.`];

@@ -27,19 +27,31 @@ interface FoundNote {
 
 /** What one operation works in: it turns the names that a user gives into folders and notes, and holds the draft. */
 export class Scope {
-  readonly context: Context;
+  /** With links resolved. */
+  readonly start: string;
   readonly draft: Draft;
-  /** Every project that the operation has touched on, whose settings and links the guard has to mind. */
-  private readonly contexts: Context[] = [];
+  private readonly entered = new Set<Context>();
   private readonly trusted: string[];
+  private own?: Context;
 
   constructor(
     readonly snapshot: Snapshot,
     start: string,
   ) {
-    this.context = this.enter(start);
+    this.start = snapshot.world.files.realPath(snapshot.requireFolder(start));
     this.trusted = [dataDir(snapshot.world)];
-    this.draft = new Draft(snapshot.world, guardFor(this.contexts, this.trusted));
+    this.draft = new Draft(snapshot.world, (path) => guardFor(this.contexts, this.trusted)(path));
+  }
+
+  /** It parses every instruction file, which an early refusal does not wait for. */
+  get context(): Context {
+    this.own ??= this.snapshot.context(this.start);
+    return this.own;
+  }
+
+  /** Every project that the operation has touched on, whose settings and links the guard has to mind. */
+  private get contexts(): Context[] {
+    return [...new Set([this.context, ...this.entered])];
   }
 
   /** No project has a say in these paths, so a link there is the user's own, such as one into their dotfiles. */
@@ -49,7 +61,7 @@ export class Scope {
 
   enter(folder: string): Context {
     const context = this.snapshot.context(this.snapshot.requireFolder(folder));
-    if (!this.contexts.includes(context)) this.contexts.push(context);
+    this.entered.add(context);
     return context;
   }
 
@@ -64,7 +76,7 @@ export class Scope {
 
   /** A folder that is given as memory: Claude Code's, or any other with a MEMORY.md. */
   memory(dir?: string): Memory {
-    if (dir === undefined) return this.memoryOf(this.context.session.cwd);
+    if (dir === undefined) return this.memoryOf(this.start);
     const { world } = this.snapshot;
     const { files, paths } = world;
     for (const candidate of [dir, paths.join(dir, 'memory')]) {
@@ -110,7 +122,7 @@ export class Scope {
         notes.find(({ path }) => paths.same(files.realPath(path), files.realPath(given))))
       : (notes.find(({ name }) => name === given || name === `${given}.md`) ?? findNamedNote(notes, given));
     if (note) return { memory, note };
-    const fromStart = paths.resolve(this.context.session.cwd, given);
+    const fromStart = paths.resolve(this.start, given);
     if (!isPath && isFile(world, fromStart)) return this.note(fromStart, { archived });
     throw new Refusal(
       'bad-path',

@@ -8,7 +8,7 @@ export function tokenOf(shown: unknown): string {
 }
 
 export function tokenOfPlan({ changes }: Pick<Plan, 'changes'>): string {
-  return tokenOf(changes.map(({ path, before, after }) => [path, before, after]));
+  return tokenOf(changes.map(({ path, before, after }) => [path, before && hashOf(before), after && hashOf(after)]));
 }
 
 /** `expect` is the token of a preview, if one was given. `consequence` is a clause for the refusal. */

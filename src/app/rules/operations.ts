@@ -11,7 +11,7 @@ import { addRules, changeRules, findRule, removeRule, tidied } from '../../core/
 import type { Place } from '../../core/rules/place';
 import { HOST_IDS, hostIds, quoted } from '../../core/rules/rule';
 import { readRecord } from '../../core/rules/sync/record';
-import { planSync } from '../../core/rules/sync/sync';
+import { planSync, requireSoundMarkers } from '../../core/rules/sync/sync';
 import { withSecrets } from '../../core/rules/sync/wanted';
 import { count, inWords } from '../../core/text/figures';
 import type { Operations } from '../../protocol/changes';
@@ -75,6 +75,7 @@ export const RULE_OPERATIONS = {
   },
   adoptRules(scope, args) {
     const place = placeIn(scope, args);
+    requireSoundMarkers(place, scope.snapshot.facts);
     const sync = planSync(place, scope.snapshot.facts);
     const title = 'Adopt edits into the rule list';
     requireUnblocked(sync);
@@ -86,10 +87,10 @@ export const RULE_OPERATIONS = {
     return { title, sync: syncInto(scope, place, {}, { discardEdits: true }) };
   },
   importRules(scope, args) {
-    const { draft, snapshot, context } = scope;
+    const { draft, snapshot, start } = scope;
     const { facts } = snapshot;
     const place = placeIn(scope, args);
-    const candidates = findCandidates({ place, outside: facts, start: context.session.cwd, files: args.files });
+    const candidates = findCandidates({ place, outside: facts, start, files: args.files });
     const ids = new Set(args.ids);
     const picked = candidates.filter(({ id }) => ids.has(id));
     if (picked.length < ids.size)
@@ -108,8 +109,8 @@ export const RULE_OPERATIONS = {
   },
 } satisfies Partial<Table>;
 
-function placeIn({ snapshot, context }: Scope, args: InList): Place {
-  return placeFor(snapshot.world, context.session.cwd, args);
+function placeIn({ snapshot, start }: Scope, args: InList): Place {
+  return placeFor(snapshot.world, start, args);
 }
 
 function rulesOf({ global }: InList): string {

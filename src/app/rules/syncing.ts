@@ -9,7 +9,7 @@ import { refusalFor } from '../../core/rules/fault';
 import type { Place } from '../../core/rules/place';
 import { compromises, labelIn } from '../../core/rules/sync/outcome';
 import { Survey } from '../../core/rules/sync/survey';
-import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
+import { type Choice, planSync, requireSoundMarkers, type Sync } from '../../core/rules/sync/sync';
 import { inWords } from '../../core/text/figures';
 import type { SyncOptions, SyncReport } from '../../protocol/rules';
 import type { Scope } from '../changes/scope';
@@ -29,7 +29,9 @@ export function syncInto(
 ): SyncReport {
   const { facts } = snapshot;
   const isUntouched = draft.toPlan('').changes.length === 0;
-  const sync = planSync(isUntouched ? saved : { ...saved, world: draft.world }, facts, choice);
+  const drafted = isUntouched ? saved : { ...saved, world: draft.world };
+  if (!check) requireSoundMarkers(drafted, facts);
+  const sync = planSync(drafted, facts, choice);
   const { place, list, targets, plan } = sync;
   const refusal = refusalOf(sync, discardEdits);
   if (refusal && !check) throw refusal;

@@ -3,9 +3,11 @@ import { findConfig } from '../../core/model/config';
 import type { Memory } from '../../core/model/memory';
 import { realOf } from '../../core/model/world';
 import { orRefusal, Refusal } from '../../core/refusal';
-import { type Bundle, type BundleFolder, faultOf, KIND } from '../../core/sharing/bundle';
+import { type Bundle, type BundleFolder, faultOf, KIND, unfitBundle } from '../../core/sharing/bundle';
 import { readFolder } from '../../core/sharing/files';
+import { MAX_SHARED_BYTES, TOO_LARGE } from '../../core/sharing/limits';
 import { keyFor, PERSONAL } from '../../core/sharing/names';
+import { hashOf } from '../../host/hash';
 import { requireFree, writeEncrypted } from '../../host/sharing/ageFile';
 import type { ExportChoices, FolderReport, SharingReport } from '../../protocol/sharing';
 import { requireAsPreviewed, tokenOf } from '../changes/tokens';
@@ -32,8 +34,11 @@ export async function exportMemory(snapshot: Snapshot, request: ExportRequest): 
   const [folders, reports]: [BundleFolder[], FolderReport[]] = [[], []];
   const taken = new Set([PERSONAL]);
   const { projectsDir } = findConfig(world);
+  let bytes = 0;
   for (const { memory, root } of sources) {
     const { texts, leftOut } = readFolder(world, memory);
+    for (const text of texts.values()) bytes += Buffer.byteLength(text);
+    if (bytes > MAX_SHARED_BYTES) throw unfitBundle(`would be ${TOO_LARGE}`);
     if (texts.size + leftOut.size === 0) continue;
     const slug = paths.same(paths.dirname(paths.dirname(memory.dir)), projectsDir)
       ? /^[\w-]+$/.exec(paths.basename(paths.dirname(memory.dir)))?.[0]
@@ -48,8 +53,8 @@ export async function exportMemory(snapshot: Snapshot, request: ExportRequest): 
   if (folders.length === 0) throw new Refusal('bad-input', 'There is no memory to export.');
   const bundle: Bundle = { kind: KIND, format: 1, folders };
   const fault = faultOf(bundle);
-  if (fault) throw new Refusal('bad-input', `This bundle ${fault}. Export fewer projects at a time.`);
-  const token = tokenOf(folders.map(({ files }) => files));
+  if (fault) throw unfitBundle(fault);
+  const token = tokenOf(folders.map(({ files }) => files.map(({ name, text }) => [name, hashOf(text)])));
   if (write) requireAsPreviewed(token, request.expect, 'so no bundle was written');
   if (write) await writeEncrypted(file, JSON.stringify(bundle, undefined, 1), await request.passphrase());
   return {

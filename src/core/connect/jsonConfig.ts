@@ -25,6 +25,9 @@ const MAX_VALUES = 250_000;
 
 /** A host's JSON file, in which what we add can be taken out again to the byte. */
 export class JsonConfig {
+  /** Each later text differs only by our own edits, which need no measuring. */
+  private isMeasured = false;
+
   constructor(
     readonly path: string,
     /** The one key at the top under which anything is read or set. */
@@ -108,8 +111,9 @@ export class JsonConfig {
     const text = readConfig(draft, this.path, MAX_MEGABYTES);
     if (isBlank(text)) return undefined;
     const { parser } = draft.world;
-    const excess = parser.remember(excessIn, text, () => excessIn(text));
+    const excess = !this.isMeasured && parser.remember(excessIn, text, () => excessIn(text));
     if (excess) throw unusable(this.path, excess);
+    this.isMeasured = true;
     const top = parser.remember(`tree under ${this.key}`, text, () => treeUnder(this.key, text));
     if (top?.type !== 'object')
       throw top ? unusable(this.path, 'is not a JSON object. Mend that first') : this.invalid(text);

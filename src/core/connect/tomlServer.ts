@@ -1,7 +1,7 @@
 import { parse, TomlError } from 'smol-toml';
 import { valueAt } from '../model/settings';
 import type { Draft } from '../plan/draft';
-import { replace, splice } from '../plan/edits';
+import { insert, replace, splice } from '../plan/edits';
 import { isRecord } from '../text/frontMatter';
 import { eolOf, withEol, withoutBom } from '../text/lines';
 import { replaceSpans, type Span } from '../text/spans';
@@ -11,8 +11,7 @@ import { launchIn } from './servers';
 
 const KEY = 'mcp_servers';
 const MAX_MEGABYTES = 1;
-/** Finding out whether one is in a string takes a parse. */
-const MAX_TABLES = 100;
+
 /** To a pattern's `.` and `^`, but not to TOML, U+2028 ends a line. */
 const REST = '[^\\r\\n]*';
 /** Our table or one below it, up to the last line before the next table that is neither blank nor a comment. */
@@ -77,7 +76,8 @@ export function tomlServer(path: string): Entry<Launch> {
       const text = draft.text(path);
       const tables = tablesIn(draft, text).map(({ start, end }) => {
         const ending = /^\r?\n/.exec(text.slice(end))?.[0] ?? '';
-        const gap = (ending === '' ? /\r?\n$/ : /(?<=\n)\r?\n$/).exec(text.slice(0, start))?.[0] ?? '';
+        const gap =
+          (ending === '' ? /\r?\n$/ : /(?<=\n)\r?\n$/).exec(text.slice(Math.max(0, start - 3), start))?.[0] ?? '';
         return replace({ start: start - gap.length, end: end + ending.length }, '');
       });
       write(draft, splice(text, tables), undefined);
@@ -98,12 +98,18 @@ function valuesIn({ world }: Draft, text: string): Parsed['values'] {
   return world.parser.run(parseToml, text)?.values;
 }
 
-/** What comes before a header is valid by itself, unless that header is in a string. */
+/** A table that is put above each match shows, in one parse, which of them are no part of a string. */
 function tablesIn(draft: Draft, text: string): Span[] {
-  return [...text.matchAll(TABLE)]
-    .slice(0, MAX_TABLES)
-    .filter(({ index }) => valuesIn(draft, text.slice(0, index)))
-    .map(({ 0: table, index }) => ({ start: index, end: index + table.length }));
+  const matches = [...text.matchAll(TABLE)].map(({ 0: table, index }) => ({ start: index, end: index + table.length }));
+  const probeFor = ({ start }: Span): string => `${SERVER_NAME}-at-${start}`;
+  const values = valuesIn(
+    draft,
+    splice(
+      text,
+      matches.map((match) => insert(match.start, `[${probeFor(match)}]\n`)),
+    ),
+  );
+  return matches.filter((match) => values?.[probeFor(match)]);
 }
 
 function isDeeper(value: unknown, levels: number): boolean {

@@ -58,11 +58,14 @@ function vanished(world: World, memory: Memory, before: string, after: string): 
   ];
   const [oldTexts, newTexts] = [was, is].map((entries) => new Set(entries.map(({ text }) => text.trim())));
   const linked = new Set(noteLinks(world, path, after).map(({ target }) => target));
-  const links = noteLinks(world, path, before);
+  const links = noteLinks(world, path, before).sort((a, b) => a.start - b.start);
+  let next = 0;
   const newWords = new Set(is.filter(({ text }) => !oldTexts?.has(text.trim())).flatMap(wordsOf));
   return was.filter((entry) => {
+    const first = next;
+    while ((links[next]?.start ?? Infinity) < entry.block.end) next++;
     if (newTexts?.has(entry.text.trim())) return false;
-    const own = links.filter(({ start }) => start >= entry.block.start && start < entry.block.end);
+    const own = links.slice(first, next).filter(({ start }) => start >= entry.block.start);
     const words = wordsOf(entry);
     const reworded = words.filter((word) => newWords.has(word)).length * 2 > words.length;
     return own.length > 0 ? !own.every(({ target }) => linked.has(target)) : !reworded;

@@ -14,8 +14,10 @@ export function asInstructions(draft: Draft, path: string, text: string): string
   const { imports, removed } = bodyOf(text);
   if (removed.length > 0)
     draft.note('Claude Code removes block comments from instruction files, so Claude will not see those in this text.');
+  const spellings = new Set(imports.map(spellImport));
+  const lengths = [...new Set([...spellings].map(({ length }) => length))];
   const mentions = (parser.run(findReferences, `x\n\n${text}`)?.mentions ?? []).filter((mention) =>
-    imports.some((name) => mention.text.startsWith(spellImport(name))),
+    lengths.some((length) => spellings.has(mention.text.slice(0, length))),
   );
   const escaped = splice(
     text,

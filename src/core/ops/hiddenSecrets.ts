@@ -32,10 +32,11 @@ export class HiddenSecrets {
         ({ 0: line, index }): Span => ({ start: start + index, end: start + index + line.length }),
       ),
     );
+    const taken = new Set(original.match(MARK));
     let number = 0;
     this.secrets = new Set(found.map(({ start, end }) => original.slice(start, end)));
     this.text = replaceSpans(original, lines, (value) => {
-      while (original.includes(`${MASK}(${++number})`));
+      while (taken.has(`${MASK}(${++number})`));
       this.values.set(`${MASK}(${number})`, value);
       return `${MASK}(${number})`;
     });
@@ -48,11 +49,12 @@ export class HiddenSecrets {
     const text = replaceSpans(edited, spans, (mark) => this.values.get(mark) ?? mark);
     const found = searched(this.parser, text);
     const added = found.find(({ start, end }) => !this.secrets.has(text.slice(start, end)));
-    let shift = 0;
+    let [shift, next] = [0, 0];
     const isCovered = marks.every(({ 0: mark, index }) => {
       const [start, length] = [index + shift, this.values.get(mark)?.length ?? 0];
       shift += length - mark.length;
-      return found.some((secret) => secret.start <= start && start + length <= secret.end);
+      while ((found[next]?.end ?? Infinity) < start + length) next++;
+      return (found[next]?.start ?? Infinity) <= start;
     });
     const isEachOnce = marks.length === this.values.size && new Set(marks.map(([mark]) => mark)).size === marks.length;
     if (!isEachOnce || !isCovered) {

@@ -1,4 +1,4 @@
-import { type Entry, type EntryList, entryList, entryLists } from '../model/entries';
+import { type Entry, type EntryList, entryList, entryLists, listFiles } from '../model/entries';
 import type { Memory } from '../model/memory';
 import { CONFLICT, HAS_CONFLICT } from '../plan/conflicts';
 import type { Draft } from '../plan/draft';
@@ -20,14 +20,18 @@ export function indexOf(draft: Draft, memory: Memory): EntryList {
 
 /** The entries of a text, as if it were the folder's index. `source` is the file that it comes from. */
 export function takenApart(draft: Draft, memory: Memory, source: string, text: string): EntryList {
-  if (lineCount(text) > MAX_LINES)
-    throw new Refusal(
-      'bad-input',
-      `${source} is past the limit of ${grouped(MAX_LINES)} lines. Split it by hand first.${NOTHING_WRITTEN}`,
-    );
+  requireWithinLimit(source, text);
   const list = entryList(draft.world, memory, memory.indexPath, text);
   if (list.entries.length > 0 || withoutBom(text).trim() === '') return list;
   throw new Refusal('bad-input', `${source} is too large or too deeply nested to take apart, so nothing was written.`);
+}
+
+export function requireWithinLimit(path: string, text: string): void {
+  if (lineCount(text) <= MAX_LINES) return;
+  throw new Refusal(
+    'bad-input',
+    `${path} is past the limit of ${grouped(MAX_LINES)} lines. Split it by hand first.${NOTHING_WRITTEN}`,
+  );
 }
 
 /** Moving lines about would part the marks of a conflict from the two versions between them. */
@@ -46,7 +50,9 @@ export function requireLegible(draft: Draft, { index, indexPath }: Memory): void
 /** The index and the files that continue it, for an operation on single entries. */
 export function listsOf(draft: Draft, memory: Memory): EntryList[] {
   requireLegible(draft, memory);
-  const lists = entryLists(draft.world, memory.in(draft.world));
+  const drafted = memory.in(draft.world);
+  for (const { path, text } of listFiles(draft.world, drafted)) requireWithinLimit(path, text);
+  const lists = entryLists(draft.world, drafted);
   const odd = lists.find(({ text }) => /\r(?!\n)/.test(text));
   if (!odd) return lists;
   throw new Refusal(

@@ -1,4 +1,3 @@
-import { entryLists } from '../model/entries';
 import type { Memory } from '../model/memory';
 import type { Note } from '../model/notes';
 import type { Draft } from '../plan/draft';
@@ -7,6 +6,7 @@ import { Refusal } from '../refusal';
 import { appendBlock, ended } from '../text/lines';
 import { withLf } from '../text/spans';
 import { retarget, rewriteReferences } from './links';
+import { listsOf } from './listEdits';
 import { splitNote } from './noteText';
 import { requireOrdinary, takeEntries } from './takeEntries';
 
@@ -15,14 +15,14 @@ export function mergeNotes(draft: Draft, memory: Memory, note: Note, into: Note)
   if (note.path === into.path) throw new Refusal('bad-input', 'Choose two different notes.');
   for (const either of [note, into]) requireOrdinary(draft, memory, either);
   const { world } = draft;
-  const hasEntry = entryLists(world, memory)[0]?.entries.some(({ references }) => references[0]?.target === into.path);
+  const hasEntry = listsOf(draft, memory)[0]?.entries.some(({ references }) => references[0]?.target === into.path);
   const entries = hasEntry ? takeEntries(draft, memory, note, { bareOnly: true }).lines : '';
   rewriteReferences(draft, memory, note.path, (reference, from) => retarget(world, reference, from, into.path));
 
   const target = draft.text(into.path);
   const [own, other] = [splitNote(draft.text(note.path)), splitNote(target)];
   const quoted = ended(entries + linesOnlyIn(own.fields, other.fields).join(''), '\n');
-  const fence = '`'.repeat(Math.max(3, ...(quoted.match(/`+/g) ?? []).map(({ length }) => length + 1)));
+  const fence = '`'.repeat((quoted.match(/`+/g) ?? []).reduce((ticks, { length }) => Math.max(ticks, length + 1), 3));
   const blocks = [
     quoted === '' ? '' : `${fence}text\n${quoted}${fence}\n`,
     `\n${withLf(other.body).trim()}\n`.includes(`\n${withLf(own.body).trim()}\n`) || own.body.trim() === ''

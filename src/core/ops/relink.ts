@@ -1,7 +1,7 @@
 import type { Memory } from '../model/memory';
 import { noteReferences } from '../model/noteReferences';
 import { INDEX_NAME } from '../model/notes';
-import { byName, MAX_FILE_BYTES, type World } from '../model/world';
+import { byName, MAX_FILE_BYTES, MAX_TEXT_MIB, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import { splice } from '../plan/edits';
 import { Refusal } from '../refusal';
@@ -9,12 +9,14 @@ import { count, grouped } from '../text/figures';
 import { addEntry, keepInView } from './addEntry';
 import { ARCHIVE_NAME, archiveOf } from './archive';
 import { retarget } from './links';
+import { requireWithinLimit } from './listEdits';
 import { mergeIndex } from './mergeIndex';
 import { freePath } from './names';
 import { entryFor } from './noteText';
 
 const MAX_FILES = 10_000;
-const MAX_MEGABYTES = 50;
+/** One look reads no more of a folder, and the rest would stay behind without its entries. */
+const MAX_MIB = MAX_TEXT_MIB.folder;
 
 /** Moves a memory folder into another. Of two different files with one name, both are kept. */
 export function relink(draft: Draft, from: Memory, to: Memory): void {
@@ -24,6 +26,7 @@ export function relink(draft: Draft, from: Memory, to: Memory): void {
   if (paths.contains(source, target) || paths.contains(target, source)) {
     throw new Refusal('bad-path', `One of ${from.dir} and ${to.dir} lies inside the other, so they cannot be merged.`);
   }
+  requireWithinLimit(from.indexPath, draft.read(from.indexPath) ?? '');
   mergeFolder(draft, archiveOf(draft.world, from), archiveOf(draft.world, to));
   draft.note(`The index and ${count(from.noteFiles.length, 'note')} move, and the old folder is removed.`);
   mergeFolder(draft, from, to);
@@ -39,10 +42,11 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
     const home = homes.get(paths.relative(from.dir, path));
     return home && paths.basename(home) !== paths.basename(path) ? home : undefined;
   };
+  const hasRenames = names.some((name) => renamed(paths.join(from.dir, name)));
   const withNewNames = (path: string, text: string): string =>
     splice(
       text,
-      noteReferences(world, from, path, text).flatMap((reference) => {
+      (hasRenames ? noteReferences(world, from, path, text) : []).flatMap((reference) => {
         const home = renamed(reference.target);
         return home ? [retarget(world, reference, paths.join(to.dir, paths.relative(from.dir, path)), home)] : [];
       }),
@@ -114,8 +118,8 @@ function namesIn(draft: Draft, root: string): string[] {
       if (type === 'folder') visit(paths.child(folder, name), `${prefix}${name}/`);
       else names.push(prefix + name);
       if (type === 'file') bytes += files.stat(paths.child(folder, name))?.bytes ?? 0;
-      if (bytes > MAX_MEGABYTES * 1e6)
-        throw new Refusal('bad-path', `${root} holds more than ${MAX_MEGABYTES} MB, so it is no memory folder.`);
+      if (bytes > MAX_MIB * 2 ** 20)
+        throw new Refusal('bad-path', `${root} holds more than ${MAX_MIB} MiB, so it is no memory folder.`);
     }
   };
   visit(root, '');

@@ -64,7 +64,11 @@ export function takeEntries(
       if (reference.target !== note.path) return (abroad && unlink(reference, path, text)) || [];
       return name === note.name ? [] : retarget(world, reference, path, world.paths.join(folder.dir, name));
     });
-    return splice(text.slice(0, block.end), edits).slice(block.start);
+    const inEntry = edits.map((edit) => ({ ...edit, start: edit.start - block.start, end: edit.end - block.start }));
+    return splice(
+      text.slice(block.start, block.end),
+      inEntry.filter(({ start }) => start >= 0),
+    );
   }
 }
 

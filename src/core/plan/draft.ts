@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { MAX_JSON_BYTES } from '../model/jsonFile';
 import { explain } from '../model/skips';
 import { type Content, MAX_FILE_BYTES, type World } from '../model/world';
@@ -6,6 +7,7 @@ import { grouped } from '../text/figures';
 import { type Edit, splice } from './edits';
 import { Overlay } from './overlay';
 import type { FileChange, Plan } from './plan';
+import { isLarger } from './size';
 
 const MAX_CHANGES = 200_000;
 
@@ -48,7 +50,13 @@ export class Draft {
 
   /** `source` is the file that the new text comes from. */
   write(path: string, text: string, source?: string): void {
-    if (this.read(path) !== text) this.set(path, text, source ? { source } : {});
+    if (this.read(path) === text) return;
+    if (isLarger(text, maxBytesOf(path)))
+      throw this.refusal(
+        path,
+        `would be past the limit of ${maxBytesOf(path) / 2 ** 20} MiB, and could not be read again`,
+      );
+    this.set(path, text, source ? { source } : {});
   }
 
   /** A new file gets this mode. */
@@ -81,10 +89,11 @@ export class Draft {
   isLink(path: string): boolean {
     const { files, paths } = this.saved;
     const folder = paths.dirname(path);
-    const links =
-      this.links.get(folder) ??
-      new Set(files.list(folder).entries.flatMap(({ name, type }) => (type === 'link' ? name : [])));
-    this.links.set(folder, links);
+    const links = remember(
+      this.links,
+      folder,
+      () => new Set(files.list(folder).entries.flatMap(({ name, type }) => (type === 'link' ? name : []))),
+    );
     return links.has(paths.basename(path));
   }
 
@@ -139,7 +148,7 @@ export class Draft {
   }
 
   private contentOf(path: string): Content | undefined {
-    const content = this.world.files.read(path, path.endsWith('.json') ? MAX_JSON_BYTES : MAX_FILE_BYTES);
+    const content = this.world.files.read(path, maxBytesOf(path));
     if (typeof content !== 'string') return content;
     if (content === 'missing') return undefined;
     throw this.refusal(path, `cannot be changed: ${explain({ code: content })}`);
@@ -148,4 +157,8 @@ export class Draft {
   private refusal(path: string, why: string): Refusal {
     return new Refusal('not-writable', `${path} ${why}.${NOTHING_WRITTEN}`);
   }
+}
+
+function maxBytesOf(path: string): number {
+  return path.endsWith('.json') ? MAX_JSON_BYTES : MAX_FILE_BYTES;
 }

@@ -36,10 +36,11 @@ export function editBetween(before: string, after: string): Edit {
   const splitsPair = (at: number): boolean => /^(?:\r\n|.[\uDC00-\uDFFF])$/s.test(before.slice(at - 1, at + 1));
   const most = Math.min(before.length, after.length);
   let start = 0;
-  while (start < most && before[start] === after[start]) start++;
+  while (start < most && before.charCodeAt(start) === after.charCodeAt(start)) start++;
   if (splitsPair(start)) start--;
   let tail = 0;
-  while (tail < most - start && before.at(-1 - tail) === after.at(-1 - tail)) tail++;
+  const fromEnd = (text: string): number => text.charCodeAt(text.length - 1 - tail);
+  while (tail < most - start && fromEnd(before) === fromEnd(after)) tail++;
   if (tail > 0 && splitsPair(before.length - tail)) tail--;
   return { start, end: before.length - tail, text: after.slice(start, after.length - tail) };
 }

@@ -43,6 +43,7 @@ export function merge(base: string, current: string, target: string): string | C
   const later = sideOf(lines, current);
   const wanted = sideOf(lines, target);
   if (!later || !wanted) return { line: 1 };
+  const same = sameReplacements(later, wanted);
   const eol = eolOf(current);
   const restored = (line: string): string => (eol === eolOf(base) ? line : withEol(line, eol));
   const result: string[] = [];
@@ -60,7 +61,7 @@ export function merge(base: string, current: string, target: string): string | C
     );
     const kept = later.kept[at];
     const clash = kept === undefined && wanted.kept[at] === undefined && (later.replaced[at] || wanted.replaced[at]);
-    if (clash && !sameReplacement(later, wanted, at)) return { line: line + theirs.length };
+    if (clash && !same[at]) return { line: line + theirs.length };
     line += theirs.length + (kept === undefined ? 0 : 1);
     if (kept !== undefined && wanted.kept[at] !== undefined) result.push(kept);
   }
@@ -101,12 +102,17 @@ export function sideOf(base: string[], text: string): Side | undefined {
   return side;
 }
 
-/** Both put the same text in this line's place. */
-export function sameReplacement(a: Side, b: Side, at: number): boolean {
-  const replacement = ({ added }: Side): string | undefined => {
-    let next = at + 1;
-    while (next < added.length && !added[next]) next++;
-    return added[next]?.map(withoutEnd).join('\n');
-  };
-  return replacement(a) === replacement(b);
+/** For each base line, whether both put the same text in its place. */
+export function sameReplacements(a: Side, b: Side): boolean[] {
+  const textOf = (lines?: string[]): string | undefined => lines?.map(withoutEnd).join('\n');
+  const same = new Array<boolean>(a.added.length);
+  let [mine, theirs, isSame] = ['', '', true];
+  // A replacement stands after the run of lines that it replaces, and is compared once for them all.
+  for (let at = same.length - 1; at >= 0; at--) {
+    same[at] = isSame;
+    if (!a.added[at] && !b.added[at]) continue;
+    [mine, theirs] = [textOf(a.added[at]) ?? mine, textOf(b.added[at]) ?? theirs];
+    isSame = mine === theirs;
+  }
+  return same;
 }

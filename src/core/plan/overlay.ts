@@ -1,3 +1,4 @@
+import { remember } from '../lists';
 import { type Content, type Fault, type Files, type Listing, realOf, type Stat, type World } from '../model/world';
 import type { FileChange } from './plan';
 
@@ -36,7 +37,7 @@ export class Overlay implements Files {
     this.byKey.set(key, change);
     if (earlier || change.before !== null) return;
     for (const folder of paths.chain(key).map((step) => paths.dirname(step)))
-      this.created.set(folder, (this.created.get(folder) ?? new Set<string>()).add(key));
+      remember(this.created, folder, () => new Set()).add(key);
   }
 
   /** Runs a step, and takes its changes back if it returns a failure. */
@@ -103,8 +104,6 @@ export class Overlay implements Files {
   }
 
   private keyOf(path: string): string {
-    const key = this.keys.get(path) ?? this.saved.paths.key(realOf(this.saved, path));
-    this.keys.set(path, key);
-    return key;
+    return remember(this.keys, path, () => this.saved.paths.key(realOf(this.saved, path)));
   }
 }

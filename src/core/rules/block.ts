@@ -1,5 +1,6 @@
 import { CONFLICT } from '../plan/conflicts';
 import { grouped, lineCount } from '../text/figures';
+import { withoutBom } from '../text/lines';
 import type { Parser } from '../text/parser';
 import { forLezer, proseOf } from '../text/prose';
 import { Lines, type Span, withLf } from '../text/spans';
@@ -12,6 +13,7 @@ export const END = '<!-- memlens:rules:end -->';
 /** A full list and a full mirror fit. */
 const MAX_UNITS = 2_000_000;
 const MAX_LINES = 50_000;
+const OVERSIZED = `has a block of rules that is past the limit of ${grouped(MAX_LINES)} lines and ${grouped(MAX_UNITS)} characters. Move the end marker up, or delete the block`;
 const MARKER = /(?<=^|\n)[ \t]*<!--[ \t]*memlens:rules:(begin|end)[ \t]*-->[ \t]*(?=\n|$)/gi;
 const MAY_BE_CODE = /```|~~~|^[ \t]+<!--/m;
 /** It travels with the block, so a fresh clone too can tell an edit by hand, and a file that we made. */
@@ -38,6 +40,8 @@ export interface Block extends Span {
 
 export function findBlock(parser: Parser, text: string): Block | Fault | undefined {
   if (!/memlens:rules:/i.test(text)) return undefined;
+  const oversized = parser.remember(oversizedIn, text, () => oversizedIn(text));
+  if (oversized) return oversized;
   const found = parser.run(parseBlock, text, 5000);
   return found ? found.block : { cause: 'is too deeply nested to find the markers in. Simplify it' };
 }
@@ -50,6 +54,23 @@ export function isFault(found: Block | Fault | undefined): found is Fault {
 export function handWritten(parser: Parser, text: string): string {
   const block = findBlock(parser, text);
   return block && !isFault(block) ? text.slice(0, block.start) + text.slice(block.end) : text;
+}
+
+/** Telling a marker from an example in code takes a parse, which is too slow for the very texts that the limit is for. */
+function oversizedIn(source: string): Fault | undefined {
+  if (source.length < MAX_LINES) return undefined;
+  const text = withLf(withoutBom(source));
+  const markers = [...text.matchAll(MARKER)];
+  const opening = markers.find(({ 0: marker, 1: kind = '', index }, at) => {
+    const next = markers[at + 1];
+    const isPair = `${kind} ${next?.[1]}`.toLowerCase() === 'begin end';
+    return isPair && isOversized(text.slice(index + marker.length + 1, next?.index));
+  });
+  return opening && { line: lineCount(text.slice(0, opening.index + 1)) - 1, cause: OVERSIZED };
+}
+
+function isOversized(content: string): boolean {
+  return content.length > MAX_UNITS || lineCount(content) > MAX_LINES;
 }
 
 function parseBlock(text: string): { block?: Block | Fault } {
@@ -80,10 +101,7 @@ function parseBlock(text: string): { block?: Block | Fault } {
   const startOf = (line: number): number => lines.lineSpan(line).start;
   const inside = { start: startOf(begin.line + 1), end: startOf(end.line) };
   const content = text.slice(inside.start, inside.end);
-  if (content.length > MAX_UNITS || lineCount(content) > MAX_LINES) {
-    const cause = `has a block of rules that is past the limit of ${grouped(MAX_LINES)} lines and ${grouped(MAX_UNITS)} characters. Move the end marker up, or delete the block`;
-    return { block: { line: begin.line, cause } };
-  }
+  if (isOversized(content)) return { block: { line: begin.line, cause: OVERSIZED } };
   const conflict = CONFLICT.exec(content);
   if (conflict) {
     const cause =

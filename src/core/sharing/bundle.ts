@@ -1,5 +1,6 @@
 import * as v from 'valibot';
 import { MAX_FILE_BYTES, MAX_FOLDERS } from '../model/world';
+import { isLarger } from '../plan/size';
 import { Refusal } from '../refusal';
 import { FROM_LATER_RELEASE, isFromLaterRelease } from '../storedFormat';
 import { hasTooManyValues, parseBoundedJson } from '../text/boundedJson';
@@ -7,7 +8,7 @@ import { grouped, shorten } from '../text/figures';
 import { withoutBom } from '../text/lines';
 import { Identity } from './identity';
 import { MAX_SHARED_FILES, TOO_LARGE } from './limits';
-import { bytesIn, isPortable, KEY } from './names';
+import { isPortable, KEY } from './names';
 
 export const KIND = 'memory-lens bundle';
 const MAX_PARTS = 10_000;
@@ -53,7 +54,7 @@ export function faultOf({ folders }: Bundle): string | undefined {
     const subfolders = new Set<string>();
     for (const file of files) {
       if (!isPortable(file.name)) return `has the path ${quoted(file.name)}, which leaves its folder or is no note's`;
-      if (bytesIn(file.text) > MAX_FILE_BYTES) return `has a file larger than 4 MiB, ${quoted(file.name)}`;
+      if (isLarger(file.text, MAX_FILE_BYTES)) return `has a file larger than 4 MiB, ${quoted(file.name)}`;
       if (/\p{Cs}/u.test(file.text)) return `has a file that is not valid Unicode, ${quoted(file.name)}`;
       for (const { index } of file.name.matchAll(/\//g)) subfolders.add(file.name.slice(0, index));
       // The archive is a tree of its own.
@@ -65,6 +66,10 @@ export function faultOf({ folders }: Bundle): string | undefined {
 
 export function badBundle(path: string, why: string): Refusal {
   return new Refusal('bad-input', `${path} ${why}. Nothing was imported.`);
+}
+
+export function unfitBundle(why: string): Refusal {
+  return new Refusal('bad-input', `This bundle ${why}. Export fewer projects at a time.`);
 }
 
 function repeatedName(items: readonly { name: string }[]): string | undefined {

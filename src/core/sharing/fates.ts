@@ -1,3 +1,4 @@
+import { groupBy } from '../lists';
 import { INDEX_NAME } from '../model/notes';
 import { ARCHIVE_NAME } from '../ops/archive';
 import { bodyOf } from '../ops/noteText';
@@ -20,18 +21,20 @@ export function isWiped(base: Texts, now: Texts): boolean {
   return now.size === 0 || (before.length >= MIN_LOST && !before.flat().some((part) => left.has(part)));
 }
 
-/** `editor`'s version of a note, under the name that `other` has given it. Archiving is no rename. */
-export function followRename(
-  name: string,
+/** Finds `editor`'s version of a note, under the name that `other` has given it. Archiving is no rename. */
+export function renamesIn(
   base: Texts,
   editor: Texts,
   other: Texts,
-): { name: string; text: string } | undefined {
-  const body = bodyOf(base.get(name) ?? '');
-  const isIt = ([newName, text]: [string, string]): boolean =>
-    !base.has(newName) && !editor.has(newName) && !newName.startsWith(`${ARCHIVE_NAME}/`) && bodyOf(text) === body;
-  const [found, rival] = body === '' ? [] : [...other].filter(isIt);
-  if (!found || rival) return undefined;
-  const text = mergeNote({ base: base.get(name), local: editor.get(name) ?? '', incoming: found[1] });
-  return text === undefined ? undefined : { name: found[0], text };
+): (name: string) => { name: string; text: string } | undefined {
+  const isNew = ([name]: [string, string]): boolean =>
+    !base.has(name) && !editor.has(name) && !name.startsWith(`${ARCHIVE_NAME}/`);
+  const newcomers = groupBy(base.size > 0 ? [...other].filter(isNew) : [], ([, text]) => bodyOf(text));
+  newcomers.delete('');
+  return (name) => {
+    const [found, rival] = newcomers.get(bodyOf(base.get(name) ?? '')) ?? [];
+    if (!found || rival) return undefined;
+    const text = mergeNote({ base: base.get(name), local: editor.get(name) ?? '', incoming: found[1] });
+    return text === undefined ? undefined : { name: found[0], text };
+  };
 }

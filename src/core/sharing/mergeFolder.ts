@@ -1,6 +1,5 @@
 import { listFiles, OVERFLOW_DESCRIPTION, OVERFLOW_PREFIX } from '../model/entries';
 import type { Memory } from '../model/memory';
-import { linkTo } from '../model/noteLinks';
 import { INDEX_NAME, originalOf } from '../model/notes';
 import { isSetAside, namedIn } from '../model/reach';
 import type { World } from '../model/world';
@@ -9,8 +8,8 @@ import { confinedTo } from '../ops/guard';
 import { entryFor } from '../ops/noteText';
 import { Draft } from '../plan/draft';
 import type { Plan } from '../plan/plan';
-import { splitLines } from '../text/lines';
-import { followRename, isWiped } from './fates';
+import { itemsOf, linksOneOf } from './entryLines';
+import { isWiped, renamesIn } from './fates';
 import { HAS_MARKERS, hasConflictMarkers, type LeftOut, readFolder, type Texts } from './files';
 import { mergeList, mergeNote } from './mergeText';
 
@@ -57,10 +56,11 @@ export function mergeFolder(world: World, memory: Memory, incoming: Incoming): M
   const names = new Set([...mine.keys(), ...theirs.keys()].filter((name) => !leftOut.has(name)).sort());
   // An edit follows a rename. It outlives a deletion, and so does the entry that leads to it.
   const revived: string[] = [];
+  const [renamedThere, renamedHere] = [renamesIn(base, mine, theirs), renamesIn(base, theirs, mine)];
   for (const name of [...names]) {
     const [editor, other] = mine.has(name) ? [mine, theirs] : [theirs, mine];
     if (!base.has(name) || other.has(name) || editor.get(name) === base.get(name)) continue;
-    const renamed = followRename(name, base, editor, other);
+    const renamed = editor === mine ? renamedThere(name) : renamedHere(name);
     if (renamed && names.delete(renamed.name)) {
       names.delete(name);
       draft.write(pathOf(renamed.name), renamed.text);
@@ -70,7 +70,7 @@ export function mergeFolder(world: World, memory: Memory, incoming: Incoming): M
       draft.note(`${name} was removed on one machine and edited on the other, so it stays.`);
     }
   }
-  const linksRevived = (line: string): boolean => revived.some((name) => line.includes(`](${linkTo(name)})`));
+  const linksRevived = linksOneOf(revived);
   const conflicts: Conflict[] = [];
   for (const name of names) {
     const [old, local, other] = [base.get(name), mine.get(name), theirs.get(name)];
@@ -126,13 +126,9 @@ function relist(draft: Draft, folder: Memory, names: ReadonlySet<string>, oldInd
   const listed = new Set(
     listFiles(draft.world, memory).flatMap(({ path, text }) => [...namedIn(draft.world, memory, path, text)]),
   );
+  const oldItem = itemsOf(oldIndex);
   const lines = memory.notes
     .filter((note) => names.has(note.name) && !listed.has(note.path) && !isSetAside(note))
-    .map(
-      (note) =>
-        splitLines(oldIndex)
-          .find((line) => /^[-*+] /.test(line) && line.includes(`](${linkTo(note.name)})`))
-          ?.trimEnd() ?? entryFor(note),
-    );
+    .map((note) => oldItem(note.name)?.trimEnd() ?? entryFor(note));
   if (lines.length > 0) addEntry(draft, memory, lines.join('\n'), { keep: false });
 }

@@ -1,7 +1,8 @@
 import { diffArrays } from 'diff';
-import { MAX_DIFFERENCES, type Side, sameReplacement, sideOf } from '../plan/merge';
+import { MAX_DIFFERENCES, type Side, sameReplacements, sideOf } from '../plan/merge';
 import { fieldsEnd, findHeader } from '../text/frontMatter';
 import { bomOf, ended, eolOf, splitLines, withEol, withoutBom, withoutEnd } from '../text/lines';
+import { isItem } from './entryLines';
 
 /** One file on two machines. Without a `base`, they have no past in common, and so nothing counts as deleted. */
 export interface Versions {
@@ -51,6 +52,7 @@ function weave(
   const old = linesOf(base).map(withoutEnd);
   const [mine, theirs] = [sideOf(old, local), sideOf(old, withEol(incoming, eolOf(local)))];
   if (!mine || !theirs) return undefined;
+  const same = sameReplacements(mine, theirs);
   const runs: string[][] = [];
   let [clashes, rewrites] = [0, 0];
   for (let at = 0; at <= old.length; at++) {
@@ -61,7 +63,7 @@ function weave(
     runs.push(a.length > 0 && b.length > 0 ? both(a, b, at) : [...a, ...b]);
     const kept = mine.kept[at] ?? theirs.kept[at];
     const replaced = [mine, theirs].filter((side) => side.replaced[at]).length;
-    if (kept === undefined && replaced > 0 && old[at]?.trim() !== '' && !sameReplacement(mine, theirs, at)) {
+    if (kept === undefined && replaced > 0 && old[at]?.trim() !== '' && !same[at]) {
       clashes++;
       rewrites += Number(replaced === 2);
     }
@@ -112,7 +114,7 @@ function withoutRepeats({ local, incoming }: Versions, lines: readonly string[])
     const key = withoutEnd(line);
     seen.set(key, (seen.get(key) ?? 0) + 1);
     const isRepeat = (seen.get(key) ?? 0) > Math.max(mine.get(key) ?? 0, theirs.get(key) ?? 0);
-    return !(isRepeat && /^[-*+] /.test(line) && !/^[ \t]+\S/.test(lines[at + 1] ?? ''));
+    return !(isRepeat && isItem(line) && !/^[ \t]+\S/.test(lines[at + 1] ?? ''));
   });
 }
 

@@ -1,5 +1,6 @@
 import { INDEX_NAME } from '../model/notes';
 import { ARCHIVE_NAME } from '../ops/archive';
+import { isLarger } from '../plan/size';
 import { head } from '../text/figures';
 import type { Paths } from '../text/paths';
 
@@ -30,14 +31,10 @@ export function isPortable(name: string): boolean {
 }
 
 export function isWithinLimits(parts: readonly string[]): boolean {
-  return parts.length <= MAX_DEPTH && parts.every((part) => bytesIn(part) <= MAX_NAME_BYTES);
+  return parts.length <= MAX_DEPTH && parts.every((part) => !isLarger(part, MAX_NAME_BYTES));
 }
 
 /** Whether a relative path with forward slashes is an ordinary file's on this system. */
 export function canName({ platform }: Paths, name: string): boolean {
   return platform !== 'win32' || !name.split('/').some((part) => NO_WINDOWS_NAME.test(part));
-}
-
-export function bytesIn(text: string): number {
-  return new TextEncoder().encode(text).length;
 }

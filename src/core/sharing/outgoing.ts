@@ -1,10 +1,10 @@
-import { linkTo } from '../model/noteLinks';
 import { INDEX_NAME } from '../model/notes';
 import { bodyOf } from '../ops/noteText';
 import { likeness, type Wording, wordingOf } from '../search/likeness';
 import { ended, eolOf, splitLines, withoutEnd } from '../text/lines';
 import type { Parser } from '../text/parser';
 import { secretsIn } from '../text/secrets';
+import { isItem, linksOneOf } from './entryLines';
 import { HAS_MARKERS, hasConflictMarkers, type LeftOut, type Texts } from './files';
 import type { Merged } from './mergeFolder';
 
@@ -35,26 +35,28 @@ export function outgoingOf(
       ({ body, wording }) => body.includes(old.body || '\0') || likeness(wording, old.wording) >= RENAMED_SHARE,
     );
   };
-  const waiting = [...remote].filter(mayBeRenamed).map(([name]) => name);
+  const waiting = new Set([...remote].filter(mayBeRenamed).map(([name]) => name));
   const index = texts.get(INDEX_NAME);
   if (index !== undefined && unborn.length > 0)
     wanted.set(INDEX_NAME, withEntries(index, remote.get(INDEX_NAME) ?? '', unborn, waiting));
 
   const names = [...new Set([...wanted.keys(), ...remote.keys()])].sort();
   const due = names.filter(
-    (name) => !heldBack.has(name) && !waiting.includes(name) && wanted.get(name) !== remote.get(name),
+    (name) => !heldBack.has(name) && !waiting.has(name) && wanted.get(name) !== remote.get(name),
   );
   return { outgoing: new Map(due.map((name) => [name, wanted.get(name) ?? null])), heldBack };
 }
 
 /** The index without new entries for notes that stay here, and with the old ones of notes that stay there. */
-function withEntries(index: string, remote: string, unborn: readonly string[], waiting: readonly string[]): string {
-  const isAbout = (names: readonly string[], line: string): boolean =>
-    /^[-*+] /.test(line) && line.split('](').length === 2 && names.some((name) => line.includes(`](${linkTo(name)})`));
+function withEntries(index: string, remote: string, unborn: readonly string[], waiting: ReadonlySet<string>): string {
+  const isEntry = (line: string): boolean => isItem(line) && line.split('](').length === 2;
+  const [linksUnborn, linksWaiting] = [linksOneOf(unborn), linksOneOf(waiting)];
   const lines = splitLines(index);
-  const isNew = (line: string): boolean => isAbout(unborn, line) && !remote.includes(withoutEnd(line));
+  const isNew = (line: string): boolean => isEntry(line) && linksUnborn(line) && !remote.includes(withoutEnd(line));
   const kept = lines.filter((line, at) => !isNew(line) || /^[ \t]+\S/.test(lines[at + 1] ?? '')).join('');
-  const old = splitLines(remote).filter((line) => isAbout(waiting, line) && !kept.includes(withoutEnd(line)));
+  const old = splitLines(remote).filter(
+    (line) => isEntry(line) && linksWaiting(line) && !kept.includes(withoutEnd(line)),
+  );
   return old.length > 0 ? ended(kept, eolOf(index)) + old.join('') : kept;
 }
 

@@ -4,7 +4,7 @@ import { Decrypter, Encrypter } from 'age-encryption';
 import writeFileAtomic from 'write-file-atomic';
 import { explain } from '../../core/model/skips';
 import { Refusal } from '../../core/refusal';
-import { badBundle } from '../../core/sharing/bundle';
+import { badBundle, unfitBundle } from '../../core/sharing/bundle';
 import { MAX_SHARED_BYTES, TOO_LARGE } from '../../core/sharing/limits';
 import { attempt, refusal, typeOf, withFile } from '../files';
 import { causeOf } from '../history/lock';
@@ -21,13 +21,14 @@ export function requireFree(path: string): void {
 export async function writeEncrypted(path: string, text: string, passphrase: string): Promise<void> {
   const encrypter = new Encrypter();
   encrypter.setPassphrase(passphrase);
-  const bytes = Buffer.from(await encrypter.encrypt(text));
-  if (bytes.length > MAX_SHARED_BYTES)
-    throw new Refusal('bad-input', `This bundle would be ${TOO_LARGE}. Export fewer projects at a time.`);
+  const bytes = await encrypter.encrypt(Buffer.from(text));
+  if (bytes.length > MAX_SHARED_BYTES) throw unfitBundle(`would be ${TOO_LARGE}`);
   requireFree(path);
-  await writeFileAtomic(path, bytes, { mode: 0o600 }).catch((error: unknown) => {
-    throw new Refusal('write-failed', `${causeOf(error)}, so no bundle was written.`);
-  });
+  await writeFileAtomic(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), { mode: 0o600 }).catch(
+    (error: unknown) => {
+      throw new Refusal('write-failed', `${causeOf(error)}, so no bundle was written.`);
+    },
+  );
 }
 
 /** What can be refused without the passphrase is refused before it is asked for. */

@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
 import { importables } from '../../../src/app/rules/reports';
 import { Draft } from '../../../src/core/plan/draft';
+import { findBlock } from '../../../src/core/rules/block';
+import { Parser } from '../../../src/core/text/parser';
 import { lookAt, numbered, PROJECT } from '../../support/memoryDisk';
 import { run } from '../../support/plans';
 import { BEGIN, END, LIST, sync } from '../../support/rules';
@@ -35,6 +37,22 @@ test('a record and a block have limits too', () => {
   expect(() => sync(withBlock(50_000), 'gemini-cli')).toThrow('past the limit of 50,000 lines');
 });
 
+test('a block past its limit is named by its line, without a parse', () => {
+  const text = `\uFEFF# Title\r\n\r\n${BEGIN}\r\n${'- `y`\r\n'.repeat(50_000)}${END}\r\n`;
+  expect(findBlock(Parser.hasty(), text)).toEqual({ line: 2, cause: expect.stringContaining('50,000 lines') });
+});
+
+test('a file past the limit gets no block', () => {
+  const { plan } = sync({ [LIST]: '- x\n', 'GEMINI.md': 'y'.repeat(1_000_001) }, 'gemini-cli');
+  expect(plan.changes.filter(({ path }) => path.endsWith('GEMINI.md'))).toEqual([]);
+  expect(plan.sync.findings).toMatchObject([{ message: expect.stringContaining('limit of 1,000,000 characters') }]);
+});
+
+test('more mentions than a call takes arguments do not stop a sync', () => {
+  const { at } = sync({ [LIST]: '- Rule.\n', 'GEMINI.md': '@a '.repeat(200_000) }, 'gemini-cli');
+  expect(at('GEMINI.md')).toContain('- Rule.');
+});
+
 test('a file with too many globs, and the 201st file, are not mirrored', () => {
   const files = Array.from({ length: 201 }, (_, at) => [`.claude/rules/r${1000 + at}.md`, `Rule ${at}.\n`]);
   const wide = { '.claude/rules/a.md': `---\npaths: "${'{a,b}'.repeat(7)}"\n---\nWide.\n` };
@@ -67,9 +85,24 @@ test('an index of too many lines is not taken apart', () => {
   expect(() => run({ 'memory/MEMORY.md': `a${'\n'.repeat(50_000)}b` }, { op: 'fit' })).toThrow('50,000 lines');
 });
 
+test.for([
+  { op: 'archive', note: 'a' },
+  { op: 'merge', note: 'a', into: 'b' },
+  { op: 'relink', from: '/home/u/old' },
+])('nor is it for $op', (operation) => {
+  const index = `- [A](a.md)${'\n'.repeat(50_000)}b`;
+  const tree = { 'memory/MEMORY.md': index, 'memory/a.md': 'A.', 'memory/b.md': 'B.', '~/old/MEMORY.md': index };
+  expect(() => run(tree, operation)).toThrow('50,000 lines');
+});
+
+test('no change makes a file that is too large to be read again', () => {
+  const tree = { 'memory/a.md': 'é'.repeat(2 ** 20), 'memory/b.md': 'è'.repeat(2 ** 20), 'memory/MEMORY.md': '' };
+  expect(() => run(tree, { op: 'merge', note: 'a', into: 'b' })).toThrow('b.md would be past the limit of 4 MiB');
+});
+
 test('a folder of too many bytes is not relinked', () => {
-  const tree = { '~/old/MEMORY.md': '- x\n', '~/old/video.mp4': 'x'.repeat(50_000_000) };
-  expect(() => run(tree, { op: 'relink', from: '/home/u/old' })).toThrow('more than 50 MB');
+  const tree = { '~/old/MEMORY.md': '- x\n', '~/old/video.mp4': 'x'.repeat(32 * 2 ** 20) };
+  expect(() => run(tree, { op: 'relink', from: '/home/u/old' })).toThrow('more than 32 MiB');
 });
 
 test('a plan takes in no more than 200,000 files', () => {

@@ -65,7 +65,9 @@ export function rank(world: World, memory: Memory, list: EntryList, keep: string
       );
       const named = [...entry.references, ...defined].flatMap(({ target }) => notes.get(target) ?? []);
       const written =
-        named.length > 0 ? Math.max(...named.map((note) => writtenAt(world, note))) : timeOf(latestDateIn(entry.text));
+        named.length > 0
+          ? named.reduce((latest, note) => Math.max(latest, writtenAt(world, note)), -Infinity)
+          : timeOf(latestDateIn(entry.text));
       if (!Number.isNaN(written)) time = Math.floor(written / TIME_GRAIN_MILLISECONDS);
       const types = named.flatMap(({ type, name }) => type ?? typeInName(name) ?? []);
       const type = NOTE_TYPES.find((known) => types.includes(known)) ?? types[0] ?? typeByHeading(list, entry);

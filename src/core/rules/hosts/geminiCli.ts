@@ -43,7 +43,10 @@ function agent(folderOf: (view: View) => string, namesOf: (view: View) => readon
     reads(view) {
       const { world } = view;
       const paths = [...namesOf(view), 'GEMINI.md'].map((name) => world.paths.join(folderOf(view), name));
-      const reads = firstOfEach(present(world, ...paths), ({ path }) => identityOf(world, path));
+      const reads = firstOfEach(
+        paths.flatMap((path) => present(world, path)),
+        ({ path }) => identityOf(world, path),
+      );
       return reads.flatMap((read) => [read, ...importsOf(world, [read])]);
     },
   };

@@ -2,6 +2,7 @@ import { importsInText, resolveImport } from '../../model/importSyntax';
 import { byName, isFile, isFolder, readText, realOf, type World } from '../../model/world';
 import { findHeader } from '../../text/frontMatter';
 import { oneLine } from '../../text/lines';
+import type { Parser } from '../../text/parser';
 import { findReferences } from '../../text/references';
 import { valuesIn } from '../listSyntax';
 import type { Read, View } from './host';
@@ -46,12 +47,17 @@ export function filesIn(world: World, folder: string, name: RegExp, depth = MAX_
 export function importsOf(world: World, reads: readonly Read[], seen = new Set<string>(), depth = MAX_DEPTH): Read[] {
   return reads.flatMap(({ path }) => {
     const text = depth > 0 ? (readText(world, path) ?? '') : '';
-    const mentions = text.includes('@') ? (world.parser.run(findReferences, text)?.mentions ?? []) : [];
-    const targets = mentions.flatMap((mention) => importsInText(mention.text));
-    const fresh = present(world, ...targets.map((name) => resolveImport(world, path, name))).filter(
-      (read) => !seen.has(read.path) && seen.add(read.path),
-    );
+    const fresh = importedNames(world.parser, text)
+      .flatMap((name) => present(world, resolveImport(world, path, name)))
+      .filter((read) => !seen.has(read.path) && seen.add(read.path));
     return [...fresh, ...importsOf(world, fresh, seen, depth - 1)];
+  });
+}
+
+function importedNames(parser: Parser, text: string): string[] {
+  return parser.remember(importedNames, text, () => {
+    const mentions = text.includes('@') ? (parser.run(findReferences, text)?.mentions ?? []) : [];
+    return [...new Set(mentions.flatMap((mention) => importsInText(mention.text)))];
   });
 }
 

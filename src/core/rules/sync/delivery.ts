@@ -1,3 +1,4 @@
+import { remember } from '../../lists';
 import { readText, type World } from '../../model/world';
 import { type Block, findBlock, isFault } from '../block';
 import { unformatted } from '../checksum';
@@ -25,8 +26,7 @@ export class Delivery {
 
   /** A mirrored rule also arrives in its own file. */
   of(reader: Reader, { key, path }: Wanted): Arrival[] {
-    const found = this.arrivals.get(reader) ?? this.collect(reader);
-    this.arrivals.set(reader, found);
+    const found = remember(this.arrivals, reader, () => this.collect(reader));
     return [...(found.get(key) ?? []), ...(found.get(identityOf(this.world, path)) ?? [])];
   }
 
@@ -47,15 +47,10 @@ export class Delivery {
     for (const read of (this.reading.get(reader) ?? []).filter(({ later }) => !later)) {
       const { text, block } = this.open(read.path);
       const add = (key: string, end: number): void => {
-        const arrivals = found.get(key) ?? [];
-        found.set(key, arrivals);
-        arrivals.push({ read, isCut: end > (read.cut?.at ?? end) });
+        remember(found, key, () => []).push({ read, isCut: end > (read.cut?.at ?? end) });
       };
       add(identityOf(this.world, read.path), text.length);
-      for (const { start, end } of block?.chunks ?? []) {
-        const entry = text.slice(start, end).trimEnd();
-        add(unformatted(entry), start + entry.length);
-      }
+      for (const { key, end } of block ? entriesIn(this.world, text, block) : []) add(key, end);
     }
     return found;
   }
@@ -65,4 +60,14 @@ export class Delivery {
     const block = findBlock(this.world.parser, text);
     return { text, block: isFault(block) ? undefined : block };
   }
+}
+
+/** Kept by content, since every agent that reads the file asks, in every state of the other files. */
+function entriesIn({ parser }: World, text: string, { chunks }: Block): { key: string; end: number }[] {
+  return parser.remember(entriesIn, text, () =>
+    chunks.map(({ start, end }) => {
+      const entry = text.slice(start, end).trimEnd();
+      return { key: unformatted(entry), end: start + entry.length };
+    }),
+  );
 }

@@ -2,11 +2,13 @@ import { explain } from '../../model/skips';
 import { stubTarget } from '../../model/symlinkStub';
 import { MAX_FILE_BYTES, namesakeOf, readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
-import { type Block, findBlock, isFault } from '../block';
+import { grouped } from '../../text/figures';
+import { type Block, findBlock, handWritten, isFault } from '../block';
 import { obstacleIn } from '../blockEdits';
 import { type Fault, NOT_UTF8 } from '../fault';
 import { type Read, type Slot, STEM } from '../hosts/host';
 import { filesIn, headerGlobs, identityOf, SCOPE_KEYS } from '../hosts/reading';
+import { MAX_HAND_WRITTEN_UNITS } from '../limits';
 import { type Place, PROJECT_LIST } from '../place';
 
 /** A file with the markers of this list in it. It has a block, or a fault that keeps it from being touched. */
@@ -68,6 +70,10 @@ export function faultOf(place: Place, world: World, { path, companion }: Slot): 
   if (stub) return { cause: `holds only the name ${stub}, as git leaves a symlink that it cannot make` };
   const found = findBlock(parser, text);
   if (found && !isFault(found) && isForeign(place, found)) return { cause: `holds the rules of ${found.list}` };
+  if (!isFault(found) && handWritten(parser, text).length > MAX_HAND_WRITTEN_UNITS)
+    return {
+      cause: `is past the limit of ${grouped(MAX_HAND_WRITTEN_UNITS)} characters for a file that carries rules. Shorten it`,
+    };
   const refusal = companion && attempt(place, world, (draft) => companion.attach(draft, new Set()));
   if (refusal) return { cause: `cannot be used: ${refusal.replace(/\.$/, '')}` };
   return found ? undefined : obstacleIn(parser, text);

@@ -1,3 +1,4 @@
+import { groupBy, remember } from '../../lists';
 import { realOf, type World } from '../../model/world';
 import { BLOCK_OVERHEAD } from '../blockEdits';
 import { checksum } from '../checksum';
@@ -54,10 +55,8 @@ export function chooseLayout(job: Job): Layout {
   );
   const scopes = survey.readers.map((reader) => survey.slots(reader, base).some(({ scoped }) => scoped));
   const allowed = new Map<Trial, boolean>();
-  const isAllowed = (trial: Trial): boolean => {
-    if (!allowed.has(trial)) allowed.set(trial, trial.switchedOn.length === 0 || job.allows(trial.world));
-    return allowed.get(trial) === true;
-  };
+  const isAllowed = (trial: Trial): boolean =>
+    remember(allowed, trial, () => trial.switchedOn.length === 0 || job.allows(trial.world));
   const bestFor = (prices: Prices, round: number): Cover<Choice> | undefined => {
     const best = trials
       .upTo(round)
@@ -75,9 +74,8 @@ export function chooseLayout(job: Job): Layout {
     for (const rule of wanted) {
       for (const { slot } of slotsOf.get(rule) ?? []) {
         const file = fileFor(slot, rule);
-        const identity = identityOf(base, file.path);
-        if (!layout.has(identity)) layout.set(identity, { ...file, path: realOf(base, file.path), rules: [] });
-        layout.get(identity)?.rules.push(rule);
+        const planned = (): Planned => ({ ...file, path: realOf(base, file.path), rules: [] });
+        remember(layout, identityOf(base, file.path), planned).rules.push(rule);
       }
     }
     return layout;
@@ -89,17 +87,15 @@ export function chooseLayout(job: Job): Layout {
 }
 
 function groupsOf({ survey, wanted, chosen, dropped }: Job, delivery: Delivery): Map<Group, Wanted[]> {
-  const byKey = new Map<string, Wanted[]>();
-  for (const one of wanted) {
+  const byKey = groupBy(wanted, (one) => {
     const served = survey.readers.map((reader) => delivery.of(reader, one).length > 0);
     const standings = survey.readers.map((reader, at): Standing => {
       const meant = isFor(one.rule, reader.host.id);
       if (chosen.includes(reader)) return meant ? 'due' : 'barred';
       return !meant || served[at] || dropped.includes(reader) ? 'spared' : 'indifferent';
     });
-    const key = JSON.stringify({ scoped: narrows(one.rule.paths), standings, served });
-    byKey.set(key, [...(byKey.get(key) ?? []), one]);
-  }
+    return JSON.stringify({ scoped: narrows(one.rule.paths), standings, served });
+  });
   return new Map(
     [...byKey].map(([key, rules]) => [{ ...(JSON.parse(key) as Omit<Group, 'size'>), size: rules.length }, rules]),
   );

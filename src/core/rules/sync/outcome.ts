@@ -1,4 +1,4 @@
-import { firstOfEach } from '../../lists';
+import { firstOfEach, groupBy, remember } from '../../lists';
 import { displayPath } from '../../model/locations';
 import { count, inWords } from '../../text/figures';
 import { findHeader } from '../../text/frontMatter';
@@ -8,6 +8,7 @@ import { faultText } from '../fault';
 import { narrows } from '../globs';
 import { HOSTS } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
+import { MAX_LIST_UNITS } from '../limits';
 import { isFor, quoted } from '../rule';
 import type { Arrival } from './delivery';
 import type { Reader } from './survey';
@@ -28,12 +29,9 @@ export function labelIn({ place: { world, scope, root } }: Pick<Sync, 'place'>, 
 export function shortfalls(sync: Sync): Shortfall[] {
   const found = [...sync.chosen.flatMap((reader) => undelivered(sync, reader)), ...pushedOut(sync)];
   // Findings are told apart by their place.
-  const byPlace = new Map<string, Shortfall>();
-  for (const one of found) {
-    const key = `${one.path}:${one.line}`;
-    byPlace.set(key, { ...one, message: [byPlace.get(key)?.message, one.message].filter(Boolean).join(' ') });
-  }
-  return [...byPlace.values()];
+  return [...groupBy(found, ({ path, line }) => `${path}:${line}`).values()].flatMap((same) =>
+    same.slice(-1).map((last) => ({ ...last, message: same.map(({ message }) => message).join(' ') })),
+  );
 }
 
 /** Where the best files that can be had still fall short of each rule once, for its own agents and files. */
@@ -49,8 +47,7 @@ export function compromises(sync: Sync): string[] {
         after.of(reader, one).filter(({ isCut }) => !isCut),
       );
       if (!words) continue;
-      const known = cases.get(words) ?? { rules: new Set(), agents: new Set() };
-      cases.set(words, known);
+      const known = remember(cases, words, () => ({ rules: new Set<Wanted>(), agents: new Set<string>() }));
       known.rules.add(one);
       known.agents.add(chosen.includes(reader) || dropped.includes(reader) ? reader.name : reader.host.name);
     }
@@ -119,7 +116,10 @@ function alsoByHand(sync: Sync): string[] {
   return firstOfEach(reads, ({ path }) => identityOf(after.world, path)).flatMap((read) => {
     const own = after.handWritten(read);
     const isEmpty = own.slice(findHeader(own)?.removed.end).trim() === '';
-    const same = (isEmpty ? [] : statementsIn(after.world.parser, own)).filter(({ text }) => gists.has(gist(text)));
+    const isImportable = !isEmpty && own.length <= MAX_LIST_UNITS;
+    const same = (isImportable ? statementsIn(after.world.parser, own) : []).filter(({ text }) =>
+      gists.has(gist(text)),
+    );
     return same.length === 0
       ? []
       : `${labelIn(sync, read.path)} also has ${count(same.length, 'rule')} of the list written by hand. Import Rules takes that copy out.`;

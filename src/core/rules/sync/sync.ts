@@ -2,6 +2,7 @@ import type { World } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import type { Plan } from '../../plan/plan';
 import { refusalFor } from '../fault';
+import type { Slot } from '../hosts/host';
 import { foundHosts } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
 import { type RuleList, readList, requireList } from '../list';
@@ -48,10 +49,7 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
   const old = readRecord(new Draft(world), place);
   const machine = Survey.ofMachine(place, outside, old?.names);
   const before = machine.delivery(world);
-  const slots = machine.readers.flatMap((reader) => [
-    ...machine.slots(reader, world),
-    ...machine.slots(reader, world, 'personalSlots'),
-  ]);
+  const slots = everySlot(machine);
   const holders = findHolders(place, slots, [...before.reading.values()].flat());
   const [first] = holders.values();
   // With nothing synced, taking one host off must not start a sync for the others.
@@ -86,6 +84,20 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
     writeRecord(draft, place, old, { ...record, made: shared === layout ? made : blocks.draft(shared).made });
   const isFirst = !old && !choice.tools;
   return { ...brief, ...placing, place, list, record, isFirst, held: mirror.held, targets, plan: draft.toPlan('') };
+}
+
+/** Refuses broken markers in the usual files at a glance, since planning a sync around them can take seconds. */
+export function requireSoundMarkers(place: Place, outside: Outside): void {
+  for (const { path, fault } of findHolders(place, everySlot(Survey.ofMachine(place, outside)), []).values())
+    if (fault) throw refusalFor(path, fault);
+}
+
+function everySlot(machine: Survey): Slot[] {
+  const { world } = machine.place;
+  return machine.readers.flatMap((reader) => [
+    ...machine.slots(reader, world),
+    ...machine.slots(reader, world, 'personalSlots'),
+  ]);
 }
 
 function recordFor(place: Place, old: SyncRecord | undefined, { tools, drop = [], mirror }: Choice): SyncRecord {

@@ -4,6 +4,7 @@ import { Draft } from '../../plan/draft';
 import { appendBlock } from '../../text/lines';
 import type { Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
+import { MAX_HAND_WRITTEN_UNITS } from '../limits';
 import type { Delivery } from './delivery';
 import { hiddenBetween, type Survey } from './survey';
 
@@ -61,11 +62,13 @@ export class Trials {
     if (hiding.some((set) => set.every((slot) => switchedOn.includes(slot)))) return undefined;
     const draft = new Draft(before.world);
     const slots = this.slots.filter((slot) => !switches.includes(slot) || switchedOn.includes(slot));
-    for (const [at, { path, header = '', companion }] of slots.entries()) {
-      draft.write(
-        realOf(before.world, path),
-        appendBlock(draft.read(path) ?? header, `Slot ${at}.`.padEnd(Math.min(this.units, MAX_PROBE_UNITS), '.')),
-      );
+    for (const slot of slots) {
+      const { path, header = '', companion } = slot;
+      const text = draft.read(path) ?? header;
+      // A slot gets the same text in every trial, so that it is parsed once.
+      const probe = `Slot ${this.slots.indexOf(slot)}.`.padEnd(Math.min(this.units, MAX_PROBE_UNITS), '.');
+      // Only a file with broken markers is longer, and nothing will be written to that.
+      if (text.length <= MAX_HAND_WRITTEN_UNITS) draft.write(realOf(before.world, path), appendBlock(text, probe));
       companion?.attach(draft, new Set());
     }
     const { world } = draft;
