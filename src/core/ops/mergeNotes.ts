@@ -12,9 +12,14 @@ import { requireOrdinary, takeEntries } from './takeEntries';
 
 /** Appends one note to another. What its front matter and its entry said is kept there too, as a quotation. */
 export function mergeNotes(draft: Draft, memory: Memory, note: Note, into: Note): void {
-  if (note.path === into.path) throw new Refusal('bad-input', 'Choose two different notes.');
-  for (const either of [note, into]) requireOrdinary(draft, memory, either);
   const { world } = draft;
+  if (note.path === into.path) throw new Refusal('bad-input', 'Choose two different notes.');
+  if (world.files.realPath(note.path) === world.files.realPath(into.path))
+    throw new Refusal(
+      'bad-input',
+      `${note.name} and ${into.name} are one file, through a symlink. Delete the link instead.`,
+    );
+  for (const either of [note, into]) requireOrdinary(draft, memory, either);
   const hasEntry = listsOf(draft, memory)[0]?.entries.some(({ references }) => references[0]?.target === into.path);
   const entries = hasEntry ? takeEntries(draft, memory, note, { bareOnly: true }).lines : '';
   rewriteReferences(draft, memory, note.path, (reference, from) => retarget(world, reference, from, into.path));

@@ -63,7 +63,7 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
     const path = paths.join(from.dir, name);
     const text = texts.get(name);
     const refusal = draft.attempt(() => {
-      if (draft.exists(home)) return draft.remove(path);
+      if (sameContent(world, path, home)) return removeCopy(draft, path, home);
       draft.move(path, home);
       if (text !== undefined) draft.write(home, text);
     });
@@ -75,7 +75,7 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
 
   if (incoming !== undefined) {
     mergeIndex(draft, to, incoming, from.indexPath);
-    if (!draft.isLink(from.indexPath)) draft.remove(from.indexPath);
+    if (!draft.isLink(from.indexPath)) removeCopy(draft, from.indexPath, to.indexPath);
   } else if (draft.exists(to.indexPath) && to.owner !== 'subagent') {
     const entries = from.notes.flatMap((note) => {
       const home = homes.get(note.name) ?? '';
@@ -85,17 +85,25 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
   }
 }
 
+/** A file that `kept` is a link to is no copy, but the only one. */
+function removeCopy(draft: Draft, path: string, kept: string): void {
+  const { files, paths } = draft.world;
+  if (!paths.same(files.realPath(path), files.realPath(kept))) draft.remove(path);
+  else if (!draft.isLink(path)) draft.note(`${path} stays, because ${kept} leads to it.`);
+}
+
 /** Where each file goes. One that is there already, with the same content, keeps its name. */
 function homesFor(draft: Draft, from: Memory, to: Memory, names: readonly string[]): Map<string, string> {
   const { world } = draft;
   const { paths } = world;
-  const wanted = new Set(names.map((name) => paths.join(to.dir, name)));
+  // On macOS and Windows, a new name must not be another note's in other letters.
+  const wanted = new Set(names.map((name) => paths.join(to.dir, name).toLowerCase()));
   return new Map(
     names.map((name) => {
       const home = paths.join(to.dir, name);
       if (!draft.exists(home) || sameContent(world, paths.join(from.dir, name), home)) return [name, home];
-      const free = freePath(draft, home, (path) => wanted.has(path));
-      wanted.add(free);
+      const free = freePath(draft, home, (path) => wanted.has(path.toLowerCase()));
+      wanted.add(free.toLowerCase());
       return [name, free];
     }),
   );
@@ -127,9 +135,10 @@ function namesIn(draft: Draft, root: string): string[] {
 }
 
 function sameContent({ files }: World, a: string, b: string): boolean {
-  const [first, second] = [a, b].map((path) => {
+  const contentOf = (path: string): string | undefined => {
     const content = files.read(path, MAX_FILE_BYTES);
     return typeof content === 'string' ? undefined : (content.base64 ?? content.text);
-  });
-  return first !== undefined && first === second;
+  };
+  const second = contentOf(b);
+  return second !== undefined && second === contentOf(a);
 }

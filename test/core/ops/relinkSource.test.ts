@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { HOME, PROJECT } from '../../support/memoryDisk';
-import { run } from '../../support/plans';
+import { planOn, run } from '../../support/plans';
 
 const OLD = `${HOME}/.claude/projects/-home-u-old-p`;
 const tree = {
@@ -15,4 +15,23 @@ test.for([`${OLD}/memory`, `${HOME}/old/p`, undefined])('the memory of a moved p
 
 test('without stranded memory, the old path has to be given', () => {
   expect(() => run({}, { op: 'relink' })).toThrow("Give the project's old path");
+});
+
+test.for([
+  ['win32', 'C:\\u', '\\'],
+  ['darwin', '/u', '/'],
+])('on %s, a new name is not one that another note has in other letters', ([platform, home, separator]) => {
+  const at = (...names) => [home, ...names].join(separator);
+  const files = {
+    [at('p', '.claude', 'settings.json')]: JSON.stringify({ autoMemoryDirectory: at('p', 'new') }),
+    [at('p', 'new', 'x.md')]: 'Own.',
+    [at('old', 'MEMORY.md')]: '',
+    [at('old', 'x.md')]: 'First.',
+    [at('old', 'X-2.md')]: 'Second.',
+  };
+  const { changes } = planOn(files, { op: 'relink', from: at('old') }, { platform, home, start: at('p') });
+  expect(changes.filter(({ moved }) => moved).map(({ path, after }) => [path, after])).toEqual([
+    [at('p', 'new', 'X-2.md'), 'Second.'],
+    [at('p', 'new', 'x-3.md'), 'First.'],
+  ]);
 });
