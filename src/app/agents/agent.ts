@@ -8,8 +8,9 @@ import type { Grant, NoteToSave, NoteUpdate, Paged } from '../../protocol/agents
 import type { Operations } from '../../protocol/changes';
 import { lookOnce, QUICK_FOLDERS } from '../lens';
 import { authorName, onBehalf } from './behalf';
-import { listRules, loadedContext } from './project';
+import { loadedContext } from './context';
 import { readMemory, recentMemory, searchMemory } from './reading';
+import { listRules } from './rules';
 import { Seen } from './seen';
 import { Served } from './served';
 import type { Made } from './writing';

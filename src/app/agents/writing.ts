@@ -3,7 +3,7 @@ import type { Memory } from '../../core/model/memory';
 import { INDEX_NAME, type Note, readNote } from '../../core/model/notes';
 import { keepInView } from '../../core/ops/addEntry';
 import { archiveNote } from '../../core/ops/archive';
-import { editHook } from '../../core/ops/entryOps';
+import { editHook } from '../../core/ops/editHook';
 import { HiddenSecrets, requireNoSecret } from '../../core/ops/hiddenSecrets';
 import { stemFor } from '../../core/ops/names';
 import { newNote } from '../../core/ops/newNote';

@@ -1,5 +1,8 @@
 import { titleOf } from '../../core/model/entries';
-import { editHook, findEntry, pin, reorder, unpin } from '../../core/ops/entryOps';
+import { editHook } from '../../core/ops/editHook';
+import { findEntry } from '../../core/ops/findEntry';
+import { pin, unpin } from '../../core/ops/pin';
+import { reorder } from '../../core/ops/reorder';
 import { shorten } from '../../core/text/figures';
 import { maskIn } from '../../core/text/secrets';
 import type { EntryAddress } from '../../protocol/changes';

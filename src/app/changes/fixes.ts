@@ -1,6 +1,7 @@
 import type { Finding, Fix } from '../../core/checks/check';
 import { runChecks } from '../../core/checks/checks';
 import { contextSubject, memorySubject } from '../../core/checks/subject';
+import { remember } from '../../core/lists';
 import type { Context } from '../../core/model/context';
 import type { Draft } from '../../core/plan/draft';
 import type { Edit } from '../../core/plan/edits';
@@ -86,20 +87,8 @@ function stepsFor(draft: Draft, due: readonly Fixable[]): Step[] {
   const byFile = new Map<string, { findings: Fixable[]; edits: Edit[] }>();
   for (const finding of due) {
     if (!('edits' in finding.fix)) continue;
-    const real = draft.world.files.realPath(finding.path);
-    const file = byFile.get(real) ?? { findings: [], edits: [] };
-    byFile.set(real, file);
-    if (
-      finding.fix.edits.some((edit) =>
-        file.edits.some(
-          (other) =>
-            edit.start <= other.end &&
-            other.start <= edit.end &&
-            (edit.start < other.end || edit.start === other.start),
-        ),
-      )
-    )
-      continue;
+    const file = remember(byFile, draft.world.files.realPath(finding.path), () => ({ findings: [], edits: [] }));
+    if (finding.fix.edits.some((edit) => file.edits.some((other) => collide(edit, other)))) continue;
     file.findings.push(finding);
     file.edits.push(...finding.fix.edits);
   }
@@ -118,6 +107,10 @@ function stepsFor(draft: Draft, due: readonly Fixable[]): Step[] {
     findings: [finding],
     run: () => applyFix(draft, finding.path, finding.fix),
   }));
+}
+
+function collide(edit: Edit, other: Edit): boolean {
+  return edit.start <= other.end && other.start <= edit.end && (edit.start < other.end || edit.start === other.start);
 }
 
 function keyOf({ id, path, fingerprint }: Finding): string {

@@ -1,7 +1,8 @@
 import { archiveNote, restoreNote } from '../../core/ops/archive';
+import { deleteNote } from '../../core/ops/deleteNote';
 import { extractNote, extractRule, type Selection } from '../../core/ops/extract';
 import { mergeNotes } from '../../core/ops/mergeNotes';
-import { deleteNote, transferNote } from '../../core/ops/moveNote';
+import { transferNote } from '../../core/ops/moveNote';
 import { newNote } from '../../core/ops/newNote';
 import { promoteNote } from '../../core/ops/promoteNote';
 import { renameNote } from '../../core/ops/renameNote';

@@ -4,7 +4,7 @@ import { findNamedNote, INDEX_NAME, type Note } from '../../core/model/notes';
 import { dataDir } from '../../core/model/ownData';
 import { isFile, isFolder } from '../../core/model/world';
 import { ARCHIVE_NAME, archiveOf } from '../../core/ops/archive';
-import type { EntryAddress } from '../../core/ops/entryOps';
+import type { EntryAddress } from '../../core/ops/findEntry';
 import { guardFor } from '../../core/ops/guard';
 import { Draft } from '../../core/plan/draft';
 import { Refusal } from '../../core/refusal';

@@ -10,7 +10,7 @@ import { cursor } from '../rules/hosts/cursor';
 import { geminiCli } from '../rules/hosts/geminiCli';
 import { type Host, homeOf } from '../rules/hosts/host';
 import { openCode } from '../rules/hosts/openCode';
-import { NEW_CONFIG } from '../rules/hosts/openCodeConfig';
+import { CONFIGS, NEW_CONFIG } from '../rules/hosts/openCodeConfig';
 import { windsurf } from '../rules/hosts/windsurf';
 import { type Entry, type Launch, SERVER_NAME } from './entry';
 import { claudeShapedHook, clineHook, copilotHook, cursorHook, type Hook } from './hooks';
@@ -46,20 +46,14 @@ export const APPS: readonly App[] = [
   {
     ...openCode,
     servers(world) {
-      const files = ['opencode.json', 'opencode.jsonc'].map((name) => inHome(openCode, world, name));
+      const files = CONFIGS.map((name) => inHome(openCode, world, name));
       const ours = files.find((path) => readText(world, path)?.includes(`"${SERVER_NAME}"`));
       const path = ours ?? files.find((other) => isFile(world, other)) ?? inHome(openCode, world, 'opencode.json');
       const fields = ({ command, args }: Launch): Record<string, unknown> => ({
         type: 'local',
         command: [command, ...args],
       });
-      return [
-        jsonServer(path, {
-          key: 'mcp',
-          fields,
-          seed: NEW_CONFIG,
-        }),
-      ];
+      return [jsonServer(path, { key: 'mcp', fields, seed: NEW_CONFIG })];
     },
   },
   {

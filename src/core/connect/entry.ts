@@ -1,6 +1,7 @@
 import { isFile, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
-import { NOTHING_WRITTEN, Refusal } from '../refusal';
+import type { Refusal } from '../refusal';
+import { refusalFor } from '../rules/fault';
 
 /** What a host calls our server. Gemini CLI takes no `_` in it. */
 export const SERVER_NAME = 'memory-lens';
@@ -23,7 +24,7 @@ export interface Entry<T> {
 }
 
 export function unusable(path: string, why: string): Refusal {
-  return new Refusal('bad-input', `${path} ${why}.${NOTHING_WRITTEN}`);
+  return refusalFor(path, { cause: why });
 }
 
 /** Starts a file, and remembers it and each folder that it takes. */

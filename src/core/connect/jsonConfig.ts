@@ -1,28 +1,14 @@
-import {
-  createScanner,
-  findNodeAtLocation,
-  getNodeValue,
-  type JSONPath,
-  type Node,
-  type ParseError,
-  parse,
-  printParseErrorCode,
-  stripComments,
-} from 'jsonc-parser';
+import { findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
 import type { Draft } from '../plan/draft';
 import { insert, replace } from '../plan/edits';
-import { indentAt, indentUnit, treeOf, withMember, withoutMember } from '../plan/jsonMembers';
-import type { Refusal } from '../refusal';
-import { grouped } from '../text/figures';
-import { eolOf, withoutBom } from '../text/lines';
-import { Lines } from '../text/spans';
-import { MAX_DEPTH, malformed, readConfig, TOO_DEEP } from './configFile';
+import { indentAt, indentUnit, withMember, withoutMember } from '../plan/jsonMembers';
+import { eolOf } from '../text/lines';
+import { readConfig } from './configFile';
 import { create, uncreate, unusable } from './entry';
+import { excessIn, invalidJson, isBlank, treeUnder } from './jsonTree';
 
 /** `.claude.json` grows with use. */
 const MAX_MEGABYTES = 32;
-const MAX_VALUES = 250_000;
-
 /** A host's JSON file, in which what we add can be taken out again to the byte. */
 export class JsonConfig {
   /** Each later text differs only by our own edits, which need no measuring. */
@@ -116,7 +102,7 @@ export class JsonConfig {
     this.isMeasured = true;
     const top = parser.remember(`tree under ${this.key}`, text, () => treeUnder(this.key, text));
     if (top?.type !== 'object')
-      throw top ? unusable(this.path, 'is not a JSON object. Mend that first') : this.invalid(text);
+      throw top ? unusable(this.path, 'is not a JSON object. Mend that first') : invalidJson(this.path, text);
     return keys.reduce<Node | undefined>((node, key) => {
       // The hosts take the last of two equal keys, and the library finds the first.
       if (
@@ -128,52 +114,7 @@ export class JsonConfig {
     }, top);
   }
 
-  private invalid(text: string): Refusal {
-    const errors: ParseError[] = [];
-    parse(text.replace(/^\uFEFF/, ' '), errors, { allowTrailingComma: true });
-    const [first] = errors;
-    const what =
-      first &&
-      printParseErrorCode(first.error)
-        .replace(/\B[A-Z]/g, ' $&')
-        .toLowerCase();
-    return malformed(
-      this.path,
-      text,
-      first && new Lines(text).position(first.offset).line,
-      `is not valid JSON (${what})`,
-    );
-  }
-
   private idOf(keys: JSONPath): string {
     return `${this.path}#${keys.join('.')}`;
   }
-}
-
-/** Each step of an edit has a tree of its own, so those keep only the branch that is needed. */
-function treeUnder(key: string, text: string): Node | undefined {
-  const top = treeOf(text);
-  for (const { children: [name, value] = [] } of top?.children ?? [])
-    if (name?.value !== key) value?.children?.splice(0);
-  return top;
-}
-
-/** A tree takes a hundred times the room of its text, and the library builds it by recursion. */
-function excessIn(text: string): string | undefined {
-  const scanner = createScanner(text, true);
-  let [depth, values] = [0, 0];
-  for (scanner.scan(); scanner.getTokenOffset() < text.length; scanner.scan()) {
-    const mark = text.charAt(scanner.getTokenOffset());
-    depth += Number('{['.includes(mark)) - Number('}]'.includes(mark));
-    values += Number('{[,'.includes(mark));
-    if (depth > MAX_DEPTH) return TOO_DEEP;
-    if (values > MAX_VALUES) return `is past the limit of ${grouped(MAX_VALUES)} values`;
-  }
-  return undefined;
-}
-
-/** It may have comments, if their last line is ended. */
-function isBlank(text: string): boolean {
-  const own = withoutBom(text);
-  return own.trim() === '' || (/^\s*\//.test(own) && own.endsWith('\n') && stripComments(own).trim() === '');
 }

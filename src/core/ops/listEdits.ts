@@ -100,3 +100,10 @@ export function insertLines(text: string, offset: number, lines: string): Edit {
 function isRow(line: string): boolean {
   return line.trimStart().startsWith('|');
 }
+
+/** An entry's text as it has to be away from its place: a row with its table's head, an item at the margin. */
+export function standAlone(list: EntryList, { block }: Entry, text: string): string {
+  if (block.kind === 'row' && block.parent) return list.text.slice(block.parent.start, block.parent.end) + text;
+  const indent = /^[ \t]*/.exec(text)?.[0] ?? '';
+  return indent.length < 4 && !indent.includes('\t') ? text : text.replace(new RegExp(`^${indent}`, 'gm'), '');
+}

@@ -26,13 +26,3 @@ export function transferNote(draft: Draft, from: Memory, note: Note, to: Memory,
   addEntry(draft, to, lines || entryFor(note, name), { type: note.type, section: section || undefined });
   return path;
 }
-
-export function deleteNote(draft: Draft, memory: Memory, note: Note): void {
-  requireOrdinary(draft, memory, note);
-  const { lines } = takeEntries(draft, memory, note, { bareOnly: true });
-  rewriteReferences(draft, memory, note.path, unlink);
-  draft.remove(note.path);
-  draft.note(
-    `${note.name}${lines === '' ? '' : ' and its index entry'} will be only in the history. Archive keeps a note on disk.`,
-  );
-}

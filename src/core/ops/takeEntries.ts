@@ -5,9 +5,9 @@ import type { Draft } from '../plan/draft';
 import { removeLines, splice } from '../plan/edits';
 import { Refusal } from '../refusal';
 import { ended, eolOf } from '../text/lines';
-import { standAlone } from './entryOps';
+
 import { retarget, unlink } from './links';
-import { listsOf } from './listEdits';
+import { listsOf, standAlone } from './listEdits';
 
 interface Taken {
   /** Empty if the note has no entry of its own. */

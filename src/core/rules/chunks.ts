@@ -1,5 +1,4 @@
-import type { Span } from '../text/spans';
-import { withLf } from '../text/spans';
+import { type Span, withLf } from '../text/spans';
 
 /** Whole lines at the top level of some Markdown. */
 export interface Chunk extends Span {

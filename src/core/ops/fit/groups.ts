@@ -1,3 +1,4 @@
+import { remember } from '../../lists';
 import { type Entry, type EntryList, OVERFLOW_PREFIX, plainText, titleOf } from '../../model/entries';
 import { ancestorsOf, type Block } from '../../text/blocks';
 import { shorten } from '../../text/figures';
@@ -40,21 +41,19 @@ export function groupsOf(list: EntryList, moved: readonly Ranked[], existing: Re
   const title = titleEntry(list)?.block;
   const groups = new Map<string, Group>();
   const add = (topic: Topic, entries: readonly Entry[]): void => {
-    const group = groups.get(topic.stem) ?? { ...topic, entries: [] };
-    groups.set(topic.stem, group);
+    const group = remember(groups, topic.stem, () => ({ ...topic, entries: [] }));
     for (const entry of entries) group.entries.push(entry);
   };
   const topics = new Map<Block, Topic>();
+  const topicOf = (section: Block): Topic =>
+    remember(topics, section, () =>
+      topics.size >= MAX_SECTIONS ? OTHER : sectionTopic(list.text.slice(section.start, section.end)),
+    );
   for (const { entry, type } of moved) {
     const section = [...ancestorsOf(entry.block), entry.block].find(
       (block) => block.kind === 'heading' && block !== title,
     );
-    const topic = section
-      ? (topics.get(section) ??
-        (topics.size >= MAX_SECTIONS ? OTHER : sectionTopic(list.text.slice(section.start, section.end))))
-      : typeTopic(type);
-    if (section) topics.set(section, topic);
-    add(topic, [entry]);
+    add(section ? topicOf(section) : typeTopic(type), [entry]);
   }
   const fresh = [...groups.values()].filter(({ stem }) => !existing.has(stem) && stem !== OTHER.stem);
   const room = Math.max(0, MAX_FILES - 1 - existing.size);

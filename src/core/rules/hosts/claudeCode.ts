@@ -3,9 +3,11 @@ import { parseFlags } from '../../model/flags';
 import { launch } from '../../model/launch';
 import { isScoped, UNHEARD } from '../../model/loader';
 import { findDeferred } from '../../model/onDemand';
+import { scopeOf } from '../../model/rulePaths';
 import { startSession } from '../../model/session';
 import type { Kind } from '../../model/slots';
 import type { World } from '../../model/world';
+import { readFrontMatter } from '../../text/frontMatter';
 import { yamlText } from '../../text/yamlText';
 import type { Glob } from '../globs';
 import { folderSlots, type Host, inRoot, type Read, type Slot, STEM, type View } from './host';
@@ -46,6 +48,11 @@ export function pathsField(globs: readonly Glob[]): string {
     ({ pattern, negated }) => `  - ${yamlText(`${negated ? '!' : ''}${pattern.includes('/') ? '' : '/'}${pattern}`)}`,
   );
   return ['paths:', ...lines].join('\n');
+}
+
+/** The reverse, as Claude Code reads it. Undefined for a rule that always loads. */
+export function claudeGlobs(world: World, text: string): readonly string[] | undefined {
+  return scopeOf(world, readFrontMatter(world.parser, text)?.data.paths);
 }
 
 /** That of a project, or else the user's own. */

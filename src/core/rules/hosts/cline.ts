@@ -1,13 +1,18 @@
 import { isFile, isFolder, type World } from '../../model/world';
 import { pathsField } from './claudeCode';
 import { folderSlots, type Host, homeOf, inRoot, type Read, STEM } from './host';
-import { filesIn, headerField, present, withScope } from './reading';
+import { anchoredGlobs, filesIn, headerField, present, withScope } from './reading';
 
 export const cline: Host = {
   id: 'cline',
   name: 'Cline',
   homes: (world) => [home(world), ...documentFolders(world)],
   signs: ['.clinerules', '.cline'],
+  ruleHeader: {
+    keys: ['paths'],
+    loadingOf: (path, text) =>
+      /\/(?:\.clinerules|\.cline|Cline)\//.test(path) ? anchoredGlobs(text, 'paths') : undefined,
+  },
   project: [
     {
       slots(view) {

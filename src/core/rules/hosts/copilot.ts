@@ -3,7 +3,7 @@ import { readText, type World } from '../../model/world';
 import { yamlText } from '../../text/yamlText';
 import { commaList, narrows } from '../globs';
 import { folderSlots, type Host, homeOf, inRoot, type Read, type Slot } from './host';
-import { filesIn, headerGlobs, importsOf, present, withScope } from './reading';
+import { anchoredGlobs, filesIn, headerGlobs, importsOf, present, withScope } from './reading';
 
 const MAIN_NAME = 'copilot-instructions.md';
 
@@ -13,6 +13,10 @@ export const copilot: Host = {
   name: 'Copilot',
   homes: (world) => [home(world)],
   signs: [`.github/${MAIN_NAME}`, '.github/instructions'],
+  ruleHeader: {
+    keys: ['applyTo'],
+    loadingOf: (path, text) => (path.endsWith('.instructions.md') ? anchoredGlobs(text, 'applyTo') : undefined),
+  },
   project: [
     {
       slots: (view) => [

@@ -1,12 +1,19 @@
 import { commaList } from '../globs';
-import { folderSlots, type Host, inRoot, type Read, type View } from './host';
-import { filesIn, headerField, present, withScope } from './reading';
+import { folderSlots, type Host, inRoot, type Loading, type Read, type View } from './host';
+import { filesIn, headerField, headerGlobs, present, withScope } from './reading';
 
 export const cursor: Host = {
   id: 'cursor',
   name: 'Cursor',
   homes: ({ env, paths }) => [paths.join(env.home, '.cursor')],
   signs: ['.cursor', '.cursorrules'],
+  ruleHeader: {
+    keys: ['globs', 'alwaysApply'],
+    loadingOf(path, text) {
+      if (!path.endsWith('.mdc') || headerField(text, 'trigger')) return undefined;
+      return headerField(text, 'alwaysApply') === 'true' ? [] : byGlobs(text);
+    },
+  },
   project: [
     {
       slots: (view) => [
@@ -26,6 +33,11 @@ export const cursor: Host = {
   ],
   global: [],
 };
+
+export function byGlobs(text: string): Loading {
+  const globs = headerGlobs(text, 'globs');
+  return globs.length > 0 ? globs : 'on request';
+}
 
 export function cursorRules(view: View): Read[] {
   const files = filesIn(view.world, inRoot(view, '.cursor/rules'), /\.mdc$/);

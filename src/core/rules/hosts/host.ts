@@ -59,6 +59,17 @@ export interface Agent {
   reads(view: View): Read[];
 }
 
+/** When a rule file loads: for these globs, with none for always, or only if it is asked for. */
+export type Loading = readonly string[] | 'on request';
+
+/** The front matter of a host's own rule files. */
+export interface RuleHeader {
+  /** The fields that decide when such a file loads. */
+  readonly keys: readonly string[];
+  /** Undefined for a file that is not this host's. `path` has forward slashes. */
+  loadingOf(path: string, text: string): Loading | undefined;
+}
+
 export interface Host {
   readonly id: string;
   readonly name: string;
@@ -68,6 +79,8 @@ export interface Host {
   readonly signs: readonly string[];
   /** The file names that the user's own settings add to those that it reads. */
   extraNames?(world: World): string[];
+  /** If its rule files are not read as Claude Code's are. */
+  readonly ruleHeader?: RuleHeader;
   readonly project: readonly Agent[];
   /** Empty if it has no file for rules that hold everywhere. */
   readonly global: readonly Agent[];

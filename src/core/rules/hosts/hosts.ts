@@ -1,12 +1,13 @@
+import type { World } from '../../model/world';
 import type { Place } from '../place';
-import { claudeCode } from './claudeCode';
+import { claudeCode, claudeGlobs } from './claudeCode';
 import { cline } from './cline';
 import { codex } from './codex';
 import { commandCode } from './commandCode';
 import { copilot } from './copilot';
 import { cursor } from './cursor';
 import { geminiCli } from './geminiCli';
-import type { Host } from './host';
+import type { Host, Loading } from './host';
 import { openCode } from './openCode';
 import { windsurf } from './windsurf';
 
@@ -21,6 +22,16 @@ export const HOSTS: readonly Host[] = [
   windsurf,
   cline,
 ];
+
+/** The fields by which any host decides when a rule file loads. */
+export const SCOPE_KEYS = [...new Set(['paths', ...HOSTS.flatMap(({ ruleHeader }) => ruleHeader?.keys ?? [])])];
+
+/** What a file's front matter says to the host that it is for. In any other folder of rules, that is Claude Code. */
+export function loadingOf(world: World, path: string, text: string): Loading {
+  const name = world.paths.withSlashes(path);
+  const own = HOSTS.map(({ ruleHeader }) => ruleHeader?.loadingOf(name, text)).find(Boolean);
+  return own ?? (name.includes('/rules/') ? claudeGlobs(world, text) : undefined) ?? [];
+}
 
 /** Those that are used on this machine or in the project, and have a file in this scope. */
 export function foundHosts({ world, scope, root }: Place): string[] {

@@ -4,11 +4,11 @@ import { displayPath } from '../../model/locations';
 import { dataDir } from '../../model/ownData';
 import { readText, type World } from '../../model/world';
 import { type Host, homeOf, inRoot, type Read, type Slot, type View } from './host';
-import { instructionsIn, listedIn } from './openCodeConfig';
+import { CONFIGS, instructionsIn, listedIn } from './openCodeConfig';
 import { filesIn, firstPresent, inNested, present } from './reading';
 
 const NAMES = ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'];
-const CONFIGS = ['opencode.json', 'opencode.jsonc'];
+
 const OWN_NAME = 'opencode.md';
 
 export const openCode: Host = {

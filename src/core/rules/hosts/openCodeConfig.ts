@@ -4,6 +4,7 @@ import { treeOf, withMember, withoutMember } from '../../plan/jsonMembers';
 import { Refusal } from '../../refusal';
 import type { Companion } from './host';
 
+export const CONFIGS = ['opencode.json', 'opencode.jsonc'];
 const KEY = 'instructions';
 /** OpenCode would add the schema itself to a file that lacks it. */
 export const NEW_CONFIG = '{\n  "$schema": "https://opencode.ai/config.json"\n}\n';

@@ -8,8 +8,6 @@ import { valuesIn } from '../listSyntax';
 import type { Read, View } from './host';
 
 const MAX_DEPTH = 5;
-/** The fields by which any host decides when a rule file loads. */
-export const SCOPE_KEYS = ['paths', 'globs', 'applyTo', 'alwaysApply', 'trigger'];
 
 /** Equal for every path to one file, through symlinks and hard links. */
 export function identityOf(world: World, path: string): string {
@@ -81,6 +79,11 @@ export function headerField(text: string, key: string): string | undefined {
 /** The globs of such a field, whether it is a list or a string with commas. */
 export function headerGlobs(text: string, key: string): string[] {
   return valuesIn(headerField(text, key)?.replace(/^\[(.*)\]$/, '$1') ?? '');
+}
+
+/** For a host that matches a glob without a slash at the top alone, where the list would at any depth. */
+export function anchoredGlobs(text: string, key: string): string[] {
+  return headerGlobs(text, key).map((glob) => (glob.includes('/') ? glob : `/${glob}`));
 }
 
 export function withScope(world: World, reads: readonly Read[], isScoped: (text: string) => boolean): Read[] {

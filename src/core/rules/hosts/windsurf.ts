@@ -1,7 +1,7 @@
 import { isFolder, readText, type World } from '../../model/world';
 import { grouped } from '../../text/figures';
 import { commaList } from '../globs';
-import { cursorRules } from './cursor';
+import { byGlobs, cursorRules } from './cursor';
 import { folderSlots, type Host, homeOf, inRoot, type Read, type Slot, type View } from './host';
 import { filesIn, headerField, present, withScope } from './reading';
 
@@ -16,6 +16,15 @@ export const windsurf: Host = {
   name: 'Windsurf',
   homes: (world) => [cascadeHome(world), devinHome(world)],
   signs: ['.windsurf', '.windsurfrules', '.devin'],
+  ruleHeader: {
+    keys: ['trigger', 'globs'],
+    loadingOf(_path, text) {
+      const trigger = headerField(text, 'trigger');
+      if (!trigger) return undefined;
+      if (trigger === 'always_on' || headerField(text, 'alwaysApply') === 'true') return [];
+      return trigger === 'glob' ? byGlobs(text) : 'on request';
+    },
+  },
   project: [
     {
       name: CASCADE,

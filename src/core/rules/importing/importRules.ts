@@ -1,3 +1,4 @@
+import { groupBy } from '../../lists';
 import { readText, realOf } from '../../model/world';
 import type { Draft } from '../../plan/draft';
 import { removeLines, splice } from '../../plan/edits';
@@ -32,19 +33,16 @@ export function importRules(draft: Draft, place: Place, picked: readonly Candida
     fresh.map(({ rule }) => ({ ...rule, confirmed })),
     fresh[0]?.places[0]?.path,
   );
-  const spans = new Map<string, Span[]>();
-  for (const { path, span } of picked.flatMap(({ places }) => places)) {
-    const real = realOf(draft.world, path);
-    if (span)
-      spans
-        .set(real, spans.get(real) ?? [])
-        .get(real)
-        ?.push(span);
-  }
+  const copies = groupBy(
+    picked.flatMap(({ places }) => places).filter(({ span }) => span),
+    ({ path }) => realOf(draft.world, path),
+  );
   const carried = picked.map(({ rule }) => `${rule.when} ${rule.text}`).join('\n');
-  for (const [path, own] of spans) {
-    const old = draft.text(path);
-    const cut = without(old, own);
+  for (const [path, own] of copies) {
+    const cut = without(
+      draft.text(path),
+      own.flatMap(({ span }) => span ?? []),
+    );
     const block = aletheiaBlock(cut);
     const rest = block && isSpent(cut, block) ? without(cut, [block]) : cut;
     if (block) draft.note("Switch Aletheia's rule sync off, or it writes these rules back.");

@@ -1,15 +1,15 @@
 import { resolveImport } from '../../model/importSyntax';
 import { readBody } from '../../model/markdown';
-import { scopeOf } from '../../model/rulePaths';
 import { stubTarget } from '../../model/symlinkStub';
 import { isFile, type World } from '../../model/world';
-import { findHeader, readFrontMatter } from '../../text/frontMatter';
+import { findHeader } from '../../text/frontMatter';
 import { bomOf, oneLine } from '../../text/lines';
 import { Lines, type Span, withLf } from '../../text/spans';
 import { type Chunk, chunksOf, textOf } from '../chunks';
 import { refusalFor } from '../fault';
 import { narrows } from '../globs';
-import { headerField, headerGlobs } from '../hosts/reading';
+import { loadingOf } from '../hosts/hosts';
+import { headerField } from '../hosts/reading';
 import { excessOfGlobs } from '../limits';
 import type { Place } from '../place';
 import type { Rule } from '../rule';
@@ -89,30 +89,15 @@ function continues(text: string, group: readonly Chunk[], chunk: Chunk): boolean
   );
 }
 
-/** What the front matter of a rule file says, by the rules of the host that it is for. */
 function scopeIn(world: World, path: string, text: string): Omit<Rule, 'text'> {
-  const { parser, paths } = world;
-  const name = paths.withSlashes(path);
-  const field = (key: string): string | undefined => headerField(text, key);
-  const scoped = (globs: readonly string[]): Omit<Rule, 'text'> => {
-    const excess = excessOfGlobs([{ paths: globs }]);
-    if (excess) throw refusalFor(path, excess);
-    return narrows(globs) ? { paths: globs } : {};
-  };
-  // Other hosts match a glob without a slash at the top alone.
-  const anchored = (key: string): string[] =>
-    headerGlobs(text, key).map((glob) => (glob.includes('/') ? glob : `/${glob}`));
-  const onRequest = (): Omit<Rule, 'text'> => ({
-    when: oneLine(
-      field('description') ? `this is relevant (${field('description')})` : `asked for ${paths.basename(path)}`,
-    ),
-  });
-  if (name.endsWith('.mdc') || field('trigger')) {
-    if (field('alwaysApply') === 'true' || field('trigger') === 'always_on') return {};
-    const globs = headerGlobs(text, 'globs');
-    return globs.length > 0 && (field('trigger') ?? 'glob') === 'glob' ? scoped(globs) : onRequest();
+  const loading = loadingOf(world, path, text);
+  if (loading === 'on request') {
+    const description = headerField(text, 'description');
+    return {
+      when: oneLine(description ? `this is relevant (${description})` : `asked for ${world.paths.basename(path)}`),
+    };
   }
-  if (name.endsWith('.instructions.md')) return scoped(anchored('applyTo'));
-  if (/\/(?:\.clinerules|\.cline|Cline)\//.test(name)) return scoped(anchored('paths'));
-  return name.includes('/rules/') ? scoped(scopeOf(world, readFrontMatter(parser, text)?.data.paths) ?? []) : {};
+  const excess = excessOfGlobs([{ paths: loading }]);
+  if (excess) throw refusalFor(path, excess);
+  return narrows(loading) ? { paths: loading } : {};
 }

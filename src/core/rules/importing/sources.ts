@@ -8,7 +8,7 @@ import { strayHeaderCause } from '../../text/strayHeader';
 import { findBlock, isFault } from '../block';
 import { chunksOf } from '../chunks';
 import { type Fault, NOT_UTF8, refusalFor, utf16In } from '../fault';
-import { SCOPE_KEYS } from '../hosts/reading';
+import { SCOPE_KEYS } from '../hosts/hosts';
 import { MAX_LIST_UNITS } from '../limits';
 import type { Place } from '../place';
 import { isRuleFile } from './found';

@@ -7,7 +7,8 @@ import { type Block, findBlock, handWritten, isFault } from '../block';
 import { obstacleIn } from '../blockEdits';
 import { type Fault, NOT_UTF8 } from '../fault';
 import { type Read, type Slot, STEM } from '../hosts/host';
-import { filesIn, headerGlobs, identityOf, SCOPE_KEYS } from '../hosts/reading';
+import { SCOPE_KEYS } from '../hosts/hosts';
+import { filesIn, headerGlobs, identityOf } from '../hosts/reading';
 import { MAX_HAND_WRITTEN_UNITS } from '../limits';
 import { type Place, PROJECT_LIST } from '../place';
 

@@ -1,19 +1,11 @@
-import { firstOfEach, groupBy, remember } from '../../lists';
+import { groupBy } from '../../lists';
 import { displayPath } from '../../model/locations';
-import { count, inWords } from '../../text/figures';
-import { findHeader } from '../../text/frontMatter';
-import { gist, statementsIn } from '../../text/statements';
+import { inWords } from '../../text/figures';
 import { canonical } from '../checksum';
 import { faultText } from '../fault';
-import { narrows } from '../globs';
-import { HOSTS } from '../hosts/hosts';
-import { identityOf } from '../hosts/reading';
-import { MAX_LIST_UNITS } from '../limits';
-import { isFor, quoted } from '../rule';
-import type { Arrival } from './delivery';
+import { isFor } from '../rule';
 import type { Reader } from './survey';
 import type { Sync } from './sync';
-import type { Wanted } from './wanted';
 
 /** Text that an agent will not get, even after a sync. */
 interface Shortfall {
@@ -32,98 +24,6 @@ export function shortfalls(sync: Sync): Shortfall[] {
   return [...groupBy(found, ({ path, line }) => `${path}:${line}`).values()].flatMap((same) =>
     same.slice(-1).map((last) => ({ ...last, message: same.map(({ message }) => message).join(' ') })),
   );
-}
-
-/** Where the best files that can be had still fall short of each rule once, for its own agents and files. */
-export function compromises(sync: Sync): string[] {
-  const { after, chosen, dropped, wanted, record, place, held } = sync;
-  const cases = new Map<string, { rules: Set<Wanted>; agents: Set<string> }>();
-  for (const reader of after.reading.keys()) {
-    for (const one of wanted) {
-      const words = compromise(
-        sync,
-        reader,
-        one,
-        after.of(reader, one).filter(({ isCut }) => !isCut),
-      );
-      if (!words) continue;
-      const known = remember(cases, words, () => ({ rules: new Set<Wanted>(), agents: new Set<string>() }));
-      known.rules.add(one);
-      known.agents.add(chosen.includes(reader) || dropped.includes(reader) ? reader.name : reader.host.name);
-    }
-  }
-  return [
-    ...[...cases].map(([words, { rules, agents }]) => {
-      const [only] = rules;
-      const what = only && rules.size === 1 ? quoted(only.rule) : count(rules.size, 'rule');
-      return `${inWords([...agents])} ${agents.size === 1 ? 'gets' : 'get'} ${what} ${words}`;
-    }),
-    ...leftOut(sync),
-    ...alsoByHand(sync),
-    ...held.map(({ path, why }) => `${labelIn(sync, path)} is not mirrored, because ${why}.`),
-    ...HOSTS.filter((host) => record.tools.includes(host.id) && host[place.scope].length === 0).map(
-      ({ name }) => `${name} has no file for rules that hold everywhere. Paste them into its settings.`,
-    ),
-  ];
-}
-
-function compromise(
-  sync: Sync,
-  reader: Reader,
-  { rule, path }: Wanted,
-  arrivals: readonly Arrival[],
-): string | undefined {
-  const ours = arrivals.filter(({ read }) => read.path !== path);
-  if (ours.length === 0) return undefined;
-  // Each set of globs has a file of its own, and one note serves them all.
-  const nameOf = ({ read }: Arrival): string =>
-    read.scoped
-      ? `a scoped file in ${labelIn(sync, sync.place.world.paths.dirname(read.path))}`
-      : labelIn(sync, read.path);
-  const files = inWords([...new Set(arrivals.map(nameOf))]);
-  const isChosen = sync.chosen.includes(reader);
-  // Most of these are not even installed, so one note serves them all.
-  if (!isFor(rule, reader.host.id) && !isChosen) return 'too if used here, from files that the chosen agents need.';
-  if (!isFor(rule, reader.host.id))
-    return `from ${files}, though meant for other agents. No choice of files avoids that.`;
-  if (sync.dropped.includes(reader)) return `from ${files} still, which other agents need.`;
-  if (arrivals.length > 1 && (isChosen || ours.length < arrivals.length))
-    return `${arrivals.length === 2 ? 'twice' : `${arrivals.length} times`}, from ${files}. No choice of files avoids that.`;
-  const { world, root } = sync.place;
-  const canScope = (): boolean =>
-    reader.agent.slots({ world, root, nested: [], names: [] }).some(({ scoped }) => scoped);
-  return isChosen && rule.paths?.length && !ours[0]?.read.scoped && narrows(rule.paths) && canScope()
-    ? `in every conversation, with the paths in words: other agents need ${files}, and a scoped file would be a second copy.`
-    : undefined;
-}
-
-/** Hosts that a rule names, and that the sync is not for. */
-function leftOut({ wanted, record, dropped, place }: Sync): string[] {
-  if (record.tools.length === 0 || dropped.length > 0) return [];
-  const named = new Set(wanted.flatMap(({ rule }) => rule.tools ?? []));
-  const hosts = HOSTS.filter(({ id }) => named.has(id) && !record.tools.includes(id));
-  if (hosts.length === 0) return [];
-  const command = `memlens rules sync${place.scope === 'global' ? ' --global' : ''} --tools ${hosts.map(({ id }) => id).join(',')}`;
-  return [
-    `The list names ${inWords(hosts.map(({ name }) => name))}, which this sync is not for. Use Choose Agents for Rules, or run: ${command}`,
-  ];
-}
-
-function alsoByHand(sync: Sync): string[] {
-  const { after, chosen, wanted } = sync;
-  const gists = new Set(wanted.map(({ rule }) => gist(rule.text)));
-  const reads = chosen.flatMap((reader) => after.reading.get(reader) ?? []).filter(({ later }) => !later);
-  return firstOfEach(reads, ({ path }) => identityOf(after.world, path)).flatMap((read) => {
-    const own = after.handWritten(read);
-    const isEmpty = own.slice(findHeader(own)?.removed.end).trim() === '';
-    const isImportable = !isEmpty && own.length <= MAX_LIST_UNITS;
-    const same = (isImportable ? statementsIn(after.world.parser, own) : []).filter(({ text }) =>
-      gists.has(gist(text)),
-    );
-    return same.length === 0
-      ? []
-      : `${labelIn(sync, read.path)} also has ${count(same.length, 'rule')} of the list written by hand. Import Rules takes that copy out.`;
-  });
 }
 
 function undelivered(sync: Sync, reader: Reader): Shortfall[] {

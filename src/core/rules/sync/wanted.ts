@@ -1,13 +1,11 @@
 import { readBody } from '../../model/markdown';
-import { scopeOf } from '../../model/rulePaths';
 import { MAX_FILE_BYTES, readText, type World } from '../../model/world';
-import { readFrontMatter } from '../../text/frontMatter';
 import { withoutBom } from '../../text/lines';
 import { findSecrets } from '../../text/secrets';
 import { withLf } from '../../text/spans';
 import { findBlock } from '../block';
 import { canonical, unformatted } from '../checksum';
-import { claudeRulesFolder } from '../hosts/claudeCode';
+import { claudeGlobs, claudeRulesFolder } from '../hosts/claudeCode';
 import { filesIn } from '../hosts/reading';
 import { excessOfGlobs, MAX_LIST_UNITS, MAX_SCOPES } from '../limits';
 import type { ListedRule, RuleList } from '../list';
@@ -78,7 +76,7 @@ export function mirrored(world: World, place: Place): { rules: Wanted[]; held: H
     return excess && `it ${excess.cause}`;
   };
   for (const { path, source } of files) {
-    const globs = scopeOf(world, readFrontMatter(parser, source)?.data.paths);
+    const globs = claudeGlobs(world, source);
     const why = whyNot(path, source, globs);
     if (why) held.push({ path, why });
     const body = why ? '' : withLf(withoutBom(readBody(parser, source).text)).trim();

@@ -1,0 +1,41 @@
+import { isPinned, PIN, pinMarkIn } from '../model/entries';
+import type { Memory } from '../model/memory';
+import type { Draft } from '../plan/draft';
+import { insert, removeLines, replace, splice } from '../plan/edits';
+import { Refusal } from '../refusal';
+import { Lines } from '../text/spans';
+import { addEntry } from './addEntry';
+import { type EntryAddress, findEntry } from './findEntry';
+import { standAlone, withNested } from './listEdits';
+
+/** A pinned entry is marked where it is, unless Claude does not see it there. */
+export function pin(draft: Draft, memory: Memory, address: EntryAddress): void {
+  const { list, entry } = findEntry(draft, memory, address);
+  const { block, text } = entry;
+  const marks = isPinned(list, entry)
+    ? []
+    : [insert(/^[\s>]*(?:(?:[-*+]|\d+[.)])[ \t]+(?:\[[ x]\] )?|\|[ \t]*)?/.exec(text)?.[0].length ?? 0, `${PIN} `)];
+  const marked = splice(
+    list.text,
+    marks.map((mark) => insert(block.start + mark.start, mark.text)),
+  );
+  const cut = memory.loadOf(marked).cut?.range.start.line ?? Infinity;
+  if (list.path === memory.indexPath && new Lines(list.text).position(block.end - 1).line < cut) {
+    if (marks.length > 0) draft.write(list.path, marked);
+    return;
+  }
+  const whole = withNested(list, entry);
+  draft.write(list.path, splice(list.text, [removeLines(list.text, whole)]));
+  addEntry(draft, memory, standAlone(list, entry, splice(list.text.slice(whole.start, whole.end), marks)), {
+    top: true,
+  });
+}
+
+export function unpin(draft: Draft, memory: Memory, address: EntryAddress): void {
+  const { list, entry } = findEntry(draft, memory, address);
+  const mark = pinMarkIn(entry);
+  const start = entry.block.start + (mark?.index ?? 0);
+  if (mark) draft.edit(list.path, [replace({ start, end: start + mark[0].length }, '')]);
+  else if (isPinned(list, entry))
+    throw new Refusal('bad-input', 'A heading or a comment pins this entry. Edit it in the file.');
+}
