@@ -17,56 +17,64 @@ if (!clones) throw new Error('Give the folder that has the clones.');
 const STOP_WORDS = new Set(eng);
 const LIMIT = 30;
 
-const table = {};
-for (const set of ['tuning', 'heldOut']) {
+const ENGINES = ['MiniSearch', 'Memory Lens'];
+
+console.table({ ...(await measure('tuning')), ...(await measure('heldOut')) });
+
+/** The rows of one set of queries. */
+async function measure(set) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
+  const folders = fillHome(home, set);
+  const { connection, stop } = await startServer(home, join(home, 'elsewhere'));
+  const rows = {};
+  for (const narrowed of [true, false]) {
+    const ranks = await ranksOf(connection, folders, narrowed);
+    for (const engine of ENGINES)
+      rows[`${set}, ${narrowed ? 'one folder' : 'all folders'}: ${engine}`] = scoresOf(
+        ranks.map((rank) => rank[engine]),
+      );
+  }
+  await stop();
+  rmSync(home, { recursive: true });
+  return rows;
+}
+
+function fillHome(home, set) {
   const blocks = readFileSync(join(import.meta.dirname, `${set}.tsv`), 'utf8')
     .trim()
     .split('\n\n');
   const folders = blocks.map((block, at) => checkOut(home, join(home, `project-${at}`), block));
-  writeFileSync(
-    join(home, '.claude.json'),
-    JSON.stringify({ projects: Object.fromEntries(folders.map(({ project }) => [project, {}])) }),
-  );
+  const projects = Object.fromEntries(folders.map(({ project }) => [project, {}]));
+  writeFileSync(join(home, '.claude.json'), JSON.stringify({ projects }));
   mkdirSync(join(home, 'elsewhere'));
-  const { connection, stop } = await startServer(home, join(home, 'elsewhere'));
-  const everything = baseline(folders.flatMap(({ files }) => files));
-  for (const narrowed of [true, false]) {
-    const ranks = { MiniSearch: [], 'Memory Lens': [] };
-    for (const { project, files, questions } of folders) {
-      const theirs = narrowed ? baseline(files) : everything;
-      for (const { query, answers } of questions) {
-        const request = { query, limit: LIMIT, project: narrowed ? project : undefined };
-        const { results } = await connection.sendRequest('memoryLens/search', request);
-        ranks['Memory Lens'].push(
-          rankIn(
-            results.map(({ path }) => path),
-            answers,
-          ),
-        );
-        ranks.MiniSearch.push(
-          rankIn(
-            theirs.search(query).map(({ id }) => id),
-            answers,
-          ),
-        );
-      }
-    }
-    for (const [engine, list] of Object.entries(ranks)) {
-      const mean = (measure) =>
-        Number(((100 * list.reduce((sum, rank) => sum + measure(rank), 0)) / list.length).toFixed(1));
-      table[`${set}, ${narrowed ? 'one folder' : 'all folders'}: ${engine}`] = {
-        queries: list.length,
-        'Recall@1': mean((rank) => rank <= 1),
-        'Recall@5': mean((rank) => rank <= 5),
-        'MRR@10': mean((rank) => (rank <= 10 ? 1 / rank : 0)),
-      };
+  return folders;
+}
+
+/** For each query, where each engine has the answer. A narrowed search is in that query's folder alone. */
+async function ranksOf(connection, folders, narrowed) {
+  const everything = narrowed ? undefined : baseline(folders.flatMap(({ files }) => files));
+  const ranks = [];
+  for (const { project, files, questions } of folders) {
+    const index = everything ?? baseline(files);
+    for (const { query, answers } of questions) {
+      const request = { query, limit: LIMIT, project: narrowed ? project : undefined };
+      const { results } = await connection.sendRequest('memoryLens/search', request);
+      const [theirs, ours] = [index.search(query).map(({ id }) => id), results.map(({ path }) => path)];
+      ranks.push({ MiniSearch: rankIn(theirs, answers), 'Memory Lens': rankIn(ours, answers) });
     }
   }
-  await stop();
-  rmSync(home, { recursive: true });
+  return ranks;
 }
-console.table(table);
+
+function scoresOf(ranks) {
+  const mean = (score) => Number(((100 * ranks.reduce((sum, rank) => sum + score(rank), 0)) / ranks.length).toFixed(1));
+  return {
+    queries: ranks.length,
+    'Recall@1': mean((rank) => rank <= 1),
+    'Recall@5': mean((rank) => rank <= 5),
+    'MRR@10': mean((rank) => (rank <= 10 ? 1 / rank : 0)),
+  };
+}
 
 /** Makes a repository's folder the memory of `project`. */
 function checkOut(home, project, block) {
