@@ -33,3 +33,11 @@ test.for([
 ])('%s with %j is refused with the place and the cause', ([app, text, message]) => {
   expect(() => run({ [FILES[app]]: text }, { op: 'connect', apps: [app] })).toThrow(message);
 });
+
+test('any number of tables below our server go with it, but not one in a string', () => {
+  const own = 'note = """\n[mcp_servers.memory-lens]\n"""\n';
+  const { files, at } = run({ [FILES.codex]: own }, { op: 'connect', apps: ['codex'] });
+  const tables = Array.from({ length: 150 }, (_, n) => `\n[mcp_servers.memory-lens.tools.t${n}]\nx = 1\n`).join('');
+  const grown = { ...files, ...byPath({ [FILES.codex]: at(FILES.codex) + tables }) };
+  expect(run(grown, { op: 'disconnect', apps: ['codex'] }).at(FILES.codex)).toBe(own);
+});
