@@ -1,11 +1,14 @@
 import * as vscode from 'vscode';
 import { warn } from './ui/notices';
+import { mindingRows } from './views/clicks';
 
 /** By their names after `memoryLens.`. Each knows what a row, a menu or a quick fix passes it. */
 export type Commands = Readonly<Record<string, (given: never) => unknown>>;
 
 export function register(commands: Commands): vscode.Disposable[] {
-  return Object.entries(commands).map(([name, run]) => vscode.commands.registerCommand(`memoryLens.${name}`, run));
+  return Object.entries(mindingRows(commands)).map(([name, run]) =>
+    vscode.commands.registerCommand(`memoryLens.${name}`, run),
+  );
 }
 
 /** The same commands, refused in Restricted Mode before they ask anything. */

@@ -14,6 +14,11 @@ test("each of a row's buttons is also in its context menu, which a keyboard can 
   expect(missing).toEqual([]);
 });
 
+test('no title bar shares a command with the rows, which refuse a click that brings no row', () => {
+  const onRows = contributes.menus['view/item/context'].map(({ command }) => command);
+  expect(contributes.menus['view/title'].filter(({ command }) => onRows.includes(command))).toEqual([]);
+});
+
 test('each step of the walkthrough has an action, and an image with only the colours of the theme', () => {
   const known = [
     ...contributes.commands.map(({ command }) => command),

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import type { Operation } from '../../protocol/changes';
 import type { About, Row } from '../../protocol/rows';
+import { startAbove } from '../views/clicks';
 import type { Node } from '../views/rowTree';
-import { startAbove } from '../views/thisProject';
 import type { Changes } from './changes';
 
 const MIME = 'application/vnd.memory-lens.row';

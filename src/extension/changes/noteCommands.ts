@@ -6,9 +6,10 @@ import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { inform } from '../ui/notices';
 import { askText, type Choice, pickFolder, pickOne } from '../ui/prompts';
+import type { Clicked } from '../views/clicks';
 import type { Changes } from './changes';
 import { askNoteFields, askPaths, HOOK_PROMPT, selectionIn } from './forms';
-import type { Clicked, Meant, Pickers } from './pickers';
+import type { Meant, Pickers } from './pickers';
 
 /** Gathers the rest of the input, and names an operation unless the user backs out. */
 type Gather<T> = (subject: T, title: string) => Operation | Promise<Operation | undefined | ''>;

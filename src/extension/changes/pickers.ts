@@ -3,11 +3,7 @@ import type { Client } from '../client';
 import type { StartFolders } from '../startFolders';
 import { pickOne } from '../ui/prompts';
 import { activeFile } from '../ui/workbench';
-import type { Node } from '../views/rowTree';
-import { startAbove } from '../views/thisProject';
-
-/** What a tree or a quick fix passes to a command. From the palette there is none. */
-export type Clicked = Pick<Node, 'row' | 'parent'> | undefined;
+import { type Clicked, startAbove } from '../views/clicks';
 
 /** A note, an entry or a memory folder, with the start folder to judge it from. */
 export type Meant = About & { readonly start: string };

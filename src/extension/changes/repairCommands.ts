@@ -4,9 +4,9 @@ import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { pickFolder } from '../ui/prompts';
 import { activeFile } from '../ui/workbench';
-import { startAbove } from '../views/thisProject';
+import { type Clicked, startAbove } from '../views/clicks';
 import type { Changes } from './changes';
-import { type Clicked, choose, type Pickers } from './pickers';
+import { choose, type Pickers } from './pickers';
 
 export function repairCommands(starts: StartFolders, changes: Changes, pick: Pickers): Commands {
   return {

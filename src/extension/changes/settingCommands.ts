@@ -7,6 +7,7 @@ import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { type Choice, pickOne } from '../ui/prompts';
 import { openFile } from '../ui/workbench';
+import { type Clicked, startAbove } from '../views/clicks';
 import type { Changes } from './changes';
 
 const LEVEL_HINTS: Record<Operations['createInstructions']['level'], string> = {
@@ -19,8 +20,12 @@ const LEVEL_HINTS: Record<Operations['createInstructions']['level'], string> = {
 /** The commands that set Claude Code or our checks up, for a project or for all. */
 export function settingCommands(client: Client, starts: StartFolders, changes: Changes): Commands {
   const hasProject = (): boolean => starts.all().length > 0;
-  const withChoices = async (title: string, run: (choices: Choices, start: string) => Promise<void>): Promise<void> => {
-    const start = hasProject() ? await starts.ask(title) : starts.any;
+  const withChoices = async (
+    title: string,
+    run: (choices: Choices, start: string) => Promise<void>,
+    clicked?: Clicked,
+  ): Promise<void> => {
+    const start = startAbove(clicked) ?? (hasProject() ? await starts.ask(title) : starts.any);
     const choices = start && (await client.read('Reading the settings…', 'memoryLens/choices', { start }));
     if (start && choices) await run(choices, start);
   };
@@ -41,19 +46,23 @@ export function settingCommands(client: Client, starts: StartFolders, changes: C
       }),
     createInstructionsHere: (uri: vscode.Uri) =>
       changes.run({ op: 'createInstructions', level: 'project', folder: uri.fsPath }, starts.holding(uri)?.start),
-    switchAutoMemory: () =>
-      withChoices('Switch Auto Memory', async ({ autoMemory }, start) => {
-        const on = !autoMemory.on;
-        const verb = `Switch it ${on ? 'on' : 'off'}`;
-        const scopes: Choice<Operations['autoMemory']['scope']>[] = [
-          { label: `${verb} in this project, for you`, description: '.claude/settings.local.json', value: 'local' },
-          { label: `${verb} in this project, for the team`, description: '.claude/settings.json', value: 'project' },
-          { label: `${verb} in every project`, description: 'your settings.json', value: 'user' },
-        ];
-        const offered = scopes.filter(({ value }) => hasProject() || value === 'user');
-        const scope = await pickOne('Switch Auto Memory', offered, { placeHolder: autoMemory.summary });
-        if (scope) await changes.run({ op: 'autoMemory', on, scope }, start);
-      }),
+    switchAutoMemory: (clicked: Clicked) =>
+      withChoices(
+        'Switch Auto Memory',
+        async ({ autoMemory }, start) => {
+          const on = !autoMemory.on;
+          const verb = `Switch it ${on ? 'on' : 'off'}`;
+          const scopes: Choice<Operations['autoMemory']['scope']>[] = [
+            { label: `${verb} in this project, for you`, description: '.claude/settings.local.json', value: 'local' },
+            { label: `${verb} in this project, for the team`, description: '.claude/settings.json', value: 'project' },
+            { label: `${verb} in every project`, description: 'your settings.json', value: 'user' },
+          ];
+          const offered = scopes.filter(({ value }) => hasProject() || value === 'user');
+          const scope = await pickOne('Switch Auto Memory', offered, { placeHolder: autoMemory.summary });
+          if (scope) await changes.run({ op: 'autoMemory', on, scope }, start);
+        },
+        clicked,
+      ),
     setSeverity: (given?: string) =>
       withChoices('Set Severity', async ({ checks }, start) => {
         const ids = checks.map(({ id, summary }) => ({ label: id, description: summary, value: id }));

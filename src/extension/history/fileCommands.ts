@@ -1,7 +1,6 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { authorOf, localTime, type PurgeRequest, type VersionSummary } from '../../protocol/history';
-import type { Row } from '../../protocol/rows';
 import type { Changes } from '../changes/changes';
 import type { Client } from '../client';
 import { type Commands, needingTrust } from '../commands';
@@ -9,8 +8,9 @@ import type { Diffs } from '../ui/diffs';
 import { agrees, inform } from '../ui/notices';
 import { askText, type Choice, pickOne } from '../ui/prompts';
 import { activeFile } from '../ui/workbench';
+import type { Clicked } from '../views/clicks';
 
-type Given = { readonly row: Row } | vscode.Uri | undefined;
+type Given = Clicked | vscode.Uri;
 
 const READING = 'Reading the history…';
 const PURGE = 'Purge from History';
@@ -75,7 +75,7 @@ async function askPurge(client: Client): Promise<PurgeRequest | undefined> {
 }
 
 function pathOf(given: Given): string | undefined {
-  return given instanceof vscode.Uri ? given.fsPath : (given?.row.changedFile ?? given?.row.target?.path);
+  return given instanceof vscode.Uri ? given.fsPath : (given?.row?.changedFile ?? given?.row?.target?.path);
 }
 
 function choiceOf({ id, time, change, bytes }: VersionSummary): Choice<string> {

@@ -6,8 +6,7 @@ import type { Diffs } from '../ui/diffs';
 import { fail } from '../ui/notices';
 import { type Choice, pickFolder } from '../ui/prompts';
 import { activeFile } from '../ui/workbench';
-import type { Node } from '../views/rowTree';
-import { startAbove } from '../views/thisProject';
+import { type Clicked, startAbove } from '../views/clicks';
 import { showComparison } from './comparison';
 import type { ContextPanel } from './contextPanel';
 import type { LoadedDocuments } from './loadedDocuments';
@@ -21,7 +20,7 @@ interface Pages {
 
 /** The commands that show what loads. */
 export function inspectCommands(client: Client, starts: StartFolders, pages: Pages): Commands {
-  const withStart = (title: string, run: (start: string) => unknown) => async (given?: string | Node) => {
+  const withStart = (title: string, run: (start: string) => unknown) => async (given?: string | Clicked) => {
     const start = typeof given === 'string' ? given : (startAbove(given) ?? (await starts.ask(title)));
     if (start) await run(start);
   };

@@ -3,11 +3,11 @@ import { sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Row } from '../../protocol/rows';
 import type { AboutRules } from '../../protocol/rules';
-import type { Clicked } from '../changes/pickers';
 import type { Commands } from '../commands';
 import { inform } from '../ui/notices';
 import { pickOne } from '../ui/prompts';
 import { openFile } from '../ui/workbench';
+import type { Clicked } from '../views/clicks';
 import type { RulesView } from './rulesView';
 
 /** The list of the row that was clicked, or the only one that `fits`, or the one that the user picks. */
@@ -18,8 +18,9 @@ export async function chooseList(
   fits: (list: Row) => boolean = ({ children = [] }) => children.length > 0,
 ): Promise<AboutRules | undefined> {
   const lists = await view.lists();
+  if (clicked?.row) return listOf(lists, clicked)?.inRules;
   const fitting = lists.some(fits) ? lists.filter(fits) : lists.slice(0, 1);
-  return (listOf(lists, clicked) ?? (fitting.length > 1 ? await pickList(title, fitting) : fitting[0]))?.inRules;
+  return (fitting.length > 1 ? await pickList(title, fitting) : fitting[0])?.inRules;
 }
 
 export function pickList(title: string, lists: readonly Row[]): Promise<Row | undefined> {
@@ -38,14 +39,16 @@ export function listOf(lists: readonly Row[], clicked: Clicked): Row | undefined
 export function nearestList(lists: readonly Row[], start: string): Row | undefined {
   const holds = ({ inRules }: Row): boolean =>
     inRules?.global === false && (start + sep).startsWith(inRules.start + sep);
-  return lists.find(holds) ?? lists[0];
+  const depth = ({ inRules }: Row): number => inRules?.start.length ?? 0;
+  return lists.filter(holds).sort((a, b) => depth(b) - depth(a))[0] ?? lists[0];
 }
 
 /** These only show, and so work in Restricted Mode. */
 export function openCommands(view: RulesView): Commands {
   const open = async (clicked: Clicked, title: string): Promise<boolean> => {
-    const { list } = (await chooseList(view, clicked, title)) ?? {};
-    const add = (): unknown => vscode.commands.executeCommand('memoryLens.addRule', clicked);
+    const inRules = await chooseList(view, clicked, title);
+    const [row, list] = [{ inRules }, inRules?.list];
+    const add = (): unknown => vscode.commands.executeCommand('memoryLens.addRule', { row });
     if (list?.exists) await openFile(list.path, { preview: false });
     else if (list) inform('This list has no rules yet.', { 'Add Rule…': add });
     return list?.exists ?? false;

@@ -4,10 +4,11 @@ import type { Row } from '../../protocol/rows';
 import type { AboutRules, RuleReport } from '../../protocol/rules';
 import type { Changes } from '../changes/changes';
 import { selectionIn } from '../changes/forms';
-import type { Clicked, Pickers } from '../changes/pickers';
+import type { Pickers } from '../changes/pickers';
 import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { askText, pickOne } from '../ui/prompts';
+import type { Clicked } from '../views/clicks';
 import { listOf, nearestList } from './lists';
 import { fillIn } from './ruleForm';
 import type { RulesView } from './rulesView';
@@ -23,7 +24,7 @@ export function ruleCommands(view: RulesView, starts: StartFolders, changes: Cha
     start = starts.any,
   ): Promise<void> => {
     const lists = await view.lists();
-    const list = listOf(lists, clicked) ?? nearestList(lists, start);
+    const list = clicked?.row ? listOf(lists, clicked) : nearestList(lists, start);
     const { list: chosen, ...fields } =
       (list && (await fillIn(title, 'Add the rule', { text: source.text, list }, lists))) || {};
     if (chosen?.inRules)
@@ -101,7 +102,7 @@ async function chooseRule(
 ): Promise<Chosen | undefined> {
   const about = clicked?.row?.inRules;
   const own = listOf(lists, clicked);
-  if (about?.rule && own) return { ...about, rule: about.rule, from: own };
+  if (about?.rule) return own && { ...about, rule: about.rule, from: own };
   const items = lists.flatMap((from) =>
     (from.children ?? []).flatMap(({ label, description, inRules }) =>
       inRules?.rule && fits(inRules.rule)

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { AboutRules } from '../../protocol/rules';
 import type { Changes } from '../changes/changes';
-import type { Clicked } from '../changes/pickers';
 import type { Client } from '../client';
 import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { pickMany } from '../ui/prompts';
+import type { Clicked } from '../views/clicks';
 import { chooseList } from './lists';
 import type { RulesView } from './rulesView';
 

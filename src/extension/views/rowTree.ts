@@ -26,7 +26,7 @@ export interface RowSource {
 
 /**
  * A side bar view of the server's rows. While the editor redraws a row it forgets those below it, and a click on one
- * of their buttons reaches the command without its row. So rows are fetched first, and only what differs is redrawn.
+ * of their buttons is refused. So rows are fetched first, and only what differs is redrawn.
  */
 export class RowTree extends Owner implements vscode.TreeDataProvider<Node> {
   private readonly changed = this.own(new vscode.EventEmitter<Node[] | undefined>());

@@ -81,8 +81,3 @@ function folderRow({ folder, start, view }: Answer): Row {
     expanded: true,
   };
 }
-
-/** The start folder that a row stands under, in a workspace of several folders. */
-export function startAbove(node: Partial<Node> | undefined): string | undefined {
-  return node?.row?.kind === 'folder' ? node.row.key : node?.parent && startAbove(node.parent);
-}

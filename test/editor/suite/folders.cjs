@@ -54,6 +54,35 @@ describe('workspace folders', () => {
     assert.equal(readFileSync(join(project, '.claude', 'rules', 'css.md'), 'utf8'), before);
   });
 
+  it('does nothing for a click that has lost its row, though the active file names a project', async () => {
+    await open(join(project, 'CLAUDE.md'));
+    const { menus } = vscode.extensions.getExtension('memory-lens.memory-lens').packageJSON.contributes;
+    // A command that went on would wait for an answer to its question or its preview.
+    for (const { command } of menus['view/item/context']) await run(command, undefined);
+    assert.deepEqual(
+      vscode.window.tabGroups.activeTabGroup.tabs.map(({ label }) => label),
+      ['CLAUDE.md'],
+    );
+    const known = await vscode.commands.getCommands();
+    assert.deepEqual(
+      menus['view/title'].filter(({ command }) => !known.includes(command)),
+      [],
+    );
+  });
+
+  it("switches auto memory in the row's folder, whichever file is active", async () => {
+    await open(join(project, 'CLAUDE.md'));
+    const done = run('memoryLens.switchAutoMemory', await node('thisProject', 'other', 'Auto memory'));
+    await eventually(async () => {
+      await run('workbench.action.acceptSelectedQuickOpenItem');
+      assert.match(vscode.window.tabGroups.activeTabGroup.activeTab.label, /^Preview: /);
+    });
+    const { fsPath } = vscode.window.tabGroups.activeTabGroup.activeTab.input.modified;
+    await run('memoryLens.discardPreview');
+    await done;
+    assert.equal(fsPath, join(other, '.claude', 'settings.local.json'));
+  });
+
   it('drops the rows and findings of a folder that is removed', async () => {
     assert.deepEqual(codes(join(project, 'web', 'CLAUDE.md')), ['long-instructions']);
     await setFolders(other);
