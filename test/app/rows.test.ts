@@ -100,3 +100,26 @@ test("the terminal's report of a renamed project shows the memory that it left b
   const shown = projectView(snapshot, snapshot.context(PROJECT), [], 'brief');
   expect(rowAt(shown, 'Auto memory', 'Memory left behind').tone).toBe('warning');
 });
+
+test('several guesses at memory that was left behind share one calm row, and each has its name', () => {
+  const gone = ['one', 'two'].map((name) => PROJECT.replace(/[^/]*$/, name));
+  const shown = view({
+    'CLAUDE.md': 'Be brief.',
+    '~/.claude.json': JSON.stringify({ projects: Object.fromEntries(gone.map((root) => [root, {}])) }),
+    ...Object.fromEntries(
+      gone.map((root) => [`~/.claude/projects/${root.replace(/\W/g, '-')}/memory/MEMORY.md`, 'A.']),
+    ),
+  });
+  const { tone, description, children } = rowAt(shown, 'Auto memory', 'Memory left behind');
+  expect([tone, description]).toEqual([undefined, 'by 2 projects']);
+  expect(children.map(({ label, about }) => [label, about.home])).toEqual([
+    ['one', PROJECT],
+    ['two', PROJECT],
+  ]);
+});
+
+test('an index that is coloured for something other than its budget says so', () => {
+  const described = (text) => rowAt(view({ 'memory/MEMORY.md': text }), 'Loaded at start', 'MEMORY.md').description;
+  expect(described('- [A](gone.md)\n')).toMatch(/^1 problem · 1 \/ 200 lines/);
+  expect(described(`- [A](gone.md)\n${numbered(200)}`)).toMatch(/^201 \/ 200 lines/);
+});

@@ -12,7 +12,7 @@ import { hookOf } from '../../core/model/hooks';
 import type { Memory } from '../../core/model/memory';
 import type { World } from '../../core/model/world';
 import { archiveOf } from '../../core/ops/archive';
-import { count, shorten } from '../../core/text/figures';
+import { count, grouped, shorten } from '../../core/text/figures';
 import { oneLine } from '../../core/text/lines';
 import { Lines } from '../../core/text/spans';
 import type { Row, RowEntry } from '../../protocol/rows';
@@ -77,7 +77,7 @@ export function entryGroup({ dir }: Memory, listed: readonly Listed[]): Row[] {
       key: 'entries',
       kind: 'group',
       label: 'Index entries',
-      description: count(inIndex.length, 'entry', 'entries'),
+      description: grouped(inIndex.length),
       tooltip: 'The entries of MEMORY.md, in order. Drag one to move it.',
       icon: 'list-ordered',
       children: [...rows, ...more],

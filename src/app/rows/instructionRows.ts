@@ -41,7 +41,7 @@ export function onDemandRows(context: Context, findings: readonly Finding[], add
     return withFindings(
       {
         ...row,
-        description: described(after && `applies to ${paths.basename(after)}`, row.description, scope),
+        description: described(after && `applies to ${paths.basename(after)}`, scope, row.description),
         tooltip: paragraphs(row.tooltip, entry && trigger(context, entry)),
         ...(after && { icon: 'pass-filled', tone: 'active' }),
       },

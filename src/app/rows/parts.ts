@@ -59,13 +59,12 @@ export function withFindings(row: Row, findings: readonly Finding[]): Row {
   const tone = toneOf(own);
   const problems = own.filter(({ severity }) => isAtLeast(severity, 'warning'));
   const brief = problems.every(({ id }) => id === first?.id) && CHECKS.find(({ id }) => id === first?.id)?.brief;
+  // An index that is over or near a budget says so in its figures.
+  const namesCause = row.kind === 'file' || (row.kind === 'index' && !row.gauges?.some((gauge) => gauge.tone));
   return {
     ...row,
     tone: tone ?? row.tone,
-    description: described(
-      tone && row.kind === 'file' && (brief || count(problems.length, 'problem')),
-      row.description,
-    ),
+    description: described(tone && namesCause && (brief || count(problems.length, 'problem')), row.description),
     target: tone && first ? { path: first.path, line: first.range?.start.line ?? 0 } : row.target,
     tooltip: paragraphs(row.tooltip, ...messages, more > 0 && `… and ${more} more.`),
   };

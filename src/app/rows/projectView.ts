@@ -70,7 +70,7 @@ export function projectView(
     ),
     onDemandSection(snapshot, context, findings, reads),
     section('Not loaded', notLoadedRows(context, findings)),
-    autoMemorySection(context, groups, placementRows(context.world, findings)),
+    autoMemorySection(context, groups, placementRows(snapshot, findings)),
     section(
       'Subagent memory',
       context.subagents.map((agent) => subagentRow(context, agent, findings, groups)),

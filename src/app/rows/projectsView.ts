@@ -36,7 +36,7 @@ export function memoryFolderRows(snapshot: Snapshot, memoryDir: string): Row[] {
   const memory = snapshot.memory({ dir: memoryDir, owner: 'main' });
   const findings = runChecks([memorySubject(world, snapshot.facts, memory, 'notes', snapshot.rootOf(memoryDir))]);
   const rows = [
-    ...placementRows(world, findings),
+    ...placementRows(snapshot, findings),
     ...indexRows(memory, findings),
     ...noteGroups(world, memory, findings),
   ];
@@ -56,7 +56,7 @@ function projectRow(world: World, { root, memory, findings }: CheckedProject): R
     kind: 'project',
     label: root ? displayPath(world, root) : 'Unknown project',
     description: described(
-      stranded && 'stranded',
+      stranded && 'left behind',
       index?.cut && `${count(index.cut.lostLines, 'line')} cut`,
       others > 0 && count(others, 'problem'),
       !root && paths.basename(paths.dirname(dir)),
