@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { Changes } from './changes/changes';
 import { dragAndDrop } from './changes/dragAndDrop';
+import { entryCommands } from './changes/entryCommands';
 import { noteCommands } from './changes/noteCommands';
 import { Pickers } from './changes/pickers';
 import { repairCommands } from './changes/repairCommands';
@@ -8,13 +9,15 @@ import { settingCommands } from './changes/settingCommands';
 import { Client } from './client';
 import { needingTrust, register } from './commands';
 import { ChangesView } from './history/changesView';
-import { fileCommands } from './history/fileCommands';
+import { purgeCommand } from './history/purgeCommand';
+import { recentNotesCommand } from './history/recentNotes';
 import { reviewCommands } from './history/reviewCommands';
+import { versionCommands } from './history/versionCommands';
 import { ContextPanel } from './inspect/contextPanel';
 import { CutMarker } from './inspect/cutMarker';
 import { inspectCommands } from './inspect/inspectCommands';
 import { LoadedDocuments } from './inspect/loadedDocuments';
-import { openCommands } from './rules/lists';
+import { openCommands } from './rules/openCommands';
 import { ruleCommands } from './rules/ruleCommands';
 import { RulesView } from './rules/rulesView';
 import { ruleSyncCommands } from './rules/syncCommands';
@@ -69,6 +72,7 @@ export function activate(context: vscode.ExtensionContext): Api {
     comparison: own(new Diffs('memory-lens-session')),
   };
   const changeDiffs = own(new Diffs('memory-lens-change'));
+  const versionDiffs = own(new Diffs('memory-lens-version'));
   context.subscriptions.push(
     ...register({
       restart: () => client.restart(),
@@ -76,10 +80,13 @@ export function activate(context: vscode.ExtensionContext): Api {
       ...inspectCommands(client, starts, pages),
       ...openCommands(rules),
       ...reviewCommands(client, changes, news, changeDiffs),
-      ...fileCommands(client, changes, own(new Diffs('memory-lens-version')), changeDiffs),
+      ...versionCommands(client, changes, versionDiffs),
+      ...recentNotesCommand(starts, pick),
       ...needingTrust({
+        ...purgeCommand(client, [changeDiffs, versionDiffs]),
         ...repairCommands(starts, changes, pick),
         ...noteCommands(starts, changes, pick),
+        ...entryCommands(changes, pick),
         ...settingCommands(client, starts, changes),
         ...ruleCommands(rules, starts, changes, pick),
         ...ruleSyncCommands(client, rules, starts, changes),

@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { Owner } from './disposables';
 import { inform } from './ui/notices';
 import { pickOne } from './ui/prompts';
+import { shortPath } from './ui/words';
 
 const STORE_KEY = 'startFolders';
 
@@ -50,7 +51,11 @@ export class StartFolders extends Owner {
         'Open Folder': () => vscode.commands.executeCommand('workbench.action.files.openFolder'),
       });
     const meant = all.length === 1 ? all[0] : this.holding(vscode.window.activeTextEditor?.document.uri);
-    const choices = all.map(({ folder, start }) => ({ label: folder.name, description: start, value: start }));
+    const choices = all.map(({ folder, start }) => ({
+      label: folder.name,
+      description: shortPath(start),
+      value: start,
+    }));
     return meant?.start ?? pickOne(title, choices, { placeHolder: 'Which folder of the workspace' });
   }
 

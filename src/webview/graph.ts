@@ -1,11 +1,11 @@
 import type { ContextPage, GraphNote } from '../protocol/contextPage';
 import { html, type Mark, opening, roam, section, svg } from './elements';
+import { finder } from './finder';
 import { layOut } from './layout';
 
 /** Up to this many notes, each has its name beside it and a line from the index. */
 const MAX_NAMED = 30;
 const MAX_NAME_UNITS = 24;
-const MAX_FOUND = 50;
 
 const CIRCLE = 'M-5,0a5,5 0 1 0 10,0a5,5 0 1 0 -10,0';
 /** Each has a shape of its own, so that none rests on colour alone. Those that need attention come first. */
@@ -16,8 +16,6 @@ const STATES: Record<GraphNote['state'], { name: string; meaning: string; shape:
   listed: { name: 'listed', meaning: 'its entry loads', shape: CIRCLE },
   aside: { name: 'set aside', meaning: 'archived, superseded or empty', shape: 'M0,-6L6,0L0,6L-6,0Z' },
 };
-
-let filter = '';
 
 export function graphSection({ notes, index }: ContextPage, width: number): HTMLElement {
   const title = 'Notes and links';
@@ -110,45 +108,6 @@ function legend(notes: readonly GraphNote[]): HTMLElement {
         );
   });
   return html('ul', { class: 'legend' }, ...items);
-}
-
-/** Dims the notes that do not match, and lists those that do. */
-function finder(notes: readonly GraphNote[], marks: readonly Mark[]): HTMLElement {
-  const input = html('input', {
-    type: 'search',
-    placeholder: 'Find a note, or type "orphan"',
-    'aria-label': 'Find a note',
-    'data-key': 'finder',
-    value: filter,
-  });
-  const found = html('div', { class: 'found', role: 'group', 'aria-label': 'Notes that match' });
-  const show = (): void => {
-    filter = input.value;
-    const words = filter.trim().toLowerCase();
-    const matches = ({ label }: Mark): boolean => label.toLowerCase().includes(words);
-    for (const mark of marks) mark.element.classList.toggle('dimmed', !matches(mark));
-    const hits =
-      words === ''
-        ? []
-        : marks.flatMap((mark, at) =>
-            matches(mark) ? { ...mark, element: html('span', { class: 'link' }, notes[at]?.name) } : [],
-          );
-    const shown = hits.slice(0, MAX_FOUND);
-    const rest =
-      words !== '' && hits.length === 0
-        ? 'No note matches.'
-        : hits.length > shown.length
-          ? `and ${hits.length - shown.length} more`
-          : '';
-    roam(shown);
-    found.replaceChildren(
-      ...shown.map(({ element }) => element),
-      html('span', { class: 'muted', role: 'status' }, rest),
-    );
-  };
-  input.addEventListener('input', show);
-  show();
-  return html('div', {}, input, found);
 }
 
 function counted(value: number, noun: string): string {

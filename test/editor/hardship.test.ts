@@ -138,7 +138,7 @@ describe('a hard day', () => {
       }
       process.kill(serverPid(), 'SIGKILL');
       await page.locator('.statusbar-item', { hasText: 'Memory Lens stopped' }).waitFor();
-      await page.getByRole('button', { name: 'Restart' }).nth(3).waitFor();
+      await page.getByRole('button', { name: 'Restart' }).nth(2).waitFor();
       await shot('stopped');
       expect(await page.locator('.notification-toast').count()).toBe(0);
       await page.getByRole('button', { name: 'Restart' }).first().click();

@@ -3,8 +3,10 @@ import type { Client } from '../client';
 import { Owner } from '../disposables';
 import type { StartFolders } from '../startFolders';
 import { type Buttons, fail, inform, warn } from '../ui/notices';
+import { asSentence } from '../ui/words';
 import { openFile, unsavedFiles } from '../ui/workbench';
-import { Previews, remarksOn } from './previews';
+import { remarksOn } from './planText';
+import { Previews } from './previews';
 import { saveAmong } from './unsaved';
 
 /** The user has just typed or dragged the whole of these, so they need a preview only if they do more than that. */
@@ -90,7 +92,8 @@ export class Changes extends Owner {
   private offerUndo({ id, title, notes }: PlanReport, { start, operation }: ChangeRequest): void {
     const { op } = operation;
     const sync = (): unknown => this.run({ op: 'syncRules', global: isGlobal(operation) }, start);
-    const message = op === 'undo' ? [`${title.replace(/^Undo/, 'Undone:')}.`, ...notes] : [`Done: ${title}.`];
+    const message =
+      op === 'undo' ? [asSentence(title.replace(/^Undo/, 'Undone:')), ...notes] : [asSentence(`Done: ${title}`)];
     inform([...message, ...(LIST_EDITS.has(op) ? ['Agents get this at the next sync.'] : [])].join(' '), {
       ...(LIST_EDITS.has(op) && { 'Sync Rules…': sync }),
       ...(id && { [op === 'undo' ? 'Redo' : 'Undo']: () => this.undo(id) }),

@@ -1,8 +1,11 @@
 // What the user types or selects for an operation. Undefined means that they pressed Escape.
 import type * as vscode from 'vscode';
-import { NOTE_TYPES, type Operations } from '../../protocol/changes';
+import { NOTE_TYPES, type Operation, type Operations } from '../../protocol/changes';
 import type { Position } from '../../protocol/messages';
 import { askText, pickOne } from '../ui/prompts';
+
+/** Gathers the rest of the input, and names an operation unless the user backs out. */
+export type Gather<T> = (subject: T, title: string) => Operation | Promise<Operation | undefined | ''>;
 
 const TYPE_HINTS: Record<(typeof NOTE_TYPES)[number], string> = {
   user: 'who you are, and what you prefer',

@@ -1,18 +1,14 @@
 import { dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { DIRECTIONS, type Operation, type Operations } from '../../protocol/changes';
-import type { RowEntry } from '../../protocol/rows';
+import type { Operations } from '../../protocol/changes';
 import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { inform } from '../ui/notices';
 import { askText, type Choice, pickFolder, pickOne } from '../ui/prompts';
 import type { Clicked } from '../views/clicks';
 import type { Changes } from './changes';
-import { askNoteFields, askPaths, HOOK_PROMPT, selectionIn } from './forms';
+import { askNoteFields, askPaths, type Gather, selectionIn } from './forms';
 import type { Meant, Pickers } from './pickers';
-
-/** Gathers the rest of the input, and names an operation unless the user backs out. */
-type Gather<T> = (subject: T, title: string) => Operation | Promise<Operation | undefined | ''>;
 
 const PROMOTIONS: readonly Choice<Operations['promote']['to']>[] = [
   { value: 'project', label: 'CLAUDE.md', description: 'this project, for the whole team' },
@@ -22,7 +18,6 @@ const PROMOTIONS: readonly Choice<Operations['promote']['to']>[] = [
   { value: 'user-rule', label: 'A rule of your own', description: 'every project, for all files or some' },
   { value: 'personal', label: 'Personal memory', description: 'every project and agent, as a note' },
 ];
-const MOVES = { top: 'To the top', up: 'Up', down: 'Down', bottom: 'To the bottom' };
 
 export function noteCommands(starts: StartFolders, changes: Changes, pick: Pickers): Commands {
   const run = async (gathered: ReturnType<Gather<never>>, start?: string): Promise<void> => {
@@ -33,16 +28,6 @@ export function noteCommands(starts: StartFolders, changes: Changes, pick: Picke
     const meant = await pick.note(clicked, title);
     if (meant?.note) await run(gather({ ...meant, note: meant.note }, title), meant.start);
   };
-  const onEntry =
-    (title: string, fits: (entry: RowEntry) => boolean, gather: Gather<RowEntry>) => async (clicked: Clicked) => {
-      const meant = await pick.row(
-        clicked,
-        title,
-        ({ kind, about: { entry } }) => kind === 'entry' && entry !== undefined && fits(entry),
-        'MEMORY.md has no such entry.',
-      );
-      if (meant?.entry) await run(gather(meant.entry, title), meant.start);
-    };
   const onSelection = (title: string, gather: Gather<Operations['extractRule']['selection']>) => async () => {
     const { document, selection } = vscode.window.activeTextEditor ?? {};
     if (document?.uri.scheme !== 'file' || !selection || selection.isEmpty)
@@ -68,33 +53,6 @@ export function noteCommands(starts: StartFolders, changes: Changes, pick: Picke
       const fields = await askNoteFields('New Personal Note');
       if (fields) await run({ op: 'newNote', personal: true, ...fields });
     },
-    editHook: onEntry(
-      'Edit Hook',
-      ({ hook }) => hook !== undefined,
-      async (entry, title) => {
-        const hook = await askText(title, HOOK_PROMPT, { value: entry.hook });
-        return hook && { op: 'editHook', entry: entry.address, hook };
-      },
-    ),
-    pin: onEntry(
-      'Pin Entry',
-      ({ pinned }) => !pinned,
-      ({ address }) => ({ op: 'pin', entry: address }),
-    ),
-    unpin: onEntry(
-      'Unpin Entry',
-      ({ pinned }) => pinned,
-      ({ address }) => ({ op: 'unpin', entry: address }),
-    ),
-    reorder: onEntry(
-      'Move Entry',
-      () => true,
-      async ({ address }, title) => {
-        const choices = DIRECTIONS.map((value) => ({ label: MOVES[value], value }));
-        const to = await pickOne(title, choices);
-        return to && { op: 'reorder', entry: address, to };
-      },
-    ),
     renameNote: onNote('Rename Note', async ({ note, memoryDir }, title) => {
       const value = relative(memoryDir, note);
       const options: vscode.InputBoxOptions = { value, valueSelection: [0, value.length - '.md'.length] };

@@ -27,13 +27,17 @@ export class Pickers {
     const start = await this.start(clicked, title);
     if (!start) return undefined;
     if (clicked?.row?.about) return { ...clicked.row.about, start };
-    const view = await this.client.read('Reading the notes…', 'memoryLens/project', { start });
-    const about = view && (await choose(flatten(view.rows).filter(fits), title, none));
+    const rows = await this.rowsOf(start);
+    const about = rows && (await choose(rows.filter(fits), title, none));
     return about && { ...about, start };
   }
 
   note(clicked: Clicked, title: string): Promise<Meant | undefined> {
     return this.row(clicked, title, isNote, 'This project has no notes yet.');
+  }
+
+  async notes(start: string): Promise<Found[] | undefined> {
+    return (await this.rowsOf(start))?.filter(isNote);
   }
 
   async otherNote({ memoryDir, note }: About, title: string): Promise<About | undefined> {
@@ -46,16 +50,26 @@ export class Pickers {
     const view = await this.client.read('Finding projects…', 'memoryLens/projects', {});
     return view && flatten(view.rows);
   }
+
+  private async rowsOf(start: string): Promise<Found[] | undefined> {
+    const view = await this.client.read('Reading the notes…', 'memoryLens/project', { start });
+    return view && flatten(view.rows);
+  }
 }
 
 /** The note that is open comes first. */
-export function choose(rows: readonly Found[], title: string, none: string): Promise<About | undefined> {
+export function choose(
+  rows: readonly Found[],
+  title: string,
+  none: string,
+  placeHolder?: string,
+): Promise<About | undefined> {
   const open = activeFile();
   const isOpen = ({ about }: Found): number => Number(open !== undefined && about.note === open);
   const choices = rows
     .toSorted((a, b) => isOpen(b) - isOpen(a))
     .map(({ label, description, about }) => ({ label, description, value: about }));
-  return pickOne(title, choices, { none, matchOnDescription: true });
+  return pickOne(title, choices, { none, placeHolder, matchOnDescription: true });
 }
 
 function isNote({ kind, about }: Found): boolean {

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { FileText, PlanReport } from '../../protocol/changes';
-import { loadLines } from '../../protocol/rules';
 import { register } from '../commands';
 import { Owner } from '../disposables';
 import { Diffs } from '../ui/diffs';
 import { inform } from '../ui/notices';
 import { openTabs, setFlag } from '../ui/workbench';
+import { loadsPage, remarksOn } from './planText';
 
 const SCHEME = 'memory-lens-preview';
 const TITLE = 'Preview: ';
@@ -64,23 +64,6 @@ export class Previews extends Owner {
   show(title: string, changes: readonly FileText[]): Promise<void> {
     return this.diffs.show(title, changes, { stays: true });
   }
-}
-
-export function remarksOn({ notes, sync }: PlanReport): string[] {
-  const findings = sync?.findings ?? [];
-  const more = findings.length > 1 ? [`Problems has ${findings.length - 1} more.`] : [];
-  return [...findings.slice(0, 1).map(({ message }) => message), ...more, ...notes];
-}
-
-/** What each agent loads before and after a sync, as one more file of the diff. */
-function loadsPage({ sync, notes }: PlanReport): FileText[] {
-  if (!sync?.loads.length) return [];
-  const side = (when: 'before' | 'after'): string =>
-    sync.loads.map((load) => `${load.name}: ${loadLines(load[when], load.due).join('\n  ')}\n`).join('');
-  const remarks = [...new Set([...sync.findings.map(({ message }) => message), ...notes])].map(
-    (remark) => `\n${remark}\n`,
-  );
-  return [{ path: '/What each agent loads.txt', before: side('before'), after: side('after') + remarks.join('') }];
 }
 
 // The API does not tell what a tab of several diffs holds, so a preview is known by its title.

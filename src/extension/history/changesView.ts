@@ -1,6 +1,7 @@
 import type { Row } from '../../protocol/rows';
 import type { Client } from '../client';
 import { Owner } from '../disposables';
+import { counted } from '../ui/words';
 import { setFlag } from '../ui/workbench';
 import { RowTree } from '../views/rowTree';
 
@@ -20,7 +21,7 @@ export class ChangesView extends Owner {
     const { ids = [], rows = [] } = (await this.client.ask('memoryLens/changes', {})) ?? {};
     this.ids = ids;
     setFlag('noChanges', ids.length === 0);
-    const tooltip = `${ids.length} new change${ids.length === 1 ? '' : 's'} to memory and instructions`;
+    const tooltip = ids.length > 0 ? `${counted(ids.length, 'new change')} to memory and instructions` : '';
     this.tree.view.badge = { value: ids.length, tooltip };
     return rows;
   }

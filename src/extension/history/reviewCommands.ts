@@ -1,4 +1,4 @@
-import { basename } from 'node:path';
+import { dirname } from 'node:path';
 import type * as vscode from 'vscode';
 import { authorOf, type ChangeSummary, localTime } from '../../protocol/history';
 import type { Row } from '../../protocol/rows';
@@ -7,15 +7,19 @@ import type { Client } from '../client';
 import { type Commands, needingTrust } from '../commands';
 import type { Diffs } from '../ui/diffs';
 import { type Choice, pickOne } from '../ui/prompts';
+import { shortPath } from '../ui/words';
 import type { ChangesView } from './changesView';
+import { READING } from './files';
 
 /** A row of the view, the address of an open diff, or a change's id. From the palette there is none. */
 type Given = { readonly row: Row } | vscode.Uri | string | undefined;
 
+const MAX_FOLDERS = 3;
+
 /** Show, Keep and Revert. */
 export function reviewCommands(client: Client, changes: Changes, view: ChangesView, diffs: Diffs): Commands {
   const pick = async (title: string, onlyNew: boolean, placeHolder?: string): Promise<string | undefined> => {
-    const history = await client.read('Reading the history…', 'memoryLens/history', {});
+    const history = await client.read(READING, 'memoryLens/history', {});
     const choices = history?.changes.filter((change) => change.new || !onlyNew).map(choiceOf);
     const none = onlyNew ? 'No change is new.' : 'Nothing has changed yet.';
     return choices && pickOne(title, choices, { placeHolder, none, matchOnDescription: true, matchOnDetail: true });
@@ -54,11 +58,12 @@ export function reviewCommands(client: Client, changes: Changes, view: ChangesVi
 
 function choiceOf(change: ChangeSummary): Choice<string> {
   const { id, written, title, paths, undone, alerts } = change;
-  const names = paths.slice(0, 10).map((path) => basename(path));
+  // The title names the file, and every project has a MEMORY.md.
+  const folders = new Set(paths.map((path) => shortPath(dirname(path))));
   return {
     label: title,
     description: `${authorOf(change)} · ${localTime(written)}${undone ? ' · undone' : ''}`,
-    detail: alerts.join(' ') || names.join(', '),
+    detail: [...alerts, [...folders].slice(0, MAX_FOLDERS).join(', ')].join(' '),
     value: id,
   };
 }

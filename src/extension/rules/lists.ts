@@ -1,12 +1,8 @@
 // Which list of rules a command means.
 import { sep } from 'node:path';
-import * as vscode from 'vscode';
 import type { Row } from '../../protocol/rows';
 import type { AboutRules } from '../../protocol/rules';
-import type { Commands } from '../commands';
-import { inform } from '../ui/notices';
 import { pickOne } from '../ui/prompts';
-import { openFile } from '../ui/workbench';
 import type { Clicked } from '../views/clicks';
 import type { RulesView } from './rulesView';
 
@@ -41,22 +37,4 @@ export function nearestList(lists: readonly Row[], start: string): Row | undefin
     inRules?.global === false && (start + sep).startsWith(inRules.start + sep);
   const depth = ({ inRules }: Row): number => inRules?.start.length ?? 0;
   return lists.filter(holds).sort((a, b) => depth(b) - depth(a))[0] ?? lists[0];
-}
-
-/** These only show, and so work in Restricted Mode. */
-export function openCommands(view: RulesView): Commands {
-  const open = async (clicked: Clicked, title: string): Promise<boolean> => {
-    const inRules = await chooseList(view, clicked, title);
-    const [row, list] = [{ inRules }, inRules?.list];
-    const add = (): unknown => vscode.commands.executeCommand('memoryLens.addRule', { row });
-    if (list?.exists) await openFile(list.path, { preview: false });
-    else if (list) inform('This list has no rules yet.', { 'Add Rule…': add });
-    return list?.exists ?? false;
-  };
-  return {
-    openRules: (clicked: Clicked) => open(clicked, 'Open Rule List'),
-    async lintRules(clicked: Clicked) {
-      if (await open(clicked, 'Lint Rules')) await vscode.commands.executeCommand('workbench.panel.markers.view.focus');
-    },
-  };
 }

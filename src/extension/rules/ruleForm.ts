@@ -1,7 +1,7 @@
 import type { Row } from '../../protocol/rows';
 import type { HostChoice, RuleFields } from '../../protocol/rules';
 import { askPaths } from '../changes/forms';
-import { askText, pickMany, pickOne } from '../ui/prompts';
+import { askText, type Choice, pickMany, pickOne } from '../ui/prompts';
 import { pickList } from './lists';
 
 export interface Filled extends RuleFields {
@@ -60,6 +60,10 @@ export async function fillIn(
   }
 }
 
+export function agentChoice({ id, name, found }: HostChoice, picked: boolean): Choice<string> {
+  return { label: name, description: found ? 'installed here' : undefined, value: id, picked };
+}
+
 function askSituation(title: string, value?: string): Promise<string | undefined> {
   const options = { value, placeHolder: 'editing JavaScript', optional: true };
   return askText(title, 'When the rule applies. Leave it empty for always', options);
@@ -70,6 +74,6 @@ function askAgents(
   hosts: readonly HostChoice[],
   tools: readonly string[],
 ): Promise<string[] | undefined> {
-  const choices = hosts.map(({ id, name }) => ({ label: name, value: id, picked: tools.includes(id) }));
+  const choices = hosts.map((host) => agentChoice(host, tools.includes(host.id)));
   return pickMany(title, choices, { placeHolder: 'The agents that the rule is for. Choose none for all' });
 }

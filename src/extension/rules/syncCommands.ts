@@ -7,6 +7,7 @@ import type { StartFolders } from '../startFolders';
 import { pickMany } from '../ui/prompts';
 import type { Clicked } from '../views/clicks';
 import { chooseList } from './lists';
+import { agentChoice } from './ruleForm';
 import type { RulesView } from './rulesView';
 
 const MIRROR = 'mirror';
@@ -36,12 +37,7 @@ export function ruleSyncCommands(client: Client, view: RulesView, starts: StartF
       const { list, global, start } = (await chooseList(view, clicked, 'Choose Agents')) ?? {};
       if (!list) return;
       const items = [
-        ...list.hosts.map(({ id, name, chosen, found }) => ({
-          value: id,
-          label: name,
-          description: found ? 'installed here' : undefined,
-          picked: chosen,
-        })),
+        ...list.hosts.map((host) => agentChoice(host, host.chosen)),
         { value: '', label: '', kind: vscode.QuickPickItemKind.Separator },
         {
           value: MIRROR,

@@ -71,6 +71,6 @@ function pickApps(
       picked: isPicked(app),
       value: app,
     }));
-  const options = { placeHolder: 'The chat of this editor needs no connecting', none: 'No app is connected.' };
+  const options = { placeHolder: 'Tick the apps. This editor’s chat has memory already', none: 'No app is connected.' };
   return pickMany(title, choices, options);
 }

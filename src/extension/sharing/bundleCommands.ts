@@ -8,8 +8,9 @@ import { saveAmong } from '../changes/unsaved';
 import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { askFolder, askText, pickMany, pickOne } from '../ui/prompts';
+import { counted, shortPath } from '../ui/words';
 import type { Memlens } from './memlens';
-import { confirm, shortPath, tell } from './outcomes';
+import { confirm, tell } from './outcomes';
 import { askStatus } from './syncCommands';
 
 const [EXPORT, IMPORT] = ['Export Memory', 'Import Memory'];
@@ -57,7 +58,9 @@ export function bundleCommands(starts: StartFolders, changes: Changes, memlens: 
       if (!preview || !(await confirm(changes, preview))) return;
       const expecting = [...args, '--expect', preview.token];
       const report = await memlens.write<SharingReport>('Importing memory…', expecting, passphrase);
-      if (report) tell('Imported.', report, { Undo: () => changes.undo(report.ids[0]) });
+      const left = preview.unmatched.length;
+      const done = left > 0 ? `Imported, but for ${counted(left, 'project')} not found here.` : 'Imported.';
+      if (report) tell(done, report, { Undo: () => changes.undo(report.ids[0]) });
     },
   };
 }
@@ -65,7 +68,7 @@ export function bundleCommands(starts: StartFolders, changes: Changes, memlens: 
 async function chooseContents(memlens: Memlens): Promise<string[] | undefined> {
   const some = await pickOne(EXPORT, [
     { label: 'Everything', description: 'personal memory and that of every project', value: false },
-    { label: 'Choose…', value: true },
+    { label: 'Choose projects…', value: true },
   ]);
   if (!some) return some === false ? [] : undefined;
   const { projects } = (await askStatus(memlens)) ?? {};
@@ -80,8 +83,8 @@ async function chooseContents(memlens: Memlens): Promise<string[] | undefined> {
 async function chooseHomes(starts: StartFolders, { unmatched }: SharingReport): Promise<string[] | undefined> {
   if (unmatched.length === 0) return [];
   const choices = unmatched.map(({ name }) => ({ label: name, value: name }));
-  const placeHolder = 'These were not found here. Pick those that you want to give a folder';
-  const picked = await pickMany(IMPORT, choices, { placeHolder });
+  const placeHolder = 'Tick those to give a folder. The rest are left out';
+  const picked = await pickMany(`${IMPORT}: Projects Not Found Here`, choices, { placeHolder, ignoreFocusOut: true });
   const flags: string[] = [];
   for (const name of picked ?? []) {
     const dir = await askFolder(`The folder of ${name}`, dirname(starts.any));

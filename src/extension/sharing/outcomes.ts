@@ -1,17 +1,14 @@
-import { homedir } from 'node:os';
-import { basename, sep } from 'node:path';
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { type SharingReport, sharingLines } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
 import { type Buttons, inform, warn } from '../ui/notices';
+import { counted, shortPath, wrapped } from '../ui/words';
 import { openFile } from '../ui/workbench';
 
 /** The diff editor is slow with more. The page beside them counts them all. */
 const MAX_DIFFS = 100;
-
-export function shortPath(path: string): string {
-  return (path + sep).startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
-}
+const MAX_NAMED = 3;
 
 /** Shows what would travel, and what would change here. */
 export function confirm(changes: Changes, report: SharingReport): Promise<boolean> {
@@ -20,29 +17,29 @@ export function confirm(changes: Changes, report: SharingReport): Promise<boolea
   const lines = [
     ...sharingLines(report, shortPath),
     '',
-    ...notes,
+    ...notes.map(wrapped),
     ...(hidden > 0 ? [`${hidden} more files that come in are not shown.`] : []),
   ];
   const page = { path: '/What travels.txt', before: null, after: `${lines.join('\n').trimEnd()}\n` };
   const shown = [page, ...report.changes.slice(0, MAX_DIFFS)];
-  return changes.previews.confirm({ title, changes: shown, notes: [trafficOf(report)], token, id: null });
+  const remarks = [trafficOf(report), ...heldBackIn(report)];
+  return changes.previews.confirm({ title, changes: shown, notes: remarks, token, id: null });
 }
 
 export function tell(done: string, report: SharingReport, buttons: Buttons = {}): void {
   const { folders, notes } = report;
   const conflicts = folders.flatMap((folder) => folder.conflicts);
-  const held = folders.flatMap(({ heldBack }) => heldBack.map(({ name, reason }) => `Held back: ${name} ${reason}.`));
+  const held = heldBackIn(report);
   const names = conflicts.map(({ path }) => basename(path));
   const message = [
     `${done} ${trafficOf(report)}`,
     ...(conflicts.length > 0
       ? [
-          `Both sides changed ${names.slice(0, 3).join(', ')}${names.length > 3 ? ' and more' : ''}, and both versions are kept.`,
+          `Both sides changed ${names.slice(0, MAX_NAMED).join(', ')}${names.length > MAX_NAMED ? ' and more' : ''}, and both versions are kept.`,
         ]
       : []),
-    ...held.slice(0, 3),
-    ...(held.length > 3 ? [`${held.length - 3} more are held back.`] : []),
-    ...notes.slice(0, 3),
+    ...held,
+    ...notes.slice(0, MAX_NAMED),
   ].join(' ');
   const review = async (): Promise<void> => {
     for (const { path, copy } of conflicts.slice(0, 10)) {
@@ -62,10 +59,15 @@ export function tell(done: string, report: SharingReport, buttons: Buttons = {})
   show(message, { ...(conflicts.length > 0 && { 'Review Conflicts': review }), ...buttons });
 }
 
+function heldBackIn({ folders }: SharingReport): string[] {
+  const held = folders.flatMap(({ heldBack }) => heldBack.map(({ name, reason }) => `Held back: ${name} ${reason}.`));
+  return held.length > MAX_NAMED ? [...held.slice(0, MAX_NAMED), `And ${held.length - MAX_NAMED} more.`] : held;
+}
+
 function trafficOf({ folders }: SharingReport): string {
   const parts = (['incoming', 'outgoing'] as const).flatMap((way) => {
     const files = folders.reduce((total, folder) => total + folder[way].length, 0);
-    return files > 0 ? `${files} file${files === 1 ? '' : 's'} ${way === 'incoming' ? 'in' : 'out'}` : [];
+    return files > 0 ? `${counted(files, 'file')} ${way === 'incoming' ? 'in' : 'out'}` : [];
   });
   const deleted = folders.flatMap((folder) => folder.deleted).length;
   return parts.length > 0

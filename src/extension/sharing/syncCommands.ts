@@ -4,8 +4,9 @@ import type { Changes } from '../changes/changes';
 import { saveAmong } from '../changes/unsaved';
 import type { Commands } from '../commands';
 import { askText, pickMany, pickOne } from '../ui/prompts';
+import { shortPath } from '../ui/words';
 import type { Memlens } from './memlens';
-import { confirm, shortPath, tell } from './outcomes';
+import { confirm, tell } from './outcomes';
 
 const CHOOSE = 'Choose What to Sync';
 const FETCHING = 'Asking the remote…';
@@ -84,7 +85,7 @@ async function choose(memlens: Memlens, status: SyncStatus): Promise<string[] | 
     picked: value.picked || (!status.remote && !!value.description),
     value,
   }));
-  const placeHolder = 'What travels. Transcripts and the history never do';
+  const placeHolder = 'Tick the memory to sync. Transcripts are never sent';
   const picked = await pickMany(CHOOSE, choices, { placeHolder, ignoreFocusOut: true });
   if (!picked) return undefined;
   if (picked.includes(personal) !== personal.picked) flags.push(personal.picked ? '--no-personal' : '--personal');

@@ -2,6 +2,8 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { type FileText, withOrigins } from '../../protocol/changes';
 import { Owner } from '../disposables';
+import { withMovesListed } from './moves';
+import { uninterrupted } from './progress';
 import { openTabs } from './workbench';
 
 /** Read-only texts from the server, in the diff editor. Only those of the latest diff are kept. */
@@ -32,7 +34,7 @@ export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
     this.texts = new Map();
     const uriOf = (path: string, text: string | null, binary?: boolean): vscode.Uri =>
       this.uriOf(path, text, binary).with({ fragment });
-    const pairs = withOrigins(changes).map(({ change: { path, after, binary }, origin }) => ({
+    const pairs = withOrigins(withMovesListed(changes)).map(({ change: { path, after, binary }, origin }) => ({
       path,
       left: origin.before === null ? undefined : uriOf(origin.path, origin.before, binary),
       right: after === null ? undefined : uriOf(path, after, binary),
@@ -46,11 +48,8 @@ export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
       const named = title.includes(basename(path)) ? title : `${title} (${basename(path)})`;
       await executeCommand('vscode.diff', left, right, named, { preview: !stays });
     } else {
-      await executeCommand(
-        'vscode.changes',
-        title,
-        pairs.map(({ left, right }) => [right ?? left, left, right]),
-      );
+      const resources = pairs.map(({ left, right }) => [right ?? left, left, right]);
+      await uninterrupted('Opening the files…', Promise.resolve(executeCommand('vscode.changes', title, resources)));
       // Otherwise the next click on a file would replace it.
       if (stays) await executeCommand('workbench.action.keepEditor');
     }

@@ -1,9 +1,13 @@
 // Every notification and dialog goes through here, so that a name from a file never becomes a link.
 import * as vscode from 'vscode';
 import { asPlainText } from '../../protocol/plainText';
+import { withShortPaths } from './words';
 
 /** What each button does, by its label. */
 export type Buttons = Readonly<Record<string, () => unknown>>;
+
+/** Without a button, the editor shows only one line of a notification, which is about this long. */
+const LINE_UNITS = 40;
 
 type Show = (message: string, ...labels: string[]) => Thenable<string | undefined>;
 
@@ -14,7 +18,10 @@ export const fail = notice(vscode.window.showErrorMessage);
 
 function notice(show: Show): (message: string, buttons?: Buttons) => undefined {
   return (message, buttons = {}) => {
-    void show(asPlainText(message), ...Object.keys(buttons)).then((label) => label && buttons[label]?.());
+    const text = asPlainText(withShortPaths(message));
+    const labels = Object.keys(buttons);
+    if (labels.length === 0 && text.length > LINE_UNITS) labels.push('OK');
+    void show(text, ...labels).then((label) => label && buttons[label]?.());
   };
 }
 

@@ -12,7 +12,7 @@ export function cancellable<T>(title: string, work: (signal: AbortSignal) => Pro
   return shown(title, Promise.race([cancelled, work(controller.signal)]), controller);
 }
 
-/** Shows slow work that writes. It has no Cancel button: once begun, it is finished. */
+/** Shows slow work that cannot be stopped, such as a write. It has no Cancel button. */
 export function uninterrupted<T>(title: string, work: Promise<T>): Promise<T> {
   return shown(title, work);
 }

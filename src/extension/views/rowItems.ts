@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { SHOW_CHANGE_COMMAND } from '../../protocol/history';
 import type { Row, Tone } from '../../protocol/rows';
+import { tailOf } from '../ui/words';
 import { atLine } from '../ui/workbench';
 
 /** A tree item's label can be coloured only through a decoration on its resource. */
@@ -20,10 +21,12 @@ const ICON_COLORS: Record<Tone, string> = {
   warning: 'problemsWarningIcon.foreground',
 };
 
-const PATH_KINDS = new Set<Row['kind']>(['file', 'skipped', 'project', 'target']);
+const FILE_KINDS = new Set<Row['kind']>(['file', 'skipped', 'target']);
+const PROJECT_KINDS = new Set<Row['kind']>(['project', 'changes']);
 /** These stand for a line of a file. */
 const LINE_KINDS = new Set<Row['kind']>(['lost', 'entry', 'rule']);
-const MAX_PATH_LABEL = 36;
+const MAX_FILE_LABEL = 36;
+const MAX_PROJECT_LABEL = 24;
 
 export const rowDecorations: vscode.FileDecorationProvider = {
   provideFileDecoration: ({ scheme, authority }) =>
@@ -33,10 +36,7 @@ export const rowDecorations: vscode.FileDecorationProvider = {
 export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
   const hasChildren = row.memoryDir !== undefined || row.folded || (row.children?.length ?? 0) > 0;
-  const item = new vscode.TreeItem(
-    PATH_KINDS.has(row.kind) ? tailOf(row.label) : row.label,
-    hasChildren ? (row.expanded ? Expanded : Collapsed) : None,
-  );
+  const item = new vscode.TreeItem(labelOf(row), hasChildren ? (row.expanded ? Expanded : Collapsed) : None);
   const description = [unsaved && !LINE_KINDS.has(row.kind) && 'unsaved', row.description].filter(Boolean).join(' · ');
   item.id = id;
   item.contextValue = traitsOf(row).join(' ');
@@ -63,6 +63,12 @@ export function toItem(id: string, row: Row, unsaved: boolean): vscode.TreeItem 
   return item;
 }
 
+/** Short, so that a side bar of the usual width has room for the cause beside it. */
+function labelOf({ kind, label }: Row): string {
+  if (PROJECT_KINDS.has(kind)) return tailOf(label, MAX_PROJECT_LABEL, 1);
+  return FILE_KINDS.has(kind) ? tailOf(label.replace(/^\.claude[/\\](?=rules[/\\])/, ''), MAX_FILE_LABEL, 2) : label;
+}
+
 /** What the menus in package.json choose commands by. */
 function traitsOf({ kind, about, inRules, target, changedFile }: Row): string[] {
   const traits = {
@@ -77,12 +83,4 @@ function traitsOf({ kind, about, inRules, target, changedFile }: Row): string[] 
     [inRules?.state ?? '']: inRules?.state,
   };
   return [kind, ...Object.keys(traits).filter((name) => traits[name])];
-}
-
-/** The side bar cuts a label at its end, which is where paths differ. */
-function tailOf(path: string): string {
-  const names = path.split(/[/\\]/);
-  if (path.length <= MAX_PATH_LABEL || names.length <= 3) return path;
-  const from = names.findIndex((_, at) => names.slice(at).join('/').length < MAX_PATH_LABEL);
-  return `…/${names.slice(from < 0 ? -2 : Math.min(from, names.length - 2)).join('/')}`;
 }

@@ -1,5 +1,5 @@
 const assert = require('node:assert/strict');
-const { existsSync, readFileSync, renameSync } = require('node:fs');
+const { existsSync, readFileSync, renameSync, utimesSync } = require('node:fs');
 const { join } = require('node:path');
 const vscode = require('vscode');
 const {
@@ -81,6 +81,18 @@ describe('workspace folders', () => {
     await run('memoryLens.discardPreview');
     await done;
     assert.equal(fsPath, join(other, '.claude', 'settings.local.json'));
+  });
+
+  it('lists the notes that were written last first', async () => {
+    const latest = join(memoryOf(project), 'tax-owner.md');
+    utimesSync(latest, new Date(), new Date(Date.now() + 60_000));
+    await open(join(project, 'CLAUDE.md'));
+    const done = run('memoryLens.showRecentNotes');
+    await eventually(async () => {
+      await run('workbench.action.acceptSelectedQuickOpenItem');
+      assert.equal(vscode.window.activeTextEditor?.document.uri.fsPath, latest);
+    });
+    await done;
   });
 
   it('drops the rows and findings of a folder that is removed', async () => {

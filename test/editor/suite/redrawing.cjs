@@ -11,6 +11,7 @@ function redrawsOf(tree) {
 
 describe('redrawing', () => {
   before(async () => {
+    await run('memoryLens.rules.focus');
     await run('memoryLens.thisProject.focus');
     const { thisProject, allProjects } = await api();
     await eventually(() => assert.ok(thisProject.view.visible && allProjects.view.visible));

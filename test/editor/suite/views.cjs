@@ -39,7 +39,7 @@ describe('views', () => {
     assert.deepEqual(await labels(...start), [
       '~/.claude/CLAUDE.md',
       'CLAUDE.md',
-      '.claude/rules/css.md',
+      'rules/css.md',
       'CLAUDE.local.md',
       'MEMORY.md',
     ]);
@@ -65,7 +65,7 @@ describe('views', () => {
       );
       assert.deepEqual(
         marked.map(({ label }) => label),
-        ['api/CLAUDE.md', '.claude/rules/sql.md'],
+        ['api/CLAUDE.md', 'rules/sql.md'],
       );
     });
   });
