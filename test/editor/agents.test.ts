@@ -8,7 +8,7 @@ describe('other agents and machines', () => {
   let opened;
   const tour = touring(async (given) => {
     opened = given;
-    await tour.toggleView('This Project');
+    for (const view of ['Rules', 'This Project']) await tour.toggleView(view);
   });
   describe('rules', () => rulesTour(tour, () => opened));
   describe('one memory', () => sharingTour(tour, () => opened));

@@ -16,7 +16,6 @@ export function rulesTour({ row, shot, toast, answer, type, toggleView, widenSid
     original = read('CLAUDE.md');
     writeTree(home, { '.codex/config.toml': '', '.gemini/settings.json': '{}' });
     await toggleView('All Projects');
-    await toggleView('Rules');
     await widenSideBar();
   });
 

@@ -9,7 +9,7 @@ import { pick, runCommand } from './browser.mjs';
 
 const read = (path) => readFileSync(path, 'utf8');
 
-export function sharingTour({ row, act, shot, toast, answer, type }, opened) {
+export function sharingTour({ row, act, shot, toast, answer, type, toggleView }, opened) {
   let demo, page, personal;
   beforeAll(() => {
     ({ demo, page } = opened());
@@ -43,6 +43,8 @@ export function sharingTour({ row, act, shot, toast, answer, type }, opened) {
     await row(/^emojis\.md, in 2 projects/).waitFor({ state: 'detached' });
     expect(existsSync(join(personal, 'emojis.md'))).toBe(true);
     await toast('Done: Promote').waitFor();
+    // The rule is at the edge of its view, where a click would scroll it away from under the pointer.
+    await toggleView('All Projects');
     await act(/^Run the linter/, 'Approve Rule');
     await toast('Done: Approve the rule').waitFor();
   });
