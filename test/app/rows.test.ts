@@ -123,3 +123,14 @@ test('an index that is coloured for something other than its budget says so', ()
   expect(described('- [A](gone.md)\n')).toMatch(/^1 problem · 1 \/ 200 lines/);
   expect(described(`- [A](gone.md)\n${numbered(200)}`)).toMatch(/^201 \/ 200 lines/);
 });
+
+test("All Projects marks a deleted project's memory without a warning", () => {
+  const { rows } = projectsView(
+    lookAt({
+      '~/.claude.json': '{"projects": {"/old/deleted": {}}}',
+      '~/.claude/projects/-old-deleted/memory/MEMORY.md': 'A fact.',
+    }),
+  );
+  expect(rows).toMatchObject([{ description: expect.stringMatching(/^left behind/), about: { stranded: true } }]);
+  expect(rows[0].tone).toBeUndefined();
+});

@@ -50,7 +50,8 @@ function projectRow(world: World, { root, memory, findings }: CheckedProject): R
     ({ id }) => id !== 'index-truncated' && id !== 'index-near-limit' && id !== 'stranded-memory',
   ).length;
   const stranded = findings.find(({ id }) => id === 'stranded-memory');
-  const tone = toneOf(findings);
+  // Most homes have the memory of deleted projects, which is no fault while nothing points to a new place.
+  const tone = toneOf(findings.filter((finding) => finding !== stranded || finding.home));
   return {
     key: dir,
     kind: 'project',
@@ -69,7 +70,7 @@ function projectRow(world: World, { root, memory, findings }: CheckedProject): R
       `Memory: ${dir}`,
       stranded?.message,
     ),
-    icon: tone ?? (root ? 'folder' : 'question'),
+    icon: tone ?? (stranded ? 'debug-disconnect' : root ? 'folder' : 'question'),
     tone,
     gauges: index && !index.rebuilt ? gaugesOf(index) : undefined,
     memoryDir: dir,

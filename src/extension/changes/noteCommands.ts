@@ -1,4 +1,4 @@
-import { dirname, relative } from 'node:path';
+import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { Operations } from '../../protocol/changes';
 import type { Commands } from '../commands';
@@ -46,8 +46,10 @@ export function noteCommands(starts: StartFolders, changes: Changes, pick: Picke
   return {
     async newNote(clicked: Clicked) {
       const start = await pick.start(clicked, 'New Note');
-      const fields = start && (await askNoteFields('New Note'));
-      if (fields) await run({ op: 'newNote', memoryDir: clicked?.row?.about?.memoryDir, ...fields }, start);
+      const memoryDir = clicked?.row?.about?.memoryDir;
+      // It is written with no preview, so the form says where, unless the user has just clicked the place.
+      const fields = start && (await askNoteFields(memoryDir ? 'New Note' : `New Note in ${basename(start)}`));
+      if (fields) await run({ op: 'newNote', memoryDir, ...fields }, start);
     },
     async newPersonalNote() {
       const fields = await askNoteFields('New Personal Note');

@@ -74,7 +74,12 @@ function folderRow({ folder, start, view }: Answer): Row {
     key: start,
     kind: 'folder',
     label: folder.name,
-    description: view.rows.length > 0 ? view.label : 'nothing loads here',
+    description:
+      view.rows.length === 0
+        ? 'nothing loads here'
+        : view.status.cut
+          ? `${view.status.text} · ${view.label}`
+          : view.label,
     icon: 'root-folder',
     tone: view.status.cut ? 'error' : undefined,
     children: view.rows,
