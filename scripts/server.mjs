@@ -7,14 +7,20 @@ import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vsc
 import { root } from './programs.mjs';
 
 /** `listeners` are by the name of their notification. */
-export async function startServer(home, folder, listeners = {}, execArgv = []) {
+export async function startServer(home, folder, listeners = {}, { execArgv = [], untrusted } = {}) {
   const env = { HOME: home, PATH: process.env.PATH };
   const child = fork(join(root, 'dist', 'server.js'), ['--node-ipc'], { env, execArgv });
   const connection = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
   for (const [name, listener] of Object.entries(listeners)) connection.onNotification(name, listener);
   connection.listen();
   const workspaceFolders = [{ name: 'opened', uri: pathToFileURL(folder).href }];
-  await connection.sendRequest('initialize', { capabilities: {}, processId: process.pid, workspaceFolders });
+  const initializationOptions = untrusted && { folders: [{ root: folder, start: folder }], untrusted };
+  await connection.sendRequest('initialize', {
+    capabilities: {},
+    processId: process.pid,
+    workspaceFolders,
+    initializationOptions,
+  });
   await connection.sendNotification('initialized', {});
   return {
     connection,

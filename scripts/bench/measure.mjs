@@ -1,7 +1,7 @@
 // What the parts of the benchmark share. Each part returns lines: `{ work, value, target, beside }`.
 import { readFileSync } from 'node:fs';
 
-export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
+const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(values.length * share) - 1];
 export const median = (values) => percentile(values, 0.5);
 
 export async function timed(work) {

@@ -14,6 +14,12 @@ import { type CatchUp, opensPort } from './transcripts/usage';
 /** What loads at start and after a Read needs no walk, so a large tree does not hold that answer up. */
 export const QUICK_FOLDERS = 300;
 
+interface InWindow {
+  readonly starts?: readonly string[];
+  /** Without it, a question about transcripts waits until they are read. */
+  readonly catchUp?: CatchUp;
+}
+
 /** What outlasts one look at the disk: parses, walks and what has been read of transcripts. */
 export class Lens {
   private readonly paths = new Paths(platform);
@@ -23,8 +29,7 @@ export class Lens {
 
   constructor(readonly nested = new NestedFolders()) {}
 
-  /** Without `catchUp`, a question about transcripts waits until they are read. */
-  look(disk: Disk, env: Environment, git: Repositories, catchUp?: CatchUp): Snapshot {
+  look(disk: Disk, env: Environment, git: Repositories, { starts = [], catchUp }: InWindow = {}): Snapshot {
     const { nested, transcripts, activities } = this;
     const world = { files: disk, env, paths: this.paths, parser: this.parser };
     return new Snapshot(
@@ -36,6 +41,7 @@ export class Lens {
         startIn: transcripts.startIn,
         loadedFrom: transcripts.loadedFrom,
         activities,
+        starts,
         git,
         now: Date.now(),
         dateOf,

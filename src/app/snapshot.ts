@@ -12,6 +12,7 @@ import { findProjects, type Project, type StartOf, worstFirst } from '../core/mo
 import { type Files, isFolder, readText, type World } from '../core/model/world';
 import { orRefusal, Refusal } from '../core/refusal';
 import { placeOfList } from '../core/rules/place';
+import { syncedRoots } from '../core/sharing/syncState';
 import type { Parser } from '../core/text/parser';
 import type { StartIn } from '../core/transcripts/folders';
 import type { Walk } from '../host/nestedFolders';
@@ -30,6 +31,8 @@ export interface Sources extends Omit<Facts, 'placement' | 'projects'> {
   readonly startOf: StartOf;
   readonly startIn: StartIn;
   readonly activities: Activities;
+  /** The start folders of the editor's window. */
+  readonly starts: readonly string[];
 }
 
 /** The answers to one state of the disk. Each is worked out when first asked for. */
@@ -173,7 +176,12 @@ export class Snapshot {
 
   /** Every memory folder under `projects/`, by name and with no check run. */
   allMemory(): Project[] {
-    this.found ??= findProjects(this.world, findConfig(this.world), this.sources.startOf);
+    const { world, sources } = this;
+    const inUse = (): string[] => [
+      ...sources.starts.map((start) => world.files.realPath(start)),
+      ...syncedRoots(world),
+    ];
+    this.found ??= findProjects(world, findConfig(world), sources.startOf, inUse);
     return this.found;
   }
 

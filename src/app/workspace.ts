@@ -73,12 +73,10 @@ export class Workspace {
 
   /** What Claude Code would read now. */
   get saved(): Snapshot {
-    this.savedLook ??= this.lens.look(
-      this.disk,
-      this.environment(),
-      this.trusted ? this.git : NO_GIT,
-      this.transcripts.catchUp,
-    );
+    this.savedLook ??= this.lens.look(this.disk, this.environment(), this.trusted ? this.git : NO_GIT, {
+      starts: this.starts,
+      catchUp: this.transcripts.catchUp,
+    });
     // Whoever asks may read paths that are not watched yet.
     this.following ??= setTimeout(() => this.follow(), FOLLOW_MILLISECONDS);
     return this.savedLook;
@@ -109,7 +107,7 @@ export class Workspace {
 
   /** For a change, which must not rest on a look that the watcher has yet to renew. */
   lookAfresh(): Snapshot {
-    return this.lens.look(new Disk(), this.environment(), this.trusted ? new Git() : NO_GIT);
+    return this.lens.look(new Disk(), this.environment(), this.trusted ? new Git() : NO_GIT, { starts: this.starts });
   }
 
   /** For looks that read more than is watched. */

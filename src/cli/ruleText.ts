@@ -20,10 +20,11 @@ export function ruleListText(list: Row): string {
 }
 
 export function checkText({ changes, sync: report }: PlanReport, remedy: string, drifts?: boolean): string {
+  const sound = report?.targets.length ? 'The rules are in sync.' : 'There are no rules to sync.';
   return [
     ...(changes.length > 0 ? [diffText(changes)] : []),
     ...(report?.findings.length ? [findingsText(report)] : []),
-    drifts || report?.findings.length ? 'The rules are not in sync.' : 'The rules are in sync.',
+    drifts || report?.findings.length ? 'The rules are not in sync.' : sound,
     ...(changes.length > 0 ? [`To sync them: ${remedy}`] : []),
   ].join('\n\n');
 }

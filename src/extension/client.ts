@@ -92,6 +92,10 @@ export class Client extends Owner {
     await this.starting;
   }
 
+  async showLog(): Promise<void> {
+    (await this.loading).outputChannel.show();
+  }
+
   async stop(): Promise<void> {
     await this.starting.then(stop);
   }
@@ -114,7 +118,7 @@ export class Client extends Owner {
   ): Granted<Name> | undefined {
     if (isRefusal(answer)) return void explain(answer.refused);
     if (answer !== undefined) return answer as Granted<Name>;
-    const showLog = { 'Show Log': async () => (await this.loading).outputChannel.show() };
+    const showLog = { 'Show Log': () => this.showLog() };
     return this.stopped
       ? fail('Memory Lens has stopped.', { Restart: () => this.restart(), ...showLog })
       : fail(failure, showLog);

@@ -76,6 +76,7 @@ export function activate(context: vscode.ExtensionContext): Api {
   context.subscriptions.push(
     ...register({
       restart: () => client.restart(),
+      showLog: () => client.showLog(),
       openWalkthrough: () => openWalkthrough(`${context.extension.id}#start`),
       ...inspectCommands(client, starts, pages),
       ...openCommands(rules),

@@ -1,7 +1,8 @@
 // Single reads of the file system. `Disk` is what keeps their answers.
 import { isUtf8 } from 'node:buffer';
 import * as fs from 'node:fs';
-import type { Content, Fault, FolderEntry, Stat } from '../core/model/world';
+import { type Content, type Fault, type FolderEntry, MAX_FILE_BYTES, type Stat } from '../core/model/world';
+import { Allowance } from './allowance';
 
 const FAULTS: Record<string, Fault> = {
   ENOENT: 'missing',
@@ -44,9 +45,10 @@ export function readOpening(path: string, maxBytes: number): Buffer | undefined 
 }
 
 /** The text of a file that a listing has just called regular, for a command that reads thousands once and watches none. */
-export function readListed(path: string, maxBytes: number): string | undefined {
-  const bytes = readOpening(path, maxBytes + 1);
-  return bytes && bytes.length <= maxBytes ? bytes.toString(isUtf16(bytes) ? 'utf16le' : 'utf8') : undefined;
+export function readListed(path: string, allowance = new Allowance()): string | undefined {
+  const bytes = readOpening(path, Math.min(MAX_FILE_BYTES, allowance.roomFor(path)) + 1);
+  if (!bytes || bytes.length > MAX_FILE_BYTES || !allowance.admits(path, bytes.length)) return undefined;
+  return bytes.toString(isUtf16(bytes) ? 'utf16le' : 'utf8');
 }
 
 /** The part of `buffer` that one read has filled, or undefined if the file cannot be read. */

@@ -134,3 +134,16 @@ test("All Projects marks a deleted project's memory without a warning", () => {
   expect(rows).toMatchObject([{ description: expect.stringMatching(/^left behind/), about: { stranded: true } }]);
   expect(rows[0].tone).toBeUndefined();
 });
+
+test('All Projects names memory that came from another machine by the open folder, or by the choice to sync it', () => {
+  const labels = (tree, options) =>
+    projectsView(lookAt({ 'memory/n.md': 'x', '.git/HEAD': '', 'src/a.ts': '', ...tree }, options)).rows.map(
+      ({ label }) => label,
+    );
+  const state = { format: 1, folders: [{ key: 'projects/p', root: PROJECT }], previewed: [] };
+  expect(labels({}, { open: [pathOf('src')] })).toEqual(['~/p']);
+  expect(labels({ '~/.memlens/machines/state.json': JSON.stringify(state) })).toEqual(['~/p']);
+  expect(labels({ '~/.memlens/machines/state.json': '{', '~/q/a': '' }, { open: [pathOf('~/q')] })).toEqual([
+    'Unknown project',
+  ]);
+});

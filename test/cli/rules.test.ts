@@ -190,3 +190,8 @@ test('import lists the choices, and moves the picked ones', () =>
     expect(json('rules', 'list').rules.map(({ text }) => text)).toEqual(['Two.', 'Three.']);
     expect(json('context').launch.map(({ text }) => text.match(/One|Two|Three/g))).toEqual([['One', 'Two', 'Three']]);
   }));
+
+test('a gate without a rule list passes, and says that there is nothing to check', () =>
+  withProject({ 'CLAUDE.md': 'Own.\n' }, ({ run }) => {
+    expect(run(['rules', 'sync', '--check'])).toMatchObject({ status: 0, stdout: 'There are no rules to sync.\n' });
+  }));

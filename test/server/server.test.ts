@@ -72,7 +72,7 @@ test('follows a buffer under the path by which the workspace was opened, and ret
       await connection.sendNotification('textDocument/didClose', { textDocument });
       await codesOf(path).toEqual(['broken-import']);
     },
-    'link',
+    { opened: 'link' },
   ));
 
 test("keeps a note's text plain in a hover", () =>
@@ -96,26 +96,24 @@ test('an untrusted workspace is neither written nor asked of git, until it is tr
       writeTree(project, { 'CLAUDE.local.md': 'Mine.' });
       git(project, 'init');
     },
-    async ({ home, project, connection, codesOf }) => {
-      const setup = (untrusted) =>
-        connection.sendNotification('memoryLens/setup', { folders: [{ root: project, start: project }], untrusted });
+    async ({ home, project, memory, connection, codesOf }) => {
       const applyFit = () =>
         connection.sendRequest('memoryLens/apply', { start: project, operation: { op: 'fit' }, unsaved: [] });
       const local = join(project, 'CLAUDE.local.md');
-      await codesOf(local).toEqual(['local-file-committed']);
-      await setup(true);
+      await codesOf(join(memory, 'MEMORY.md')).toContain('index-truncated');
       await codesOf(local).toEqual([]);
       expect([await applyFit(), existsSync(join(home, '.memlens'))]).toMatchObject([
         { refused: { code: 'untrusted' } },
         false,
       ]);
 
-      await setup(false);
+      await connection.sendNotification('memoryLens/setup', { folders: [{ root: project, start: project }] });
       expect(await applyFit()).toMatchObject({ id: '1' });
       await codesOf(local).toEqual(['local-file-committed']);
       writeTree(project, { '.gitignore': 'CLAUDE.local.md' });
       await codesOf(local).toEqual([]);
     },
+    { untrusted: true },
   ));
 
 test('a file that becomes unsaved or changes after the preview holds the change up', () =>
@@ -196,8 +194,7 @@ test('says that the system has run out of watches, keeps up without them, and ta
       writeFileSync(index, numbered(190));
       await codesOf(index).toEqual(['index-near-limit']);
     },
-    'app',
-    ['--require', join(import.meta.dirname, 'noWatches.cjs')],
+    { execArgv: ['--require', join(import.meta.dirname, 'noWatches.cjs')] },
   ));
 
 test('sends the notes of a closed group only once it is open', () =>

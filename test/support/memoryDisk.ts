@@ -23,7 +23,16 @@ export function pathOf(name) {
  */
 export function lookAt(
   tree,
-  { platform = 'linux', home = HOME, variables = {}, starts = {}, times = {}, git = {}, loadedFrom = [] } = {},
+  {
+    platform = 'linux',
+    home = HOME,
+    variables = {},
+    starts = {},
+    times = {},
+    git = {},
+    loadedFrom = [],
+    open = [],
+  } = {},
 ) {
   const paths = new Paths(platform);
   const key = (path) => (platform === 'linux' ? path : paths.key(path).toLowerCase());
@@ -69,6 +78,7 @@ export function lookAt(
     walk,
     filesBelow,
     startOf: (transcript) => starts[transcript],
+    starts: open,
     loadedFrom: () => loadedFrom,
     git: { ...NO_GIT, ...git },
     now: NOW,

@@ -7,7 +7,7 @@ import { slug } from '../conformance/caseFormat.mjs';
 import { withScratch } from './scratch';
 
 /** Runs the built server on `opened` in a scratch home that `prepare` has filled. */
-export function withServer(prepare, use, opened = 'app', execArgv = []) {
+export function withServer(prepare, use, { opened = 'app', ...options } = {}) {
   return withScratch(async (home) => {
     const project = join(home, 'app');
     const memory = join(home, '.claude', 'projects', slug(project), 'memory');
@@ -20,7 +20,7 @@ export function withServer(prepare, use, opened = 'app', execArgv = []) {
       {
         'textDocument/publishDiagnostics': ({ uri, diagnostics }) => published.set(uri, diagnostics),
       },
-      execArgv,
+      options,
     );
     try {
       await connection.sendRequest('memoryLens/projects', {});

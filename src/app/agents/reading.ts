@@ -1,5 +1,4 @@
 import { INDEX_NAME, listNotes } from '../../core/model/notes';
-import { MAX_FILE_BYTES } from '../../core/model/world';
 import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
 import { type Document, hasTags, namesIn, openingOf, typeOf } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
@@ -8,6 +7,7 @@ import { fieldsEnd } from '../../core/text/frontMatter';
 import { wholeLines } from '../../core/text/lines';
 import { maskedPart, maskIn } from '../../core/text/secrets';
 import { Lines } from '../../core/text/spans';
+import { Allowance } from '../../host/allowance';
 import { readListed } from '../../host/files';
 import type { Citation, Paged, Within } from '../../protocol/agents';
 import { cite, onePerLine } from '../search/citations';
@@ -39,7 +39,7 @@ export function searchMemory(
   const { parser } = served.world;
   const { limit, cursor = 0, type, tags = [] } = request;
   const query = parseQuery(request.query);
-  const documents = served.within(request).flatMap((folder) => documentsIn(served, folder));
+  const documents = documentsIn(served, served.within(request));
   const hits = search(new Map(documents.map((document) => [document.path, document])), query, {
     limit: cursor + limit + 1,
     accepts: ({ name, text }) => (!type || typeOf(name, text) === type.toLowerCase()) && hasTags(parser, text, tags),
@@ -69,7 +69,7 @@ export function recentMemory(served: Served, request: Wanted): Results {
     .map((file) => ({ file, time: files.stat(file.path)?.modified ?? 0 }))
     .sort((a, b) => b.time - a.time);
   const shape = ({ file, time }: (typeof notes)[number]): Result & { modified: string } => {
-    const text = served.withoutSecrets(readListed(file.path, MAX_FILE_BYTES) ?? '');
+    const text = served.withoutSecrets(readListed(file.path) ?? '');
     return { ...resultOf(file, text, openingOf(text)), modified: new Date(time).toISOString() };
   };
   const { items, nextCursor } = page(notes, shape, request.cursor, request.limit);
@@ -89,15 +89,20 @@ export function readMemory(
   return { path, line: lines.position(offset).line + 1, text: part, nextCursor: end < text.length ? end : null };
 }
 
-/** The index and the notes of a folder, with their secrets. */
-export function documentsIn(served: Served, folder: Folder): (ServedFile & Document)[] {
+/** The indexes and the notes of folders, with their secrets. */
+export function documentsIn(served: Served, folders: readonly Folder[]): (ServedFile & Document)[] {
+  const allowance = new Allowance();
+  return folders.flatMap((folder) => documentsOf(served, folder, allowance));
+}
+
+function documentsOf(served: Served, folder: Folder, allowance: Allowance): (ServedFile & Document)[] {
   const path = served.world.paths.child(folder.dir, INDEX_NAME);
-  const index = served.holds(path) ? readListed(path, MAX_FILE_BYTES) : undefined;
+  const index = served.holds(path) ? readListed(path, allowance) : undefined;
   const namesOf = namesIn(index ?? '');
   return [
     ...(index === undefined ? [] : [{ path, name: INDEX_NAME, folder, text: index, names: '' }]),
     ...notesIn(served, folder).flatMap((file) => {
-      const text = readListed(file.path, MAX_FILE_BYTES);
+      const text = readListed(file.path, allowance);
       return text === undefined ? [] : { ...file, text, names: namesOf(file.name) };
     }),
   ];

@@ -46,9 +46,8 @@ export function saveNote(served: Served, draft: Draft, note: NoteToSave): Made {
     );
   const folder = served.home(note);
   const wording = wordingOf(text);
-  const others = [...new Set([folder, ...served.within({ scope: 'personal' })])]
-    .flatMap((one) => documentsIn(served, one))
-    .filter(({ name }) => name !== INDEX_NAME);
+  const folders = [...new Set([folder, ...served.within({ scope: 'personal' })])];
+  const others = documentsIn(served, folders).filter(({ name }) => name !== INDEX_NAME);
   const [ownName, body] = [`${stemFor(title)}.md`, bodyOf(`\n${text}`)];
   const same = others.find((other) => other.folder === folder && other.name === ownName && bodyOf(other.text) === body);
   if (same) {

@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/lists';
-import { findConfig } from '../../core/model/config';
-import { displayPath, findCheckout } from '../../core/model/locations';
+import { findConfig, readProjectList } from '../../core/model/config';
+import { displayPath, findCheckout, slugOf } from '../../core/model/locations';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { count } from '../../core/text/figures';
 import { slugAround } from '../../core/transcripts/folders';
@@ -96,7 +96,12 @@ function projectOf(snapshot: Snapshot, path: string): string {
   const { paths } = world;
   const slug = slugAround(world, path);
   if (!slug) return displayPath(world, findCheckout(world, paths.dirname(path)).projectRoot);
-  const folder = paths.child(findConfig(world).projectsDir, slug);
-  const root = snapshot.rootOf(paths.child(folder, 'memory')) ?? snapshot.sources.startIn(folder);
+  const config = findConfig(world);
+  const folder = paths.child(config.projectsDir, slug);
+  // The change may be that the memory folder has gone.
+  const root =
+    snapshot.rootOf(paths.child(folder, 'memory')) ??
+    snapshot.sources.startIn(folder) ??
+    readProjectList(world, config).projects.find((project) => slugOf(project.root) === slug)?.root;
   return root ? displayPath(world, root) : slug;
 }

@@ -1,8 +1,8 @@
 import { OVERFLOW_PREFIX } from '../../core/model/entries';
 import { originalOf } from '../../core/model/notes';
-import { MAX_FILE_BYTES } from '../../core/model/world';
 import type { Held } from '../../core/ops/promoteToPersonal';
 import { Repeats, type Wording, wordingOf } from '../../core/search/likeness';
+import { Allowance } from '../../host/allowance';
 import { Disk } from '../../host/disk';
 import { readListed } from '../../host/files';
 import type { Steps } from '../../host/steps';
@@ -31,15 +31,14 @@ export function* findRepeats(snapshot: Snapshot): Steps<Copy[][]> {
 
 /** Personal notes, and then those of every project. They are read past the snapshot, which would keep them all. */
 export function* allCopies(snapshot: Snapshot): Generator<Copy> {
-  const disk = new Disk();
+  const [disk, allowance] = [new Disk(), new Allowance()];
   const projects = snapshot.allMemory().map(({ memory, root }) => ({ memory: memory(), root }));
   for (const { memory, root } of [{ memory: snapshot.personal, root: undefined }, ...projects]) {
     for (const file of memory.noteFiles) {
       const { type, name, path } = file;
       if (type !== 'file' || name.startsWith(OVERFLOW_PREFIX) || originalOf(name)) continue;
       const [version, known] = [JSON.stringify(disk.stat(path)), wordings.get(path)];
-      const wording =
-        known && known.version === version ? known.wording : wordingOf(readListed(path, MAX_FILE_BYTES) ?? '');
+      const wording = known && known.version === version ? known.wording : wordingOf(readListed(path, allowance) ?? '');
       wordings.set(path, { version, wording });
       yield { memory, file, root, wording };
     }

@@ -124,7 +124,7 @@ function ruleRow(place: Place, rule: ListedRule, about: AboutRules, findings: re
       proposedBy ? `waits for your approval · from ${proposedBy}` : off && 'off',
       when && maskIn(`when ${when.replace(/^when /i, '')}`),
       paths.join(', '),
-      tools.join(', '),
+      namesOf(tools),
     ),
     tooltip: paragraphs(
       shorten(maskIn(text), 1000),
@@ -148,7 +148,6 @@ function targetRow(
   const { holder, planned } = sync.targets.find((target) => target.path === path) ?? {};
   const fault = holder?.fault ?? [...sync.obstacles.values()].find((obstacle) => obstacle.path === path);
   const exists = sync.place.world.files.stat(path)?.type === 'file';
-  const names = HOSTS.filter(({ id }) => tools.includes(id)).map(({ name }) => name);
   const label = labelIn(sync, path);
   return {
     key: path,
@@ -157,7 +156,7 @@ function targetRow(
     description: described(
       words,
       state === 'behind' && (exists ? holder && !planned && 'to be cleared' : 'new'),
-      names.join(', '),
+      namesOf(tools),
     ),
     tooltip: paragraphs(
       label,
@@ -169,4 +168,9 @@ function targetRow(
     target: exists ? { path, line: fault?.line ?? holder?.block?.line ?? 0 } : undefined,
     inRules: { ...about, state },
   };
+}
+
+/** An id that no agent has is shown as it is written. */
+function namesOf(tools: readonly string[]): string {
+  return tools.map((tool) => HOSTS.find(({ id }) => id === tool)?.name ?? tool).join(', ');
 }

@@ -1,7 +1,7 @@
 import { displayPath } from '../../core/model/locations';
 import { cutOffset } from '../../core/model/memory';
 import { writtenAt } from '../../core/model/notes';
-import { MAX_FILE_BYTES, type World } from '../../core/model/world';
+import type { World } from '../../core/model/world';
 import { hasTags, headerValue, typeOf as typeOfNote } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
@@ -24,10 +24,7 @@ export function searchOnce(start: string, request: SearchRequest): SearchReport 
     !!project && !snapshot.world.files.stat(project) && snapshot.allMemory().some(({ root }) => root === project);
   const from = project && !isGone ? snapshot.requireFolder(project) : start;
   const allowance = new Allowance();
-  const readNote = (path: string): string | undefined => {
-    const text = readListed(path, MAX_FILE_BYTES);
-    return allowance.admits(path, text?.length ?? 0) ? text : undefined;
-  };
+  const readNote = (path: string): string | undefined => readListed(path, allowance);
   return searchIn(snapshot, atOnce(gather(snapshot, [from], !project || isGone, readNote)), request);
 }
 

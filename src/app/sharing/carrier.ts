@@ -1,8 +1,9 @@
 import { shrinkAlerts } from '../../core/history/alerts';
 import { Refusal } from '../../core/refusal';
+import type { State } from '../../core/sharing/syncState';
 import type { Lock } from '../../host/history/lock';
 import type { Remote } from '../../host/sharing/remote';
-import type { State, SyncStore } from '../../host/sharing/state';
+import type { SyncStore } from '../../host/sharing/state';
 import type { Writer } from '../../host/writing/writer';
 import { type Look, withWriter, write } from '../changes/writing';
 import { type Card, cardsIn, isLayoutFile, layoutFiles } from './layout';

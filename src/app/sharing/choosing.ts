@@ -9,9 +9,9 @@ import {
   withoutCredentials,
 } from '../../core/sharing/identity';
 import { keyFor, PERSONAL } from '../../core/sharing/names';
+import type { Chosen, State } from '../../core/sharing/syncState';
 import { inWords } from '../../core/text/figures';
 import { hashOf } from '../../host/hash';
-import type { Chosen, State } from '../../host/sharing/state';
 import { expandHome } from '../../protocol/paths';
 import type { SharingReport, SyncChoices } from '../../protocol/sharing';
 import type { Snapshot } from '../snapshot';

@@ -1,7 +1,7 @@
-import { dataDir } from '../../core/model/ownData';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { withoutCredentials } from '../../core/sharing/identity';
 import { PERSONAL } from '../../core/sharing/names';
+import { syncDir } from '../../core/sharing/syncState';
 import { count } from '../../core/text/figures';
 import { SyncStore } from '../../host/sharing/state';
 import type { Examination } from '../../protocol/apps';
@@ -13,7 +13,7 @@ import { LocalProjects } from './projects';
 /** It does not ask the remote. */
 export function syncStatus(snapshot: Snapshot, start: string): SyncStatus {
   const { files, paths } = snapshot.world;
-  const { remote, folders } = new SyncStore(dataDir(snapshot.world)).read();
+  const { remote, folders } = new SyncStore(syncDir(snapshot.world)).read();
   const names = new Map(folders.flatMap(({ root, key }) => (root ? [[root, nameOf(key)]] : [])));
   return {
     remote: remote ? withoutCredentials(remote) : null,
@@ -30,7 +30,7 @@ export function syncStatus(snapshot: Snapshot, start: string): SyncStatus {
 export function examineSync(snapshot: Snapshot): Examination[] {
   const { world } = snapshot;
   const about = { app: 'sync', name: 'Sync Memory', part: 'sync' } as const;
-  const state = orRefusal(() => new SyncStore(dataDir(world)).read());
+  const state = orRefusal(() => new SyncStore(syncDir(world)).read());
   if (state instanceof Refusal) return [{ ...about, state: 'fails', detail: state.message, advice: null }];
   if (!state.remote) return [];
   const local = new LocalProjects(snapshot, world.env.home);

@@ -1,7 +1,7 @@
-import { dataDir } from '../../core/model/ownData';
 import { Refusal } from '../../core/refusal';
 import { withoutCredentials } from '../../core/sharing/identity';
 import { PERSONAL } from '../../core/sharing/names';
+import { syncDir } from '../../core/sharing/syncState';
 import { hashOf } from '../../host/hash';
 import { Lock } from '../../host/history/lock';
 import { Remote } from '../../host/sharing/remote';
@@ -32,7 +32,7 @@ interface SyncRequest extends SyncChoices {
 /** Fetches, merges into the local folders, and pushes. A folder's first push is only shown, unless it has been before. */
 export function syncMemory(look: Look, request: SyncRequest): Promise<SharingReport> {
   const snapshot = look();
-  const store = new SyncStore(dataDir(snapshot.world));
+  const store = new SyncStore(syncDir(snapshot.world));
   return Lock.hold(journalOf(snapshot), (lock) => sync(look, store, lock, request), store.dir);
 }
 

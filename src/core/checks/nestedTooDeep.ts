@@ -12,7 +12,7 @@ export const nestedTooDeep: Check = {
   *run({ world: { parser }, documents }) {
     for (const { role, path, content } of documents) {
       const { text } = content;
-      const offset = parser.run(findDeepNesting, text, text.length);
+      const offset = parser.remember(findDeepNesting, text, () => findDeepNesting(text));
       if (offset !== undefined) {
         const message = `Quotes, lists or brackets are nested more than ${MAX_NESTING} deep here.`;
         yield { path, range: lineAround(text, offset), message: role === 'note' ? message : `${message} ${RISK}` };

@@ -20,7 +20,7 @@ export const stalePath: Check = {
     const { world, facts, projectRoot: root } = subject;
     const { parser, paths } = world;
     for (const { role, path, content } of root ? markdownOf(subject) : []) {
-      const named = (content.text.includes('/') && parser.run(findPaths, content.text, SAFE_UNITS)) || [];
+      const named = (content.text.includes('/') && parser.run(findPaths, content.text)) || [];
       // The user's own instructions speak of every project.
       const ours = root && named.length > 0 && (role !== 'instructions' || paths.contains(root, path));
       const files = ours && facts.filesBelow(root);
@@ -74,3 +74,5 @@ function findPaths(text: string): Reference[] {
     return isPath ? [{ start, end: start + name.length, text: name }] : [];
   });
 }
+
+findPaths.isQuick = (text: string): boolean => text.length <= SAFE_UNITS;

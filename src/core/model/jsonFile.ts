@@ -23,12 +23,13 @@ export function readJson(world: World, path: string): JsonObject | Fault {
   const content = world.files.read(path, MAX_JSON_BYTES);
   if (typeof content === 'string') return content === 'too-large' ? 'too-much-json' : content;
   const text = (content.utf16 ?? content.text).replace(/^\uFEFF/, '');
-  return world.parser.run(hasTooManyValues, text, Infinity) ? 'too-much-json' : parseJson(world, text);
+  const isTooMuch = world.parser.remember(hasTooManyValues, text, () => hasTooManyValues(text));
+  return isTooMuch ? 'too-much-json' : parseJson(world, text);
 }
 
 export function parseJson({ parser }: World, text: string): JsonObject {
   return (
-    parser.run(parseObject, text, MAX_JSON_BYTES) ?? {
+    parser.run(parseObject, text) ?? {
       text,
       values: {},
       error: { cause: 'it is nested too deeply', offset: 0 },
@@ -46,6 +47,8 @@ function parseObject(text: string): JsonObject {
     return { text, values: {}, error: explain(text) };
   }
 }
+
+parseObject.isQuick = (): boolean => true;
 
 // The message of JSON.parse may quote the file, secrets included, and often lacks a position.
 function explain(text: string): JsonError {

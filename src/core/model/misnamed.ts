@@ -2,7 +2,7 @@ import type { Memory } from './memory';
 import { INDEX_NAME } from './notes';
 import type { Session } from './session';
 import type { Skip } from './skips';
-import { isFile, type World } from './world';
+import { isFile, isFolder, type World } from './world';
 
 const IN_FOLDER = ['CLAUDE.md', 'CLAUDE.local.md', 'AGENTS.md'];
 
@@ -18,6 +18,7 @@ export function findMisnamed(session: Session, nestedFolders: readonly string[],
       .flatMap((folder) => inOtherCase(world, folder, ['CLAUDE.md']))
       .map((skip): Skip => ({ ...skip, code: 'other-name' })),
     ...dotFolders.flatMap((folder) => inOtherCase(world, folder, ['CLAUDE.md'])),
+    ...dotFolders.flatMap((folder) => inOtherFolder(world, folder)),
     ...inOtherCase(world, memory.dir, [INDEX_NAME]),
     ...dotFolders
       .map((folder) => paths.join(folder, 'CLAUDE.local.md'))
@@ -30,6 +31,19 @@ export function findMisnamed(session: Session, nestedFolders: readonly string[],
       .filter((path) => isFile(world, path))
       .map((path): Skip => ({ path, code: 'other-name', subject: 'AGENTS.md' })),
   ];
+}
+
+/** Rules in `rule`, or in `Rules` where letter case counts. */
+function inOtherFolder(world: World, dotFolder: string): Skip[] {
+  const { files, paths } = world;
+  return [paths.child(dotFolder, 'rule'), ...inOtherCase(world, dotFolder, ['rules']).map(({ path }) => path)]
+    .filter(
+      (folder) =>
+        isFolder(world, folder) && !paths.same(files.realPath(folder), files.realPath(paths.child(dotFolder, 'rules'))),
+    )
+    .flatMap((folder) => files.list(folder).entries.map(({ name }) => paths.child(folder, name)))
+    .filter((path) => path.endsWith('.md'))
+    .map((path) => ({ path, code: 'misnamed', subject: 'a folder named rules, in small letters' }));
 }
 
 /** Where the file system ignores case, the right name exists too, and Claude Code finds it. */

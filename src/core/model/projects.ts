@@ -14,7 +14,7 @@ const MAX_TRANSCRIPTS = 100;
 
 /** What is costly is worked out when asked for, since one project's check looks over all the others. */
 export interface Project {
-  /** Undefined if neither `.claude.json` nor a transcript names it. */
+  /** Undefined if no record names it. */
   readonly root?: string;
   readonly dir: string;
   /** Every folder that Claude Code is known to have started in, and that has this folder's name as its slug. */
@@ -22,8 +22,11 @@ export interface Project {
   memory(): Memory;
 }
 
-/** Every memory folder under `projects/`, with the path that Claude Code itself recorded for it. */
-export function findProjects(world: World, config: Config, startOf: StartOf): Project[] {
+/**
+ * Every memory folder under `projects/`, with the path that Claude Code itself recorded for it. Memory from another
+ * machine comes before any such record, so `inUse` gives the folders that the user is known to work in.
+ */
+export function findProjects(world: World, config: Config, startOf: StartOf, inUse: () => string[]): Project[] {
   const { files, paths } = world;
   const names = [...files.list(config.projectsDir).entries].sort(byName).map(({ name }) => name);
   const listed = readProjectList(world, config).projects.map(({ root }) => root);
@@ -52,10 +55,9 @@ export function findProjects(world: World, config: Config, startOf: StartOf): Pr
   let othersBySlug: Map<string, string[]> | undefined;
   const fromOtherTranscripts = (name: string): string | undefined => {
     othersBySlug ??= groupBySlug(
-      [...listed, ...names.flatMap((other) => starts(other).next().value ?? [])].flatMap((start: string) => [
-        ...paths.chain(start),
-        findCheckout(world, start).projectRoot,
-      ]),
+      [...listed, ...names.flatMap((other) => starts(other).next().value ?? []), ...inUse()].flatMap(
+        (start: string) => [...paths.chain(start), findCheckout(world, start).projectRoot],
+      ),
     );
     return likeliest(world, othersBySlug.get(name));
   };

@@ -28,7 +28,7 @@ export function relink(draft: Draft, from: Memory, to: Memory): void {
   }
   requireWithinLimit(from.indexPath, draft.read(from.indexPath) ?? '');
   mergeFolder(draft, archiveOf(draft.world, from), archiveOf(draft.world, to));
-  draft.note(`The index and ${count(from.noteFiles.length, 'note')} move, and the old folder is removed.`);
+  draft.note(`The index and ${count(from.noteFiles.length, 'note')} move, and the old memory folder is removed.`);
   mergeFolder(draft, from, to);
   keepInView(draft, to);
 }

@@ -13,6 +13,7 @@ export const END = '<!-- memlens:rules:end -->';
 /** A full list and a full mirror fit. */
 const MAX_UNITS = 2_000_000;
 const MAX_LINES = 50_000;
+const SAFE_UNITS = 5000;
 const OVERSIZED = `has a block of rules that is past the limit of ${grouped(MAX_LINES)} lines and ${grouped(MAX_UNITS)} characters. Move the end marker up, or delete the block`;
 const MARKER = /(?<=^|\n)[ \t]*<!--[ \t]*memlens:rules:(begin|end)[ \t]*-->[ \t]*(?=\n|$)/gi;
 const MAY_BE_CODE = /```|~~~|^[ \t]+<!--/m;
@@ -42,7 +43,7 @@ export function findBlock(parser: Parser, text: string): Block | Fault | undefin
   if (!/memlens:rules:/i.test(text)) return undefined;
   const oversized = parser.remember(oversizedIn, text, () => oversizedIn(text));
   if (oversized) return oversized;
-  const found = parser.run(parseBlock, text, 5000);
+  const found = parser.run(parseBlock, text);
   return found ? found.block : { cause: 'is too deeply nested to find the markers in. Simplify it' };
 }
 
@@ -72,6 +73,8 @@ function oversizedIn(source: string): Fault | undefined {
 function isOversized(content: string): boolean {
   return content.length > MAX_UNITS || lineCount(content) > MAX_LINES;
 }
+
+parseBlock.isQuick = (text: string): boolean => text.length <= SAFE_UNITS;
 
 function parseBlock(text: string): { block?: Block | Fault } {
   const lines = new Lines(text);

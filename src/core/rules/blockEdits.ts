@@ -15,7 +15,7 @@ export function obstacleIn(parser: Parser, text: string): Fault | undefined {
   if (headerStart(text) !== undefined && !findHeader(text))
     return { line: 0, cause: 'opens front matter that is never closed. Close it with ---' };
   if (!/```|~~~|<!--/.test(text)) return undefined;
-  const prose = parser.run(proseOf, `${text}\n\nx`, 5000);
+  const prose = parser.run(proseOf, `${text}\n\nx`);
   const kind = (['block', 'comment'] as const).find((hidden) => prose?.without(hidden).endsWith('\0'));
   if (!kind) return undefined;
   const { line } = new Lines(text).position(prose?.without(kind).search(/(?<!\0)\0+$/) ?? 0);

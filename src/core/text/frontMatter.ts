@@ -48,7 +48,7 @@ export function readFrontMatter(parser: Parser, text: string): FrontMatter | und
   const header = findHeader(text);
   if (!header) return undefined;
   const yaml = text.slice(header.yaml.start, header.yaml.end);
-  const { data, error, repaired } = parser.run(parseFields, yaml, SAFE_YAML_UNITS) ?? TOO_COMPLEX;
+  const { data, error, repaired } = parser.run(parseFields, yaml) ?? TOO_COMPLEX;
   return {
     removed: header.removed,
     yaml: header.yaml,
@@ -69,6 +69,8 @@ function parseFields(yaml: string): Fields {
   const second = parseYaml(repair(yaml));
   return second.error ? strict : { data: second.data, error: strict.error, repaired: true };
 }
+
+parseFields.isQuick = (yaml: string): boolean => yaml.length <= SAFE_YAML_UNITS;
 
 function parseYaml(yaml: string): Fields {
   try {

@@ -39,15 +39,12 @@ export class Parser {
     return new Parser(<T>(): T => undefined as T);
   }
 
-  /** Undefined if the text is too much for `parse`. A text of up to `safeUnits` is known to be quick, whatever it holds. */
-  run<T>(parse: Parse<T>, text: string, safeUnits = 0): T | undefined {
-    return this.remember(parse, text, () => {
-      const isQuick = text.length <= safeUnits || parse.isQuick?.(text);
-      return this.attempt(
-        () => parse(text),
-        isQuick ? undefined : BASE_MILLISECONDS + text.length / UNITS_PER_MILLISECOND,
-      );
-    });
+  /** Undefined if the text is too much for `parse`. */
+  run<T>(parse: Parse<T>, text: string): T | undefined {
+    const milliseconds = BASE_MILLISECONDS + text.length / UNITS_PER_MILLISECOND;
+    return this.remember(parse, text, () =>
+      this.attempt(() => parse(text), parse.isQuick?.(text) ? undefined : milliseconds),
+    );
   }
 
   /** Keeps the result of `work`, which depends on `text` alone. `topic` tells it from other work on that text. */

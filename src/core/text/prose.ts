@@ -49,6 +49,8 @@ export function proseOf(source: string): Prose {
   return { htmlBlocks, without };
 }
 
+proseOf.isQuick = isQuickProse;
+
 /** For `Parser`, of work that is one pass over the prose of a text. */
 export function isQuickProse(source: string): boolean {
   return source.length <= QUICK_UNITS || plainParts(forLezer(source)) !== undefined;

@@ -1,53 +1,17 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import * as v from 'valibot';
 import { Refusal } from '../../core/refusal';
+import { State } from '../../core/sharing/syncState';
 import { JsonFolder } from '../history/jsonFolder';
 
 const NAME = 'state';
-const Commit = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
-
-/** How far one folder has been merged. */
-const Progress = v.object({
-  /** The folder that this holds for. Another one starts afresh. */
-  dir: v.string(),
-  /** The commit of the remote's that the folder has taken in. */
-  base: v.optional(Commit),
-  /** The files of that commit that it could not take. */
-  unmerged: v.array(v.string()),
-});
-
-const Chosen = v.object({
-  /** Its place on the remote. */
-  key: v.pipe(v.string(), v.regex(/^personal$|^projects\/[^/\s]+$/)),
-  /** The project that the user has matched with it. */
-  root: v.optional(v.string()),
-  progress: v.optional(Progress),
-});
-
-const State = v.object({
-  format: v.literal(1),
-  remote: v.optional(v.string()),
-  folders: v.array(Chosen),
-  /** A hash for each folder whose first push the user has been shown. */
-  previewed: v.array(v.string()),
-  /** A step that a kill may have cut short. The history, or the remote, tells whether it was made. */
-  writing: v.optional(v.object({ key: v.string(), afterChange: v.number(), progress: Progress })),
-  pushing: v.optional(v.object({ keys: v.array(v.string()), commit: Commit })),
-});
-
-export type Progress = v.InferOutput<typeof Progress>;
-export type Chosen = v.InferOutput<typeof Chosen>;
-export type State = v.InferOutput<typeof State>;
 
 /** What the user has chosen to sync, and how far that has come. */
 export class SyncStore {
-  readonly dir: string;
   readonly repository: string;
   private readonly folder: JsonFolder<State>;
 
-  constructor(dataDir: string) {
-    this.dir = join(dataDir, 'machines');
+  constructor(readonly dir: string) {
     this.repository = join(this.dir, 'remote.git');
     this.folder = new JsonFolder(this.dir, State);
   }

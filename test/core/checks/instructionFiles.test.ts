@@ -51,6 +51,8 @@ test.for([
   '.claude/CLAUDE.local.md',
   '.claude/rules/r.mdc',
   '.claude/rules/r.MD',
+  '.claude/rule/r.md',
+  '.claude/Rules/r.md',
   'memory/memory.md',
 ])('says that %s is not looked for', (name) => {
   expect(checkOne(misnamedFile, { [name]: 'text' })).toContain('Claude Code looks only for');
