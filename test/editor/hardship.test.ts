@@ -118,6 +118,9 @@ describe('a hard day', () => {
       await toast('Preparing the preview').waitFor();
       await shot('progress');
       await answer('Preparing the preview', 'Cancel');
+      // The extension host hears of clicks in turn, so by this it has heard of Cancel.
+      await command('Show Log');
+      await page.locator('.part.panel .output-view').waitFor();
     } finally {
       process.kill(pid, 'SIGCONT');
     }
@@ -138,7 +141,7 @@ describe('a hard day', () => {
       }
       process.kill(serverPid(), 'SIGKILL');
       await page.locator('.statusbar-item', { hasText: 'Memory Lens stopped' }).waitFor();
-      await page.getByRole('button', { name: 'Restart' }).nth(2).waitFor();
+      await expect.poll(() => page.locator('.part.sidebar .monaco-button', { hasText: 'Restart' }).count()).toBe(3);
       await shot('stopped');
       expect(await page.locator('.notification-toast').count()).toBe(0);
       await page.getByRole('button', { name: 'Restart' }).first().click();
