@@ -20,7 +20,7 @@ function withRules({ home, project }) {
 }
 
 export async function editor({ dir, small, large }) {
-  const [before, { opened, appended, added, peak, idle }] = [
+  const [before, { opened, appended, added, nested, peak, idle }] = [
     await inWindow(dir, small),
     await inWindow(dir, large, true),
   ];
@@ -28,6 +28,7 @@ export async function editor({ dir, small, large }) {
     { work: 'opening the view to its first row, ms', value: opened, target: 1000 },
     spread('outside write of an entry to its row, p95 ms', appended, 0.95, 300),
     spread('outside write of a new note to its row, p95 ms', added, 0.95, 300),
+    spread('outside write of a nested CLAUDE.md to its row, p95 ms', nested, 0.95, 300),
     { work: 'language server at its largest, after writes and a search, MB', value: peak, target: 250 },
     { work: `language server at rest, ms of processor in ${REST_MILLISECONDS / 1000} s`, value: idle, target: 50 },
     ratio('outside write, time from scale 1 to 10', median(appended), median(before.appended), 10),
@@ -60,7 +61,7 @@ async function inWindow(dir, workload, rests = false) {
   const index = join(memoryDir, 'MEMORY.md');
   const lines = readFileSync(index, 'utf8').trim().split('\n').length;
   const notes = readdirSync(memoryDir).length - 1;
-  const [appended, added] = [[], []];
+  const [appended, added, nested] = [[], [], []];
   const timeWrite = (write, text) =>
     sleep(1000).then(() =>
       timed(() => {
@@ -76,6 +77,21 @@ async function inWindow(dir, workload, rests = false) {
     added.push(
       await timeWrite(() => writeFileSync(join(memoryDir, `new-${run}.md`), 'A fact.'), `${notes + run} notes`),
     );
+  const onDemand = page.getByRole('treeitem', { name: /^Loaded on demand/ });
+  const deferred = Number(/(\d+) files/.exec(await onDemand.textContent())[1]);
+  // Only the editor watches the folder that these go into, which is the slower way.
+  const parent = join(
+    project,
+    'src',
+    readdirSync(join(project, 'src'), { withFileTypes: true }).find((entry) => entry.isDirectory()).name,
+  );
+  for (let run = 1; run <= WRITES; run++)
+    nested.push(
+      await timeWrite(
+        () => writeRules(parent, { [`new-${run}/CLAUDE.md`]: `Rule ${run}.` }),
+        `${deferred + run} files`,
+      ),
+    );
 
   await runCommand(page, 'Memory Lens: Search Memory…');
   await page.keyboard.type('cache retries');
@@ -85,7 +101,14 @@ async function inWindow(dir, workload, rests = false) {
   if (rests) await sleep(75_000);
   const used = processorTimeOf(server);
   if (rests) await sleep(REST_MILLISECONDS);
-  const result = { opened, appended, added, idle: processorTimeOf(server) - used, peak: megabytesOf(server, 'VmHWM') };
+  const result = {
+    opened,
+    appended,
+    added,
+    nested,
+    idle: processorTimeOf(server) - used,
+    peak: megabytesOf(server, 'VmHWM'),
+  };
   await window.close();
   return result;
 }

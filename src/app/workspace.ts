@@ -66,6 +66,8 @@ export class Workspace {
         this.history.touch(path);
         this.search.doubt();
       },
+      // The editor tells of it too, but only after the look that this event sets off, which would have to be repeated.
+      came: (folder) => this.cameOrWent([folder]),
       state: events.learned,
       failed: events.failed,
     });

@@ -20,6 +20,8 @@ export interface WatcherEvents {
   changed(path?: string): void;
   /** What is at this real path, beside it or below it may have changed. */
   touched(path: string): void;
+  /** A folder has come, before `changed` tells of it. */
+  came(folder: string): void;
   /** `exhausted` has changed. */
   state(): void;
   failed(error: unknown): void;
@@ -39,6 +41,7 @@ export class Watcher {
         if (basename(path) === OWN_LOCK) return;
         // A note matters to the history and to search even if no view has read it.
         if (kind === 'change' && !this.interests.get(folder)?.names.has(nameKey(path)) && !path.endsWith('.md')) return;
+        if (kind === 'addDir') events.came(normalize(path));
         events.touched(normalize(path));
         events.changed(normalize(path));
       },

@@ -12,7 +12,7 @@ import { pathOf } from './uris';
 import { registerViews } from './views';
 
 // On a machine with much memory, V8 lets the heap grow to four times what is in use before it collects.
-setFlagsFromString('--heap-growing-percent=30');
+setFlagsFromString('--heap-growing-percent=15');
 setFlagsFromString('--semi-space-growth-factor=1');
 
 const connection = createConnection(ProposedFeatures.all);

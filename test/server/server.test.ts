@@ -47,6 +47,20 @@ test('sees a missing import appear in a new folder, and a change behind a symlin
     },
   ));
 
+test('sees the instructions of a new folder in the project without a word from the editor', () =>
+  withServer(
+    ({ project }) => writeTree(project, { 'CLAUDE.md': '@gone.md' }),
+    async ({ home, project, codesOf }) => {
+      await codesOf(join(project, 'CLAUDE.md')).toEqual(['broken-import']);
+      // By this change, the watches have started.
+      writeTree(project, { 'CLAUDE.md': 'Mended.' });
+      await codesOf(join(project, 'CLAUDE.md')).toEqual([]);
+      writeTree(home, { 'api/CLAUDE.md': '@gone.md' });
+      renameSync(join(home, 'api'), join(project, 'api'));
+      await codesOf(join(project, 'api', 'CLAUDE.md')).toEqual(['broken-import']);
+    },
+  ));
+
 test('sees a settings file switch memory off', () =>
   withServer(
     ({ memory }) => writeTree(memory, CUT),
