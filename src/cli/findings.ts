@@ -1,8 +1,9 @@
 import { type Command, Option } from 'commander';
+import { counted } from '../protocol/counted';
 import { type CheckReport, LEVELS, type Level, type ReportedFinding } from '../protocol/reports';
 import { annotations, sarif } from './ciFormats';
 import { FINDINGS, type JsonOption, print, printForActions } from './output';
-import { colors, counted, localPath, paint, printable, shellWord, toJson, wrapped } from './terminal';
+import { colors, localPath, paint, printable, shellWord, toJson, wrapped } from './terminal';
 
 const FORMATS = { text: findingsText, json: toJson, sarif, github: annotations };
 

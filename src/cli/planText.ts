@@ -1,8 +1,9 @@
 import type { PlanReport } from '../protocol/changes';
+import { counted } from '../protocol/counted';
 import { loadLines } from '../protocol/rules';
 import { diffText } from './diffText';
 import { findingsText } from './findings';
-import { colors, counted, printable } from './terminal';
+import { colors, printable } from './terminal';
 
 export function planText({ title, changes, notes, token, id, sync }: PlanReport, written: boolean): string {
   const remarks = [...notes.map(printable), ...(sync?.findings.length ? ['', findingsText(sync), ''] : [])];

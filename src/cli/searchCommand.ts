@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError } from 'commander';
 import { NOTE_TYPES } from '../protocol/changes';
+import { counted } from '../protocol/counted';
 import { daysAgo, FILE_KINDS, LOADS, type SearchReport } from '../protocol/search';
 import { collect, jsonOption, projectOption } from './inputs';
 import { type JsonOption, printReport, working } from './output';
-import { colors, counted, printable, shortPath, wrapped } from './terminal';
+import { colors, printable, shortPath, wrapped } from './terminal';
 
 const MAX_LIMIT = 1000;
 

@@ -42,10 +42,6 @@ export function wrapped(text: string, indent: string): string {
   return lines.replace(/^/gm, indent);
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 /** From `base`, with slashes, if the path is inside it. */
 export function localPath(path: string, base = process.cwd()): string | undefined {
   const names = relative(base, path).split(sep);

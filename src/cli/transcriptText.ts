@@ -1,8 +1,9 @@
 import { basename, relative } from 'node:path';
+import { counted } from '../protocol/counted';
 import { localTime } from '../protocol/history';
 import { type ComparisonReport, type UsageReport, VERDICTS } from '../protocol/transcripts';
 import { diffText } from './diffText';
-import { colors, counted, paint, printable } from './terminal';
+import { colors, paint, printable } from './terminal';
 
 const TONES = { same: 'active', edited: 'warning', different: 'error' } as const;
 

@@ -1,5 +1,6 @@
 /** Rule lists and their sync. Scripts depend on the reports: add fields, and change none. */
 
+import { counted } from './counted';
 import type { ReportedFinding } from './reports';
 
 export interface InList {
@@ -114,7 +115,7 @@ export interface AboutRules extends Required<InList> {
 
 /** A load in words: its figures, and then each file. */
 export function loadLines({ files, rules, tokens }: Load, due: number): [figures: string, ...files: string[]] {
-  const figures = `${due > 0 ? `${rules} of ${due} rule${due === 1 ? '' : 's'} · ` : ''}~${tokens} tokens`;
+  const figures = `${due > 0 ? `${rules} of ${counted(due, 'rule')} · ` : ''}~${tokens} tokens`;
   return [
     files.length > 0 ? figures : 'nothing',
     ...files.map(({ label, scoped }) => (scoped ? `${label} (scoped)` : label)),

@@ -1,6 +1,7 @@
 /** Memory on several machines. Scripts depend on the reports: add fields, and change none. */
 
 import type { FileText } from './changes';
+import { counted } from './counted';
 
 /** What is given changes the user's standing choices. */
 export interface SyncChoices {
@@ -67,7 +68,7 @@ const SIGNS = { add: '+', change: '~', delete: '-' };
 
 /** What travels, folder by folder, as plain text. `label` shortens a path. */
 export function sharingLines({ folders, written }: SharingReport, label: (path: string) => string): string[] {
-  const files = ({ length }: readonly unknown[]): string => `${length} file${length === 1 ? '' : 's'}`;
+  const files = ({ length }: readonly unknown[]): string => counted(length, 'file');
   return folders.flatMap(({ name, project, matchedBy, incoming, deleted, outgoing, heldBack, conflicts }) => {
     const traffic = [incoming.length > 0 && `${files(incoming)} in`, outgoing.length > 0 && `${files(outgoing)} out`];
     return [

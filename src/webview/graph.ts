@@ -1,4 +1,5 @@
 import type { ContextPage, GraphNote } from '../protocol/contextPage';
+import { counted } from '../protocol/counted';
 import { html, type Mark, opening, roam, section, svg } from './elements';
 import { finder } from './finder';
 import { layOut } from './layout';
@@ -108,8 +109,4 @@ function legend(notes: readonly GraphNote[]): HTMLElement {
         );
   });
   return html('ul', { class: 'legend' }, ...items);
-}
-
-function counted(value: number, noun: string): string {
-  return `${value.toLocaleString('en')} ${noun}${value === 1 ? '' : 's'}`;
 }

@@ -18,7 +18,6 @@ import { ended, eolOf, oneLine, withEol } from '../../core/text/lines';
 import { maskIn } from '../../core/text/secrets';
 import type { Citation, NoteToSave, NoteUpdate } from '../../protocol/agents';
 import { cite } from '../search/citations';
-import { withinLimit } from './limits';
 import { documentsIn } from './reading';
 import type { Served } from './served';
 
@@ -106,7 +105,7 @@ export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Ma
   if (wasGist && newBody !== oldBody) text = withField(parser, text, 'description', gistOf(newBody));
   for (const { key, value } of fields) text = withField(parser, text, key, value);
   requireNoSecret(parser, description);
-  draft.write(path, withinLimit(secrets.restore(text)));
+  draft.write(path, secrets.restore(text));
   if (isIndex) keepInView(draft, memory, append ?? fresh);
   else renewHook(draft, memory, before, { path, description, old_text: old });
   return { title: `Edit ${paths.relative(folder.dir, path)}`, path };

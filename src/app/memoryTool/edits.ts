@@ -1,10 +1,10 @@
-import { isFolder } from '../../core/model/world';
+import { isFolder, MAX_FILE_BYTES } from '../../core/model/world';
 import { HiddenSecrets, requireNoSecret } from '../../core/ops/hiddenSecrets';
 import { replaceOnce } from '../../core/ops/textEdits';
 import type { Draft } from '../../core/plan/draft';
-import { Refusal } from '../../core/refusal';
+import { isLarger } from '../../core/plan/size';
+import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
 import { bomOf, ended, eolOf, splitLines, withEol, withoutBom } from '../../core/text/lines';
-import { withinLimit } from '../agents/limits';
 import { ROOT, type VirtualFolder } from './folder';
 import { numbered } from './view';
 
@@ -74,7 +74,7 @@ function editing(virtual: string, change: (text: string) => { text: string; repl
     const path = folder.existing(virtual);
     const secrets = new HiddenSecrets(draft.world.parser, draft.text(path));
     const { text, reply } = change(secrets.text);
-    draft.write(path, withinLimit(secrets.restore(text)));
+    draft.write(path, secrets.restore(text));
     return { title: `Edit ${nameOf(virtual)}`, reply, path };
   };
 }
@@ -100,9 +100,11 @@ function takeFiles(folder: VirtualFolder, draft: Draft, path: string): string[] 
   return items.flatMap((item) => (item.type === 'folder' ? [] : item.path));
 }
 
+/** A text that is too large is refused before it is searched for secrets. */
 function required(name: string, value: unknown): string {
-  if (typeof value === 'string') return withinLimit(value);
-  throw new Refusal('bad-input', `${name} has to be a string.`);
+  if (typeof value !== 'string') throw new Refusal('bad-input', `${name} has to be a string.`);
+  if (!isLarger(value, MAX_FILE_BYTES)) return value;
+  throw new Refusal('bad-input', `A file of memory holds at most 4 MiB. Use several.${NOTHING_WRITTEN}`);
 }
 
 function nameOf(virtual: string): string {

@@ -1,7 +1,7 @@
+import { counted } from '../../protocol/counted';
 import type { Row } from '../../protocol/rows';
 import type { Client } from '../client';
 import { Owner } from '../disposables';
-import { counted } from '../ui/words';
 import { setFlag } from '../ui/workbench';
 import { RowTree } from '../views/rowTree';
 

@@ -1,6 +1,7 @@
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import * as vscode from 'vscode';
+import { counted } from '../../protocol/counted';
 import { localTime } from '../../protocol/history';
 import type { SharingReport } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
@@ -8,7 +9,7 @@ import { saveAmong } from '../changes/unsaved';
 import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
 import { askFolder, askText, pickMany, pickOne } from '../ui/prompts';
-import { counted, shortPath } from '../ui/words';
+import { shortPath } from '../ui/words';
 import type { Memlens } from './memlens';
 import { confirm, tell } from './outcomes';
 import { askStatus } from './syncCommands';

@@ -1,9 +1,10 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
+import { counted } from '../../protocol/counted';
 import { type SharingReport, sharingLines } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
 import { type Buttons, inform, warn } from '../ui/notices';
-import { counted, shortPath, wrapped } from '../ui/words';
+import { shortPath, wrapped } from '../ui/words';
 import { openFile } from '../ui/workbench';
 
 /** The diff editor is slow with more. The page beside them counts them all. */

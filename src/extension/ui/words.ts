@@ -3,10 +3,6 @@ import { sep } from 'node:path';
 
 const PAGE_COLUMNS = 72;
 
-export function counted(value: number, noun: string): string {
-  return `${value.toLocaleString('en')} ${noun}${value === 1 ? '' : 's'}`;
-}
-
 export function shortPath(path: string, home = homedir()): string {
   return (path + sep).startsWith(home + sep) ? `~${path.slice(home.length)}` : path;
 }
