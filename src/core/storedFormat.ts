@@ -6,7 +6,7 @@ export const FROM_LATER_RELEASE = 'is from a later release of Memory Lens. Updat
 
 /** Whether one of our own JSON files has a format that this release does not know. */
 export function isFromLaterRelease(stored: unknown): boolean {
-  return isRecord(stored) && Number(stored.format) > 1;
+  return isRecord(stored) && typeof stored.format !== 'object' && Number(stored.format) > 1;
 }
 
 /** Two releases can share one folder, and the earlier must not take the other's file for damaged and replace it. */

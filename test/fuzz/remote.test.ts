@@ -66,7 +66,10 @@ test('a hostile branch changes nothing outside the folder, takes no line away an
         expect((shown.unmatched ?? []).filter((one) => !/^[\p{L}\p{N}-]+$/u.test(one.name))).toEqual([]);
         if (made instanceof Refusal) return void expect(made.code).toBe('remote');
         const objects = execFileSync('git', ['--git-dir', remote, 'cat-file', '--batch', '--batch-all-objects']);
-        expect(String(objects)).toMatch(/^(?!.*PRIVATE).*Mine too/s);
+        expect(String(objects)).not.toContain('PRIVATE');
+        // A link of the remote's under a note's own name keeps that note here.
+        const isHeldBack = made.folders[0].heldBack.some((file) => file.name === 'sub/b.md');
+        expect(String(objects).includes(OWN['sub/b.md'])).toBe(!isHeldBack);
       }),
     ),
   );

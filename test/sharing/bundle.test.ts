@@ -96,6 +96,7 @@ test('a bad bundle changes nothing, and says why', () =>
       ['plain text', 'age format'],
       [await encrypted({ other: 1 }), 'no bundle'],
       [await encrypted({ kind: 'memory-lens bundle', format: 2 }), 'later release'],
+      [await encrypted({ kind: 'memory-lens bundle', format: { toString: null } }), 'format'],
       [await escaping('../../.claude/CLAUDE.md'), 'leaves its folder'],
       [await escaping(join(a.home, 'x.md')), 'leaves its folder'],
       [await bundleOf({ name: 'x', slug: '..', files: [fine] }), 'no bundle'],

@@ -8,11 +8,19 @@ import { addEntry } from './addEntry';
 import { type EntryAddress, findEntry } from './findEntry';
 import { standAlone, withNested } from './listEdits';
 
+const HTML_BLOCK = /^\s*<[!?/a-z].*\r?\n\s*\S/i;
+
 /** A pinned entry is marked where it is, unless Claude does not see it there. */
 export function pin(draft: Draft, memory: Memory, address: EntryAddress): void {
   const { list, entry } = findEntry(draft, memory, address);
   const { block, text } = entry;
-  const marks = isPinned(list, entry)
+  const wasPinned = isPinned(list, entry);
+  if (!wasPinned && (block.kind === 'code' || HTML_BLOCK.test(text)))
+    throw new Refusal(
+      'bad-input',
+      'This entry lies in a block of HTML or code, which a pin would break. Set it apart with blank lines first.',
+    );
+  const marks = wasPinned
     ? []
     : [insert(/^[\s>]*(?:(?:[-*+]|\d+[.)])[ \t]+(?:\[[ x]\] )?|\|[ \t]*)?/.exec(text)?.[0].length ?? 0, `${PIN} `)];
   const marked = splice(

@@ -10,7 +10,7 @@ import { refusalFor } from './fault';
 import { MAX_RULE_UNITS } from './limits';
 import { type ListedRule, parseList, type RuleList } from './list';
 import { escapeComments } from './listComments';
-import { escapeText, FIELD_NAMES, fieldLine } from './listSyntax';
+import { escapeText, FIELD_NAMES, fieldLine, remarkIn } from './listSyntax';
 import { hostIds, quoted, type Rule } from './rule';
 
 const NEW_LIST = `# Rules
@@ -112,9 +112,10 @@ function rewrite(draft: Draft, { path }: RuleList, text: string, meant: readonly
 export function changeEdit({ source = '' }: RuleList, rule: ListedRule, change: Partial<Rule>): Edit {
   const given = Object.fromEntries(Object.entries(change).filter(([, value]) => value !== undefined));
   const kept = rule.fields.filter(({ name }) => !(name in given)).map((field) => field.source.trimStart());
+  const remarks = rule.fields.flatMap((field) => (field.name in given && remarkIn(field)) || []);
   const { chunk } = rule;
   const item = asItem(
-    [itemText({ text: rule.text, ...given }, kept), ...rule.comments].join('\n'),
+    [itemText({ text: rule.text, ...given }, kept), ...rule.comments, ...remarks].join('\n'),
     `${chunk.bullet.trimEnd()} `,
   );
   const lineEnd = /\r?\n?$/.exec(source.slice(chunk.start, chunk.end))?.[0] ?? '';

@@ -29,6 +29,7 @@ const NAMES: Record<string, FieldName> = {
 export const FIELD_NAMES = [...new Set(Object.values(NAMES))];
 export const FIELD_KEY = `(${Object.keys(NAMES).join('|')})`;
 const FIELD = new RegExp(`^\\s{0,2}[-*+]\\s+(?:${FIELD_KEY}\\s?:\\s*(.*)|(off))$`, 'is');
+const BARE_VALUE = /^(?:true|false|yes|no|[\d./-]*|proposed by [^,]*)$/i;
 
 /** Parts an item into the rule's text, its fields and the user's comments. */
 export function splitItem(item: string): { text: string; fields: Field[]; comments: string[] } {
@@ -85,6 +86,14 @@ export function fieldLine(name: FieldName, rule: Rule): string | undefined {
   };
   if (name === 'off') return rule.off ? `- off${rule.proposedBy ? `: proposed by ${rule.proposedBy}` : ''}` : undefined;
   return values[name] ? `- ${name}: ${values[name]}` : undefined;
+}
+
+/** What the user has written beside a switch or a date, such as why a rule is off, as a comment that outlasts the field. */
+export function remarkIn({ name, value, source }: Field): string | undefined {
+  if ((name !== 'off' && name !== 'confirmed') || BARE_VALUE.test(value)) return undefined;
+  return `<!-- ${oneLine(source)
+    .replace(/^[-*+]\s*/, '')
+    .replaceAll('-->', '-- >')} -->`;
 }
 
 /** Globs, parted by commas, in any quotes or none. */

@@ -304,3 +304,10 @@ test.for(['- [ ] ', '- [x] '])('an entry that opens with %j is pinned once, and 
   expect(at(INDEX)).toBe(`${box}📌 [A](a.md)\n`);
   expect(run(files, { ...pin, op: 'unpin' }).files).toEqual(byPath(tree));
 });
+
+test.for(['<details>\n- [A](a.md)\n</details>\n', '<div>\r\n- [A](a.md)\r\n'])(
+  'a pin does not break up %j',
+  (index) => {
+    expect(() => planOn(withNotes(index, 'a'), { op: 'pin', entry: { path: 'a' } })).toThrow('a block of HTML or code');
+  },
+);

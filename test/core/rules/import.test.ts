@@ -195,3 +195,11 @@ test('its export brings back letter case, hosts and rules that are off, and the 
     /x.jsonl:2 is not a whole rule/,
   );
 });
+
+test.for(['<!-- Ask the team first. -->', '### Ask the team first'])(
+  "%j keeps Aletheia's emptied block in place",
+  (own) => {
+    const { files } = importing({ 'CLAUDE.md': block(`## In p\n\n- use vitest\n\n${own}\n`) }, () => true);
+    expect(holding(files, own)).toEqual(['CLAUDE.md']);
+  },
+);

@@ -71,6 +71,20 @@ describe('a change to one rule', () => {
   });
 
   test.for([
+    ['- off: breaks the build\n', { off: false }, '<!-- off: breaks the build -->\n'],
+    ['- off\n    - until v2 --> v3\n', { off: false }, '<!-- off - until v2 -- > v3 -->\n'],
+    [
+      '- confirmed: 2026-01-01, by the team\n',
+      { confirm: true },
+      '- confirmed: 2026-06-01\n  <!-- confirmed: 2026-01-01, by the team -->\n',
+    ],
+    ['- confirmed: 2026-01-01\n', { confirm: true }, '- confirmed: 2026-06-01\n'],
+  ])('keeps what the user has written in %j', ([field, change, after]) => {
+    const { at } = run({ [LIST]: `- One.\n  ${field}` }, { op: 'changeRule', rule: { rule: '1' }, change });
+    expect(at(LIST)).toBe(`- One.\n  ${after}`);
+  });
+
+  test.for([
     ['o', {}, /fits rules 1 and 2/],
     ['3', {}, /has no rule "3"/],
     ['1', { text: ' ' }, /needs some text/],

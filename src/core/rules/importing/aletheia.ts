@@ -9,6 +9,7 @@ import { isHostId } from '../rule';
 import type { Found } from './found';
 
 const BLOCK = /^\uFEFF?<!-- aletheia:rules:begin -->[\s\S]*?^<!-- aletheia:rules:end -->/m;
+const FRAME = /^(?:<!-- aletheia:rules:(?:begin|end) -->|# Rules|## .*|\W*Managed by aletheia.*)$/;
 
 const ExportedRule = v.object({
   scopeTier: v.pipe(v.string(), v.trim(), v.toLowerCase()),
@@ -27,10 +28,7 @@ export function aletheiaBlock(text: string): Span | undefined {
 
 /** Whether the block holds nothing but what Aletheia puts around its rules. */
 export function isSpent(text: string, block: Span): boolean {
-  return chunksOf(text, block).every(
-    (chunk) =>
-      chunk.kind === 'heading' || chunk.kind === 'comment' || /^\W*Managed by aletheia.*$/.test(textOf(text, chunk)),
-  );
+  return chunksOf(text, block).every((chunk) => chunk.kind !== 'item' && FRAME.test(textOf(text, chunk)));
 }
 
 export function rulesInBlock(place: Place, path: string, text: string): Found[] {
