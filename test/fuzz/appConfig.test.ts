@@ -2,10 +2,10 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { effort } from '../support/effort';
 import { HOME } from '../support/memoryDisk';
 import { byPath, planOn, run } from '../support/plans';
 import { saved, unlessRefused } from './awkwardText';
-import { effort } from './effort';
 
 const LAUNCHER = `${HOME}/.memlens/bin/memlens`;
 

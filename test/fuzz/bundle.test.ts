@@ -8,10 +8,10 @@ import { Refusal } from '../../src/core/refusal';
 import { mergeFolder } from '../../src/core/sharing/mergeFolder';
 import { isPortable } from '../../src/core/sharing/names';
 import { hashOf } from '../../src/host/hash';
+import { effort } from '../support/effort';
 import { textsIn } from '../support/machines';
 import { lookAt } from '../support/memoryDisk';
 import { withScratch } from '../support/scratch';
-import { effort } from './effort';
 import { asAnswer, OWN, withFence } from './fence';
 import { NOT_A_WINDOWS_FILE, noteText, pathName } from './names';
 

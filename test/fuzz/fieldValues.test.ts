@@ -3,8 +3,8 @@ import { expect, test } from 'vitest';
 import { checkReport, contextReport } from '../../src/app/reports';
 import { projectsView } from '../../src/app/rows/projectsView';
 import { projectView } from '../../src/app/rows/projectView';
+import { effort } from '../support/effort';
 import { lookAt, PROJECT, pathOf } from '../support/memoryDisk';
-import { effort } from './effort';
 
 const SETTINGS = `model env hooks permissions claudeMd claudeMdExcludes autoMemoryEnabled autoMemoryDirectory pluginConfigs
   enabledPlugins disableAllHooks additionalDirectories ANTHROPIC_MODEL CLAUDE_CODE_DISABLE_AUTO_MEMORY SessionStart`;

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { fitsTarget } from '../../src/core/model/budget';
+import { effort } from '../support/effort';
 import { lookAt, MEMORY, note, numbered, PROJECT } from '../support/memoryDisk';
 import { byPath, run, undone } from '../support/plans';
 import { line, phrase, saved, unlessRefused, wordsIn } from './awkwardText';
-import { effort } from './effort';
 
 const OLD = '/home/u/.claude/projects/-home-u-old/memory';
 const INDEX = `${MEMORY}/MEMORY.md`;

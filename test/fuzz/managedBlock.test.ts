@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { effort } from '../support/effort';
 import { pathOf } from '../support/memoryDisk';
 import { byPath, run, undone } from '../support/plans';
 import { BEGIN, END, LIST, sync } from '../support/rules';
 import { line, markdown, saved, typed, unlessRefused, wordsIn } from './awkwardText';
-import { effort } from './effort';
 
 const AGENTS = pathOf('AGENTS.md');
 

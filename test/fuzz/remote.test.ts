@@ -6,9 +6,9 @@ import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { syncMemory } from '../../src/app/sharing/sync';
 import { Refusal } from '../../src/core/refusal';
+import { effort } from '../support/effort';
 import { textsIn } from '../support/machines';
 import { withScratch, writeTree } from '../support/scratch';
-import { effort } from './effort';
 import { asAnswer, OWN, withFence } from './fence';
 import { noteText, pathPart } from './names';
 

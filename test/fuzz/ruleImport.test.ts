@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { importables } from '../../src/app/rules/reports';
+import { effort } from '../support/effort';
 import { lookAt, PROJECT } from '../support/memoryDisk';
 import { byPath, run, undone } from '../support/plans';
 import { LIST } from '../support/rules';
 import { line, phrase, saved, unlessRefused, wordsIn } from './awkwardText';
-import { effort } from './effort';
 
 const NAMES = [
   'CLAUDE.md',

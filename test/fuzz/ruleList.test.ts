@@ -3,11 +3,11 @@ import { expect, test } from 'vitest';
 import { readList } from '../../src/core/rules/list';
 import { tidied } from '../../src/core/rules/listEdits';
 import { projectPlace } from '../../src/core/rules/place';
+import { effort } from '../support/effort';
 import { lookAt, PROJECT } from '../support/memoryDisk';
 import { run } from '../support/plans';
 import { LIST } from '../support/rules';
 import { markdown, phrase, typed, unlessRefused, withWords, wordsIn } from './awkwardText';
-import { effort } from './effort';
 
 const listOf = (text) => readList(projectPlace(lookAt({ [LIST]: text }).world, PROJECT));
 const meanings = (text) =>

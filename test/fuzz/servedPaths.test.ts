@@ -6,9 +6,9 @@ import { Served } from '../../src/app/agents/served';
 import { VirtualFolder } from '../../src/app/memoryTool/folder';
 import { orRefusal, Refusal } from '../../src/core/refusal';
 import { memoryToolHandlers } from '../../src/memoryTool/main';
+import { effort } from '../support/effort';
 import { textsIn } from '../support/machines';
 import { lookAt } from '../support/memoryDisk';
-import { effort } from './effort';
 import { asAnswer, withFence } from './fence';
 import { NOT_A_WINDOWS_FILE, pathName } from './names';
 

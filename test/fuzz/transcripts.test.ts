@@ -9,8 +9,8 @@ import { Loaded } from '../../src/core/transcripts/loaded';
 import { hashOf } from '../../src/host/hash';
 import { claudeIn } from '../../src/host/history/authors';
 import { Entry } from '../../src/host/history/formats';
+import { effort } from '../support/effort';
 import { HOME, lookAt, MEMORY, NOW, PROJECT } from '../support/memoryDisk';
-import { effort } from './effort';
 
 const paths = new Paths('linux');
 const NOTE = `${MEMORY}/a.md`;

@@ -4,6 +4,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { versionsReport } from '../../src/app/history/reports';
 import { stateOf } from '../support/cli';
+import { effort } from '../support/effort';
 import { read, withHistory } from '../support/history';
 import { note, numbered } from '../support/memoryDisk';
 import { writeTree } from '../support/scratch';
@@ -230,6 +231,6 @@ test('undoing any series of outside changes, newest first, gives back every byte
         expect((await changes()).filter(({ author }) => author !== 'memlens').length).toBe(recorded.length);
       }),
     ),
-    { seed: 5, numRuns: Number(process.env.RUNS ?? 20), endOnFailure: true },
+    { ...effort(20), endOnFailure: true },
   );
 }, 600_000);

@@ -8,6 +8,7 @@ import { Recollection } from '../../src/core/model/recall';
 import { Disk } from '../../src/host/disk';
 import { NO_GIT } from '../../src/host/git';
 import { slug } from '../conformance/caseFormat.mjs';
+import { effort } from '../support/effort';
 import { numbered } from '../support/memoryDisk';
 import { withScratch, writeTree } from '../support/scratch';
 
@@ -81,5 +82,5 @@ test('after any series of changes, recalled rows are those of a fresh look', asy
       }
     }),
   );
-  await fc.assert(property, { seed: 7, numRuns: 40 });
+  await fc.assert(property, effort(40));
 });

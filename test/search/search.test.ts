@@ -6,6 +6,7 @@ import { parseQuery } from '../../src/core/search/query';
 import { search } from '../../src/core/search/search';
 import { WordIndex } from '../../src/core/search/wordIndex';
 import { asLongAs, atOnce } from '../../src/host/steps';
+import { effort } from '../support/effort';
 import { DAY, lookAt, NOW, note, numbered, PROJECT } from '../support/memoryDisk';
 
 function find(tree, query, more = {}, options = {}) {
@@ -149,7 +150,7 @@ test('an index of all words, after any updates, whole or broken off, answers as 
         atOnce(asLongAs(() => left-- > 0, whole.update([...documents.values()])));
       }
     }),
-    { seed: 9, numRuns: 400, endOnFailure: true },
+    { ...effort(400), endOnFailure: true },
   );
 });
 
@@ -168,7 +169,7 @@ test('a whole index finds a phrase in the same files, whatever stands between it
       expect(found(whole)).toEqual(found());
       if (typed.includes(' ')) hits += found().length;
     }),
-    { seed: 9, numRuns: 500, endOnFailure: true },
+    { ...effort(500), endOnFailure: true },
   );
   expect(hits).toBeGreaterThan(20);
 });

@@ -9,6 +9,7 @@ import { cli } from '../../scripts/programs.mjs';
 import { startServer } from '../../scripts/server.mjs';
 import { APPS } from '../../src/core/connect/apps';
 import { stateOf, withProject } from '../support/cli';
+import { effort } from '../support/effort';
 import { HOME, note, numbered } from '../support/memoryDisk';
 import { applied, byPath, planOn, run } from '../support/plans';
 import { writeTree } from '../support/scratch';
@@ -67,7 +68,7 @@ test('Connect only adds, and Disconnect gives back every byte', () =>
       expect(planOn(narrowed, { op: 'connect', apps: ['gemini-cli', 'codex'] }).changes).toEqual([]);
       expect(run(narrowed, { op: 'disconnect' }).files).toEqual(before);
     }),
-    { seed: 6, numRuns: 60 },
+    effort(60),
   ));
 
 test('what a host or the user adds afterwards outlives Disconnect', () => {

@@ -5,6 +5,7 @@ import { mergeFolder } from '../../src/core/sharing/mergeFolder';
 import { mergeList, mergeNote } from '../../src/core/sharing/mergeText';
 import { isPortable } from '../../src/core/sharing/names';
 import { hashOf } from '../../src/host/hash';
+import { effort } from '../support/effort';
 import { lookAt, MEMORY, note, numbered } from '../support/memoryDisk';
 import { linesOf } from '../support/plans';
 
@@ -91,7 +92,7 @@ test('no merge loses a line that neither side deleted, or makes one up', () => {
       const once = list(undefined, local, incoming);
       expect(linesOf(list(undefined, once, incoming))).toEqual(linesOf(once));
     }),
-    { seed: 6, numRuns: Number(process.env.RUNS ?? 2000) },
+    effort(2000),
   );
 });
 

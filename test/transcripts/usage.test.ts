@@ -7,6 +7,7 @@ import { Paths } from '../../src/core/text/paths';
 import { shellUses } from '../../src/core/transcripts/shell';
 import { atOnce } from '../../src/host/steps';
 import { Activities } from '../../src/host/transcripts/activities';
+import { effort } from '../support/effort';
 import { read, withHistory } from '../support/history';
 import { note, numbered } from '../support/memoryDisk';
 import { withScratch, writeTree } from '../support/scratch';
@@ -98,7 +99,7 @@ test('a transcript that is read as it grows, cut at any bytes, gives what it giv
         }
         expect(deedsOf(activities)).toEqual(whole);
       }),
-      { seed: 3, numRuns: 100, endOnFailure: true },
+      { ...effort(100), endOnFailure: true },
     );
   }));
 

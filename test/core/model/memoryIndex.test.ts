@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { budgetLabel } from '../../../src/core/model/budget';
 import { Lines } from '../../../src/core/text/spans';
+import { effort } from '../../support/effort';
 import { lookAt, PROJECT } from '../../support/memoryDisk';
 
 const entry = fc.nat(260).map((width) => (at) => `- <${at}> ${'x'.repeat(width)}`);
@@ -29,7 +30,7 @@ test('the cut divides the file exactly: the model gets each entry before it, and
     expect(text.length).toBeLessThanOrEqual(25_000);
     expect(text.split('\n').length).toBeLessThanOrEqual(200);
   });
-  fc.assert(property, { seed: 1, numRuns: 150 });
+  fc.assert(property, effort(150));
 });
 
 test('the label shows both budgets, and never rounds an excess away', () => {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { APP_OPERATIONS } from '../../../src/app/apps/operations';
 import { OPERATIONS } from '../../../src/app/changes/operations';
 import { RULE_OPERATIONS } from '../../../src/app/rules/operations';
+import { effort } from '../../support/effort';
 import { lookAt, MEMORY, PROJECT, pathOf } from '../../support/memoryDisk';
 import { applied, byPath, linesOf, lostLines, planOn, undone } from '../../support/plans';
 import { memories } from '../../support/randomMemory';
@@ -142,7 +143,7 @@ test.for(Object.keys(CASES))('%s loses no line, leaves other bytes alone, and is
       if (['newNote', 'restore', 'relink', 'extractNote', 'fixAll'].includes(op))
         expect(lookAt(after).context(PROJECT).memory.index.cut).toBeUndefined();
     }),
-    { seed: 7, numRuns: 30, endOnFailure: true },
+    { ...effort(30), endOnFailure: true },
   );
   expect(changed).toBeGreaterThan(0);
 });

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { effort } from '../../support/effort';
 import { DAY, lookAt, MEMORY, NOW, note, numbered, PROJECT, pathOf } from '../../support/memoryDisk';
 import { byPath, linesOf, lostLines, planOn, run, undone } from '../../support/plans';
 import { memories } from '../../support/randomMemory';
@@ -220,6 +221,6 @@ test('any index fits with no line lost, once and after it has grown', () => {
       const { files } = fitted(tree, { times });
       fitted({ ...files, [INDEX]: `${files[INDEX]}\n${numbered(growth, (n) => `- grown ${n}`)}` }, { times });
     }),
-    { seed: 3, numRuns: 25, endOnFailure: true },
+    { ...effort(25), endOnFailure: true },
   );
 });

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { editBetween, splice } from '../../../src/core/plan/edits';
 import { merge } from '../../../src/core/plan/merge';
 import { inWriteOrder } from '../../../src/core/plan/writeOrder';
+import { effort } from '../../support/effort';
 import { note, pathOf } from '../../support/memoryDisk';
 import { byPath, run, undone } from '../../support/plans';
 
@@ -45,7 +46,7 @@ test('whatever lines are put in since, and wherever, an undo keeps them all and 
       expect(result.filter((line) => /^(both|before)/.test(line))).toEqual(only('both', 'before'));
       expect(result.filter((line) => /^(both|later|after)/.test(line))).toEqual(only('both', 'later'));
     }),
-    { seed: 1, numRuns: 500 },
+    effort(500),
   );
 });
 
@@ -93,6 +94,6 @@ test('one edit turns any text into any other, and never parts a CRLF or a surrog
       expect(splice(before, [edit])).toBe(after);
       for (const at of [edit.start, edit.end]) expect(before.slice(0, at)).not.toMatch(/[\r\uD800-\uDBFF]$/);
     }),
-    { seed: 1, numRuns: 500 },
+    effort(500),
   );
 });

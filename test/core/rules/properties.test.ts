@@ -4,11 +4,11 @@ import { readBody } from '../../../src/core/model/markdown';
 import { findBlock } from '../../../src/core/rules/block';
 import { HOST_IDS } from '../../../src/core/rules/rule';
 import { entryFor } from '../../../src/core/rules/wording';
+import { effort } from '../../support/effort';
 import { lookAt, PROJECT, pathOf } from '../../support/memoryDisk';
 import { byPath, run, undone } from '../../support/plans';
 import { BEGIN, END, LIST } from '../../support/rules';
 
-const SETTINGS = { seed: 4, endOnFailure: true };
 const { parser } = lookAt({}).world;
 
 const PIECES = [
@@ -136,7 +136,7 @@ test('sync twice equals sync once, and sync then unsync changes nothing', () => 
       if (plan.sync.findings.length === 0)
         expect(plan.sync.loads.filter(({ due, after }) => after.rules < due)).toEqual([]);
     }),
-    { ...SETTINGS, numRuns: 120 },
+    { ...effort(120), endOnFailure: true },
   );
 });
 
@@ -157,7 +157,7 @@ test('after any change of the list or the hosts, a sync settles, and an unsync s
       const list = pathOf(global ? `~/${LIST}` : LIST);
       expect(run(files, { op: 'unsyncRules', global }).files).toEqual({ ...start, [list]: changed[list] });
     }),
-    { ...SETTINGS, numRuns: 50 },
+    { ...effort(50), endOnFailure: true },
   );
 });
 
@@ -178,7 +178,7 @@ test('the list gives back each text as it was added', () => {
         enabled: false,
       });
     }),
-    { ...SETTINGS, numRuns: 500 },
+    { ...effort(500), endOnFailure: true },
   );
 });
 
@@ -194,6 +194,6 @@ test('a rule stays text: it holds no import, comment or marker, and leaves the n
       expect(`${entry}\n\` @x\``.replace(/(`+)[\s\S]*?\1/g, 'x')).not.toMatch(/\s@[A-Za-z./]/);
       expect(entry.match(/word/g)?.length ?? 0).toBe(`${text}${when}`.match(/word/g)?.length ?? 0);
     }),
-    { ...SETTINGS, numRuns: 2000 },
+    { ...effort(2000), endOnFailure: true },
   );
 });

@@ -6,8 +6,9 @@ import { parse } from 'yaml';
 import { parsedParts, plainParts } from '../../../src/core/text/prose';
 import { findSecrets } from '../../../src/core/text/secrets';
 import { readSimpleYaml } from '../../../src/core/text/simpleYaml';
+import { effort } from '../../support/effort';
 
-const RUNS = Number(process.env.RUNS ?? 5000);
+const RUNS = 5000;
 const of = (pieces, maxLength) => fc.array(fc.constantFrom(...pieces), { maxLength }).map((some) => some.join(''));
 
 /** The share of the inputs that took the shortcut, so that agreement is not had by declining them all. */
@@ -19,8 +20,8 @@ function agreement(inputs, shortcut, library) {
     taken++;
     expect(result).toEqual(library(input));
   });
-  fc.assert(property, { seed: 7, numRuns: RUNS });
-  return taken / RUNS;
+  fc.assert(property, effort(RUNS));
+  return taken / effort(RUNS).numRuns;
 }
 
 test('a simple header reads as the YAML library reads it', () => {
