@@ -6,7 +6,8 @@ const WORDS = [
   'staging',
   'first',
   'cache',
-  '—',
+  // A line that ends in a dash goes on in the next one.
+  '— then',
   '部署之前',
   '확인',
   '😀',
