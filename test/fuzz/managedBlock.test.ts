@@ -21,7 +21,8 @@ test('a block goes into any file whole, a second sync changes nothing, and an un
       expect(run(files, { op: 'unsyncRules' }).files).toEqual(start);
       expect(undone(files, plan)).toEqual(start);
     }),
-    effort(40),
+    // The line end that a block brings would make these dashes open front matter.
+    { ...effort(40), examples: [['---', '---\n- *']] },
   ));
 
 test('wherever markers stand, a sync and an unsync keep every word or are refused', () =>

@@ -8,6 +8,7 @@ import { addEntry } from './addEntry';
 import { type EntryAddress, findEntry } from './findEntry';
 import { standAlone, withNested } from './listEdits';
 
+const BEFORE_TITLE = /^[\s>]*(?:(?:(?:[-*+]|\d+[.)])\s+(?=\S))+(?:\[[ x]\] )?|\|[ \t]*)?/;
 const HTML_BLOCK = /^\s*<[!?/a-z].*\r?\n\s*\S/i;
 
 /** A pinned entry is marked where it is, unless Claude does not see it there. */
@@ -20,9 +21,7 @@ export function pin(draft: Draft, memory: Memory, address: EntryAddress): void {
       'bad-input',
       'This entry lies in a block of HTML or code, which a pin would break. Set it apart with blank lines first.',
     );
-  const marks = wasPinned
-    ? []
-    : [insert(/^[\s>]*(?:(?:[-*+]|\d+[.)])[ \t]+(?:\[[ x]\] )?|\|[ \t]*)?/.exec(text)?.[0].length ?? 0, `${PIN} `)];
+  const marks = wasPinned ? [] : [insert(BEFORE_TITLE.exec(text)?.[0].length ?? 0, `${PIN} `)];
   const marked = splice(
     list.text,
     marks.map((mark) => insert(block.start + mark.start, mark.text)),

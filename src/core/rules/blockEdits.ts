@@ -12,7 +12,7 @@ export const BLOCK_OVERHEAD = 135;
 
 /** Why a block cannot go at the end of this text, if it cannot. */
 export function obstacleIn(parser: Parser, text: string): Fault | undefined {
-  if (headerStart(text) !== undefined && !findHeader(text))
+  if (headerStart(`${text}\n`) !== undefined && !findHeader(text))
     return { line: 0, cause: 'opens front matter that is never closed. Close it with ---' };
   if (!/```|~~~|<!--/.test(text)) return undefined;
   const prose = parser.run(proseOf, `${text}\n\nx`);

@@ -311,3 +311,8 @@ test.for(['<details>\n- [A](a.md)\n</details>\n', '<div>\r\n- [A](a.md)\r\n'])(
     expect(() => planOn(withNotes(index, 'a'), { op: 'pin', entry: { path: 'a' } })).toThrow('a block of HTML or code');
   },
 );
+
+test.for(['- * ', '-\n  - '])('a pin goes after all the bullets of %j', (bullets) => {
+  const { at } = run(withNotes(`${bullets}Title\n[A](a.md)\n`, 'a'), { op: 'pin', entry: { path: 'a' } });
+  expect(at(INDEX)).toBe(`${bullets}📌 Title\n[A](a.md)\n`);
+});
