@@ -1,11 +1,12 @@
-import { entryLists } from '../model/entries';
+import { entryLists, listFiles } from '../model/entries';
 import { Memory } from '../model/memory';
 import { noteLinks } from '../model/noteLinks';
 import type { Note } from '../model/notes';
 import { readText, type World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import { splice } from '../plan/edits';
-import { appendBlock } from '../text/lines';
+import { linesOnlyIn } from '../plan/merge';
+import { appendBlock, withoutBom } from '../text/lines';
 import { addEntry, endOfSection } from './addEntry';
 import { retarget, rewriteReferences } from './links';
 import { indexOf, insertLines } from './listEdits';
@@ -52,10 +53,6 @@ export function restoreNote(draft: Draft, memory: Memory, note: Note): string {
   const path = freePath(draft, world.paths.join(memory.dir, note.name));
   const name = world.paths.relative(memory.dir, path);
   const { lines, section } = takeEntries(draft, archive, note, { name });
-  const isSpent = indexOf(draft, archive).entries.every(
-    ({ block }) => block.kind === 'heading' || block.kind === 'tableHead',
-  );
-  if (isSpent && draft.exists(archive.indexPath)) draft.remove(archive.indexPath);
   relinkFromArchive(draft, memory, note.path, path);
   draft.move(note.path, path);
   draft.vacate(archive.dir);
@@ -63,7 +60,18 @@ export function restoreNote(draft: Draft, memory: Memory, note: Note): string {
     list.entries.some(({ references }) => references.some(({ target }) => target === path)),
   );
   if (lines !== '' || !named) addEntry(draft, memory, lines || entryFor(note, name), { type: note.type, section });
+  if (draft.exists(archive.indexPath) && isSpent(draft, memory, archive)) draft.remove(archive.indexPath);
   return path;
+}
+
+/** All that the archive's index still has are headings and table heads, which the memory has too. */
+function isSpent(draft: Draft, memory: Memory, archive: Memory): boolean {
+  const { entries, text } = indexOf(draft, archive);
+  const lists = listFiles(draft.world, memory.in(draft.world)).map((list) => withoutBom(list.text));
+  return (
+    entries.every(({ block }) => block.kind === 'heading' || block.kind === 'tableHead') &&
+    linesOnlyIn(text, lists.join('\n')).length === 0
+  );
 }
 
 function relinkFromArchive(draft: Draft, memory: Memory, archived: string, path: string): void {

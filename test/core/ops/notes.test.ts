@@ -316,3 +316,10 @@ test.for(['- * ', '-\n  - '])('a pin goes after all the bullets of %j', (bullets
   const { at } = run(withNotes(`${bullets}Title\n[A](a.md)\n`, 'a'), { op: 'pin', entry: { path: 'a' } });
   expect(at(INDEX)).toBe(`${bullets}📌 Title\n[A](a.md)\n`);
 });
+
+test('a restore keeps the index of the archive while that has a heading of its own', () => {
+  const { files } = run(withNotes('## Deploys\n- [A](a.md)\n', 'a'), { op: 'archive', note: 'a' });
+  const restore = (tree) => run(tree, { op: 'restore', note: 'a' }).at('memory/.archive/MEMORY.md');
+  expect(restore(files)).toBeUndefined();
+  expect(restore({ ...files, [pathOf(INDEX)]: '' })).toContain('## Deploys');
+});
