@@ -151,11 +151,11 @@ export async function serverKiller(soak, window) {
   while (!soak.isOver()) {
     await Promise.race([pause(5000, 30_000), soak.over]);
     await whileWriting(soak, share());
-    const { server } = window.processes();
+    const server = window.server();
     if (server) process.kill(server.pid, 'SIGKILL');
     if (server) soak.ledger.count('Kills: a language server');
     await pause(5000, 5000);
-    if (!window.processes().server) await window.ask('command', { name: 'memoryLens.restart' });
+    if (!window.server()) await window.ask('command', { name: 'memoryLens.restart' });
   }
 }
 

@@ -13,7 +13,7 @@ import { startEditor } from './windows.mjs';
 
 process.env.SEED ||= String(Date.now());
 const MINUTES = Number(process.env.MINUTES || 10);
-const SAMPLE_MILLISECONDS = 2000;
+const SAMPLE_MILLISECONDS = 10_000;
 const SETTLING_MILLISECONDS = 60_000;
 /** From the median of the first third to that of the last. A shorter run measures only the warming up. */
 const MAX_GROWTH = 0.2;
@@ -80,23 +80,27 @@ async function prepare() {
 }
 
 async function watchMemory() {
-  const { server } = spared.processes();
+  const server = spared.server();
   const samples = [];
   while (!soak.isOver()) {
-    const [first, second] = [spared.processes(), struck.processes()];
-    if (first.server?.pid !== server.pid) throw new Error('The server that is never killed has ended.');
-    samples.push({ 'Language server': first.server, 'First host': first.host, 'Second host': second.host });
+    const now = spared.server();
+    if (now?.pid !== server.pid) throw new Error('The server that is never killed has ended.');
+    samples.push({
+      'Language server, resident': now.megabytes,
+      'First host, live heap': await spared.ask('liveMegabytes'),
+      'Second host, live heap': await struck.ask('liveMegabytes'),
+    });
     await sleep(SAMPLE_MILLISECONDS);
   }
   const third = Math.floor(samples.length / 3);
   const median = (values) => Math.round(values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)]);
   return Object.keys(samples[0]).map((name) => {
     const [first, middle, last] = [0, third, samples.length - third].map((from) =>
-      median(samples.slice(from, from + third).map((sample) => sample[name].megabytes)),
+      median(samples.slice(from, from + third).map((sample) => sample[name])),
     );
     if (MINUTES >= MIN_MINUTES_FOR_GROWTH && last > first * (1 + MAX_GROWTH))
       ledger.faults.push(`${name} has grown from ${first} to ${last} MB.`);
-    return { 'Resident MB': name, 'first third': first, 'middle third': middle, 'last third': last };
+    return { MB: name, 'first third': first, 'middle third': middle, 'last third': last };
   });
 }
 

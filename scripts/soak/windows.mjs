@@ -50,7 +50,7 @@ export async function startEditor({ dir, home, project, memory }, ledger) {
       await ask('command', { name: `memoryLens.${view}.focus` });
     return {
       ask,
-      processes: () => processesOf(pid),
+      server: () => serverOf(pid),
       /** What the extension has, and the outermost rows as they are drawn. Which are unfolded depends on a window's past. */
       async reading() {
         const rows = page.locator('.sidebar [role=treeitem][aria-level="1"]');
@@ -70,8 +70,8 @@ export async function startEditor({ dir, home, project, memory }, ledger) {
   };
 }
 
-/** An extension host, and the language server that is its child. */
-function processesOf(hostPid) {
+/** The language server that is the child of an extension host. */
+function serverOf(hostPid) {
   const all = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,ppid=,rss=,args='], { encoding: 'utf8' })
     .split('\n')
     .map((line) => line.trim().split(/\s+/))
@@ -81,8 +81,5 @@ function processesOf(hostPid) {
       megabytes: rss / 1024,
       args: args.join(' '),
     }));
-  return {
-    host: all.find(({ pid }) => pid === hostPid),
-    server: all.find(({ parent, args }) => parent === hostPid && /memory-lens.*dist\/server\.js/.test(args)),
-  };
+  return all.find(({ parent, args }) => parent === hostPid && /memory-lens.*dist\/server\.js/.test(args));
 }

@@ -1,7 +1,12 @@
 // An extension beside the installed Memory Lens, through which the soak works in a window and reads its views.
 const { connect } = require('node:net');
+const { setFlagsFromString } = require('node:v8');
+const { runInNewContext } = require('node:vm');
 const vscode = require('vscode');
 const rpc = require('vscode-languageserver-protocol/node');
+
+setFlagsFromString('--expose-gc');
+const collect = runInNewContext('gc');
 
 const { executeCommand } = vscode.commands;
 const api = () => vscode.extensions.getExtension('memory-lens.memory-lens').activate();
@@ -14,6 +19,12 @@ async function nodesBelow(tree, parent) {
 
 const REQUESTS = {
   pid: () => process.pid,
+  /** The editor decides how much garbage its host piles up, so only what outlives a collection shows a leak. */
+  liveMegabytes() {
+    collect();
+    const { heapUsed, external } = process.memoryUsage();
+    return (heapUsed + external) / 2 ** 20;
+  },
   command: ({ name }) => executeCommand(name).then(() => null),
   show: ({ path }) => vscode.window.showTextDocument(vscode.Uri.file(path), { preview: false }).then(() => null),
 
