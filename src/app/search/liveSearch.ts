@@ -107,7 +107,7 @@ export class LiveSearch {
     const disk = this.disk?.next() ?? this.window.branch();
     this.disk = disk;
     this.lens ??= new Lens(new NestedFolders(SEARCHED_FOLDERS, starts));
-    const snapshot = this.lens.look(disk, this.window.environment(), NO_GIT, { starts: this.window.starts });
+    const snapshot = this.lens.look(disk, this.window.environment(), NO_GIT, { starts });
     const corpus = await inTurns(gather(snapshot, starts, true));
     const look = { disk, snapshot, corpus };
     const isWanted = (): boolean => this.isOpen && this.disk === disk;

@@ -16,7 +16,7 @@ export function pin(draft: Draft, memory: Memory, address: EntryAddress): void {
   const { list, entry } = findEntry(draft, memory, address);
   const { block, text } = entry;
   const wasPinned = isPinned(list, entry);
-  if (!wasPinned && (block.kind === 'code' || HTML_BLOCK.test(text)))
+  if (!wasPinned && HTML_BLOCK.test(text))
     throw new Refusal(
       'bad-input',
       'This entry lies in a block of HTML or code, which a pin would break. Set it apart with blank lines first.',

@@ -1,7 +1,8 @@
 import * as v from 'valibot';
-import { readJson } from '../model/jsonFile';
 import { dataDir } from '../model/ownData';
 import type { World } from '../model/world';
+import { orRefusal, Refusal } from '../refusal';
+import { readStored } from '../storedFile';
 
 const Commit = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
 
@@ -44,7 +45,7 @@ export function syncDir(world: World): string {
 
 /** The projects that the user has chosen to sync. A sync is what reports a damaged record. */
 export function syncedRoots(world: World): string[] {
-  const json = readJson(world, world.paths.join(syncDir(world), 'state.json'));
-  const { success, output } = v.safeParse(State, typeof json === 'string' ? json : json.values);
-  return success ? output.folders.flatMap(({ root }) => root ?? []) : [];
+  const path = world.paths.join(syncDir(world), 'state.json');
+  const state = orRefusal(() => readStored(world, path, State, 'Delete it and choose again'));
+  return !state || state instanceof Refusal ? [] : state.folders.flatMap(({ root }) => root ?? []);
 }
