@@ -2,6 +2,7 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { hunksOf } from '../../src/app/changes/hunks';
+import { effort } from '../support/effort';
 
 const lines = (count) => Array.from({ length: count }, (_, at) => `Line ${at}\n`).join('');
 
@@ -26,5 +27,6 @@ test('the hunks turn one text into the other, wherever they differ', () => {
       const [before, after] = [above + old + below, above + fresh + below];
       expect(applyPatch(before, { hunks: hunksOf(before, after) })).toBe(after);
     }),
+    effort(100),
   );
 });

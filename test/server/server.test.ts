@@ -52,12 +52,18 @@ test('sees the instructions of a new folder in the project without a word from t
     ({ project }) => writeTree(project, { 'CLAUDE.md': '@gone.md' }),
     async ({ home, project, codesOf }) => {
       await codesOf(join(project, 'CLAUDE.md')).toEqual(['broken-import']);
-      // By this change, the watches have started.
       writeTree(project, { 'CLAUDE.md': 'Mended.' });
       await codesOf(join(project, 'CLAUDE.md')).toEqual([]);
       writeTree(home, { 'api/CLAUDE.md': '@gone.md' });
-      renameSync(join(home, 'api'), join(project, 'api'));
-      await codesOf(join(project, 'api', 'CLAUDE.md')).toEqual(['broken-import']);
+      const [outside, inside] = [join(home, 'api'), join(project, 'api')];
+      // Nothing shows when a watch has started, and of a folder that comes before that only the editor tells.
+      const move = () => (existsSync(inside) ? renameSync(inside, outside) : renameSync(outside, inside));
+      const moving = setInterval(move, 1000);
+      try {
+        await codesOf(join(inside, 'CLAUDE.md')).toEqual(['broken-import']);
+      } finally {
+        clearInterval(moving);
+      }
     },
   ));
 
