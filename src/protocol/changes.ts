@@ -1,7 +1,9 @@
 import type { Access } from './apps';
+import type { HistoryOperations } from './history';
 import type { Range } from './messages';
 import type { Level } from './reports';
 import type { InList, RuleAddress, RuleFields, RuleReport, SyncOptions, SyncReport } from './rules';
+import type { SharingOperations } from './sharing';
 
 /** A note, for the entry that names it, or a line of an index, from 0, with the text that it is expected to have. */
 export interface EntryAddress {
@@ -40,7 +42,7 @@ interface Selection {
 }
 
 /** What a front end may ask for. A `note` is a path, or a name in the start folder's memory. */
-export interface Operations {
+export interface Operations extends HistoryOperations, SharingOperations {
   fit: { memoryDir?: string };
   /** Into the memory of the start folder, from a memory folder or the project's old path. Without one, from its stranded memory. */
   relink: { from?: string };
@@ -53,7 +55,6 @@ export interface Operations {
     to: (typeof DIRECTIONS)[number] | { before: EntryAddress } | { after: EntryAddress };
   };
   rename: { note: string; name: string };
-  merge: { note: string; into: string };
   archive: { note: string };
   restore: { note: string };
   delete: { note: string };
@@ -83,9 +84,6 @@ export interface Operations {
   /** Without `apps`, those that are installed. What `Access` leaves out stays as it is. */
   connect: Access & { apps?: readonly string[] };
   disconnect: { apps?: readonly string[] };
-  undo: { id?: string };
-  /** `version` is the id of a `VersionSummary`. */
-  restoreVersion: { path: string; version: string };
 }
 
 export type Operation = {

@@ -1,5 +1,12 @@
 import type { FileText } from './changes';
 
+/** The operations that go back to what the history holds. */
+export interface HistoryOperations {
+  undo: { id?: string };
+  /** `version` is the id of a `VersionSummary`. */
+  restoreVersion: { path: string; version: string };
+}
+
 export interface ChangeSummary {
   readonly id: string;
   /** When it was recorded. */

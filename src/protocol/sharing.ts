@@ -3,6 +3,11 @@
 import type { FileText } from './changes';
 import { counted } from './counted';
 
+/** The operations that make one note of two, such as the two versions that a conflict leaves. */
+export interface SharingOperations {
+  merge: { note: string; into: string };
+}
+
 /** What is given changes the user's standing choices. */
 export interface SyncChoices {
   readonly remote?: string;

@@ -57,7 +57,7 @@ export async function planRound(
     const base = new Map(folderIn((commit && trees.get(commit)) || new Map(), key).texts);
     for (const name of unmerged) base.delete(name);
     const merged = mergeFolder(world, memory, { ...theirs, base, hash: hashOf });
-    const { outgoing, heldBack } = outgoingOf(world.parser, merged, theirs.texts);
+    const { outgoing, heldBack } = outgoingOf(world, merged, theirs.texts);
     const actions = [...outgoing].map(
       ([name, text]) =>
         ({

@@ -1,9 +1,9 @@
 import { INDEX_NAME } from '../model/notes';
+import { secretsIn } from '../model/secrets';
+import type { World } from '../model/world';
 import { bodyOf } from '../ops/noteText';
 import { likeness, type Wording, wordingOf } from '../search/likeness';
 import { ended, eolOf, splitLines, withoutEnd } from '../text/lines';
-import type { Parser } from '../text/parser';
-import { secretsIn } from '../text/secrets';
 import { isItem, linksOneOf } from './entryLines';
 import { HAS_MARKERS, hasConflictMarkers, type LeftOut, type Texts } from './files';
 import type { Merged } from './mergeFolder';
@@ -12,13 +12,13 @@ const RENAMED_SHARE = 0.6;
 
 /** What the remote lacks, by name, with null for a deletion. Of a file that is held back, it keeps what it has. */
 export function outgoingOf(
-  parser: Parser,
+  world: World,
   { texts, leftOut }: Merged,
   remote: Texts,
 ): { outgoing: Map<string, string | null>; heldBack: LeftOut } {
   const [wanted, heldBack] = [new Map(texts), new Map(leftOut)];
   for (const [name, text] of texts) {
-    const why = leftOut.has(name) || text === remote.get(name) ? undefined : reasonToHold(parser, name, text);
+    const why = leftOut.has(name) || text === remote.get(name) ? undefined : reasonToHold(world, name, text);
     if (why) heldBack.set(name, why);
   }
   // A new name that is held back may be an old note's, whose deletion then has to wait too.
@@ -60,8 +60,8 @@ function withEntries(index: string, remote: string, unborn: readonly string[], w
   return old.length > 0 ? ended(kept, eolOf(index)) + old.join('') : kept;
 }
 
-function reasonToHold(parser: Parser, name: string, text: string): string | undefined {
-  const secrets = secretsIn(parser, `${text}\n${name}`);
+function reasonToHold(world: World, name: string, text: string): string | undefined {
+  const secrets = secretsIn(world, `${text}\n${name}`);
   if (!secrets) return 'is too intricate to be searched for secrets';
   const [first] = secrets;
   if (first) return `holds what looks like ${first.kind}, on line ${text.slice(0, first.start).split('\n').length}`;
