@@ -1,9 +1,8 @@
-import { archivedIn } from '../history/followed';
 import type { Memory } from '../model/memory';
-import { INDEX_NAME } from '../model/notes';
 import { explain } from '../model/skips';
 import { MAX_FILE_BYTES, realOf, type World } from '../model/world';
-import { canName, isPortable } from './names';
+import { type FolderTree, listTree } from './folderTree';
+import { canName, isPortable, partsOf } from './names';
 
 /** The Markdown of one memory folder, by name with forward slashes. */
 export type Texts = ReadonlyMap<string, string>;
@@ -11,15 +10,20 @@ export type Texts = ReadonlyMap<string, string>;
 /** By name, why a file takes no part: a clause that follows the name. */
 export type LeftOut = Map<string, string>;
 
-/** The index, the notes and the archive. `others` are names that may be written, or are expected. */
-export function readFolder(
-  world: World,
-  memory: Memory,
-  others: Iterable<string> = [],
-): { texts: Texts; leftOut: LeftOut } {
+export interface FolderTexts {
+  /** The indexes at every depth, the notes and the archive. */
+  readonly texts: Texts;
+  readonly leftOut: LeftOut;
+  /** The folder's remaining files: those that are not Markdown, and hidden ones. */
+  readonly others: readonly string[];
+}
+
+/** `expected` are names that may be written, or that the folder once had. */
+export function readFolder(world: World, memory: Memory, expected: Iterable<string> = []): FolderTexts {
   const { files, paths } = world;
   const real = realOf(world, memory.dir);
-  const listed = listedIn(world, memory);
+  const tree = listTree(world, memory.dir);
+  const listed = sortOut(tree);
   const [texts, leftOut] = [new Map<string, string>(), new Map<string, string>()];
   const folded = new Set<string>();
   // A file, or a symlink that leads nowhere.
@@ -44,29 +48,37 @@ export function readFolder(
     if (!listed.names.has(name)) return taken;
     return content.validUtf8 ? { text: content.text } : { why: 'is not valid UTF-8' };
   };
-  for (const name of new Set([...listed.names, ...listed.capitals.keys(), ...others])) {
+  for (const name of new Set([...listed.names, ...listed.capitals.keys(), ...expected])) {
     const { text, why } = readOne(name);
     if (why) leftOut.set(name, why);
     else if (text !== undefined) texts.set(name, text);
   }
-  for (const { path, fault } of memory.unlisted)
-    leftOut.set(`${paths.relative(memory.dir, path) || '.'}/`, `cannot be listed: ${explain({ code: fault })}`);
-  return { texts, leftOut };
+  const unlisted = memory.unlisted.map(({ path, fault }) => ({ name: paths.relative(memory.dir, path), fault }));
+  for (const { name, fault } of [...unlisted, ...tree.unlisted])
+    leftOut.set(`${name || '.'}/`, `cannot be listed: ${explain({ code: fault })}`);
+  return { texts, leftOut, others: listed.others };
 }
 
-/** `capitals` are files such as `a.MD`, by the name that would make them notes. */
-function listedIn(world: World, memory: Memory): { names: Set<string>; capitals: Map<string, string> } {
-  const { files, paths } = world;
-  const all = [{ name: INDEX_NAME }, ...memory.noteFiles, ...archivedIn(world, memory)].map(({ name }) => name);
-  const present = [...new Set(all.map((name) => name.replace(/[^/]*$/, '')))].flatMap((folder) =>
-    files.list(paths.resolve(memory.dir, folder)).entries.map(({ name }) => folder + name),
-  );
-  const known = new Set(present);
-  const capitals = present.filter((name) => /\.md$/i.test(name) && !name.endsWith('.md'));
+interface Listed {
+  readonly names: ReadonlySet<string>;
+  /** Files such as `a.MD`, by the name that would make them notes. */
+  readonly capitals: ReadonlyMap<string, string>;
+  readonly others: readonly string[];
+}
+
+function sortOut({ files }: FolderTree): Listed {
+  const present = files.map(({ name }) => name);
+  const markdown = present.filter(isVisibleMarkdown);
+  const capitals = markdown.filter((name) => !name.endsWith('.md'));
   return {
-    names: new Set(all.filter((name) => known.has(name))),
+    names: new Set(markdown.filter((name) => name.endsWith('.md'))),
     capitals: new Map(capitals.map((name) => [name.replace(/\.md$/i, '.md'), name])),
+    others: present.filter((name) => !isVisibleMarkdown(name)),
   };
+}
+
+function isVisibleMarkdown(name: string): boolean {
+  return /\.md$/i.test(name) && !partsOf(name).some((part) => part.startsWith('.'));
 }
 
 /** Those of git, as against an example of them in a code block. */

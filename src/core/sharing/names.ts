@@ -1,4 +1,3 @@
-import { INDEX_NAME } from '../model/notes';
 import { ARCHIVE_NAME } from '../ops/archive';
 import { isLarger } from '../plan/size';
 import { head } from '../text/figures';
@@ -20,14 +19,17 @@ export function keyFor(name: string): string {
   return head((name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['project']).join('-'), 60);
 }
 
-/** Whether a name stays inside its folder on every system, and is one that a listing of notes would give. */
+/** Whether a name stays inside its folder on every system, and is a note's or an index's. */
 export function isPortable(name: string): boolean {
-  const parts = (name.startsWith(`${ARCHIVE_NAME}/`) ? name.slice(ARCHIVE_NAME.length + 1) : name).split('/');
+  const parts = partsOf(name);
   const isPlain = (part: string, at: number): boolean =>
-    !/^$|^\.|^[A-Za-z]:|[\\\uFFFD\p{Cc}\p{Cs}]/u.test(part) &&
-    part.endsWith('.md') === (at === parts.length - 1) &&
-    (part !== INDEX_NAME || parts.length === 1);
+    !/^$|^\.|^[A-Za-z]:|[\\\uFFFD\p{Cc}\p{Cs}]/u.test(part) && part.endsWith('.md') === (at === parts.length - 1);
   return isWithinLimits(parts) && parts.every(isPlain);
+}
+
+/** The steps of a name from the memory folder, or from the archive if it lies there. */
+export function partsOf(name: string): string[] {
+  return (name.startsWith(`${ARCHIVE_NAME}/`) ? name.slice(ARCHIVE_NAME.length + 1) : name).split('/');
 }
 
 export function isWithinLimits(parts: readonly string[]): boolean {
