@@ -9,7 +9,7 @@ const CLOCK_TICK_MS = 20;
 const LAST_NAME = /^(\/.+)\/(?!\.\.?$)([^/]+)$/s;
 
 /** What is kept of a path. The system's own record holds four dates too, which for ten thousand notes is megabytes. */
-interface Probe extends Stat, Pick<fs.Stats, 'ino' | 'ctimeMs' | 'mode'> {
+interface Probe extends Omit<Stat, 'mode'>, Pick<fs.Stats, 'ino' | 'ctimeMs' | 'mode'> {
   readonly isLink: boolean;
 }
 
@@ -71,7 +71,7 @@ export class Disk implements Files {
     const stats = this.probe(path);
     if (typeof stats === 'string') return undefined;
     const { type, bytes, modified, inode } = stats;
-    return { type, bytes, modified, inode };
+    return { type, bytes, modified, inode, mode: process.platform === 'win32' ? undefined : stats.mode & 0o777 };
   }
 
   realPath(path: string): string {

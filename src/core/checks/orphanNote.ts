@@ -85,7 +85,9 @@ function listing(memory: Memory, notes: readonly Note[]): Fix {
   const type = notes.length === 1 ? notes[0]?.type : undefined;
   return {
     title: `Add ${notes.length === 1 ? 'an entry' : count(notes.length, 'entry', 'entries')} to MEMORY.md`,
-    apply: (draft) =>
-      addEntry(draft, memory, notes.map((note) => entryFor(note)).join('\n'), { type, keep: notes.length === 1 }),
+    apply(draft) {
+      for (const { path } of notes) draft.keepAsPrivate(memory.indexPath, path);
+      addEntry(draft, memory, notes.map((note) => entryFor(note)).join('\n'), { type, keep: notes.length === 1 });
+    },
   };
 }

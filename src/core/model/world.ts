@@ -32,6 +32,8 @@ export interface Stat {
   readonly modified: number;
   /** Set for a file with several hard links, and the same for each of them. */
   readonly inode?: string;
+  /** The permission bits, on a system that has them. */
+  readonly mode?: number;
 }
 
 export interface FolderEntry {

@@ -59,7 +59,10 @@ export function restoreNote(draft: Draft, memory: Memory, note: Note): string {
   const named = entryLists(world, memory.in(world)).some((list) =>
     list.entries.some(({ references }) => references.some(({ target }) => target === path)),
   );
-  if (lines !== '' || !named) addEntry(draft, memory, lines || entryFor(note, name), { type: note.type, section });
+  if (lines !== '' || !named) {
+    draft.keepAsPrivate(memory.indexPath, lines === '' ? note.path : archive.indexPath);
+    addEntry(draft, memory, lines || entryFor(note, name), { type: note.type, section });
+  }
   if (draft.exists(archive.indexPath) && isSpent(draft, memory, archive)) draft.remove(archive.indexPath);
   return path;
 }

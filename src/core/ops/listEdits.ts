@@ -14,7 +14,10 @@ const LIST_LINE = /^\s*(?:[-*+] |\d+[.)] |\|)/;
 
 /** A new MEMORY.md stops Claude Code from rebuilding the missing one, so it starts with what that would hold. */
 export function indexOf(draft: Draft, memory: Memory): EntryList {
-  const text = draft.read(memory.indexPath) ?? (memory.index?.rebuilt ? memory.index.content.text : '');
+  const saved = draft.read(memory.indexPath);
+  const rebuilt = saved === undefined && memory.index?.rebuilt ? memory.index.content.text : undefined;
+  if (rebuilt !== undefined) for (const { path } of memory.noteFiles) draft.keepAsPrivate(memory.indexPath, path);
+  const text = saved ?? rebuilt ?? '';
   return takenApart(draft, memory.in(draft.world), memory.indexPath, text);
 }
 

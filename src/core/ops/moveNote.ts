@@ -23,6 +23,7 @@ export function transferNote(draft: Draft, from: Memory, note: Note, to: Memory,
     rewriteReferences(draft, from, note.path, unlink);
     draft.move(note.path, path);
   } else draft.copy(note.path, path);
+  draft.keepAsPrivate(to.indexPath, lines === '' ? note.path : from.indexPath);
   addEntry(draft, to, lines || entryFor(note, name), { type: note.type, section: section || undefined });
   return path;
 }

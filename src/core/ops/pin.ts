@@ -33,6 +33,7 @@ export function pin(draft: Draft, memory: Memory, address: EntryAddress): void {
   }
   const whole = withNested(list, entry);
   draft.write(list.path, splice(list.text, [removeLines(list.text, whole)]));
+  draft.keepAsPrivate(memory.indexPath, list.path);
   addEntry(draft, memory, standAlone(list, entry, splice(list.text.slice(whole.start, whole.end), marks)), {
     top: true,
   });

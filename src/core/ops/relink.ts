@@ -79,7 +79,9 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
   } else if (draft.exists(to.indexPath) && to.owner !== 'subagent') {
     const entries = from.notes.flatMap((note) => {
       const home = homes.get(note.name) ?? '';
-      return draft.exists(home) && !to.noteAt(home) ? [entryFor(note, paths.relative(to.dir, home))] : [];
+      if (!draft.exists(home) || to.noteAt(home)) return [];
+      draft.keepAsPrivate(to.indexPath, note.path);
+      return [entryFor(note, paths.relative(to.dir, home))];
     });
     if (entries.length > 0) addEntry(draft, to, entries.join('\n'), { keep: false });
   }

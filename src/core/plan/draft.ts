@@ -6,6 +6,7 @@ import { NOTHING_WRITTEN, orRefusal, Refusal } from '../refusal';
 import { grouped } from '../text/figures';
 import { type Edit, splice } from './edits';
 import { Overlay } from './overlay';
+import { TextOrigins } from './permissions';
 import type { FileChange, Plan } from './plan';
 import { isLarger } from './size';
 
@@ -19,6 +20,7 @@ export class Draft {
   /** The disk as it would be. */
   readonly world: World;
   private readonly overlay: Overlay;
+  private readonly origins: TextOrigins;
   private readonly links = new Map<string, ReadonlySet<string>>();
   private readonly notes: string[] = [];
   private readonly vacated: string[] = [];
@@ -28,6 +30,7 @@ export class Draft {
     private readonly guard: Guard = () => {},
   ) {
     this.overlay = new Overlay(saved);
+    this.origins = new TextOrigins(saved);
     this.world = { ...saved, files: this.overlay };
   }
 
@@ -64,6 +67,17 @@ export class Draft {
     if (this.read(path) !== text) this.set(path, text, { mode });
   }
 
+  /** Makes a file with these very bytes. */
+  create(path: string, { text, base64 }: Pick<Content, 'text' | 'base64'>, details: Partial<FileChange> = {}): void {
+    if (this.exists(path)) throw new Refusal('name-taken', `${path} already exists. Choose another name.`);
+    this.set(path, base64 ?? text, { ...details, ...(base64 !== undefined && { binary: true }) });
+  }
+
+  /** Says that a file takes text from another. If the plan writes it, it will be no more readable than that one. */
+  keepAsPrivate(path: string, source: string): void {
+    this.origins.add(path, source);
+  }
+
   edit(path: string, edits: readonly Edit[]): void {
     if (edits.length > 0) this.write(path, splice(this.text(path), edits));
   }
@@ -76,9 +90,7 @@ export class Draft {
   copy(from: string, to: string, moved = false): void {
     const content = this.contentOf(from);
     if (!content) throw new Refusal('bad-path', `${from} does not exist.`);
-    if (this.exists(to)) throw new Refusal('name-taken', `${to} already exists. Choose another name.`);
-    const binary = content.base64 === undefined ? {} : { binary: true };
-    this.set(to, content.base64 ?? content.text, { source: from, ...(moved && { moved }), ...binary });
+    this.create(to, content, { source: from, ...(moved && { moved }) });
   }
 
   move(from: string, to: string): void {
@@ -127,13 +139,25 @@ export class Draft {
   }
 
   toPlan(title: string): Plan {
-    const changes = this.overlay.changes.filter(({ before, after }) => before !== after);
+    const changes = this.overlay.changes
+      .filter(({ before, after }) => before !== after)
+      .map((change) => this.keptPrivate(change));
+    const narrowed = changes
+      .filter(({ before, withheld }) => before !== null && withheld)
+      .map(({ path }) => `${this.saved.paths.basename(path)} takes text from a private file, and becomes as private.`);
     return {
       title,
       changes,
-      notes: [...new Set(this.notes)],
+      notes: [...new Set([...this.notes, ...narrowed])],
       ...(this.vacated.length > 0 && { vacated: this.vacated }),
     };
+  }
+
+  private keptPrivate(change: FileChange): FileChange {
+    const { path, after } = change;
+    const withheld = after === null ? 0 : this.origins.withheldFrom(path);
+    const isNeeded = withheld !== 0 && ((this.saved.files.stat(path)?.mode ?? withheld) & withheld) !== 0;
+    return isNeeded ? { ...change, withheld } : change;
   }
 
   private set(path: string, after: string | null, details: Partial<FileChange> = {}): void {
@@ -144,6 +168,7 @@ export class Draft {
     const content = earlier ? undefined : this.contentOf(path);
     const before = content?.base64 ?? content?.text ?? null;
     const first: FileChange = { path, before, after, ...(content?.base64 !== undefined && { binary: true }) };
+    if (details.source) this.keepAsPrivate(path, details.source);
     this.overlay.set({ ...(earlier ?? first), after, ...details });
   }
 

@@ -11,6 +11,12 @@ export interface FileChange {
   readonly moved?: boolean;
   /** The permissions of a new file, if they are not the usual ones. */
   readonly mode?: number;
+  /** The file takes in private text, and loses these permission bits. */
+  readonly withheld?: number;
+  /** The time of a new file that is brought back, in milliseconds. */
+  readonly modified?: number;
+  /** The permissions of the folders around a new file, innermost first. Only a folder that has to be made gets them. */
+  readonly folderModes?: readonly number[];
 }
 
 /** A change to files, complete enough to preview, to check against the disk and to reverse. */

@@ -82,16 +82,16 @@ export class Target {
   }
 
   stage(): void {
-    const { path, before, after, source, moved, mode, modified } = this.change;
+    const { path, before, after, source, moved, mode, modified, withheld = 0, folderModes } = this.change;
     if (after === null) return;
     const like = fs.statSync(before === null ? (source ?? path) : path, { throwIfNoEntry: false });
-    fs.mkdirSync(dirname(path), { recursive: true });
+    makeFolder(dirname(path), folderModes);
     const wanted = like?.mode ?? mode;
     fs.rmSync(this.staged, { force: true });
-    const descriptor = fs.openSync(this.staged, 'wx', wanted === undefined ? 0o666 : 0o600);
+    const descriptor = fs.openSync(this.staged, 'wx', wanted === undefined ? 0o666 & ~withheld : 0o600);
     try {
       fs.writeFileSync(descriptor, this.bytes(after));
-      if (wanted !== undefined) attempt(() => fs.fchmodSync(descriptor, wanted));
+      if (wanted !== undefined) attempt(() => fs.fchmodSync(descriptor, wanted & ~withheld));
       if (like && before !== null) attempt(() => fs.fchownSync(descriptor, like.uid, like.gid));
       // A note's age decides whether its entry stays in view, and moving or restoring it makes it no newer.
       const age = before === null ? (moved ? like?.mtimeMs : modified) : undefined;
@@ -142,6 +142,8 @@ export class Target {
     const [bytes, old] = [this.bytes(text), this.bytes(current)];
     const descriptor = fs.openSync(this.change.path, 'r+');
     try {
+      const { withheld } = this.change;
+      if (withheld) attempt(() => fs.fchmodSync(descriptor, fs.fstatSync(descriptor).mode & ~withheld));
       const late = fs.readFileSync(descriptor).subarray(old.length);
       fs.writeSync(descriptor, Buffer.concat([bytes, late]), 0, undefined, 0);
       fs.ftruncateSync(descriptor, bytes.length + late.length);
@@ -153,6 +155,16 @@ export class Target {
 
   private bytes(text: string): Buffer {
     return Buffer.from(text, this.change.binary ? 'base64' : 'utf8');
+  }
+}
+
+/** `modes` are for this folder and those above it. A folder that exists keeps its own. */
+function makeFolder(folder: string, [mode, ...above]: readonly number[] = []): void {
+  if (mode === undefined) fs.mkdirSync(folder, { recursive: true });
+  else if (!fs.existsSync(folder)) {
+    makeFolder(dirname(folder), above);
+    fs.mkdirSync(folder, { recursive: true, mode });
+    attempt(() => fs.chmodSync(folder, mode));
   }
 }
 

@@ -33,6 +33,7 @@ export function importRules(draft: Draft, place: Place, picked: readonly Candida
     fresh.map(({ rule }) => ({ ...rule, confirmed })),
     fresh[0]?.places[0]?.path,
   );
+  for (const { path } of fresh.flatMap(({ places }) => places.slice(0, 1))) draft.keepAsPrivate(list.path, path);
   const copies = groupBy(
     picked.flatMap(({ places }) => places).filter(({ span }) => span),
     ({ path }) => realOf(draft.world, path),
