@@ -35,19 +35,31 @@ export function carryAppended(base: string, current: string, target: string): st
  * lines pass: an index is a list, and only two changes to one line are a conflict.
  */
 export function merge(base: string, current: string, target: string): string | Conflict {
-  if (current === target) return current;
+  const { text, conflict } = weave(base, current, target);
+  return conflict ?? text;
+}
+
+/** The same as `merge`, but where both have changed one line, that of `target` comes to stand above that of `current`. */
+export function mergeKeepingBoth(base: string, current: string, target: string): string {
+  return weave(base, current, target).text;
+}
+
+function weave(base: string, current: string, target: string): { text: string; conflict?: Conflict } {
+  if (current === target) return { text: current };
   const appended = carryAppended(base, current, target);
-  if (appended !== undefined) return appended;
+  if (appended !== undefined) return { text: appended };
 
   const lines = splitLines(withoutBom(base)).map(withoutEnd);
   const later = sideOf(lines, current);
   const wanted = sideOf(lines, target);
-  if (!later || !wanted) return { line: 1 };
+  if (!later || !wanted)
+    return { text: ended(current, eolOf(current)) + linesOnlyIn(target, current).join(''), conflict: { line: 1 } };
   const same = sameReplacements(later, wanted);
   const eol = eolOf(current);
   const restored = (line: string): string => (eol === eolOf(base) ? line : withEol(line, eol));
   const result: string[] = [];
   let line = 1;
+  let conflict: Conflict | undefined;
   for (let at = 0; at <= lines.length; at++) {
     const theirs = later.added[at] ?? [];
     const ours = wanted.added[at] ?? [];
@@ -61,13 +73,13 @@ export function merge(base: string, current: string, target: string): string | C
     );
     const kept = later.kept[at];
     const clash = kept === undefined && wanted.kept[at] === undefined && (later.replaced[at] || wanted.replaced[at]);
-    if (clash && !same[at]) return { line: line + theirs.length };
+    if (clash && !same[at]) conflict ??= { line: line + theirs.length };
     line += theirs.length + (kept === undefined ? 0 : 1);
     if (kept !== undefined && wanted.kept[at] !== undefined) result.push(kept);
   }
   const parts = result.filter((part) => part !== '');
   const bom = bomOf(bomOf(current) === bomOf(base) ? target : current);
-  return bom + parts.map((part, at) => (at < parts.length - 1 ? ended(part, eol) : part)).join('');
+  return { text: bom + parts.map((part, at) => (at < parts.length - 1 ? ended(part, eol) : part)).join(''), conflict };
 }
 
 /** The lines of `text` that `other` lacks, blank ones aside. */

@@ -2,17 +2,27 @@ import { NOTHING_WRITTEN, Refusal } from '../refusal';
 import { findHeader } from '../text/frontMatter';
 import { bomOf, splitLines, withoutBom } from '../text/lines';
 import type { Paths } from '../text/paths';
-import { merge } from './merge';
+import { mergeStamped, mergeStampedKeepingBoth, partsOf } from './mergeStamped';
 import type { FileChange, Plan } from './plan';
 
 /** A file as it is now, in the encoding of its change. */
 type ReadCurrent = (change: FileChange) => string | null;
 
-/** The plan that takes `changes` back, merged with whatever has been written since. Refuses if that would lose text. */
-export function reverse(paths: Paths, title: string, changes: readonly FileChange[], read: ReadCurrent): Plan {
+/**
+ * The plan that takes `changes` back, merged with whatever has been written since. Refuses if that would lose text,
+ * unless it is to `keepBoth`: the earlier text then comes back beside the later one.
+ */
+export function reverse(
+  paths: Paths,
+  title: string,
+  changes: readonly FileChange[],
+  read: ReadCurrent,
+  { keepBoth = false } = {},
+): Plan {
   const notes: string[] = [];
   const current = new Map(changes.map((change) => [change.path, read(change)]));
   const now = ({ path }: FileChange): string | null => current.get(path) ?? null;
+  const nameOf = ({ path }: FileChange): string => paths.basename(path);
   const movedTo = new Map(changes.filter(({ moved }) => moved).map((change) => [change.source, change]));
   const origins = new Set(changes.filter(({ after }) => after === null).map(({ path }) => path));
 
@@ -20,32 +30,53 @@ export function reverse(paths: Paths, title: string, changes: readonly FileChang
     const { path, after, binary } = change;
     throw new Refusal(
       'conflict',
-      `${paths.basename(path)} ${what} after "${title}", and undoing would lose that.${NOTHING_WRITTEN}`,
+      `${nameOf(change)} ${what} after "${title}", and undoing would lose that.${NOTHING_WRITTEN}`,
       binary ? undefined : { path, before: after, after: now(change) },
     );
   };
+  // Two versions of a line would break a file of settings.
+  const mayKeepBoth = ({ path, binary }: FileChange): boolean => keepBoth && !binary && /\.mdc?$/i.test(path);
+  const both = (change: FileChange, base: string, text: string, target: string): string => {
+    const result = mergeStampedKeepingBoth(base, text, target);
+    if (target !== '')
+      notes.push(`${nameOf(change)} gets both the earlier and the later text. Delete what is outdated.`);
+    if (target !== '' && result.keptHeader)
+      notes.push(`The header of ${nameOf(change)} stays as it is now. The earlier one is in the history.`);
+    return result.text;
+  };
   const merged = (change: FileChange, target: string): string => {
-    const text = now(change) ?? refuse(change, 'was deleted');
+    const text = now(change);
     if (text === change.after) return target;
-    const result = change.binary ? refuse(change, 'was changed') : merge(change.after ?? '', text, target);
-    return typeof result === 'string' ? result : refuse(change, `was edited at line ${result.line}`);
+    if (text === null && !keepBoth) return refuse(change, 'was deleted');
+    if (text === null) {
+      notes.push(`${nameOf(change)} was deleted since, and comes back.`);
+      return target;
+    }
+    if (change.binary) return refuse(change, 'was changed');
+    const result = mergeStamped(change.after ?? '', text, target);
+    if (typeof result === 'string') return result;
+    return mayKeepBoth(change)
+      ? both(change, change.after ?? '', text, target)
+      : refuse(change, `was edited at line ${result.line}`);
   };
 
   const uncreate = (change: FileChange): string | null => {
+    const text = now(change);
     // What was written to a moved file since goes back with it.
-    if (now(change) === null || (change.moved && origins.has(change.source ?? ''))) return null;
+    if (text === null || (change.moved && origins.has(change.source ?? ''))) return null;
     const rest = merged(change, '');
     if (withoutBom(rest).trim() === '') return null;
-    notes.push(`${paths.basename(change.path)} stays, with only the text that was added to it later.`);
-    const created = change.after ?? '';
-    return findHeader(rest) ? rest : created.slice(0, findHeader(created)?.removed.end ?? 0) + rest;
+    notes.push(`${nameOf(change)} stays, with only the text that was added to it later.`);
+    return findHeader(rest) ? rest : partsOf(text).header + rest;
   };
   const undelete = (change: FileChange, before: string): string => {
     const twin = movedTo.get(change.path);
     const text = twin && now(twin) !== null ? merged(twin, before) : before;
-    if (now(change) === null || now(change) === text) return text;
+    const other = now(change);
+    if (other === null || other === text) return text;
     // An append to a missing index makes a new one. Any other file of that name is a different text.
-    return paths.basename(change.path) === 'MEMORY.md' ? merged(change, text) : refuse(change, 'was created again');
+    if (nameOf(change) === 'MEMORY.md') return merged(change, text);
+    return mayKeepBoth(change) ? both(change, partsOf(text).header, other, text) : refuse(change, 'was created again');
   };
 
   // A file that stays needs the line that links it, which is therefore treated as if it had been written later.

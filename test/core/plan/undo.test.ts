@@ -1,8 +1,10 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { editBetween, splice } from '../../../src/core/plan/edits';
 import { merge } from '../../../src/core/plan/merge';
+import { reverse } from '../../../src/core/plan/reverse';
 import { inWriteOrder } from '../../../src/core/plan/writeOrder';
+import { Paths } from '../../../src/core/text/paths';
 import { effort } from '../../support/effort';
 import { note, pathOf } from '../../support/memoryDisk';
 import { byPath, run, undone } from '../../support/plans';
@@ -96,4 +98,54 @@ test('one edit turns any text into any other, and never parts a CRLF or a surrog
     }),
     effort(500),
   );
+});
+
+const stamped = (hour, body, description = 'How we deploy') =>
+  `---\nname: deploy-steps\ndescription: "${description}"\nmetadata:\n  node_type: memory\n  type: project\n  originSessionId: s\n  modified: 2027-01-01T${hour}:00:00.000Z\n---\n\n${text(body)}`;
+const byHand = (body) => `---\nname: Deploy steps\ndescription: How we deploy\ntype: project\n---\n${text(body)}`;
+const reverted = (before, after, current, options) => {
+  const change = { path: '/memory/deploy.md', before, after };
+  return reverse(new Paths('linux'), 'Edit', [change], () => current, options).changes[0].after;
+};
+
+describe.for([
+  ['LF', (value) => value],
+  ['CRLF and a BOM', (value) => value && `\uFEFF${value.replaceAll('\n', '\r\n')}`],
+])('with %s, a later stamp does not block the undo of', ([, saved]) => {
+  test.for([
+    ['an edit', stamped(10, 'ab'), stamped(11, 'b'), stamped(12, 'bc'), stamped(12, 'abc')],
+    ['the edit that brought the stamp', byHand('ab'), stamped(11, 'b'), stamped(12, 'bc'), stamped(12, 'abc')],
+    ['an edit by hand', byHand('ab'), byHand('b'), stamped(12, 'bc'), stamped(12, 'abc')],
+    ['an edit after which nothing else changed', byHand('ab'), stamped(11, 'b'), stamped(12, 'b'), byHand('ab')],
+    ['a new description', stamped(10, 'a', 'Old'), stamped(11, 'a'), stamped(12, 'ab'), stamped(12, 'ab', 'Old')],
+    [
+      'an edit before a new description',
+      stamped(10, 'ab'),
+      stamped(11, 'b'),
+      stamped(12, 'b', 'New'),
+      stamped(12, 'ab', 'New'),
+    ],
+    ['a new note', null, stamped(11, 'a'), stamped(12, 'a'), null],
+    ['a new note that was added to', null, byHand('a'), stamped(12, 'ab'), stamped(12, 'b')],
+  ])('%s', ([, before, after, current, expected]) => {
+    expect(reverted(saved(before), saved(after), saved(current))).toBe(saved(expected));
+  });
+});
+
+test.for([
+  ['one line was edited twice', stamped(10, 'abc'), stamped(11, 'aXc'), stamped(12, 'aYc'), stamped(12, 'abYc')],
+  ['the line was deleted', byHand('abc'), byHand('aXc'), byHand('ac'), byHand('abc')],
+  [
+    'the description was edited twice',
+    stamped(10, 'ab', '1'),
+    stamped(11, 'b', '2'),
+    stamped(12, 'b', '3'),
+    stamped(12, 'ab', '3'),
+  ],
+  ['the note was deleted', byHand('a'), byHand('b'), null, byHand('a')],
+  ['the name is in use again', byHand('a'), null, stamped(12, 'b', 'Other'), stamped(12, 'ab', 'Other')],
+  ['a new note was rewritten', null, stamped(11, 'ab'), stamped(12, 'aX'), stamped(12, 'X')],
+])('where %s, an undo is refused, and can keep both texts instead', ([, before, after, current, expected]) => {
+  expect(() => reverted(before, after, current)).toThrow('undoing would lose that');
+  expect(reverted(before, after, current, { keepBoth: true })).toBe(expected);
 });
