@@ -12,6 +12,13 @@ export function pathOf(text: string): string {
   return resolve(expandHome(text, homedir()));
 }
 
+/** A place as `memlens check` prints it. The line and the column count from 0. */
+export function placeOf(text: string): { path: string; line?: number; column?: number } {
+  const [, path = '', line, column] = /^(.*?)(?::([1-9]\d*)(?::([1-9]\d*))?)?$/s.exec(text) ?? [];
+  const fromZero = (digits?: string): number | undefined => (digits === undefined ? undefined : Number(digits) - 1);
+  return { path: pathOf(path), line: fromZero(line), column: fromZero(column) };
+}
+
 export function collect(value: string, earlier: readonly string[] = []): string[] {
   return [...earlier, value];
 }

@@ -19,6 +19,7 @@ const GROUPS: [heading: string, load: () => AddCommands | Promise<AddCommands>][
   ['Share with other agents', async () => (await import('./ruleCommands')).addRuleCommands],
   ['Share with other agents', async () => (await import('./appCommands')).addAppCommands],
   ['Share with other machines', async () => (await import('./sharingCommands')).addSharingCommands],
+  ['Share with other machines', async () => (await import('./allowCommand')).addAllowCommand],
   ['The command itself', async () => (await import('./completionCommand')).addCompletionCommand],
 ];
 

@@ -70,6 +70,8 @@ export interface Operations extends HistoryOperations, SharingOperations {
   fix: { finding: FindingAddress };
   fixAll: { everyProject?: boolean };
   silence: { finding: FindingAddress };
+  /** The selection touches the one value that is no secret. */
+  allowSecret: { selection: Selection };
   severity: { id: string; level: Level | 'off'; everyProject?: boolean };
   /** The text is given, or is that of a selection or a note. */
   addRule: InList & RuleFields & { selection?: Selection; note?: string; proposedBy?: string };

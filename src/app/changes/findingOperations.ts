@@ -1,6 +1,8 @@
 import { CHECKS } from '../../core/checks/checks';
 import { setSeverity, silence } from '../../core/checks/policy';
+import { allowSecret } from '../../core/ops/allowSecret';
 import { Refusal } from '../../core/refusal';
+import { placeOfList } from '../../core/rules/place';
 import { applyFix, findFinding, fixAll } from './fixes';
 import type { Table } from './scope';
 
@@ -16,6 +18,12 @@ export const FINDING_OPERATIONS = {
     const finding = findFinding(scope, args.finding);
     silence(scope.draft, finding, scope.context.session.root);
     return { title: `Silence ${finding.id} in ${scope.snapshot.world.paths.basename(finding.path)}` };
+  },
+  allowSecret({ draft }, { selection: { path, range } }) {
+    const { paths } = draft.world;
+    const list = placeOfList(draft.world, path);
+    const line = allowSecret(draft, path, range, list && paths.dirname(list.listPath));
+    return { title: `Allow the value on line ${line} of ${paths.basename(path)}` };
   },
   severity(scope, { id, level, everyProject }) {
     if (!CHECKS.some((check) => check.id === id))

@@ -67,6 +67,11 @@ export function actionsAt(workspace: Workspace, path: string, { start, end }: Ra
     const edit = editBetween(text, splice(text, fix.edits));
     return [{ ...action, edit: { range: new Lines(text).range(edit), text: edit.text } }];
   });
+  const allowing = (workspace.trusted ? findings : []).flatMap((problem): Action[] => {
+    if (problem.id !== 'secret' || !problem.range) return [];
+    const selection = { path: problem.path, range: problem.range };
+    return [{ title: 'This is no secret', problem, command: change({ op: 'allowSecret', selection }) }];
+  });
   const quieting = (workspace.trusted ? findings : []).flatMap((problem): Action[] => [
     {
       title: `Silence this ${problem.id} finding`,
@@ -75,5 +80,5 @@ export function actionsAt(workspace: Workspace, path: string, { start, end }: Ra
     },
     { title: `Set the severity of ${problem.id}…`, problem, command: { name: SEVERITY_COMMAND, argument: problem.id } },
   ]);
-  return [...fixes, ...quieting];
+  return [...fixes, ...allowing, ...quieting];
 }

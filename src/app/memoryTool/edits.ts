@@ -22,7 +22,7 @@ export const create =
     const path = free(folder, draft, virtual);
     if (virtual.endsWith('/')) throw new Refusal('bad-path', 'Name a file. Its folders are made with it.');
     const content = required('file_text', text);
-    requireNoSecret(draft.world.parser, virtual, content);
+    requireNoSecret(draft.world, virtual, content);
     draft.write(path, content);
     return { title: `Add ${nameOf(virtual)}`, reply: `File created successfully at: ${virtual}` };
   };
@@ -58,7 +58,7 @@ export const rename =
   (oldName: string, newName: string): Edit =>
   (folder, draft) => {
     const [from, to] = [folder.existing(oldName), free(folder, draft, newName)];
-    requireNoSecret(draft.world.parser, newName);
+    requireNoSecret(draft.world, newName);
     const files = takeFiles(folder, draft, from);
     if (draft.world.paths.contains(from, to)) throw new Refusal('bad-path', `${oldName} cannot move into itself.`);
     if (files.length === 0) throw new Refusal('bad-path', `${oldName} holds no file. Delete it instead.`);
@@ -72,7 +72,7 @@ export const rename =
 function editing(virtual: string, change: (text: string) => { text: string; reply: string }): Edit {
   return (folder, draft) => {
     const path = folder.existing(virtual);
-    const secrets = new HiddenSecrets(draft.world.parser, draft.text(path));
+    const secrets = new HiddenSecrets(draft.world, draft.text(path));
     const { text, reply } = change(secrets.text);
     draft.write(path, secrets.restore(text));
     return { title: `Edit ${nameOf(virtual)}`, reply, path };

@@ -24,7 +24,7 @@ export function view(folder: VirtualFolder, virtual: string, range?: readonly nu
   if (media_type && content.base64)
     return [{ type: 'image', source: { type: 'base64', media_type, data: content.base64 } }];
 
-  const lines = splitLines(withoutBom(new HiddenSecrets(world.parser, content.utf16 ?? content.text).text));
+  const lines = splitLines(withoutBom(new HiddenSecrets(world, content.utf16 ?? content.text).text));
   const [first = 1, last = -1] = Array.isArray(range) ? range : [range ?? 1];
   const isLine = (line: number, least: number): boolean => Number.isInteger(line) && line >= least;
   if (!isLine(first, 1) || first > Math.max(1, lines.length) || !(last === -1 || isLine(last, first)))

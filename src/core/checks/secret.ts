@@ -1,10 +1,12 @@
+import { secretsIn } from '../model/secrets';
 import { withSecrets } from '../rules/sync/wanted';
 import type { Parser } from '../text/parser';
 import { proseOf } from '../text/prose';
-import { type Secret, secretsIn } from '../text/secrets';
-import { atRule, type Check, rangeOf } from './check';
+import type { Secret } from '../text/secrets';
+import { type Check, rangeOf } from './check';
 
 const MAX_FINDINGS = 20;
+const IF_NONE = 'If it is no secret, `memlens allow` lets it travel.';
 
 /** It has no fix: taking the value out could delete its only copy, and would not make it secret again. */
 export const secret: Check = {
@@ -14,22 +16,22 @@ export const secret: Check = {
   brief: 'has a secret',
   *run({ world, documents, rules = [] }) {
     for (const { list } of rules) {
-      for (const { rule, kind } of withSecrets(world, list)) {
-        const message = `This rule holds what looks like ${kind}, so it is not synced. Say only where the value is kept.`;
-        yield { ...atRule(list, rule), message };
+      for (const { secret: found } of withSecrets(world, list)) {
+        const message = `This rule holds what looks like ${found.kind}, so it is not synced. Say only where the value is kept. ${IF_NONE}`;
+        yield { path: list.path, range: rangeOf(list.source ?? '', found), message };
       }
     }
     for (const { path, content } of documents) {
-      for (const found of (secretsIn(world.parser, content.text) ?? []).slice(0, MAX_FINDINGS)) {
+      for (const found of (secretsIn(world, content.text) ?? []).slice(0, MAX_FINDINGS)) {
         yield {
           path,
           range: rangeOf(content.text, found),
-          severity: found.labelled
+          severity: found.inferred
             ? looksInvented(world.parser, content.text, found)
               ? 'info'
               : 'warning'
             : undefined,
-          message: `This looks like ${found.kind}. It goes to the model, and into transcripts. Replace it, and note only where it is kept.`,
+          message: `This looks like ${found.kind}. It goes to the model, and into transcripts. Replace it, and note only where it is kept. ${IF_NONE}`,
         };
       }
     }

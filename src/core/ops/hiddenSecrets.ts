@@ -1,14 +1,15 @@
+import { secretsIn } from '../model/secrets';
+import type { World } from '../model/world';
 import { NOTHING_WRITTEN, Refusal } from '../refusal';
-import type { Parser } from '../text/parser';
-import { MASK, type Secret, secretsIn } from '../text/secrets';
+import { MASK, type Secret } from '../text/secrets';
 import { replaceSpans, type Span } from '../text/spans';
 
 const MARK = /\*{8}\((\d{1,6})\)/g;
 
 /** Refuses text that an agent wants stored. */
-export function requireNoSecret(parser: Parser, ...texts: (string | undefined)[]): void {
+export function requireNoSecret(world: World, ...texts: (string | undefined)[]): void {
   for (const text of texts) {
-    const [secret] = searched(parser, text ?? '');
+    const [secret] = searched(world, text ?? '');
     if (secret) throw refusalOf(secret);
   }
 }
@@ -23,10 +24,10 @@ export class HiddenSecrets {
   private readonly secrets: ReadonlySet<string>;
 
   constructor(
-    private readonly parser: Parser,
+    private readonly world: World,
     original: string,
   ) {
-    const found = searched(parser, original);
+    const found = searched(world, original);
     const lines = found.flatMap(({ start, end }) =>
       [...original.slice(start, end).matchAll(/[^\r\n]+/g)].map(
         ({ 0: line, index }): Span => ({ start: start + index, end: start + index + line.length }),
@@ -47,7 +48,7 @@ export class HiddenSecrets {
     const marks = [...edited.matchAll(MARK)].filter(([mark]) => this.values.has(mark));
     const spans = marks.map(({ 0: mark, index }) => ({ start: index, end: index + mark.length }));
     const text = replaceSpans(edited, spans, (mark) => this.values.get(mark) ?? mark);
-    const found = searched(this.parser, text);
+    const found = searched(this.world, text);
     const added = found.find(({ start, end }) => !this.secrets.has(text.slice(start, end)));
     let [shift, next] = [0, 0];
     const isCovered = marks.every(({ 0: mark, index }) => {
@@ -68,8 +69,8 @@ export class HiddenSecrets {
   }
 }
 
-function searched(parser: Parser, text: string): readonly Secret[] {
-  const found = secretsIn(parser, text);
+function searched(world: World, text: string): readonly Secret[] {
+  const found = secretsIn(world, text);
   if (found) return found;
   throw new Refusal('bad-input', 'This text is too intricate to be searched for secrets, so it is not passed on.');
 }
@@ -77,6 +78,6 @@ function searched(parser: Parser, text: string): readonly Secret[] {
 function refusalOf({ kind }: Secret): Refusal {
   return new Refusal(
     'bad-input',
-    `This holds what looks like ${kind}. Say only where the value is kept.${NOTHING_WRITTEN}`,
+    `This holds what looks like ${kind}. Say only where the value is kept. If it is no secret, the user can put it in a note and run \`memlens allow\` on that.${NOTHING_WRITTEN}`,
   );
 }

@@ -56,7 +56,7 @@ test.for([
 
 test("a fixture's password is only info", () => {
   const findings = findingsOf(secret, {
-    'memory/a.md': 'password: TestPass123!\n\n```\npassword: app-user-secret\npassword: Zr8kQ2vLp9\n```\n',
+    'memory/a.md': 'password: TestPass123!\n\n```\npassword: hunter2\npassword: Zr8kQ2vLp9\n```\n',
   });
   expect(findings.map(({ severity }) => severity)).toEqual(['warning', 'info', 'info']);
 });

@@ -84,9 +84,10 @@ const CASES = {
 
 test('no operation is left out', () => {
   // Those on rule lists and on apps have properties of their own, in core/rules and in sharing.
-  expect([...Object.keys(CASES), ...Object.keys({ ...RULE_OPERATIONS, ...APP_OPERATIONS })].sort()).toEqual(
-    Object.keys(OPERATIONS).sort(),
-  );
+  // Allowing a value writes only our own list, and is tried in sharing/allow.
+  expect(
+    ['allowSecret', ...Object.keys(CASES), ...Object.keys({ ...RULE_OPERATIONS, ...APP_OPERATIONS })].sort(),
+  ).toEqual(Object.keys(OPERATIONS).sort());
 });
 
 const folders = fc.tuple(

@@ -1,10 +1,10 @@
 import { firstOfEach } from '../../lists';
+import { secretsIn } from '../../model/secrets';
 import { realOf } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import { Refusal } from '../../refusal';
 import { grouped } from '../../text/figures';
 import { oneLine } from '../../text/lines';
-import { findSecrets } from '../../text/secrets';
 import { gist } from '../../text/statements';
 import { checksum } from '../checksum';
 import { refusalFor } from '../fault';
@@ -82,7 +82,8 @@ export function findCandidates(source: Source): Candidate[] {
   return [...byKey].flatMap(([key, places]) => {
     const rule = places[0]?.rule;
     // A rule with a secret is not synced, so moving it would take it from every agent.
-    if (!rule || findSecrets(rule.text).length > 0 || (listed.has(key) && !places.some(({ span }) => span))) return [];
+    if (!rule || secretsIn(world, rule.text)?.length !== 0 || (listed.has(key) && !places.some(({ span }) => span)))
+      return [];
     return [{ id: checksum(key), rule, places, listed: listed.has(key) }];
   });
 }

@@ -1,7 +1,8 @@
 import { readBody } from '../../model/markdown';
+import { secretsIn } from '../../model/secrets';
 import { MAX_FILE_BYTES, readText, type World } from '../../model/world';
 import { withoutBom } from '../../text/lines';
-import { findSecrets } from '../../text/secrets';
+import type { Secret } from '../../text/secrets';
 import { withLf } from '../../text/spans';
 import { findBlock } from '../block';
 import { canonical, unformatted } from '../checksum';
@@ -32,14 +33,16 @@ export interface Held {
 
 interface Secretive {
   readonly rule: ListedRule;
-  readonly kind: string;
+  readonly secret: Secret;
 }
 
-export function withSecrets({ parser }: World, { source = '', rules }: RuleList): Secretive[] {
-  const secrets = parser.remember(findSecrets, source, () => findSecrets(source)) ?? [];
+/** What is allowed beside the list counts, so that all who share a project sync the same rules. */
+export function withSecrets(world: World, { path, source = '', rules }: RuleList): Secretive[] {
+  const unsearched = { start: 0, end: source.length, kind: 'text too intricate to be searched for secrets' };
+  const secrets = secretsIn(world, source, world.paths.dirname(path)) ?? [unsearched];
   return rules.flatMap((rule) => {
     const secret = secrets.find(({ start, end }) => start < rule.chunk.end && rule.chunk.start < end);
-    return secret ? [{ rule, kind: secret.kind }] : [];
+    return secret ? [{ rule, secret }] : [];
   });
 }
 
@@ -71,7 +74,7 @@ export function mirrored(world: World, place: Place): { rules: Wanted[]; held: H
     const content = world.files.read(path, MAX_FILE_BYTES);
     if (typeof content !== 'string' && !content.validUtf8) return 'it is not valid UTF-8';
     if (source.length > room || rules.length >= MAX_SCOPES) return 'the mirror would be past its limits';
-    if (findSecrets(source).length > 0) return 'it holds a secret';
+    if (secretsIn(world, source)?.length !== 0) return 'it holds a secret';
     const excess = excessOfGlobs([{ paths: globs }]);
     return excess && `it ${excess.cause}`;
   };

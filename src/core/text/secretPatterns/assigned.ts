@@ -1,0 +1,98 @@
+// Finds the value that follows its label directly, as in a setting, a flag or "the password is …".
+import type { Label } from './labelWords';
+import { inferredAt, lineBefore, lineFrom, type Secret } from './secret';
+import type { Position } from './values';
+import { endsLine, MAX_VALUE_UNITS, type Value, valueAt } from './valueText';
+
+const MAX_LINES_BELOW = 12;
+const MAX_LABEL_UNITS = 80;
+
+/** As in `SECRET_KEY_BASE`, `password for staging` and `API key (prod)`. */
+const QUALIFIER =
+  '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: (?:for|of|on|de|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
+const SIGN = '(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|[:=：])|(?<dash>\\||->|→| [-–—] ))';
+const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[是为為は])';
+/** What an element, an attribute, a call or a command has in the place of a sign. */
+const SYNTAX =
+  '(?<syntax>>|["\'] (?:value|content)=|["\'`]\\)?[,.] ?(?:fill\\(|type\\()?(?=["\'])|\\((?=["\'])| --(?:body|value)[ =])';
+const SEPARATOR = new RegExp(
+  `^(?:${QUALIFIER}[*_"'\`\\]]{0,3}(?:[ \\t]{0,40}${SIGN}|${VERB})[*_]{0,2}|${SYNTAX}|[*\`]{0,2}[ \\t])[ \\t]{0,40}`,
+);
+/** What may stand between the lines of a label and of its value: a fence, a bullet, and a name of the value's own. */
+const LINE_BREAK = /^\s+(?:(?:```|~~~)\w*\s+)?(?:[-*>] |\d+\. )?("?value"?: |[\w ]{1,20}: )?/;
+/** A sentence has these words, and no list of words for a recovery phrase has. */
+const GRAMMAR = /\b(?:the|and|for|not|are|was|with|from|that|each|kept|been)\b/;
+
+/** On the label's own line. */
+export function assignedTo(text: string, label: Label): Secret | undefined {
+  const separator = SEPARATOR.exec(lineFrom(text, label.end, 200));
+  if (!separator) return undefined;
+  const start = label.end + separator[0].length;
+  const before = lineBefore(text, start, 400);
+  const value = valueAt(text, start, before);
+  if (!value) return undefined;
+  const phrase = phraseAt(text, value.start, label);
+  if (phrase) return phrase;
+  const isSecret = label.accepts(value.text, positionOf(text, label, separator, value));
+  return isSecret ? inferredAt(value.start, value.text, label.kind) : undefined;
+}
+
+/** Under a label that ends its line, each line that holds one value: in a code block, a list or a manifest. */
+export function listedBelow(text: string, label: Label): Secret[] {
+  const rest = lineFrom(text, label.end, MAX_LABEL_UNITS);
+  const endsAsLabel = /^[\w"'*`]*,?\s*$|[:：=][*\s|>\\-]*$/.test(rest);
+  if (
+    rest.length === MAX_LABEL_UNITS ||
+    !(endsAsLabel || lineBefore(text, label.start, MAX_LABEL_UNITS).startsWith('#'))
+  )
+    return [];
+  const secrets: Secret[] = [];
+  let offset = label.end + rest.length;
+  for (let count = 0; count < MAX_LINES_BELOW; count++) {
+    const [gap, name] = LINE_BREAK.exec(text.slice(offset, offset + 200)) ?? [];
+    const value = gap === undefined ? undefined : valueAt(text, offset + gap.length);
+    if (!value) break;
+    const phrase = phraseAt(text, value.start, label);
+    if (phrase) return [phrase];
+    if (!endsLine(text, value)) break;
+    const isOwn = name === undefined ? count === 0 && isPlainWithDigit(value) : name.includes('value');
+    if (label.accepts(value.text, isOwn ? 'bare' : 'near') && !namesOtherThing(name ?? ''))
+      secrets.push(inferredAt(value.start, value.text, label.kind));
+    offset = value.start + lineFrom(text, value.start, MAX_VALUE_UNITS).length;
+  }
+  return secrets;
+}
+
+/** Whether words between a label and a value say that the value is something else. */
+export function namesOtherThing(words: string): boolean {
+  return /(?:\b|_)(?:commit|sha\d*|hash|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class)s?\b/i.test(
+    words,
+  );
+}
+
+function phraseAt(text: string, start: number, label: Label): Secret | undefined {
+  const phrase = label.phrase?.exec(lineFrom(text, start, 300))?.[0];
+  return phrase === undefined || GRAMMAR.test(phrase) ? undefined : inferredAt(start, phrase, label.kind);
+}
+
+function positionOf(text: string, label: Label, separator: RegExpExecArray, value: Value): Position {
+  const { sign, dash, verb, syntax } = separator.groups ?? {};
+  const [, opening = '', name = ''] = /([;?&]?)([\w.-]*)$/.exec(lineBefore(text, label.end, 60)) ?? [];
+  const isVariable = /^[A-Z\d_]+$/.test(name);
+  const isFlag = /^--?[a-z]/i.test(name);
+  if (syntax === '>' || (isFlag && (sign === '=' || value.isQuoted))) return 'given';
+  if (separator[0] === '=' && (isVariable || opening !== '')) return 'given';
+  if (sign === '=' && value.isQuoted) return 'given';
+  const isInYaml = sign === ':' && isVariable && name.includes('_') && !/[`*]/.test(separator[0]);
+  if (isInYaml && endsLine(text, value)) return 'given';
+  if (sign !== undefined) return value.isQuoted ? 'quoted' : 'bare';
+  if (isFlag || /^bearer$/i.test(name)) return 'bare';
+  // A dash, a verb or a space is followed by a remark more often than by the value.
+  if (verb !== undefined && value.isQuoted && endsLine(text, value)) return 'quoted';
+  const isSetOff = (dash ?? verb ?? syntax) !== undefined || value.isQuoted || endsLine(text, value);
+  return isSetOff && isPlainWithDigit(value) ? 'bare' : 'near';
+}
+
+function isPlainWithDigit({ text }: Value): boolean {
+  return /\d/.test(text) && !/[-_/.]/.test(text);
+}
