@@ -4,7 +4,7 @@ import { createProgram, fullName } from '../src/cli/program';
 import { CHECKS } from '../src/core/checks/checks';
 import { APPS } from '../src/core/connect/apps';
 import { HOSTS } from '../src/core/rules/hosts/hosts';
-import { toolsFor } from '../src/mcp/tools';
+import { TOOLS } from '../src/mcp/tools';
 
 const code = (text) => `\`${text}\``;
 const codes = (words) => words.map(code).join(', ');
@@ -110,7 +110,7 @@ function mcpTools() {
     'An input with `?` is optional. `project` is there only with `--all-projects`, and `--read-only` leaves out the tools that write.',
     table(
       ['Tool', 'Writes', 'Input', 'What the model is told'],
-      Object.entries(toolsFor(true)).map(([name, { writes, input, description }]) => [
+      Object.entries(TOOLS).map(([name, { writes, input, description }]) => [
         code(name),
         writes ? 'Yes' : 'No',
         codes(inputsOf(input)),

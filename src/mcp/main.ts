@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { Command } from 'commander';
-import { projectAmong } from '../app/agents/workingFolder';
+import { projectsAmong } from '../app/agents/workingFolder';
 import { lookOnce } from '../app/lens';
 import { orRefusal, Refusal } from '../app/snapshot';
 import { MCP_COMMAND } from '../protocol/agents';
@@ -26,8 +26,10 @@ if (named instanceof Refusal) command.error(`memlens: ${named.message}`);
 else {
   // Claude Code has a memory even for the home folder, and says so by its variable.
   const start =
-    project === undefined ? process.env.CLAUDE_PROJECT_DIR || projectAmong(lookOnce().world, [process.cwd()]) : named;
-  serveStdio(() => createServer({ start, allProjects, readOnly, asksClient: project === undefined }), {
+    project === undefined
+      ? process.env.CLAUDE_PROJECT_DIR || projectsAmong(lookOnce().world, [process.cwd()])[0]
+      : named;
+  serveStdio(() => createServer({ start, allProjects, readOnly, followsClient: project === undefined }), {
     onerror: ({ message }) => console.error(`memlens: ${/^ReadBuffer exceeded/.test(message) ? TOO_LONG : message}`),
   });
 }

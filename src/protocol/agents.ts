@@ -2,8 +2,8 @@ import type { NOTE_TYPES } from './changes';
 
 /** What the user lets one agent reach. */
 export interface Grant {
-  /** The folder that the agent works in. Without one it has no project. */
-  readonly start?: string;
+  /** The folders that the agent works in. Without any it has no project. */
+  readonly starts?: readonly string[];
   readonly allProjects?: boolean;
 }
 
@@ -11,7 +11,7 @@ export interface Grant {
 export const MCP_COMMAND = {
   description: "serve this project's memory and personal memory to an MCP client, on standard input and output",
   options: [
-    ['--project <dir>', 'the project, if it is not the folder that the client starts the server in'],
+    ['--project <dir>', 'always this project, whichever folder the client has open'],
     ['--no-project', 'serve personal memory alone'],
     ['--all-projects', "serve every project's memory"],
     ['--read-only', 'offer no tool that writes'],
@@ -39,8 +39,10 @@ interface NoteLabels {
 export interface NoteToSave extends NoteLabels, Within {
   readonly title: string;
   readonly text: string;
-  /** Another project's folder. */
+  /** The folder of one of several projects. */
   readonly project?: string;
+  /** A heading of the index. */
+  readonly section?: string;
 }
 
 export interface NoteUpdate extends NoteLabels {

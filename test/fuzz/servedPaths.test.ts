@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { Agent } from '../../src/app/agents/agent';
+import { Seen } from '../../src/app/agents/seen';
 import { Served } from '../../src/app/agents/served';
 import { VirtualFolder } from '../../src/app/memoryTool/folder';
 import { orRefusal, Refusal } from '../../src/core/refusal';
@@ -32,7 +33,7 @@ test('no path takes an MCP client out of its folders', () => {
   const path = after('', '', '../', '~/', '~/.memlens/memory/', '{dir}/', '{dir}/../', 'file://{dir}/');
   const property = fc.asyncProperty(fc.array(path, { minLength: 5, maxLength: 5 }), (paths) =>
     staysInside(async (_, dir) => {
-      const [agent, answers] = [new Agent({}), []];
+      const [agent, answers] = [new Agent({}, new Seen()), []];
       for (const given of paths.map((one) => one.replace('{dir}', dir))) {
         answers.push(orRefusal(() => agent.read({ path: given })));
         answers.push(await agent.update('test', { path: given, append: 'More.' }).catch(asAnswer));

@@ -11,15 +11,16 @@ import { authorName, onBehalf } from './behalf';
 import { loadedContext } from './context';
 import { readMemory, recentMemory, searchMemory } from './reading';
 import { listRules } from './rules';
-import { Seen } from './seen';
+import type { Seen } from './seen';
 import { Served } from './served';
 import type { Made } from './writing';
 
-/** What one client of the MCP server can do. It keeps no model: each call looks at the disk afresh. */
+/** What one client of the MCP server can do in one call. It keeps no model, and looks at the disk afresh. */
 export class Agent {
-  private readonly seen = new Seen();
-
-  constructor(private readonly grant: Grant) {}
+  constructor(
+    private readonly grant: Grant,
+    private readonly seen: Seen,
+  ) {}
 
   search(request: Parameters<typeof searchMemory>[1]): object {
     return searchMemory(this.look(), request);
@@ -46,7 +47,7 @@ export class Agent {
   }
 
   async save(client: string, note: NoteToSave): Promise<object> {
-    const { saveNote } = await import('./writing');
+    const { saveNote } = await import('./saving');
     return this.change(client, (served, draft) => saveNote(served, draft, note));
   }
 
@@ -66,18 +67,19 @@ export class Agent {
 
   async proposeRule(
     client: string,
-    rule: Pick<Operations['addRule'], 'text' | 'when' | 'paths' | 'global'>,
+    { project, ...rule }: Pick<Operations['addRule'], 'text' | 'when' | 'paths' | 'global'> & { project?: string },
   ): Promise<object> {
     const { planFor } = await import('../changes/changes');
-    return this.write(client, ({ snapshot, world, choice }) => {
-      requireNoSecret(world.parser, rule.text, rule.when, ...(rule.paths ?? []));
+    return this.write(client, (served) => {
+      const { snapshot, world } = served;
+      requireNoSecret(world, rule.text, rule.when, ...(rule.paths ?? []));
       const operation = {
         op: 'addRule',
         ...rule,
-        global: rule.global ?? !choice,
         proposedBy: authorName(client),
       } as const;
-      const plan = planFor(snapshot, { start: choice?.session.cwd ?? world.env.home, operation });
+      const start = rule.global ? world.env.home : served.projectFor(project, '"global"').session.cwd;
+      const plan = planFor(snapshot, { start, operation });
       const { path = '', line, enabled, proposedBy } = plan.rule ?? {};
       const status = enabled ? 'in force' : proposedBy ? "waits for the user's approval" : 'switched off by the user';
       return { plan, answer: { path, line, status } };
@@ -104,7 +106,7 @@ export class Agent {
       const change = await write(writer, served.snapshot, plan, onBehalf(client, 'mcp', plan, answer.path));
       const own = plan.changes.find(({ path }) => path === answer.path);
       if (own?.after) this.seen.wrote(own.path, own.before ?? undefined, own.after);
-      return { ...answer, change, notes: plan.notes.map(maskIn) };
+      return { ...answer, change, notes: plan.notes.map((note) => served.masked(note)) };
     });
   }
 

@@ -59,7 +59,7 @@ export function loadedContext(
 }
 
 function textsOf(context: Context, file: Delivery): TextItem[] {
-  const { text } = new HiddenSecrets(context.world.parser, isInside(context, file) ? file.text : '');
+  const { text } = new HiddenSecrets(context.world, isInside(context, file) ? file.text : '');
   const parts: TextItem[] = [];
   for (let offset = 0; offset < text.length; offset += parts.at(-1)?.text.length ?? 0)
     parts.push({ path: file.path, text: partAt(text, offset) });

@@ -4,7 +4,7 @@ import { parseJson } from '../../core/model/jsonFile';
 import { lookOnce } from '../lens';
 import { briefing } from './briefing';
 import { Served } from './served';
-import { projectAmong } from './workingFolder';
+import { projectsAmong } from './workingFolder';
 
 /** At one character more, Claude Code gives the model a file's path and only the start of the text. */
 const LIMIT = 10_000;
@@ -21,8 +21,8 @@ export function hookAnswer(id: string, input: string, cwd: string): object {
     .flat()
     .filter((one) => typeof one === 'string');
   const loadsIndexItself = id === 'claude-code' && !isBorrowed;
-  const start = loadsIndexItself ? undefined : projectAmong(world, named.length > 0 ? named : [cwd]);
-  const [served, hook] = [new Served(snapshot, { start }), appOf(id).hook?.(world)];
+  const starts = loadsIndexItself ? [] : projectsAmong(world, named.length > 0 ? named : [cwd]).slice(0, 1);
+  const [served, hook] = [new Served(snapshot, { starts }), appOf(id).hook?.(world)];
   const within = (units: number): string => {
     const text = briefing(served, units);
     const excess = hook?.countsBytes ? Buffer.byteLength(text) / LIMIT : 0;

@@ -3,9 +3,6 @@ import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
 import { type Document, hasTags, namesIn, openingOf, typeOf } from '../../core/search/document';
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
-import { fieldsEnd } from '../../core/text/frontMatter';
-import { wholeLines } from '../../core/text/lines';
-import { maskedPart, maskIn } from '../../core/text/secrets';
 import { Lines } from '../../core/text/spans';
 import { Allowance } from '../../host/allowance';
 import { readListed } from '../../host/files';
@@ -19,6 +16,8 @@ interface ServedFile {
   readonly name: string;
   readonly folder: Folder;
 }
+
+export type ServedDocument = ServedFile & Document;
 
 type Result = Citation & { readonly scope: string; readonly project: string | null; readonly type: string | null };
 
@@ -46,17 +45,13 @@ export function searchMemory(
     isAtHand: ({ folder }) => folder === served.folders[0],
   });
   // Otherwise an agent could spell out a secret by asking which words are found.
-  const visible = hits.flatMap((hit): Hit<ServedFile & Document>[] => {
+  const visible = hits.flatMap((hit): Hit<ServedDocument>[] => {
     const { path, text, names } = hit.document;
-    const isPlain = [
-      { start: 0, end: fieldsEnd(text) },
-      wholeLines(text, { start: hit.offset, end: hit.offset }),
-    ].every((span) => maskedPart(text, span) === text.slice(span.start, span.end));
-    if (isPlain && maskIn(names) === names) return [hit];
-    const shown = { ...hit.document, text: served.withoutSecrets(text), names: maskIn(names) };
+    const shown = { ...hit.document, text: served.withoutSecrets(text), names: served.masked(names) };
+    if (shown.text === text && shown.names === names) return [hit];
     return search(new Map([[path, shown]]), query, { limit: 1, accepts: () => true });
   });
-  const cited = visible.map(({ document, offset }) => resultOf(document, document.text, offset));
+  const cited = visible.map(({ document, offset }) => resultOf(served, document, document.text, offset));
   const { items, nextCursor } = page(onePerLine(cited), (result) => result, cursor, limit);
   return { results: items, nextCursor, notice: served.withheld };
 }
@@ -70,7 +65,7 @@ export function recentMemory(served: Served, request: Wanted): Results {
     .sort((a, b) => b.time - a.time);
   const shape = ({ file, time }: (typeof notes)[number]): Result & { modified: string } => {
     const text = served.withoutSecrets(readListed(file.path) ?? '');
-    return { ...resultOf(file, text, openingOf(text)), modified: new Date(time).toISOString() };
+    return { ...resultOf(served, file, text, openingOf(text)), modified: new Date(time).toISOString() };
   };
   const { items, nextCursor } = page(notes, shape, request.cursor, request.limit);
   return { results: items, nextCursor, notice: served.withheld };
@@ -81,7 +76,7 @@ export function readMemory(
   request: Paged & { path: string; line?: number },
 ): { path: string; line: number; text: string; nextCursor: number | null } {
   const { path } = served.locate(request.path);
-  const { text } = new HiddenSecrets(served.world.parser, served.textOf(path));
+  const { text } = new HiddenSecrets(served.world, served.textOf(path));
   const lines = new Lines(text);
   const offset = Math.min(text.length, request.cursor ?? lines.lineSpan((request.line ?? 1) - 1).start);
   const part = partAt(text, offset);
@@ -90,12 +85,12 @@ export function readMemory(
 }
 
 /** The indexes and the notes of folders, with their secrets. */
-export function documentsIn(served: Served, folders: readonly Folder[]): (ServedFile & Document)[] {
+export function documentsIn(served: Served, folders: readonly Folder[]): ServedDocument[] {
   const allowance = new Allowance();
   return folders.flatMap((folder) => documentsOf(served, folder, allowance));
 }
 
-function documentsOf(served: Served, folder: Folder, allowance: Allowance): (ServedFile & Document)[] {
+function documentsOf(served: Served, folder: Folder, allowance: Allowance): ServedDocument[] {
   const path = served.world.paths.child(folder.dir, INDEX_NAME);
   const index = served.holds(path) ? readListed(path, allowance) : undefined;
   const namesOf = namesIn(index ?? '');
@@ -115,9 +110,9 @@ function notesIn(served: Served, folder: Folder): ServedFile[] {
     .map(({ path, name }) => ({ path, name, folder }));
 }
 
-function resultOf({ path, name, folder }: ServedFile, text: string, offset: number): Result {
+function resultOf(served: Served, { path, name, folder }: ServedFile, text: string, offset: number): Result {
   return {
-    ...cite(path, text, offset),
+    ...cite(path, text, offset, served.allowed),
     scope: folder.owner === 'personal' ? 'personal' : 'project',
     project: folder.root ?? null,
     type: typeOf(name, text) ?? null,

@@ -1,7 +1,6 @@
 import { readList } from '../../core/rules/list';
 import { globalPlace, projectPlace } from '../../core/rules/place';
 import { shorten } from '../../core/text/figures';
-import { maskIn } from '../../core/text/secrets';
 import type { Paged } from '../../protocol/agents';
 import { page } from './pages';
 import type { Served } from './served';
@@ -9,15 +8,16 @@ import type { Served } from './served';
 const MAX_RULE_UNITS = 2000;
 
 /** The rules that are in force. */
-export function listRules({ world, choice }: Served, { cursor }: Paged): object {
+export function listRules(served: Served, { cursor }: Paged): object {
+  const { world, choice } = served;
   const places = [choice && projectPlace(world, choice.session.cwd), globalPlace(world)];
   const all = places.flatMap((place) => (place ? readList(place).rules.map((rule) => ({ place, rule })) : []));
   const { items, nextCursor } = page(
     all.filter(({ rule }) => !rule.off),
     ({ place: { scope, listPath }, rule: { text, when, paths, tools, line } }) => ({
-      text: shorten(maskIn(text), MAX_RULE_UNITS),
-      when: when && shorten(maskIn(when), MAX_RULE_UNITS),
-      paths: paths?.map(maskIn),
+      text: shorten(served.masked(text), MAX_RULE_UNITS),
+      when: when && shorten(served.masked(when), MAX_RULE_UNITS),
+      paths: paths?.map((glob) => served.masked(glob)),
       tools,
       scope,
       path: listPath,

@@ -2,12 +2,15 @@ import { firstOfEach } from '../../core/lists';
 import { type MemoryChoice, memoryChoice } from '../../core/model/autoMemory';
 import type { Memory } from '../../core/model/memory';
 import { personalDir } from '../../core/model/ownData';
+import { allowedValues } from '../../core/model/secrets';
 import { explain } from '../../core/model/skips';
 import { isFile, isFolder, MAX_FILE_BYTES, realOf, type World } from '../../core/model/world';
 import { objectionTo } from '../../core/ops/guard';
 import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
-import { orRefusal, Refusal } from '../../core/refusal';
+import { NOTHING_WRITTEN, orRefusal, Refusal } from '../../core/refusal';
 import { canName } from '../../core/sharing/names';
+import { inWords } from '../../core/text/figures';
+import { type Allowed, maskIn } from '../../core/text/secrets';
 import type { Grant, Within } from '../../protocol/agents';
 import { expandHome } from '../../protocol/paths';
 import type { Snapshot } from '../snapshot';
@@ -25,48 +28,65 @@ export interface Folder extends Pick<Memory, 'dir' | 'owner'> {
 /** The memory folders that one agent may reach. Everything that an agent reads or writes is found through this. */
 export class Served {
   readonly world: World;
+  /** That of the first folder that the agent works in. */
   readonly choice?: MemoryChoice;
+  readonly allowed: Allowed;
   /** The project's first. */
   readonly folders: readonly Folder[];
-  private readonly own: Folder | Refusal;
+  /** One for each project that the agent works in. */
+  private readonly choices: readonly MemoryChoice[];
   private readonly personal: Folder;
 
   constructor(
     readonly snapshot: Snapshot,
-    { start, allProjects }: Grant,
+    { starts = [], allProjects }: Grant,
   ) {
     const { world } = snapshot;
     this.world = world;
-    this.choice = start !== undefined && isFolder(world, start) ? memoryChoice(world, start) : undefined;
-    this.own = projectFolder(this.choice);
+    const choices = starts.filter((start) => isFolder(world, start)).map((start) => memoryChoice(world, start));
+    this.choices = firstOfEach(choices, ({ autoMemory }) => autoMemory.dir);
+    this.choice = this.choices[0];
+    this.allowed = allowedValues(world);
     this.personal = { dir: personalDir(world), owner: 'personal' };
     const others = (allProjects ? snapshot.allMemory() : []).map(
       ({ dir, root }): Folder => ({ dir, root, owner: 'main' }),
     );
-    const all = [...(this.own instanceof Refusal ? [] : [this.own]), this.personal, ...others];
+    const own = this.choices.map(projectFolder).flatMap((folder) => (folder instanceof Refusal ? [] : folder));
+    const all = [...own, this.personal, ...others];
     this.folders = firstOfEach(all, ({ dir }) => realOf(world, dir));
   }
 
   /** Why the project's memory is left out, if it has a project. */
   get withheld(): string | undefined {
-    return this.choice && this.own instanceof Refusal ? this.own.message : undefined;
+    return this.choices.map(projectFolder).find((folder) => folder instanceof Refusal)?.message;
   }
 
   within({ scope }: Within): Folder[] {
     return this.folders.filter(({ owner }) => !scope || (owner === 'personal') === (scope === 'personal'));
   }
 
-  /** Where a new note goes. */
+  /** Where a new note goes. Personal memory reaches every project, so it has to be asked for. */
   home({ scope, project }: Within & { project?: string }): Folder {
-    const { files, paths } = this.world;
-    const isNamed = ({ root }: Folder): boolean =>
-      !!root &&
-      paths.same(files.realPath(root), files.realPath(paths.resolveWritten(this.world.env.home, project ?? '')));
-    if (scope === 'personal' || (!scope && !project && !this.choice)) return this.personal;
-    const folder = project === undefined ? this.own : this.folders.find(isNamed);
+    if (scope === 'personal') return this.personal;
+    const named = this.folders.find(({ root }) => project && root && this.isSame(root, project));
+    const folder = named ?? projectFolder(this.projectFor(project, 'the scope "personal"'));
     if (folder instanceof Refusal) throw folder;
-    if (folder) return folder;
-    throw new Refusal('bad-path', `${project} is no project whose memory is open to you.`);
+    return folder;
+  }
+
+  /** The open project that a write is for. `everywhere` is how the agent could ask for all projects instead. */
+  projectFor(project: string | undefined, everywhere: string): MemoryChoice {
+    const fitting = this.choices.filter(
+      ({ session }) => !project || [session.projectRoot, session.cwd].some((dir) => this.isSame(dir, project)),
+    );
+    const [only, rival] = fitting;
+    if (only && !rival) return only;
+    const why = rival
+      ? `Several projects are open. Give "project": ${inWords(fitting.map(({ session }) => session.projectRoot))}.`
+      : project
+        ? `${project} is no project that is open to you.`
+        : `No project is open. Use ${everywhere} only for what is true of the user in every project. Otherwise ask the user to open the project.`;
+    throw new Refusal('bad-path', why + NOTHING_WRITTEN);
   }
 
   /** Whether a path is a note or an index, in view, that really lies in one of the folders. */
@@ -101,10 +121,20 @@ export class Served {
     throw new Refusal('bad-path', `${path} cannot be read: ${explain({ code: content })}.`);
   }
 
+  /** For a single field or message. */
+  masked(text: string): string {
+    return maskIn(text, this.allowed);
+  }
+
   /** For a list, from which a text that cannot be searched for secrets is left out. */
   withoutSecrets(text: string): string {
-    const result = orRefusal(() => new HiddenSecrets(this.world.parser, text).text);
+    const result = orRefusal(() => new HiddenSecrets(this.world, text).text);
     return result instanceof Refusal ? '' : result;
+  }
+
+  private isSame(folder: string, given: string): boolean {
+    const { env, files, paths } = this.world;
+    return paths.same(files.realPath(folder), files.realPath(paths.resolveWritten(env.home, given)));
   }
 
   /** Where letter case does not count, `memory.md` has to be known for the index that it is. */
@@ -115,8 +145,7 @@ export class Served {
   }
 }
 
-function projectFolder(choice: MemoryChoice | undefined): Folder | Refusal {
-  if (!choice) return new Refusal('bad-path', 'This server runs in no project. Use the scope "personal".');
+function projectFolder(choice: MemoryChoice): Folder | Refusal {
   const objection = objectionTo(choice);
   if (!objection) return { dir: choice.autoMemory.dir, owner: 'main', root: choice.session.projectRoot };
   const way = WAYS_OUT[objection.code] ?? '';

@@ -1,29 +1,18 @@
-import { entryLists } from '../../core/model/entries';
-import type { Memory } from '../../core/model/memory';
-import { INDEX_NAME, type Note, readNote } from '../../core/model/notes';
+import { readNote } from '../../core/model/notes';
 import { keepInView } from '../../core/ops/addEntry';
 import { archiveNote } from '../../core/ops/archive';
-import { editHook } from '../../core/ops/editHook';
 import { HiddenSecrets, requireNoSecret } from '../../core/ops/hiddenSecrets';
-import { stemFor } from '../../core/ops/names';
-import { newNote } from '../../core/ops/newNote';
 import { bodyOf, splitNote } from '../../core/ops/noteText';
 import { replaceOnce, withBody, withField } from '../../core/ops/textEdits';
 import type { Draft } from '../../core/plan/draft';
-import { NOTHING_WRITTEN, orRefusal, Refusal } from '../../core/refusal';
-import { likeness, wordingOf } from '../../core/search/likeness';
+import { orRefusal, Refusal } from '../../core/refusal';
 import { shorten } from '../../core/text/figures';
-import { findHeader, readFrontMatter } from '../../core/text/frontMatter';
+import { readFrontMatter } from '../../core/text/frontMatter';
 import { ended, eolOf, oneLine, withEol } from '../../core/text/lines';
-import { maskIn } from '../../core/text/secrets';
-import type { Citation, NoteToSave, NoteUpdate } from '../../protocol/agents';
-import { cite } from '../search/citations';
-import { documentsIn } from './reading';
+import type { Citation, NoteUpdate } from '../../protocol/agents';
 import type { Served } from './served';
+import { renewSummary } from './summary';
 
-/** Lower than for a repeat, since the agent can judge for itself. */
-const SIMILAR_SHARE = 0.6;
-const MAX_SIMILAR = 3;
 const HOOK_UNITS = 150;
 
 /** What an agent's change is called, and the file that it is about. */
@@ -31,44 +20,6 @@ export interface Made {
   readonly title: string;
   readonly path: string;
   readonly similar?: readonly Citation[];
-}
-
-export function saveNote(served: Served, draft: Draft, note: NoteToSave): Made {
-  const { parser } = served.world;
-  const { title, text, description, tags = [], source } = note;
-  requireNoSecret(parser, title, text, description, source, ...tags);
-  if (text.trim() === '') throw new Refusal('bad-input', `A note needs some text.${NOTHING_WRITTEN}`);
-  if (/^\uFEFF?---\s*\n[\w-]+:/.test(text) && findHeader(text))
-    throw new Refusal(
-      'bad-input',
-      `Give the text without front matter, and its fields as arguments.${NOTHING_WRITTEN}`,
-    );
-  const folder = served.home(note);
-  const wording = wordingOf(text);
-  const folders = [...new Set([folder, ...served.within({ scope: 'personal' })])];
-  const others = documentsIn(served, folders).filter(({ name }) => name !== INDEX_NAME);
-  const [ownName, body] = [`${stemFor(title)}.md`, bodyOf(`\n${text}`)];
-  const same = others.find((other) => other.folder === folder && other.name === ownName && bodyOf(other.text) === body);
-  if (same) {
-    draft.note('This very note is saved already.');
-    return { title: '', path: same.path, similar: [cite(same.path, same.text)] };
-  }
-  const similar = others
-    .map((other) => ({ ...other, share: likeness(wording, wordingOf(other.text)) }))
-    .filter(({ share }) => share >= SIMILAR_SHARE)
-    .sort((a, b) => b.share - a.share)
-    .slice(0, MAX_SIMILAR)
-    .map((other) => cite(other.path, other.text));
-  if (similar.length > 0)
-    draft.note('A near-duplicate exists: see "similar". If it is the same fact, update that note and forget this one.');
-  const offBy = folder === served.folders[0] && folder.owner === 'main' && served.choice?.autoMemory.offBy;
-  if (offBy) draft.note(`Auto memory is off here, by ${offBy}, so Claude Code does not load this.`);
-  const type = note.type ?? (folder.owner === 'personal' ? 'user' : 'project');
-  const hook = description || gistOf(text);
-  const path = newNote(draft, served.snapshot.memory(folder), { title, type, hook, body: text, tags, source });
-  // A label and its value may have come in two fields.
-  requireNoSecret(parser, draft.text(path));
-  return { title: `Add the note "${oneLine(title)}"`, path, similar };
 }
 
 export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Made {
@@ -92,7 +43,7 @@ export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Ma
     throw new Refusal('bad-input', 'The index takes only old_text with new_text, or append.');
   if (whole?.trim() === '') throw new Refusal('bad-input', 'A note needs some text. memory_forget archives one.');
 
-  const secrets = new HiddenSecrets(parser, draft.text(path));
+  const secrets = new HiddenSecrets(served.world, draft.text(path));
   const eol = eolOf(secrets.text);
   let { text } = secrets;
   if (old !== undefined) text = replaced(text, old, fresh ?? '');
@@ -104,10 +55,10 @@ export function updateNote(served: Served, draft: Draft, update: NoteUpdate): Ma
   const wasGist = [before.description, readFrontMatter(parser, text)?.data.description].every((one) => one === oldGist);
   if (wasGist && newBody !== oldBody) text = withField(parser, text, 'description', gistOf(newBody));
   for (const { key, value } of fields) text = withField(parser, text, key, value);
-  requireNoSecret(parser, description);
+  requireNoSecret(served.world, description);
   draft.write(path, secrets.restore(text));
   if (isIndex) keepInView(draft, memory, append ?? fresh);
-  else renewHook(draft, memory, before, { path, description, old_text: old });
+  else renewSummary(draft, memory, before, { description, old_text: old });
   return { title: `Edit ${paths.relative(folder.dir, path)}`, path };
 }
 
@@ -122,7 +73,7 @@ export function forgetNote(served: Served, draft: Draft, given: string): Made {
 }
 
 /** What a note gets as its description if the agent gives none. */
-function gistOf(body: string): string {
+export function gistOf(body: string): string {
   return shorten(oneLine(body).replace(/(?<=\*{8})\(\d+\)/g, ''), HOOK_UNITS);
 }
 
@@ -133,20 +84,4 @@ function replaced(text: string, old: string, fresh: string): string {
   return inBody instanceof Refusal
     ? replaceOnce(text, old, fresh).text
     : text.slice(0, text.length - body.length) + inBody;
-}
-
-/** The entry is what loads, so it follows the description, unless it has words of the user's own or a secret. */
-function renewHook(draft: Draft, memory: Memory, before: Note, { description, old_text: old }: NoteUpdate): void {
-  const { path } = before;
-  const hook = readNote(draft.world, before).description;
-  const entry = entryLists(draft.world, memory.in(draft.world))
-    .flatMap(({ entries }) => entries)
-    .find(({ references }) => references[0]?.target === path)?.text;
-  if (entry === undefined) return;
-  const follows = description !== undefined || (before.description !== undefined && entry.includes(before.description));
-  if (hook && hook !== before.description && follows && maskIn(entry) === entry) {
-    draft.attempt(() => editHook(draft, memory, { path }, maskIn(hook)));
-    keepInView(draft, memory);
-  } else if (old && maskIn(entry).includes(old))
-    draft.note('Its index entry has the old words too. Set description to change that.');
 }

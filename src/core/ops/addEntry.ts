@@ -2,13 +2,13 @@ import { type Entry, type EntryList, headingOf } from '../model/entries';
 import type { Memory } from '../model/memory';
 import type { Draft } from '../plan/draft';
 import { splice } from '../plan/edits';
-import { ancestorsOf } from '../text/blocks';
+import { entryAboveNew } from './entrySection';
 import { fitToBudget } from './fit/fit';
 import { indexOf, insertLines, topOf } from './listEdits';
 
 interface Place {
   readonly top?: boolean;
-  /** The heading that it stood under, or '' for none. */
+  /** The heading that it stood under or is meant for, or '' for none. */
   readonly section?: string;
   /** Of the note, for an index that has a section for each. */
   readonly type?: string;
@@ -16,7 +16,7 @@ interface Place {
   readonly keep?: boolean;
 }
 
-/** Adds lines to an index where Claude will see them: at the top, in their section, or at the end. */
+/** Adds lines to an index where Claude will see them: at the top, in their section, or above the first section. */
 export function addEntry(
   draft: Draft,
   memory: Memory,
@@ -26,7 +26,8 @@ export function addEntry(
   const list = indexOf(draft, memory);
   const offset = top
     ? topOf(list)
-    : ((section === undefined ? undefined : endOfSection(list, section)) ?? endOf(list, type));
+    : ((section === undefined ? undefined : endOfSection(list, section)) ??
+      placeOfNew(list, type, section || undefined));
   draft.write(list.path, splice(list.text, [insertLines(list.text, offset, lines)]));
   keepInView(draft, memory, keep ? lines : '');
 }
@@ -50,14 +51,7 @@ function isOpenEnded({ entries }: EntryList, entry: Entry): boolean {
   return entry === entries.at(-1) && (entry.block.kind === 'code' || entry.block.kind === 'comment');
 }
 
-function endOf(list: EntryList, type?: string): number {
-  const { entries, text } = list;
-  const inSection = entries.findLast(({ block }) =>
-    [...ancestorsOf(block), block].some(
-      ({ level = 0, start, end }) =>
-        level > 1 && /\p{L}+/u.exec(text.slice(start, end))?.[0].toLowerCase().replace(/s$/, '') === type,
-    ),
-  );
-  const last = inSection ?? entries.at(-1);
-  return !last || isOpenEnded(list, last) ? topOf(list) : last.block.end;
+function placeOfNew(list: EntryList, type?: string, wanted?: string): number {
+  const above = entryAboveNew(list, type, wanted);
+  return !above || isOpenEnded(list, above) ? topOf(list) : above.block.end;
 }

@@ -11,13 +11,15 @@ export interface NewNote extends Labels {
   readonly type: string;
   readonly hook?: string;
   readonly body?: string;
+  /** The heading of the index that its entry goes under. */
+  readonly section?: string;
 }
 
 /** Returns the note's path. `origin` is the file that its body comes from. */
 export function newNote(
   draft: Draft,
   memory: Memory,
-  { title, type, hook = '', body = '', ...labels }: NewNote,
+  { title, type, hook = '', body = '', section, ...labels }: NewNote,
   origin?: string,
 ): string {
   if (oneLine(title) === '') throw new Refusal('bad-input', 'A note needs a title.');
@@ -27,6 +29,6 @@ export function newNote(
   const eol = eolOf(body);
   const header = withEol(`${noteHeader(name.slice(0, -'.md'.length), oneLine(hook) || title, type, labels)}\n`, eol);
   draft.write(path, header + ended(body, eol), origin);
-  addEntry(draft, memory, entryLine(title, name, hook), { type });
+  addEntry(draft, memory, entryLine(title, name, hook), { type, section });
   return path;
 }
