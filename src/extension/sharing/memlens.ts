@@ -1,4 +1,4 @@
-import { execFile } from 'node:child_process';
+import { type ChildProcess, execFile } from 'node:child_process';
 import { homedir } from 'node:os';
 import { expandHome } from '../../protocol/paths';
 import { configDir } from '../client';
@@ -25,7 +25,7 @@ export class Memlens {
     private readonly starts: StartFolders,
   ) {}
 
-  /** Cancelling ends the process. */
+  /** Cancelling ends the process, with the git that it runs. */
   read<T>(title: string, args: readonly string[], passphrase?: string): Promise<T | undefined> {
     return cancellable(title, (signal) => this.run<T>(args, passphrase, signal));
   }
@@ -40,14 +40,21 @@ export class Memlens {
       env: { ...process.env, ...commandVariables(), MEMLENS_PASSPHRASE: undefined },
       maxBuffer: MAX_OUTPUT_BYTES,
       windowsHide: true,
-      signal,
     };
     return new Promise((resolve) => {
       const child = execFile(process.execPath, [this.script, ...args, '--json'], options, (error, stdout, stderr) => {
         if (!error || (error.code === 1 && stdout.startsWith('{'))) resolve(JSON.parse(stdout) as T);
         else resolve(signal?.aborted ? undefined : fail(stderr.replace(/^memlens: /, '').trim() || error.message));
       });
+      signal?.addEventListener('abort', () => end(child));
       child.stdin?.on('error', () => {}).end(passphrase);
     });
   }
+}
+
+/** The command ends what it has started when it is terminated. Windows would give it no chance to. */
+function end(child: ChildProcess): void {
+  if (process.platform !== 'win32') child.kill();
+  else if (child.exitCode === null)
+    execFile('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true });
 }

@@ -1,15 +1,15 @@
 import { isUtf8 } from 'node:buffer';
-import { type ExecFileException, execFile } from 'node:child_process';
+import { execFile } from 'node:child_process';
 import * as fs from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { onExit } from 'signal-exit';
 import { MAX_FILE_BYTES } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
-import { withoutCredentials } from '../../core/sharing/identity';
 import { MAX_SHARED_BYTES, MAX_SHARED_FILES, TOO_LARGE } from '../../core/sharing/limits';
-import { shorten } from '../../core/text/figures';
-import { oneLine } from '../../core/text/lines';
 import { SAFE, SAFE_ENV } from '../git';
+import { endProcessTree } from '../processTree';
+import { causeOf } from './gitFailure';
 
 /** No other branch of the remote is read or written. */
 export const BRANCH = 'memlens';
@@ -17,7 +17,6 @@ export const BRANCH = 'memlens';
 const TIMEOUT_MILLISECONDS = 120_000;
 /** A few small trees that name each other can list without end. */
 const MAX_LISTING_BYTES = 32 * 1024 * 1024;
-const CHATTER = /^hint:.*|^fatal: |^Please make sure[\s\S]*/gm;
 const FETCHED = `refs/fetched/${BRANCH}`;
 const BUILT = 'refs/built';
 const SETTINGS = ['core.ignoreCase=false', 'gc.autoDetach=false', 'maintenance.autoDetach=false', 'push.gpgSign=false'];
@@ -130,21 +129,29 @@ export class Remote {
       ...SAFE_ENV,
       GIT_ALLOW_PROTOCOL: 'file:git:http:https:ssh',
     };
-    const options = { env, cwd: homedir(), timeout: TIMEOUT_MILLISECONDS, maxBuffer, windowsHide: true };
+    const options = { env, cwd: homedir(), maxBuffer, windowsHide: true, encoding: 'buffer' } as const;
     const all = [...SAFE, ...SETTINGS.flatMap((setting) => ['-c', setting]), '--git-dir', this.dir, ...args];
     return new Promise((resolve, reject) => {
-      const child = execFile('git', all, { ...options, encoding: 'buffer' }, (error, stdout, stderr) => {
-        if (error) reject(new Refusal('remote', `${causeOf(args[0], error, String(stderr))}.`));
+      const fail = (cause: string): void => reject(new Refusal('remote', cause));
+      const child = execFile('git', all, options, (error, stdout, stderr) => {
+        clearTimeout(timer);
+        stopWatchingExit();
+        if (error) fail(causeOf(args[0], error, String(stderr), this.url));
         else resolve(stdout);
       });
+      const end = (): void => {
+        const isRunning = child.exitCode === null && child.signalCode === null;
+        if (isRunning && child.pid !== undefined) endProcessTree(child.pid);
+      };
+      const stopWatchingExit = onExit(end);
+      const timer = setTimeout(() => {
+        end();
+        // A daemon that git has left behind may hold these open.
+        child.stdout?.destroy();
+        child.stderr?.destroy();
+        fail(`git ${args[0]} took more than two minutes, and was stopped. Check that the remote can be reached.`);
+      }, TIMEOUT_MILLISECONDS);
       child.stdin?.on('error', () => {}).end(input);
     });
   }
-}
-
-function causeOf(command: string | undefined, { code, killed }: ExecFileException, stderr: string): string {
-  if (code === 'ENOENT') return 'The git program is not installed';
-  if (code === 'ERR_CHILD_PROCESS_STDIO_MAXBUFFER') return `The remote is ${TOO_LARGE}`;
-  const said = shorten(oneLine(withoutCredentials(stderr.replace(CHATTER, ''))), 400);
-  return `git ${command} failed: ${said.replace(/\.$/, '') || (killed ? 'it took more than two minutes' : code)}`;
 }
