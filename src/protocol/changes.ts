@@ -105,6 +105,8 @@ export interface FileText {
   readonly after: string | null;
   /** The texts are Base64, of a file that is not UTF-8 and is only moved or deleted. */
   readonly binary?: boolean;
+  /** The file is another program's settings, and the values that stay as they are are masked in both texts. */
+  readonly redacted?: boolean;
   /** The file was at this path. */
   readonly movedFrom?: string;
 }

@@ -1,6 +1,8 @@
 import { version } from '../../../package.json';
+import { dataDir } from '../../core/model/ownData';
 import { realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
+import { redact } from '../../core/plan/settingsValues';
 import { Refusal } from '../../core/refusal';
 import { planUndo } from '../../host/history/undo';
 import { changeToVersion } from '../../host/history/versions';
@@ -23,7 +25,7 @@ export function preview(snapshot: Snapshot, request: ChangeRequest): PlanReport 
   const interrupted = journalOf(snapshot)
     .entries('pending')
     .map(({ title }) => `"${title}" was interrupted. It is taken back first, so the result may differ.`);
-  return report(plan, null, interrupted);
+  return report(snapshot, plan, null, interrupted);
 }
 
 /**
@@ -40,7 +42,7 @@ export async function apply(
     const { recovered } = writer;
     // The interrupted change is the one that the user means, and not the one before it.
     if (operation.op === 'undo' && !operation.id && recovered.length > 0)
-      return report({ title: 'Undo', changes: [], notes: [] }, null, recovered);
+      return report(look(), { title: 'Undo', changes: [], notes: [] }, null, recovered);
     const snapshot = look();
     const plan = planFor(snapshot, request);
     if (previewed && operation.op !== 'undo' && previewed.token !== tokenOfPlan(plan)) {
@@ -51,7 +53,7 @@ export async function apply(
       );
     }
     if (operation.op === 'connect') installProgram(snapshot.world, version);
-    return report(plan, await write(writer, snapshot, plan), recovered);
+    return report(snapshot, plan, await write(writer, snapshot, plan), recovered);
   });
 }
 
@@ -88,10 +90,11 @@ function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Na
   return OPERATIONS[operation.op as Name](scope, operation);
 }
 
-function report(plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
+function report({ world }: Snapshot, plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
+  const changes = plan.changes.map((change) => redact(change, dataDir(world)));
   return {
     title: plan.title,
-    changes: fileTexts(plan.changes),
+    changes: fileTexts(changes),
     notes: [...remarks, ...plan.notes],
     token: tokenOfPlan(plan),
     id,

@@ -5,11 +5,12 @@ import type { FileText } from '../../protocol/changes';
 export function fileTexts(changes: readonly FileChange[]): FileText[] {
   return changes
     .toSorted((a, b) => Number(a.before === null) - Number(b.before === null))
-    .map(({ path, before, after, binary, source, moved }) => ({
+    .map(({ path, before, after, binary, redacted, source, moved }) => ({
       path,
       before,
       after,
       binary,
+      redacted,
       movedFrom: moved ? source : undefined,
     }));
 }

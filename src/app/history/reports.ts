@@ -1,6 +1,7 @@
 import type { Context } from '../../core/model/context';
 import { dataDir } from '../../core/model/ownData';
 import { realOf } from '../../core/model/world';
+import { redact } from '../../core/plan/settingsValues';
 import { OURS } from '../../host/history/formats';
 import { type Change, findChange, listChanges } from '../../host/history/undo';
 import { changeToVersion, versionsOf } from '../../host/history/versions';
@@ -25,7 +26,11 @@ export function historyReport(snapshot: Snapshot, start?: string): HistoryReport
 export function changeReport(snapshot: Snapshot, id: string): ChangeReport {
   const journal = journalOf(snapshot);
   const change = findChange(journal, id);
-  return { ...summaryOf(change), files: fileTexts(journal.changesOf(change)) };
+  // What release 1.0.0 stored is redacted only by the next command that may write.
+  const files = journal
+    .changesOf(change)
+    .map((file) => (change.author === OURS ? redact(file, journal.dataDir) : file));
+  return { ...summaryOf(change), files: fileTexts(files) };
 }
 
 export function versionsReport(snapshot: Snapshot, file: string): VersionsReport {

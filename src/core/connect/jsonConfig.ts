@@ -1,7 +1,7 @@
 import { findNodeAtLocation, getNodeValue, type JSONPath, type Node } from 'jsonc-parser';
 import type { Draft } from '../plan/draft';
 import { insert, replace } from '../plan/edits';
-import { indentAt, indentUnit, withMember, withoutMember } from '../plan/jsonMembers';
+import { indentAt, withoutMember, withValue } from '../plan/jsonMembers';
 import { eolOf } from '../text/lines';
 import { readConfig } from './configFile';
 import { create, uncreate, unusable } from './entry';
@@ -45,14 +45,7 @@ export class JsonConfig {
     const fits = this.nodeAt(draft, outer)?.type === (key === -1 ? 'array' : 'object');
     const container = fits && this.opened(draft, outer, made);
     if (!container) throw unusable(this.path, `has something unexpected at "${outer.join('.')}". Mend that first`);
-    const text = draft.text(this.path);
-    const member = (indent?: string): string =>
-      (key === -1 ? '' : `${JSON.stringify(key)}: `) +
-      (indent === undefined
-        ? JSON.stringify(value)
-        : JSON.stringify(value, undefined, indentUnit(text)).replaceAll('\n', eolOf(text) + indent));
-    // Codex remembers a user's trust in a hook by its place in the list.
-    draft.write(this.path, withMember(text, container, member, key === -1 ? 'last' : 'first'));
+    draft.write(this.path, withValue(draft.text(this.path), container, key ?? -1, value));
   }
 
   /** Takes out a value, and whatever we added only to hold it. */

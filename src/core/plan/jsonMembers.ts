@@ -1,4 +1,4 @@
-import { createScanner, type Node, type ParseError, parseTree } from 'jsonc-parser';
+import { createScanner, type Node, type ParseError, parseTree, type Segment } from 'jsonc-parser';
 import { eolOf } from '../text/lines';
 import { insert, replace, splice } from './edits';
 
@@ -39,6 +39,16 @@ export function withMember(
       ? insert(first.offset, member(indent) + comma)
       : insert(last.offset + last.length, comma + member(indent)),
   ]);
+}
+
+/** Adds a property, or with a key of -1 an item. Codex remembers a user's trust in a hook by its place, so items go last. */
+export function withValue(text: string, container: Node, key: Segment, value: unknown): string {
+  const member = (indent?: string): string =>
+    (key === -1 ? '' : `${JSON.stringify(key)}: `) +
+    (indent === undefined
+      ? JSON.stringify(value)
+      : JSON.stringify(value, undefined, indentUnit(text)).replaceAll('\n', eolOf(text) + indent));
+  return withMember(text, container, member, key === -1 ? 'last' : 'first');
 }
 
 /** `member` is an item, or a property with its key. The comma that parted it from a neighbour goes too. */

@@ -9,6 +9,8 @@ export interface FileChange {
   readonly source?: string;
   /** The new file is `source` itself, under another name. */
   readonly moved?: boolean;
+  /** `before` and `after` have the values masked that the change left alone, so neither is the file's text. */
+  readonly redacted?: boolean;
   /** The permissions of a new file, if they are not the usual ones. */
   readonly mode?: number;
   /** The file takes in private text, and loses these permission bits. */

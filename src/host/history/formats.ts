@@ -18,6 +18,8 @@ const RecordedFile = v.object({
   moved: v.optional(v.boolean()),
   /** Of the file as it was before. */
   ...restorable,
+  /** Its texts are those of another program's settings, with the values masked that the change left alone. */
+  redacted: v.optional(v.boolean()),
   /** The file's own time after an outside change. */
   written: v.optional(v.number()),
 });
@@ -50,6 +52,17 @@ export const Entry = v.object({
   /** A purge has taken some of its files. */
   partial: v.optional(v.boolean()),
 });
+
+/** On disk, redacted files stand apart, where release 1.0.0 does not look. It would write their masks back. */
+export const StoredEntry = v.pipe(
+  v.object({ ...Entry.entries, settings: v.optional(v.array(RecordedFile), []) }),
+  v.transform(({ settings, ...entry }): Entry => ({ ...entry, files: [...entry.files, ...settings] })),
+);
+
+export function asStored(entry: Entry): Entry & { settings?: RecordedFile[] } {
+  const settings = entry.files.filter(({ redacted }) => redacted);
+  return settings.length === 0 ? entry : { ...entry, files: entry.files.filter(({ redacted }) => !redacted), settings };
+}
 
 const KnownFile = v.object({
   /** Null if it has never been readable. */

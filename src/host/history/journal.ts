@@ -1,8 +1,19 @@
 import * as fs from 'node:fs';
 import { join } from 'node:path';
 import type { FileChange } from '../../core/plan/plan';
+import { redact } from '../../core/plan/settingsValues';
 import { Refusal } from '../../core/refusal';
-import { Authors, Entry, FirstLooks, FORMAT, OURS, type RecordedFile, SeenFolder } from './formats';
+import {
+  Authors,
+  asStored,
+  type Entry,
+  FirstLooks,
+  FORMAT,
+  OURS,
+  type RecordedFile,
+  SeenFolder,
+  StoredEntry,
+} from './formats';
 import { flushFolder, JsonFolder } from './jsonFolder';
 import { Texts } from './texts';
 
@@ -22,7 +33,7 @@ export class Journal {
   readonly looks: JsonFolder<FirstLooks>;
   readonly authors: JsonFolder<Authors>;
 
-  constructor(dataDir: string) {
+  constructor(readonly dataDir: string) {
     this.dir = join(dataDir, 'history');
     this.texts = new Texts(join(this.dir, 'texts'));
     this.seen = new JsonFolder(join(this.dir, 'seen'), SeenFolder);
@@ -37,7 +48,7 @@ export class Journal {
   }
 
   in(state: State): JsonFolder<Entry> {
-    return new JsonFolder(join(this.dir, state), Entry);
+    return new JsonFolder(join(this.dir, state), StoredEntry);
   }
 
   /** Newest first. */
@@ -70,7 +81,7 @@ export class Journal {
   }
 
   save(state: State, entry: Entry, options?: { durable: boolean }): void {
-    this.in(state).put(entry.id, entry, options);
+    this.in(state).put(entry.id, asStored(entry), options);
   }
 
   advance({ id }: Entry, from: State, to: State): void {
@@ -99,6 +110,14 @@ export class Journal {
       );
     };
     return files.map((file) => ({ ...file, before: load(file.before), after: load(file.after) }));
+  }
+
+  /** A recorded file as it would be stored today. One whose text is lost stays as it is. */
+  async redacted(file: RecordedFile): Promise<RecordedFile> {
+    const [before, after] = [file.before, file.after].map((hash) => (hash === null ? undefined : this.texts.get(hash)));
+    if (file.redacted || before === undefined || after === undefined) return file;
+    const change = redact({ ...file, before, after }, this.dataDir);
+    return { ...change, before: await this.texts.put(change.before), after: await this.texts.put(change.after) };
   }
 
   /** Removes each text that no file of the history names. A damaged file keeps those that it still spells. */

@@ -2,6 +2,7 @@ import { isEmptied } from '../../core/history/alerts';
 import type { Entry } from './formats';
 import type { Journal } from './journal';
 import { Lock } from './lock';
+import { redactOldSettingsIfAny } from './oldSettings';
 import { settleSeen } from './seen';
 import { type Change, listChanges } from './undo';
 
@@ -21,6 +22,7 @@ const DAY_MILLISECONDS = 86_400_000;
 
 /** Drops the oldest changes that are past a bound, but never one that has the last copy of a deleted file. */
 export async function prune(journal: Journal, bounds = BOUNDS): Promise<void> {
+  await redactOldSettingsIfAny(journal);
   if (surplus(journal, bounds).length === 0) return;
   await Lock.hold(journal, async (lock) => {
     // The writer needs its entries as they are until it has finished with them.

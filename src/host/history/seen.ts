@@ -58,7 +58,7 @@ export function expectedIn(journal: Journal, sightings: readonly Sighting[], onl
     };
     const unknown = new Set([...names.keys()].filter((name) => !expected.files.has(name)));
     for (const [entry, file] of later.get(folder) ?? [])
-      if (Number(entry.id) > upTo || unknown.has(basename(file.path))) play(expected, entry, file);
+      if (!file.redacted && (Number(entry.id) > upTo || unknown.has(basename(file.path)))) play(expected, entry, file);
     return expected;
   });
 }

@@ -1,5 +1,6 @@
 import type { Plan } from '../../core/plan/plan';
 import { reverse } from '../../core/plan/reverse';
+import { rebasedOn } from '../../core/plan/undoSettings';
 import { Refusal } from '../../core/refusal';
 import { Paths } from '../../core/text/paths';
 import { platform } from '../machine';
@@ -70,7 +71,8 @@ export function planUndo(journal: Journal, id?: string): Reversal {
 
 export function reversalOf({ id, title, folders }: Entry, changes: readonly RecordedChange[]): Reversal {
   for (const { path } of changes) requireUndiverted(path);
-  const plan = reverse(new Paths(platform), title, changes, readCurrent);
+  const rebased = changes.map((change) => rebasedOn(change, title, readCurrent));
+  const plan = reverse(new Paths(platform), title, rebased, readCurrent);
   const recorded = new Map(changes.map((change) => [change.path, change]));
   const withStats = plan.changes.map((change) => {
     const { mode, modified } = recorded.get(change.path) ?? {};

@@ -45,7 +45,7 @@ export function versionsOf(journal: Journal, path: string): Version[] {
   const names = namesOf(changes, path);
   const versions: Version[] = [];
   for (const change of changes.toReversed()) {
-    const own = change.files.filter((file) => Number(change.id) <= (names.get(file.path) ?? 0));
+    const own = change.files.filter((file) => !file.redacted && Number(change.id) <= (names.get(file.path) ?? 0));
     const [from, to] = [own.find(({ before }) => before !== null), own.find(({ after }) => after !== null)];
     const time = to?.written ?? Date.parse(change.time);
     const { binary, mode } = from ?? to ?? {};

@@ -2,6 +2,7 @@ import * as fs from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Plan } from '../../core/plan/plan';
+import { redact } from '../../core/plan/settingsValues';
 import { inWriteOrder } from '../../core/plan/writeOrder';
 import { Refusal } from '../../core/refusal';
 import { attempt } from '../files';
@@ -9,6 +10,7 @@ import type { Behalf } from '../history/formats';
 import type { Journal, RecordedChange } from '../history/journal';
 import { flushFolder } from '../history/jsonFolder';
 import { causeOf, Lock } from '../history/lock';
+import { redactOldSettings } from '../history/oldSettings';
 import { type Reversal, reversalOf } from '../history/undo';
 import { missingFolders, readCurrent, requireWritable, resolveLinks, stagedPath, Target, textToWrite } from './target';
 
@@ -30,6 +32,7 @@ export class Writer {
     return Lock.hold(journal, async (lock) => {
       const writer = new Writer(lock);
       await writer.recover();
+      await redactOldSettings(lock);
       return work(writer);
     });
   }
@@ -43,7 +46,9 @@ export class Writer {
     for (const change of changes) textToWrite(change, readCurrent(change));
 
     const folders = [...new Set(changes.flatMap(({ path }) => missingFolders(path)))];
-    const entry = await this.journal.draw(changes, { title: plan.title, folders, undoes, ...behalf });
+    // What a client or another machine writes is memory, and is kept whole.
+    const recorded = behalf ? changes : changes.map((change) => redact(change, this.journal.dataDir));
+    const entry = await this.journal.draw(recorded, { title: plan.title, folders, undoes, ...behalf });
     this.journal.save('staging', entry);
     try {
       await this.write(changes, entry.id, () => this.journal.advance(entry, 'staging', 'pending'));
