@@ -1,12 +1,14 @@
 import type { Memory } from '../../core/model/memory';
 import type { Opens, World } from '../../core/model/world';
+import { orRefusal } from '../../core/refusal';
 import { count } from '../../core/text/figures';
 import { foldersOfMemory, type StartIn } from '../../core/transcripts/folders';
-import { opensOf } from '../../core/transcripts/opens';
+import { type OpenTimes, opensOf } from '../../core/transcripts/opens';
 import { atOnce } from '../../host/steps';
 import type { Activities } from '../../host/transcripts/activities';
 import { localTime } from '../../protocol/history';
 import type { UsageReport } from '../../protocol/transcripts';
+import { followRenames } from './renames';
 
 /** Sees to it that the transcripts in some folders get read: now, or in the background. */
 export type CatchUp = (folders: readonly string[]) => void;
@@ -14,13 +16,16 @@ export type CatchUp = (folders: readonly string[]) => void;
 /** The `opensIn` of one look. */
 export function opensPort(world: World, startIn: StartIn, activities: Activities, catchUp?: CatchUp): World['opensIn'] {
   const known = new Map<string, { folders: string[]; revision: string; opens?: Opens }>();
+  // A history from a later release tells nothing, and the counts are still worth having.
+  const follow = (dir: string, opened: OpenTimes, since: number): void =>
+    void orRefusal(() => followRenames(world, dir, opened, since));
   return (dir) => {
     const last = known.get(dir);
     const folders = last?.folders ?? foldersOfMemory(world, startIn, dir);
     if (catchUp) catchUp(folders);
     else if (!last) atOnce(activities.catchUp(folders));
     const revision = activities.revisionOf(folders);
-    const opens = last?.revision === revision ? last.opens : opensOf(world, dir, activities.known(folders));
+    const opens = last?.revision === revision ? last.opens : opensOf(world, dir, activities.known(folders), follow);
     known.set(dir, { folders, revision, opens });
     return opens;
   };
