@@ -13,11 +13,11 @@ import { oneLine } from '../../core/text/lines';
 import type { NoteUpdate } from '../../protocol/agents';
 
 /** A summary retells its note in other words, so a few of its words may be missing there. */
-const RETOLD_SHARE = 0.7;
+const RETOLD_SHARE = 0.8;
 /** The end of a sentence or a clause, outside code and brackets. */
 const CLAUSE_END = /(?<=[.;!?])\s+|(?<=[。；！？])|\s+[—–·|]\s+/g;
-/** A figure, code, a link or an identifier, which no retelling brings in. */
-const SPECIFIC = /`[^`]+`|\]\([^)]+\)|[\w./-]*(?:\d|[a-z][A-Z]|\w_\w)[\w./-]*/g;
+/** A figure, code, a link, an identifier or a name, which no retelling brings in. */
+const SPECIFIC = /`[^`]+`|\]\([^)]+\)|[\w./-]*(?:\d|[a-z][A-Z]|\w_\w)[\w./-]*|(?<=\p{Ll} )\p{Lu}\p{Ll}+/gu;
 
 export function renewSummary(
   draft: Draft,
@@ -62,7 +62,8 @@ function clausesOf(summary: string): string[] {
 /** Whether the note says all that a clause of its summary does. */
 function isRetold(clause: string, note: string): boolean {
   const known = new Set(termsIn(note));
-  const terms = termsIn(clause);
+  // A summary that was cut off may end in half a word.
+  const terms = termsIn(clause.replace(/\p{L}{1,20}…$/u, ''));
   const specifics = (clause.match(SPECIFIC) ?? []).flatMap(termsIn);
   const shared = terms.filter((term) => known.has(term));
   return specifics.every((term) => known.has(term)) && shared.length >= terms.length * RETOLD_SHARE;

@@ -7,9 +7,7 @@ const FOLLOWERS =
   'a:bcdfgiklmnprstuvwy b:aeilorsu c:acehiklorstuy d:adegilorsu e:abcdefgilmnopqrstvwxy f:aefilortuy g:aeghilnorsu ' +
   'h:aeiortuy i:abcdefglmnoprstvxz j:eosu k:eis l:adeilostuvy m:abeimopsu n:acdefgiklnorstuvy o:abcdfgiklmnoprstuvw ' +
   'p:aehiloprstu q:u r:acdegiklmnoprstuvy s:acehiklmopstuwy t:acehilorstuy u:abcdegilmnprst v:aeio w:aehinors x:eipt y:eips z:e';
-const USUAL_PAIRS = new Set(
-  FOLLOWERS.split(' ').flatMap((row) => [...row.slice('a:'.length)].map((next) => row.charAt(0) + next)),
-);
+const USUAL_AFTER = new Map(FOLLOWERS.split(' ').map((row) => [row.charAt(0), row.slice('a:'.length)]));
 
 const RANDOM_SHARE = 0.45;
 /** Capitals and digits part the words of a name. */
@@ -50,7 +48,7 @@ function unusualPairs(piece: string): number {
     const [isDigit, wasDigit] = [piece.charAt(at) <= '9', piece.charAt(at - 1) <= '9'];
     const startsWord = piece[at] !== lower[at] && piece[at - 1] === lower[at - 1];
     if (isDigit || wasDigit) unusual += Number(isDigit !== wasDigit);
-    else if (startsWord || !USUAL_PAIRS.has(lower.slice(at - 1, at + 1))) unusual++;
+    else if (startsWord || !USUAL_AFTER.get(lower.charAt(at - 1))?.includes(lower.charAt(at))) unusual++;
   }
   return unusual;
 }

@@ -1,7 +1,8 @@
 // Reads where a value starts and ends, among the quotes, markup and punctuation around it.
 import { lineFrom } from './secret';
 
-export const MAX_VALUE_UNITS = 4000;
+/** The rest of a longer key is found by its randomness. */
+export const MAX_VALUE_UNITS = 300;
 
 /** In backticks, quotes of any language, or bold. */
 const QUOTED =
