@@ -1,5 +1,7 @@
 import { Command } from 'commander';
 import { version } from '../../package.json';
+import { renewProgram } from '../app/apps/program';
+import { lookOnce } from '../app/lens';
 import { Refusal } from '../app/snapshot';
 import { addHookCommand } from './hook';
 import { addInspectCommands } from './inspectCommands';
@@ -40,6 +42,10 @@ export async function createProgram(name?: string, claudeArgs: readonly string[]
     .hook('preAction', (_, command) => {
       if (claudeArgs.length === 0 || ['context', 'compare'].includes(command.name())) return;
       throw new Refusal('bad-flag', "Only `memlens context` and `memlens compare` take Claude Code's flags after --.");
+    })
+    .hook('postAction', async (_, command) => {
+      // An app waits for its hook. A copy that cannot be renewed now is tried again by the next command.
+      if (command.name() !== 'hook') await renewProgram(lookOnce()).catch(() => {});
     })
     .hook('preSubcommand', remindOfUsage)
     .showHelpAfterError('`memlens --help` lists the commands.');

@@ -2,16 +2,19 @@ import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { launcherPath, launcherText } from '../core/connect/launcher';
+import { COPY_NAME } from '../core/connect/programCopy';
 import { readText, type World } from '../core/model/world';
 import { namesIn } from './files';
 import { hashOf } from './hash';
 
 /** What the command consists of, beside whichever bundle is running. */
 const FILES = /^(?:memlens|cli|mcp)\.js$/;
-const COPY = /^(\d+\.\d+\.\d+)-[\da-f]{12}$/;
 
-/** Copies the command to the data folder, and points the launcher at it. A running server keeps what it has loaded. */
-export function installProgram(world: World, version: string): void {
+/**
+ * Copies the command to the data folder, and points the launcher at it. A running server keeps what it has loaded.
+ * `oldLauncher` has the folders that the user connected with, which this process may not have been told.
+ */
+export function installProgram(world: World, version: string, oldLauncher?: string): void {
   const [source, launcher] = [dirname(__filename), launcherPath(world)];
   const bin = dirname(launcher);
   const files = namesIn(source)
@@ -22,17 +25,9 @@ export function installProgram(world: World, version: string): void {
   // A package.json further up could make Node.js take these for ES modules.
   for (const { name, text } of [...files, { name: 'package.json', text: '{ "type": "commonjs" }\n' }])
     if (readText(world, join(bin, copy, name)) !== text) writeFileAtomic.sync(join(bin, copy, name), text);
-  writeFileAtomic.sync(launcher, launcherText(world, process.execPath, join(bin, copy, 'memlens.js')), { mode: 0o700 });
+  const script =
+    oldLauncher?.replace(COPY_NAME, copy) ?? launcherText(world, process.execPath, join(bin, copy, 'memlens.js'));
+  writeFileAtomic.sync(launcher, script, { mode: 0o700 });
   for (const name of namesIn(bin))
-    if (COPY.test(name) && name !== copy) fs.rmSync(join(bin, name), { recursive: true, force: true });
-}
-
-/** Whether there is a copy, and it is older than this version or the Node.js that it was given is gone. */
-export function isProgramOutdated(world: World, version: string): boolean {
-  const launcher = readText(world, launcherPath(world));
-  const [installed] = namesIn(dirname(launcherPath(world))).flatMap((name) => COPY.exec(name)?.[1] ?? []);
-  if (launcher === undefined || installed === undefined) return false;
-  const node = /^(?:set ")?node='?(.*)['"]\r?$/m.exec(launcher)?.[1] ?? '';
-  const order = installed.localeCompare(version, 'en', { numeric: true });
-  return order < 0 || (order === 0 && !fs.existsSync(node.replaceAll("'\\''", "'").replaceAll('%%', '%')));
+    if (COPY_NAME.test(name) && name !== copy) fs.rmSync(join(bin, name), { recursive: true, force: true });
 }

@@ -154,6 +154,14 @@ test('what is registered starts after the program has moved, doctor says what to
       .toEqual([copy, 'memlens'])
       .finally(stop);
 
+    const launcher = fs.readFileSync(join(bin, 'memlens'), 'utf8').replace('\nnode=', '\nexport KEPT=1\nnode=');
+    const older = copy.replace(/^[\d.]+/, '0.0.1');
+    fs.renameSync(join(bin, copy), join(bin, older));
+    fs.writeFileSync(join(bin, 'memlens'), launcher.replace(copy, older));
+    memlens(['list']);
+    expect(fs.readdirSync(bin).sort()).toEqual([copy, 'memlens']);
+    expect(fs.readFileSync(join(bin, 'memlens'), 'utf8')).toBe(launcher);
+
     fs.rmSync(bin, { recursive: true });
     expect(memlens(['doctor'])).toMatchObject({
       status: 1,

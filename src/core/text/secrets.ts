@@ -28,7 +28,8 @@ export function findSecrets(text: string): Secret[] {
   return found.length > 0 ? joined([...found, ...repeats(text, found)]) : found;
 }
 
-findSecrets.isQuick = (text: string): boolean => text.length <= SAFE_UNITS || (text.length <= 10 * SAFE_UNITS && !VENDOR_CUE.test(text));
+findSecrets.isQuick = (text: string): boolean =>
+  text.length <= SAFE_UNITS || (text.length <= 10 * SAFE_UNITS && !VENDOR_CUE.test(text));
 
 export function withoutAllowed(text: string, secrets: readonly Secret[], allowed?: Allowed): Secret[] {
   return secrets.filter(({ start, end }) => !allowed?.has(text.slice(start, end)));

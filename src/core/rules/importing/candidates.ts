@@ -12,7 +12,7 @@ import { identityOf, present } from '../hosts/reading';
 import { requireList } from '../list';
 import { globalPlace, type Place, projectPlace } from '../place';
 import type { Rule } from '../rule';
-import { type Outside, Survey } from '../sync/survey';
+import { isPrivate, type Outside, Survey } from '../sync/survey';
 import { isExport, rulesInBlock, rulesInExport } from './aletheia';
 import { type Found, isRuleFile } from './found';
 import { rulesInMarkdown } from './markdown';
@@ -96,7 +96,8 @@ function filesOf(place: Place, outside: Outside): string[] {
   return firstOfEach([...reads, ...also], ({ path }) => identityOf(world, path))
     .map(({ path }) => path)
     .filter((path) => /\.mdc?$|rules$/i.test(path) && !place.objection(path))
-    .filter((path) => scope === 'global' || (world.paths.contains(root, path) && !path.endsWith('.local.md')));
+    .filter((path) => scope === 'global' || (world.paths.contains(root, path) && !path.endsWith('.local.md')))
+    .filter((path) => !isPrivate(outside, place, path));
 }
 
 /** The part of the project that a nested instruction file is for. */

@@ -14,6 +14,11 @@ export interface Outside {
   walk(root: string): { readonly folders: readonly string[] };
 }
 
+/** Whether a file is kept out of a repository in which the rules are committed, so that its text must stay out of them. */
+export function isPrivate({ git }: Outside, { scope, listPath }: Place, path: string): boolean {
+  return scope === 'project' && git.commitState(path) === 'ignored' && git.commitState(listPath) !== 'ignored';
+}
+
 /** One agent of one host. */
 export interface Reader {
   readonly host: Host;

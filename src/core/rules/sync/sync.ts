@@ -64,7 +64,7 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
 
   const blocks = new Blocks(place, holders, slots, record.made);
   const bare = holders.size > 0 || old ? machine.delivery(blocks.trial(new Map())) : before;
-  const mirror = record.mirror && !isUnsync ? mirrored(bare.world, place) : { rules: [], held: [] };
+  const mirror = record.mirror && !isUnsync ? mirrored(bare.world, place, outside) : { rules: [], held: [] };
   const brief = {
     wanted: [...wantedFrom(world, list), ...mirror.rules],
     chosen: machine.readers.filter(({ host }) => record.tools.includes(host.id)),

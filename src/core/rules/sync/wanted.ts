@@ -13,6 +13,7 @@ import type { ListedRule, RuleList } from '../list';
 import type { Place } from '../place';
 import type { Rule } from '../rule';
 import { entryFor } from '../wording';
+import { isPrivate, type Outside } from './survey';
 
 /** A rule that is to be synced. */
 export interface Wanted {
@@ -61,7 +62,7 @@ export function wantedFrom(world: World, list: RuleList): Wanted[] {
 }
 
 /** The user's own files in Claude Code's folder of rules, each as one rule. */
-export function mirrored(world: World, place: Place): { rules: Wanted[]; held: Held[] } {
+export function mirrored(world: World, place: Place, outside: Outside): { rules: Wanted[]; held: Held[] } {
   const { parser, paths } = world;
   const folder = claudeRulesFolder(world, place.scope === 'project' ? place.root : undefined);
   const files = filesIn(world, folder, /\.md$/)
@@ -73,6 +74,7 @@ export function mirrored(world: World, place: Place): { rules: Wanted[]; held: H
   const whyNot = (path: string, source: string, globs?: readonly string[]): string | undefined => {
     const content = world.files.read(path, MAX_FILE_BYTES);
     if (typeof content !== 'string' && !content.validUtf8) return 'it is not valid UTF-8';
+    if (isPrivate(outside, place, path)) return 'git ignores it, and would commit the copy';
     if (source.length > room || rules.length >= MAX_SCOPES) return 'the mirror would be past its limits';
     if (secretsIn(world, source)?.length !== 0) return 'it holds a secret';
     const excess = excessOfGlobs([{ paths: globs }]);
