@@ -16,6 +16,6 @@ export const bundling = {
   mainFields: ['module', 'main'],
   define: { 'import.meta.url': '__filename' },
   // gray-matter is always handed the yaml package as its engine, so its own parser need not be loaded.
-  alias: { 'js-yaml': './scripts/unusedYaml.cjs' },
+  alias: { 'js-yaml': './scripts/unusedYaml.cjs', 'write-file-atomic': './scripts/lazyAtomicWrite.cjs' },
   logLevel: 'warning',
 };
