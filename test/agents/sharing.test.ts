@@ -1,4 +1,4 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -55,6 +55,25 @@ test('Codex saves what Claude Code loads, each finds the notes, and Disconnect r
     run(['disconnect', '--write']);
     expect(Object.keys(CONFIGS).map(read)).toEqual(Object.values(CONFIGS));
     expect(JSON.parse(read('.claude.json'))).toEqual(claudes);
+  }));
+
+test('Claude Code saves into the project that it has open, and Connect is undone after it has rewritten its file', () =>
+  withHome(async ({ home, memory, json, run, sent }) => {
+    const theirs = { mcpServers: { other: { command: 'false', env: { TOKEN: 'OTHERS_TOKEN' } } } };
+    writeTree(home, {
+      '.claude.json': JSON.stringify(theirs),
+      'app/.claude/settings.local.json': '{"permissions": {"allow": ["mcp__memory-lens"]}}',
+    });
+    const { id } = json('connect', 'claude-code', '--write');
+    await sent('claude-code', { tool: 'memory_save', input: { title: 'Ports', text: 'The port is 6380.' } });
+    expect(readFileSync(join(memory, 'ports.md'), 'utf8')).toContain('6380');
+
+    const values = () => JSON.parse(readFileSync(join(home, '.claude.json'), 'utf8'));
+    const rewritten = values();
+    expect(Object.keys(rewritten).length).toBeGreaterThan(1);
+    expect(run(['undo', id, '--write']).stderr).toBe('');
+    expect(values()).toEqual({ ...rewritten, ...theirs });
+    expect(spawnSync('grep', ['-r', 'OTHERS_TOKEN', join(home, '.memlens')]).status).toBe(1);
   }));
 
 test.concurrent.for([

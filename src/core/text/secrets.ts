@@ -18,8 +18,8 @@ export const MASK = '********';
 const SAFE_UNITS = 5000;
 /** A private key is a few thousand characters, and may start well before the line that is quoted. */
 const QUOTE_MARGIN = 8000;
-/** A shorter password turns up in other words by chance. */
-const MIN_REPEATED_UNITS = 8;
+/** A shorter password turns up in other words by chance, and a longer key needs no label. */
+const REPEATED_UNITS = { least: 8, most: 200 };
 const MAX_REPEATED_VALUES = 100;
 
 /** In order, and without overlaps. */
@@ -72,7 +72,10 @@ function startOfTable(text: string, offset: number): number {
 function repeats(text: string, secrets: readonly Secret[]): Secret[] {
   const byValue = new Map(secrets.map((secret) => [text.slice(secret.start, secret.end), secret]));
   return [...byValue]
-    .filter(([value, { inferred }]) => inferred && value.length >= MIN_REPEATED_UNITS)
+    .filter(
+      ([value, { inferred }]) =>
+        inferred && value.length >= REPEATED_UNITS.least && value.length <= REPEATED_UNITS.most,
+    )
     .slice(0, MAX_REPEATED_VALUES)
     .flatMap(([value, secret]) => {
       const found: Secret[] = [];

@@ -1,5 +1,6 @@
 // Finds the value that follows its label directly, as in a setting, a flag or "the password is …".
 import type { Label } from './labelWords';
+import { isUuid } from './randomness';
 import { inferredAt, lineBefore, lineFrom, type Secret } from './secret';
 import type { Position } from './values';
 import { endsLine, MAX_VALUE_UNITS, type Value, valueAt } from './valueText';
@@ -9,7 +10,7 @@ const MAX_LABEL_UNITS = 80;
 
 /** As in `SECRET_KEY_BASE`, `password for staging` and `API key (prod)`. */
 const QUALIFIER =
-  '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: (?:for|of|on|de|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
+  '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: ?\\d)?(?: (?:for|of|on|de|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
 const SIGN = '(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|[:=：])|(?<dash>\\||->|→| [-–—] ))';
 const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[是为為は])';
 /** What an element, an attribute, a call or a command has in the place of a sign. */
@@ -55,7 +56,7 @@ export function listedBelow(text: string, label: Label): Secret[] {
     const phrase = phraseAt(text, value.start, label);
     if (phrase) return [phrase];
     if (!endsLine(text, value)) break;
-    const isOwn = name === undefined ? count === 0 && isPlainWithDigit(value) : name.includes('value');
+    const isOwn = name === undefined ? count === 0 && isUnlikeRemark(value) : name.includes('value');
     if (label.accepts(value.text, isOwn ? 'bare' : 'near') && !namesOtherThing(name ?? ''))
       secrets.push(inferredAt(value.start, value.text, label.kind));
     offset = value.start + lineFrom(text, value.start, MAX_VALUE_UNITS).length;
@@ -65,8 +66,8 @@ export function listedBelow(text: string, label: Label): Secret[] {
 
 /** Whether words between a label and a value say that the value is something else. */
 export function namesOtherThing(words: string): boolean {
-  return /(?:\b|_)(?:commit|sha\d*|hash|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class)s?\b/i.test(
-    words,
+  return /(?:\b|_)(?:commit|sha\d*|hash|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class|session|tenant|request)s?\b/i.test(
+    words.replace(/(?<=[a-z])(?=[A-Z])/g, ' '),
   );
 }
 
@@ -90,9 +91,10 @@ function positionOf(text: string, label: Label, separator: RegExpExecArray, valu
   // A dash, a verb or a space is followed by a remark more often than by the value.
   if (verb !== undefined && value.isQuoted && endsLine(text, value)) return 'quoted';
   const isSetOff = (dash ?? verb ?? syntax) !== undefined || value.isQuoted || endsLine(text, value);
-  return isSetOff && isPlainWithDigit(value) ? 'bare' : 'near';
+  return isSetOff && isUnlikeRemark(value) ? 'bare' : 'near';
 }
 
-function isPlainWithDigit({ text }: Value): boolean {
-  return /\d/.test(text) && !/[-_/.]/.test(text);
+/** A remark has words, names and paths. */
+function isUnlikeRemark({ text }: Value): boolean {
+  return isUuid(text) || (/[\d!#%&@^]/.test(text) && !/[-_/.]|=./.test(text));
 }

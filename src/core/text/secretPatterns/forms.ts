@@ -1,7 +1,7 @@
 // Commands, addresses and files whose own syntax says where the secret stands.
 import { randomLength } from './randomness';
 import { inferredAt, KEY, PASSWORD, type Secret } from './secret';
-import { couldBeKey, couldBePassword, isPath } from './values';
+import { couldBeKey, couldBePassword, isStandIn } from './values';
 import { hasStockLogin } from './vendors';
 
 /** One argument of a command, in quotes or not. */
@@ -72,12 +72,20 @@ const FORMS: readonly Form[] = [
     cue: '(?:uth ?=? ?|Login|redentials?)\\(|login',
     pattern: `(?:[Aa]uth ?=? ?|[Ll]ogin|Credentials?)\\( ?['"][^'"\\n]{1,100}['"], ?(?=['"])${ARGUMENT}`,
   },
+  { cue: ' pass:', pattern: `-pass(?:in|out)? pass:${UNSPACED}` },
+  {
+    cue: 'uthorization|login',
+    pattern: '(?:[Aa]uthorization["\']?[:=,] ?["\'`]?[\\w-]{2,20}|[a-z] login) ([\\w+/=.~-]{12,300})',
+    kind: KEY,
+    accepts: (value) => couldBeKey(value, 'near'),
+  },
   { cue: 'Basic ', pattern: '\\bBasic ([A-Za-z\\d+/]{8,2000}={0,2})(?![\\w/])', accepts: isEncodedLogin },
   {
     cue: `${BEFORE_KEY_IN_ADDRESS}|[?&;](?:sig=|code=|X-Amz-Sig)`,
     pattern: `(?:https|wss)://[^\\s"'\`<>]{0,100}?(?:${BEFORE_KEY_IN_ADDRESS})([^\\s"'\`<>)?]{8,400})|[?&;](?:sig|code|X-Amz-Signature)=([\\w%+/=-]{16,400})`,
     kind: KEY,
-    accepts: (value) => !isPath(value.replace(/.*\//, '')) && (/[\da-f]{12}/.test(value) || randomLength(value) >= 6),
+    accepts: (value) =>
+      !isStandIn(value.replace(/.*\//, '')) && (/[\da-f]{12}/.test(value) || randomLength(value) >= 6),
   },
 ];
 

@@ -1,7 +1,7 @@
 // The words that announce a secret, and what each of them makes us expect.
 import { isHex, isUuid, randomLength } from './randomness';
 import { KEY, lineBefore, PASSWORD } from './secret';
-import { couldBeKey, couldBePassword, isStandIn, type Position } from './values';
+import { couldBeKey, couldBePassword, isStandIn, isStrongPassword, type Position } from './values';
 
 interface Expectation {
   readonly kind: string;
@@ -20,11 +20,11 @@ export interface Label extends Expectation {
 const PHRASES = 'mnemonic|(?:seed|recovery) (?:phrase|word)';
 const CODES = 'pin|(?:recovery|backup|access|door|unlock) code';
 const PASSWORDS =
-  'pass(?:word|wd|phrase|wort|code|e(?<=mot de passe))?|pwd?|psk|kennwort|wachtwoord|contraseña|senha|lösenord|hasło|heslo|şifre|parola|mật khẩu|пароль|密码|密碼|口令|パスワード|비밀번호';
+  'pass(?:word|wd|phrase|wort|code|e(?<=mot de passe))?|pwd?|psk|mdp|kennwort|wachtwoord|contraseña|senha|lösenord|hasło|heslo|şifre|parola|mật khẩu|пароль|密码|密碼|口令|パスワード|비밀번호|كلمة المرور|पासवर्ड';
 const KEYS =
   'secret|token|key|bearer|cred(?:ential)?|pat|schlüssel|chave|clave|clé|ключ|токен|секрет|密钥|秘钥|密鑰|令牌|トークン|キー|토큰';
-const LOGINS = 'log ?in|logon|sign[ -]in|account|账号|帳號|логин';
-const VAGUE = 'auth(?:orization)?|cookie|sess(?:ion)?id|sid|salt|pepper|dsn|licen[cs]e|hmac|appid';
+const LOGINS = 'log ?in|logon|sign[ -]in|account|user(?:name)?|connection|securestring|wi-?fi|账号|帳號|логин';
+const VAGUE = 'auth(?:orization)?|cookie|sess(?:ion)?id|sid|salt|pepper|dsn|licen[cs]e|hmac|appid|totp|2fa|community';
 const LABEL = new RegExp(`(?:(${PHRASES})|(${CODES})|(${PASSWORDS})|(${KEYS})|(${LOGINS})|${VAGUE})s?`, 'gi');
 
 /** A label this short is often the end of another word, unless that is one of these, as in `apikey` and `storepass`. */
@@ -55,7 +55,11 @@ const PIN: Expectation = {
   kind: 'a code',
   accepts: (value, position) => position !== 'near' && /^\d{4,8}$/.test(value),
 };
-const LOGIN: Expectation = { kind: PASSWORD, isLogin: true, accepts: () => false };
+const LOGIN: Expectation = {
+  kind: PASSWORD,
+  isLogin: true,
+  accepts: (value) => isStrongPassword(value) && !isStandIn(value),
+};
 const ANY_PASSWORD: Expectation = {
   kind: PASSWORD,
   isLogin: true,
@@ -92,6 +96,8 @@ export function* labelsIn(text: string): Generator<Label> {
     const end = start + word.length;
     const goesOn = /^\w[a-z]|^[A-Z]{2}/.test(text.slice(end - 1, end + 1));
     if (goesOn || (!/^sess/i.test(word) && ABOUT_IT.test(text.slice(end, end + 12)))) continue;
+    const isVerdict = word === 'PASS' && !/^_|^\W?[=:]/.test(text.slice(end, end + 2)) && text[start - 1] !== '_';
+    if (isVerdict) continue;
     const expectation = expectationOf(match, lineBefore(text, start, 20));
     if (expectation) yield { ...expectation, start, end };
   }
@@ -107,7 +113,7 @@ function expectationOf(match: RegExpExecArray, before: string): Expectation | un
   if (code) return code.length > 'pin'.length ? CODE : code.startsWith('P') ? PIN : undefined;
   if (login) return LOGIN;
   if (password) return /^pass$/i.test(word) && !/[\w.-]$/.test(before) ? MIXED_PASSWORD : ANY_PASSWORD;
-  if (!key) return LONG_KEY;
+  if (!key) return /^auth$/i.test(word) ? { ...LONG_KEY, isLogin: true } : LONG_KEY;
   if (OF_OPEN_KEY.test(before)) return undefined;
   if (/^cred/i.test(key)) return { ...ANY_KEY, isLogin: true };
   if (/^secret$/i.test(key)) return OF_NAMED_SECRET.test(before) ? ANY_KEY : CHOSEN_KEY;

@@ -5,7 +5,7 @@ import { type Label, labelsIn } from './labelWords';
 import { isHex } from './randomness';
 import { inferredAt, lineBefore, lineFrom, PASSWORD, type Secret } from './secret';
 import { couldBePassword } from './values';
-import { type Value, valuesIn, withoutPunctuation } from './valueText';
+import { type Value, valueAt, valuesIn } from './valueText';
 
 /** How far from its label a value may start in a sentence. */
 const NEAR_UNITS = 80;
@@ -13,12 +13,15 @@ const SENTENCE_UNITS = 300;
 
 /** A login as people note it, after the user's name: `ann / value` or `ann:value`. */
 const THEN_PASSWORD = '[`*"\']{0,2}(?: ?/ ?| [|·] |:)[`*"\']{0,2}([!#-&(-_a-~]{6,100})';
-const AFTER_NAME = new RegExp(`(?<![\\w@.+=/-])[\\w@.+-]{2,100}${THEN_PASSWORD}`, 'dg');
+const AFTER_NAME = new RegExp(`(?<![\\w@.+/-])[\\w@.+-]{2,100}${THEN_PASSWORD}`, 'dg');
 const AFTER_EMAIL = new RegExp(`@[\\w-]{1,60}(?:\\.[\\w-]{1,60}){1,4}${THEN_PASSWORD}`, 'dg');
 /** As in "use … as the database password". */
 const LEADS_TO_LABEL = /(?: (?:as|is|for) (?:the |an? |our |my )?| \()(?:[\w-]+ ){0,3}$/;
+/** As in "… was changed to", after which a word and a number are enough for a password. */
+const LEADS_TO_VALUE = /(?:[:=：→]| (?:is|was|to|still|now|ist|est|es|é)) ?[`"'*]*$|[`"']$/;
+const WORD_AND_NUMBER = /^[A-Za-z]{5,}[._-]?\d{2,6}$/;
 /** A value in a sentence has a digit or a symbol, or else a capital inside it. Most sentences have no such word. */
-const UNUSUAL_WORD = /[A-Za-z][\d!#$%&@^]|[\d!#$%&@^][A-Za-z]|[a-z][A-Z]{2}/;
+const UNUSUAL_WORD = /[A-Za-z][\d!#$%&@^]|[\d!#$%&@^][A-Za-z]|[a-z][A-Z]{2}|[a-z][._-]\d\d/;
 
 export function byLabel(text: string): Secret[] {
   const secrets = inLogins(text, 0, AFTER_EMAIL);
@@ -43,7 +46,7 @@ function inSentence(text: string, label: Label): Secret[] {
     return between !== '' && between.length <= NEAR_UNITS && !isCommit && !namesOtherThing(between);
   };
   const logins = label.isLogin ? inLogins(sentence.slice(0, 2 * NEAR_UNITS), label.end, AFTER_NAME) : [];
-  return [...logins, ...accepted(label, valuesIn(sentence, label.end).filter(belongs))];
+  return [...logins, ...accepted(text, label, valuesIn(sentence, label.end).filter(belongs))];
 }
 
 function namedAfter(text: string, label: Label): Secret[] {
@@ -54,16 +57,19 @@ function namedAfter(text: string, label: Label): Secret[] {
   const wordStart = before.lastIndexOf(' ', end - 1) + 1;
   const word = before.slice(wordStart, end);
   if (!UNUSUAL_WORD.test(word) || (/[\da-f]{40}/.test(word) && !/ as /.test(link))) return [];
-  return accepted(label, valuesIn(word, label.start - before.length + wordStart));
+  return accepted(text, label, valuesIn(word, label.start - before.length + wordStart));
 }
 
-function accepted(label: Label, values: readonly Value[]): Secret[] {
-  return values.flatMap(({ start, text }) => (label.accepts(text, 'near') ? inferredAt(start, text, label.kind) : []));
+function accepted(text: string, label: Label, values: readonly Value[]): Secret[] {
+  return values.flatMap(({ start, text: value }) => {
+    const isLedTo = WORD_AND_NUMBER.test(value) && LEADS_TO_VALUE.test(lineBefore(text, start, 10));
+    return label.accepts(value, isLedTo && label.isLogin ? 'bare' : 'near') ? inferredAt(start, value, label.kind) : [];
+  });
 }
 
 function inLogins(part: string, offset: number, pattern: RegExp): Secret[] {
   return [...part.matchAll(pattern)].flatMap(({ 1: word = '', indices }) => {
-    const value = withoutPunctuation(word);
+    const value = valueAt(word, 0)?.text ?? '';
     const isSecret =
       couldBePassword(value, 'near') || (/^[a-z]{4,}\d{2,}$/i.test(value) && couldBePassword(value, 'bare'));
     return isSecret && !value.includes('/') ? inferredAt(offset + (indices?.[1]?.[0] ?? 0), value, PASSWORD) : [];

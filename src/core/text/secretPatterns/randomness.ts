@@ -29,7 +29,9 @@ export function randomLength(text: string): number {
     ([all, odd], piece) => [all + piece.length - 1, odd + unusualPairs(piece)],
     [0, 0],
   );
-  return unusual >= pairs * RANDOM_SHARE ? pairs + pieces.length : 0;
+  // Hexadecimal digits are too few for unusual pairs, and too few for so long a word.
+  const isRandom = unusual >= pairs * RANDOM_SHARE || pieces.some((piece) => /(?!\d{24})[\da-f]{24}/.test(piece));
+  return isRandom ? pairs + pieces.length : 0;
 }
 
 /** Whether letters and digits read as a number, or as words with a number after them. */

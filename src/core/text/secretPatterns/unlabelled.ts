@@ -18,16 +18,20 @@ const LINE_UNITS = 300;
 const RUN = /(?<![\w+/.~%-])[\w+/.~%-]{20,}={0,2}/g;
 const UNLIKE_WORDS = /\d[A-Za-z]+\d|[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z\d]|[A-Za-z]{24}|^[A-Z\d]{4,6}-/;
 const LICENCE_KEY = /^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/;
-const PREFIXED_HEX = /^(?:(?:[a-zA-Z][a-zA-Z\d]{0,9}[_.-]){1,3}(?:\d+[_.-])?|[A-Z]{2}|)[\da-f]{32,}(?:[_.-]\w+){0,2}$/;
+const LONG_HEX = /[\da-f]{32,}/;
+/** A tag or a branch that is named after its commit. */
+const NAMED_COMMIT = /^[a-z][a-z\d.-]*[a-z\d]{4}[.-][\da-f]{40}$|^[\da-f]{40}[.~-]/;
+const PREFIXED_UUID = /^(?:pat|sk|ak|key|api|token|secret)[_-](?:\w{1,8}-)?[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 const MADE_UP = /x{6}|X{6}|A{12}|EXAMPLE|\.\.\.|abcdefg|ABCDEFG|0123456|1234567/;
 
 /** What services put before the id of an object, or before a key that is meant to be public. */
 const OPEN_PREFIX =
-  /^(?:(?:pk|price|prod|plan|cus|sub|acct|evt|ch|pi|pm|in|si|txn|txr|we|bpc|cs|seti|promo|prj|team|dpl|org|user|usr|ins|proj|app|msg|req|toolu|srvtoolu|call|resp|asst|thread|run|file|vs|session|cse|trig|env|job|task|phc|chatcmpl|sb_publishable|sha\d+|md5|h1)[_-]|UC[\w-]{22}$|PL[\w-]{32}$|0x[\da-fA-F]{40}$|Qm\w{44}$|baf[ky]|age1|bc1|AAAA[BCE]|[0-7][\dA-HJKMNP-TV-Z]{25}$|c[a-z\d]{24}$)/;
+  /^(?:(?:pk|price|prod|plan|cus|sub|acct|evt|ch|pi|pm|in|si|txn|txr|we|bpc|cs|seti|promo|prj|team|dpl|org|user|usr|ins|proj|app|msg|req|toolu|srvtoolu|call|resp|asst|thread|run|file|vs|session|cse|trig|env|job|task|phc|chatcmpl|sb_publishable|sha\d+|md5|h1)[_-]|UC[\w-]{22}$|PL[\w-]{32}$|0x[\da-fA-F]{40}$|1[\w-]{43}$|Qm\w{44}$|baf[ky]|age1|bc1|AAAA[BCE]|[0-7][\dA-HJKMNP-TV-Z]{25}$|c[a-z\d]{24}$)/;
 const NAMES_IT_OTHERWISE =
-  /(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[Ii][Dd]|[A-Za-z]?[Uu][Ii][Dd]|U?UID|GUID|[Ss][Hh][Aa]-?\d*|[Mm][Dd]5|(?:[Hh]ash|HASH)(?:es)?|[Dd]igest|[Cc]hecksum|[Ii]ntegrity|[Ff]ingerprint|[Tt]humbprint|[Cc]ommit|[Rr]ev(?:ision)?|[Ee][Tt]ag|[Nn]once|[Aa]ddress|ADDRESS|[Pp]ub(?:lic|lishable|key)?|PUB(?:LIC|LISHABLE)?|[Tt]x|[Tt]race|[Vv]erification|[Ff]older|[Dd]oc|[Ss]heet|[Cc]hannel|[Pp]laylist|[Vv]ideo|[Zz]one|[Ff]ileKey|[Aa]lphabet|[Cc]harset)s?(?![a-z])/;
+  /(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[Ii][Dd]|[A-Za-z]?[Uu][Ii][Dd]|U?UID|GUID|[Ss][Hh][Aa]-?\d*|[Mm][Dd]5|(?:[Hh]ash|HASH)(?:es)?|[Dd]igest|[Cc]hecksum|[Ii]ntegrity|[Ff]ingerprint|[Tt]humbprint|[Cc]ommit|[Rr]ev(?:ision)?|[Ee][Tt]ag|[Nn]once|[Aa]ddress|ADDRESS|[Pp]ub(?:lic|lishable|key)?|PUB(?:LIC|LISHABLE)?|[Tt]x|[Tt]race(?:parent)?|[Vv]erification|[Ff]older|[Dd]oc|[Ss]heet|[Cc]hannel|[Pp]laylist|[Vv]ideo|[Zz]one|[Ff]ileKey|[Cc]ursor|[Cc]ontract|h1|[Aa]lphabet|[Cc]harset)s?(?![a-z])/;
 /** A digest is hexadecimal too. It differs from a key by its length, or by what its line is about. */
-const TELLS_OF_DIGEST = /hash|md5|sha-?\d|digest|checksum|commit|guid|\bids?\b|_id|identical|fingerprint|git\b/i;
+const TELLS_OF_DIGEST =
+  /hash|md5|sha-?\d|digest|checksum|commit|guid|\bids?\b|_id|identical|fingerprint|git\b|notion|\bdb\b/i;
 const IN_ADDRESS = /(?:\/\/|\bdata:|\]\()[^\s`'"<>]*$/;
 const IN_PUBLIC_BLOCK = /-----BEGIN [A-Z ]*(?:CERTIFICATE|PUBLIC KEY|SIGNATURE)[A-Z ]*-----[\sA-Za-z\d+/=]*$/;
 const PUBLIC_BLOCK_UNITS = 4000;
@@ -49,6 +53,8 @@ export function byRandomness(text: string): Secret[] {
       ids.add(value);
     } else secrets.push(inferredAt(start, value, KIND));
   }
+  if (secrets.length === 0) return [];
+  for (const address of text.match(/\/\/[\w./-]+/g) ?? []) for (const name of address.split('/')) ids.add(name);
   return secrets.filter(({ start, end }) => !ids.has(text.slice(start, end)));
 }
 
@@ -57,7 +63,9 @@ function isGenerated(value: string): boolean {
   if (LICENCE_KEY.test(value)) return /\d/.test(value) && randomLength(value) >= MIN_PIECE;
   // Git's hashes have 40 or 64 digits. A key of that length has a vendor's short prefix.
   if (isHex(value)) return value.length >= MIN_HEX && ![40, 64].includes(value.replace(/^0x/, '').length);
-  if (PREFIXED_HEX.test(value)) return true;
+  if (PREFIXED_UUID.test(value)) return true;
+  const hex = LONG_HEX.exec(value)?.[0];
+  if (hex !== undefined && isHex(hex)) return !value.includes('/') && !(hex.length === 40 && NAMED_COMMIT.test(value));
   const pieces = value.split(/[^A-Za-z\d]+/).filter((piece) => !isHex(piece));
   const hasLongPiece = pieces.some((piece) => piece.length >= MIN_PIECE && !isWordy(piece));
   const isBase64 = /^(?:[a-z]+_)?[A-Za-z\d+/]{32,}=*$/.test(value);
@@ -77,6 +85,7 @@ function isExplained(text: string, start: number, value: string): boolean {
   const words = isShort
     ? near
     : near
+        .replace(/.*[,;)}]/, '')
         .split(/[^\w-]+/)
         .slice(-4)
         .join(' ');

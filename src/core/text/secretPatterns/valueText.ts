@@ -9,7 +9,7 @@ const QUOTED =
   /^(?:[*_]{0,2}`+["']?([^`\n]+?)["']?`|[bru]?"([^"\n]+)"|[bru]?'([^'\n]+)'|\*\*([^*\s]+)\*\*|[“„«「‘]([^”“»」’\n]+)[”“»」’])/d;
 /** A name in backticks, or a word without quotes in it. */
 const WORD = /`([^`\s]{8,})`|[!#-&(-_a-~]{8,}/g;
-const NEXT_SETTING = /[;,&][A-Za-z]\w{2,}=.*|<\/.*|`.*|\\n.*/;
+const NEXT_SETTING = /[;,&][A-Za-z]\w{2,}=.*|;[A-Z][a-z]{3,}$|<\/.*|`.*|\\n.*/;
 const NEXT_PARAMETER = /[&#"'`].*/;
 
 export interface Value {

@@ -11,14 +11,14 @@ const PLACEHOLDER =
   /^(?:<.*>|\{.*\}|\[.*\]|\(.*\)|%.*%|%[sd]|__\w+__)$|^[<[({][A-Za-z_ -]*$|[$#]\{|\{\{|\.\.\.|…|xxx|\*\*\*|•|(?:^|[^a-z])your|example|placeholder|change[-_]?(?:me|this|it)|replace[-_]?(?:me|with|this)|redacted|dummy|sample|fake|[-_]here$/i;
 /** A variable, a call, a property, a selector, a flag or an address: each says where the secret is. */
 const REFERENCE =
-  /^\$(?:[A-Z_\d]+|[a-zA-Z_]+|env:\w+)$|^\$\(|^_*[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+(?:[=*].*)?$|^(?:input|form|div)?[#@][a-z/-]+$|^--?[a-z-]+(?:=.*)?$|:\/\/|^arn:|^[A-Za-z]:[/\\]|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$/;
+  /^\$(?:[A-Z_\d]+|[a-zA-Z_]+|env:\w+)$|^\$\(|^_*[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+(?:[=*].*)?$|^(?:input|form|div)?[#@][a-z/-]+$|^--?[a-z-]+(?:=.*)?$|:\/\/|^(?:arn|vault|ssm|secretsmanager|env|file|keychain):|^\/\^|^0x[\da-fA-F]{40}$|^[A-Za-z]:[/\\]|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$/;
 const FILE_NAME =
   /\.(?:jsonl?|txt|env|pem|key|p8|p12|pub|ya?ml|toml|xml|md|[cm]?[jt]sx?|py|sh|cs|go|rs|rb|php|java|kt|sql|css|html|png|jpe?g|svg|pdf|mp[34]|zip|gz|log|csv)(?::[\d:,-]+)?$/;
 /** A call, an element, a generic type or a property, if its names are words. */
-const CODE = /^[!&*@]?([\w$.?:>-]+)[([<]|^[$@]?(\w+(?:(?:[?!]?\.|::|->)\w+)+)!?$/;
+const CODE = /^[!&*@]?([\w$.?:>-]+)[([<]|^[$@]?(\w+(?:(?:[?!]?\.|::|->)[A-Za-z_]\w*)+)!?$/;
 /** Stock values of a database on the developer's own machine, and words that tell where or how a password is kept. */
 const STOCK =
-  /^(?:(?:my|dev|test|db|root|admin|user|new|old|the|some|app)?[-_]?(?:pass(?:word|wd)?|pwd?|secret|token|key)|postgres(?:ql)?|mysql|mariadb|mongo|redis|minioadmin|admin(?:istrator)?|root|test|dev|guest|user|localdev|1password|argon2\w*|b?crypt\w*|base64(?:url)?(?:[-_][a-z]+)*|(?:hmac-?)?sha-?\d+\S*|pbkdf2\S*|aes-?\d+\S*|[ehr]s\d{3}|oauth2?\S*|\d+\+?-?(?:char|byte|bit|digit)\S*)$/i;
+  /^(?:(?:my|dev|test|db|root|admin|user|new|old|the|some|app)?[-_]?(?:pass(?:word|wd)?|pwd?|secret|token|key)|postgres(?:ql)?|mysql|mariadb|mongo|redis|minioadmin|admin(?:istrator)?|root|test|dev|guest|user|localdev|1password|argon2\w*|b?crypt\w*|base64(?:url)?(?:[-_][a-z]+)*|(?:hmac-?|scram-)?sha-?\d+\S*|pbkdf2\S*|aes-?\d+\S*|[ehr]s\d{3}|oauth2?\S*|\d+\+?-?(?:char|byte|bit|digit)\S*)$/i;
 /** Words that say something about a secret, and are not chosen as one. */
 const REMARK =
   /^(?:un|non|re)[a-z]{5,}$|[a-z]{2}(?:ed|ing|ary|al|able|ible|less|tion|ly|ive|ent)$|^(?:a|an|the|in|on|by|of|to|for|from|as|at|is|not?|and|or|with|via|per|see|ask|use|set|same|none|null|nil|true|false|yes|empty|blank|unknown|hidden|auto|random|default|string|str|text|value|env|var|vault|file|field|hash|name|prompt|reset|login|min|max|must|only|any|new|tbd|todo|pass(?:word)?|secret|token|key)$/i;
@@ -29,10 +29,23 @@ const SYMBOL = /[!#$%&*@^?+=~]/;
 export function isStandIn(value: string): boolean {
   // Three letters such as `xxx` turn up in a long key by chance.
   const isGenerated = /^[\w+/=-]{24,}$/.test(value) && !/x{6}|example/i.test(value) && randomLength(value) >= 24;
-  if (isGenerated) return isPath(value);
+  if (isGenerated) return isPath(value) || REFERENCE.test(value);
+  if (isScrambled(value)) return false;
   if (PLACEHOLDER.test(value) || REFERENCE.test(value) || STOCK.test(value) || isPath(value)) return true;
   const names = CODE.exec(value)?.slice(1).find(Boolean);
   return names !== undefined && isNames(names, value);
+}
+
+/** A generated password may have any mark of code or of a path in it, but it has no names between those marks. */
+function isScrambled(value: string): boolean {
+  const isPlain = /^[\w.-]*$/.test(value);
+  if (isPlain || !/^(?=.*[a-z])(?=.*[A-Z\d])[!-~]{10,64}$/.test(value) || /\.\.\.|x{4}|\*{4}|:\/\/|\[A-Z/.test(value))
+    return false;
+  const characters = value.replace(/[^A-Za-z\d]/g, '');
+  const named = (value.match(/[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}/g) ?? []).filter(isWordy).join('');
+  return (
+    characters.length >= 6 && named.length < characters.length / 2 && !isHex(characters) && randomLength(characters) > 0
+  );
 }
 
 /** Base64 and passwords have slashes too, but no words between them. */
@@ -40,12 +53,15 @@ export function isPath(value: string): boolean {
   if (!/^[\w.~@$*{}<>:[\]/\\%-]+$/.test(value)) return false;
   if (FILE_NAME.test(value)) return true;
   const names = value.split(/[/\\]/);
-  const words = names.filter((name) => /^[.~]+$|^[._$]*[A-Za-z][a-z]{2,}(?:[._-][A-Z]?[a-z\d]{2,})*\d?$/.test(name));
+  const words = names.filter(
+    (name) => /^[.~]+$|^[._$]*[A-Za-z][a-z]{2,}(?:[._-][A-Z]?[a-z\d]{2,})*\d?$/.test(name) && randomLength(name) < 6,
+  );
   return names.length > 1 && (words.length > 1 || words.some(({ length }) => length > 3) || randomLength(value) < 8);
 }
 
 export function couldBePassword(value: string, position: Position): boolean {
   if (value.length < (position === 'near' ? 8 : position === 'given' ? 4 : 6) || isStandIn(value)) return false;
+  if (isScrambled(value)) return true;
   const words = value.split(/[-_ ]|(?<=[a-z])(?=[A-Z])/);
   if (words.every((word) => /^\p{L}+$/u.test(word) && (isWordy(word) || word.length < 8 || !/^\w+$/.test(word))))
     return randomLength(value) >= 8 && !/[-_ ]/.test(value) ? true : isChosenPhrase(value, words, position);
@@ -58,10 +74,19 @@ export function couldBePassword(value: string, position: Position): boolean {
 
 export function couldBeKey(value: string, position: Position): boolean {
   if (value.length < 8 || isStandIn(value) || /\s/.test(value)) return false;
-  if (position === 'near') return isHex(value) ? value.length >= 32 : !isUuid(value) && randomLength(value) >= 14;
+  if (position === 'near') return isHex(value) ? value.length >= 24 : isUuid(value) || randomLength(value) >= 14;
   if (isUuid(value) || (isHex(value) && value.length >= 12) || /^\d{16,}$/.test(value)) return true;
   if (NUMBER_OR_VERSION.test(value)) return false;
-  return randomLength(value) >= 10 || looksChosen(value);
+  if (position === 'given' && /^[A-Za-z\d]{10,}$/.test(value) && !isWordy(value)) return true;
+  return randomLength(value) >= 10 || looksChosen(value) || isScrambled(value);
+}
+
+/** Whether it mixes letters of both cases with symbols as only a password does: with digits, or at random. */
+export function isStrongPassword(value: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])(?=.*[!#$%&*@^])[A-Za-z\d!#$%&*@^?+_-]{8,64}$/.test(value)) return false;
+  if (/%[\dA-F]{2}.*%[\dA-F]{2}/.test(value)) return false;
+  const letters = value.replace(/[^A-Za-z]/g, '');
+  return /\d/.test(value) || (letters.length >= 8 && !isWordy(letters));
 }
 
 /** Whether it is made as people make passwords: random, or a word with digits and symbols in or after it. */
@@ -70,6 +95,7 @@ function looksChosen(value: string): boolean {
     return false;
   const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
   if (/^[a-z_.-]+[=:/]|^\d+[=:/]/i.test(value) && randomLength(value.replace(/^[^=:/]*/, '')) < 8) return false;
+  if (isStrongPassword(value)) return true;
   if (/\d/.test(value) && /[!#$%&*@^]/.test(value)) return hasBothCases || /^[a-z\d]+[!#$%&*@^][a-z\d]*$/.test(value);
   if (/^[A-Z][a-z]{3,}(?:[A-Z][a-z]{2,})*(?:\d{3,4}|\d{2}\d+)$/.test(value)) return true;
   return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((piece) => !isHex(piece) && randomLength(piece) >= 8);

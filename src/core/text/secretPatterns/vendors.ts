@@ -50,7 +50,8 @@ function bySecretlint(content: string): Secret[] {
         const ends = values.map((value) => content.indexOf(value, start) + value.length);
         const span = { start, end: Math.max(end, ...ends) };
         const kind = `a credential (${rule.meta.id.replace('@secretlint/secretlint-rule-', '')})`;
-        if (!hasStockLogin(content.slice(span.start, span.end))) secrets.push({ ...span, kind });
+        const found = content.slice(span.start, span.end);
+        if (!hasStockLogin(found) && !/x{8}|X{8}/.test(found)) secrets.push({ ...span, kind });
       },
     };
     void rule.create(context, {}).file?.(source);
