@@ -158,7 +158,7 @@ test.for([
   'max_tokens: 4096, input tokens: 120000',
   'All 42 pass: 100%, partial=passedCount/total*100',
   'pin: 2026',
-  '| Login screen | PASS | 27AABCU9603R1ZM |',
+  '| Tax screen | PASS | 27AABCU9603R1ZM |',
   'password: vault:secret/data/prod#password',
   `GITHUB_TOKEN=ghp_${'x'.repeat(36)}`,
   `description: Use the profile, not stored creds\noriginSessionId: ${uuid()}`,
