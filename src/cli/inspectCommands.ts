@@ -20,6 +20,9 @@ interface ContextOptions extends JsonOption {
   readonly deep?: boolean;
 }
 
+const ON_SHALLOW_CLONE =
+  'memlens: This clone is shallow, so stale paths and scripts may be missed. To find them: git fetch --unshallow';
+
 interface CheckOptions extends ChangeOptions, FindingOptions {
   readonly fix?: boolean;
   readonly all?: boolean;
@@ -88,7 +91,7 @@ function list({ json }: JsonOption): void {
 async function check(dir: string, options: CheckOptions): Promise<void> {
   const { all = false, inRepo, fix, write = false, json, format, managedDir } = options;
   if (write && !fix) throw new Refusal('bad-flag', '--write has nothing to write without --fix.');
-  const plan = fix ? await planOrWrite(dir, { op: 'fixAll', everyProject: all }, options) : undefined;
+  const plan = fix ? await planOrWrite(dir, { op: 'fixAll', everyProject: all, inRepo }, options) : undefined;
   working(all ? 'Checking every project…' : 'Checking…');
   const snapshot = lookOnce(managedDir);
   const { findings } = checkReport(snapshot, snapshot.requireFolder(dir), all);
@@ -98,6 +101,7 @@ async function check(dir: string, options: CheckOptions): Promise<void> {
     plan: plan && { ...plan, changes: masked(plan.changes) },
   };
   printFindings(report, options);
+  if (inRepo && snapshot.world.files.stat(snapshot.world.paths.join(root, '.git', 'shallow'))) warn(ON_SHALLOW_CLONE);
   if (!plan || json || format === 'json') return;
   // SARIF and annotations are read by programs, which get standard output to themselves.
   (format === 'text' ? print : warn)(`\n${(await import('./planText')).planText(plan, write)}`);

@@ -68,7 +68,7 @@ export interface Operations extends HistoryOperations, SharingOperations {
   autoMemory: { on: boolean; scope?: (typeof SETTINGS_SCOPES)[number] };
   approve: object;
   fix: { finding: FindingAddress };
-  fixAll: { everyProject?: boolean };
+  fixAll: { everyProject?: boolean; inRepo?: boolean };
   silence: { finding: FindingAddress };
   /** The selection touches the one value that is no secret. */
   allowSecret: { selection: Selection };

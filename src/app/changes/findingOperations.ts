@@ -13,7 +13,7 @@ export const FINDING_OPERATIONS = {
     applyFix(scope.draft, finding.path, finding.fix);
     return { title: finding.fix.title };
   },
-  fixAll: (scope, { everyProject = false }) => ({ title: fixAll(scope, everyProject) }),
+  fixAll: (scope, args) => ({ title: fixAll(scope, args) }),
   silence(scope, args) {
     const finding = findFinding(scope, args.finding);
     silence(scope.draft, finding, scope.context.session.root);

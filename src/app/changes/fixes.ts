@@ -7,7 +7,7 @@ import type { Draft } from '../../core/plan/draft';
 import type { Edit } from '../../core/plan/edits';
 import { Refusal } from '../../core/refusal';
 import { count } from '../../core/text/figures';
-import type { FindingAddress } from '../../protocol/changes';
+import type { FindingAddress, Operations } from '../../protocol/changes';
 import { findingsIn, identify } from '../editing/openFile';
 import { subjectsOf } from '../reports';
 import type { Scope } from './scope';
@@ -42,9 +42,10 @@ export function findFinding({ snapshot, context }: Scope, { id, path, fingerprin
 }
 
 /** Applies every fix that is the one right answer, and returns a title. A fix that is refused costs only itself. */
-export function fixAll(scope: Scope, everyProject: boolean): string {
+export function fixAll(scope: Scope, { everyProject = false, inRepo = false }: Operations['fixAll']): string {
   const { draft, snapshot } = scope;
   const { world } = draft;
+  const { root } = scope.context.session;
   const tried = new Set<string>();
   let fixed = 0;
   for (const first of subjectsOf(snapshot, scope.context.session.cwd, everyProject)) {
@@ -62,6 +63,7 @@ export function fixAll(scope: Scope, everyProject: boolean): string {
           finding.fix !== undefined &&
           !finding.fix.manual &&
           !tried.has(keyOf(finding)) &&
+          (!inRepo || world.paths.contains(root, finding.path)) &&
           !(context && isForeign(context, finding.path)),
       );
     };

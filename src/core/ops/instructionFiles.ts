@@ -39,7 +39,7 @@ export function createInstructions(
   return path;
 }
 
-/** A new CLAUDE.md switches AGENTS.md off, so it imports the one beside it. A new CLAUDE.local.md is kept out of git. */
+/** A new CLAUDE.md switches AGENTS.md off, so it imports the one beside it. A CLAUDE.local.md is kept out of git. */
 export function appendInstructions(
   draft: Draft,
   context: Context,
@@ -56,8 +56,7 @@ export function appendInstructions(
     existing === undefined ? agents.map((slot) => `${spellImport(paths.relative(folder, slot.path))}\n`) : [];
   const start = existing ?? imports.join('');
   draft.write(path, appendBlock(start, withoutBom(start) === '' ? underHeader('', text) : text), source);
-  if (existing === undefined && paths.basename(path) === 'CLAUDE.local.md' && git.commitState(path) === 'untracked')
-    keepOutOfGit(draft, path);
+  if (paths.basename(path) === 'CLAUDE.local.md' && git.commitState(path) === 'untracked') keepOutOfGit(draft, path);
 }
 
 export function keepOutOfGit(draft: Draft, path: string): void {
