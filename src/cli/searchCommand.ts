@@ -8,6 +8,7 @@ import { type JsonOption, printReport, working } from './output';
 import { colors, printable, shortPath, wrapped } from './terminal';
 
 const MAX_LIMIT = 1000;
+const MAX_NAMED = 3;
 
 interface SearchOptions extends JsonOption {
   readonly project?: string;
@@ -42,7 +43,7 @@ export function addSearchCommand(program: Command): void {
       const query = words.join(' ');
       const report = searchOnce(resolve('.'), { ...options, types, tags, query });
       const filtered = Boolean(types ?? tags ?? options.since ?? options.until);
-      printReport(report, { json }, () => searchText(query, report, filtered));
+      printReport(report, { json }, () => [searchText(query, report, filtered), ...gapsOf(report)].join('\n'));
     });
 }
 
@@ -55,6 +56,15 @@ function searchText(query: string, { results, files }: SearchReport, filtered: b
       return `${colors.bold(printable(`${shortPath(path)}:${line}`))}\n${wrapped(printable(snippet), '  ')}\n  ${colors.dim(printable(about))}`;
     })
     .join('\n\n');
+}
+
+function gapsOf({ notSearched }: SearchReport): string[] {
+  const named = notSearched
+    .slice(0, MAX_NAMED)
+    .map(({ path, reason }) => `Not wholly searched: ${shortPath(path)}, since ${reason}.`);
+  const more =
+    notSearched.length > MAX_NAMED ? [`And ${notSearched.length - MAX_NAMED} more, which --json lists.`] : [];
+  return [...named, ...more].map((line) => colors.yellow(printable(line)));
 }
 
 /** A date is in the local time. */

@@ -37,6 +37,8 @@ export interface SearchReport {
   readonly results: readonly SearchResult[];
   /** The number of files that were searched. */
   readonly files: number;
+  /** The files and folders in which a match may have been missed. Each `reason` is a clause. */
+  readonly notSearched: readonly { readonly path: string; readonly reason: string }[];
 }
 
 export const LOADS = {

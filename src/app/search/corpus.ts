@@ -1,17 +1,20 @@
 import { archivedIn } from '../../core/history/followed';
 import { memoryChoice } from '../../core/model/autoMemory';
 import { findConfig, readProjectList } from '../../core/model/config';
+import { nestedIndexesIn } from '../../core/model/folderTree';
 import type { Memory } from '../../core/model/memory';
 import { INDEX_NAME, listNotes, type NoteFile } from '../../core/model/notes';
 import { personalDir } from '../../core/model/ownData';
+import { explain } from '../../core/model/skips';
 import { findSubagents } from '../../core/model/subagents';
 import { isFolder, MAX_FILE_BYTES } from '../../core/model/world';
 import { ruleListsOf } from '../../core/rules/place';
 import { type Document, namesIn } from '../../core/search/document';
 import { InstructionFiles } from '../../core/search/instructionFiles';
+import { grouped } from '../../core/text/figures';
 import { Parser } from '../../core/text/parser';
 import type { Steps } from '../../host/steps';
-import type { SearchResult } from '../../protocol/search';
+import type { SearchReport, SearchResult } from '../../protocol/search';
 import type { Snapshot } from '../snapshot';
 
 /** How far each project other than the one at hand is walked for nested instructions. */
@@ -38,6 +41,7 @@ export interface Corpus {
   readonly byStart: ReadonlyMap<string, ReadonlySet<string>>;
   /** The paths of those that are neither of `starts` nor in a memory folder under `projects/`. */
   readonly unwatched: readonly string[];
+  readonly notSearched: SearchReport['notSearched'];
 }
 
 /** Personal memory, and the notes, indexes, instructions and rules of `starts`, and with `everyProject` of all that Claude Code knows. */
@@ -53,6 +57,7 @@ export function* gather(
   const sources = new Map<string, Source>();
   const byRealPath = new Map<string, string>();
   const byStart = new Map<string, Set<string>>();
+  const notSearched = new Map<string, string>();
 
   const read = (path: string): string | undefined => {
     const content = files.read(path, MAX_FILE_BYTES);
@@ -63,7 +68,10 @@ export function* gather(
     const known = byRealPath.get(real);
     if (known) return [known];
     const text = readNote && source.note?.type === 'file' ? readNote(source.path) : read(source.path);
-    if (text === undefined) return [];
+    if (text === undefined) {
+      if (files.stat(source.path)) notSearched.set(source.path, 'it is past a limit on input, or cannot be read');
+      return [];
+    }
     byRealPath.set(real, source.path);
     sources.set(source.path, Object.assign(source, { text }));
     return [source.path];
@@ -76,10 +84,12 @@ export function* gather(
     const { dir } = memory;
     const [real, indexPath] = [files.realPath(dir), paths.child(dir, INDEX_NAME)];
     const namesOf = namesIn(read(indexPath) ?? '');
+    const listing = listNotes(world, dir);
+    for (const { path, fault } of listing.unlisted) notSearched.set(path, explain({ code: fault }));
     covered.add(dir);
     return [
       ...add(files.realPath(indexPath), { start, root, memory, path: indexPath, kind: 'index', names: '' }),
-      ...[...listNotes(world, dir).files, ...archivedIn(world, memory)].flatMap((note) => {
+      ...[...listing.files, ...nestedIndexesIn(world, dir), ...archivedIn(world, memory)].flatMap((note) => {
         const { path, name, type } = note;
         const realNote = type === 'link' ? files.realPath(path) : real + path.slice(dir.length);
         return add(realNote, { start, root, memory, note, path, kind: 'note', names: namesOf(name) });
@@ -95,8 +105,12 @@ export function* gather(
     if (!isFolder(world, start)) continue;
     const { session, autoMemory } = memoryChoice(world, start);
     const { root, projectRoot, config, cwd } = session;
+    const { folders, stoppedAt } = snapshot.sources.walk(cwd);
+    // Outside a repository, a start can be any large folder, and its subfolders are other projects.
+    if (stoppedAt && session.gitRoot)
+      notSearched.set(cwd, `nested instructions were sought in only ${grouped(stoppedAt)} of its folders`);
     const instructions = [
-      ...instructionFiles.of(session, snapshot.sources.walk(cwd).folders),
+      ...instructionFiles.of(session, folders),
       ...ruleListsOf(world, cwd).map((path) => ({ path, isRule: true, imported: false })),
     ];
     const rootOf = (path: string): string | undefined =>
@@ -134,5 +148,11 @@ export function* gather(
     ({ memory, note, start = '' }) =>
       !(watched.has(memory?.dir ?? '') || starts.includes(start)) || note?.type === 'link',
   );
-  return { starts, sources, byStart, unwatched: others.map(({ path }) => path) };
+  return {
+    starts,
+    sources,
+    byStart,
+    unwatched: others.map(({ path }) => path),
+    notSearched: [...notSearched].map(([path, reason]) => ({ path, reason })),
+  };
 }

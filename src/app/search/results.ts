@@ -1,4 +1,4 @@
-import { displayPath } from '../../core/model/locations';
+import { displayPath, findCheckout } from '../../core/model/locations';
 import { cutOffset } from '../../core/model/memory';
 import { writtenAt } from '../../core/model/notes';
 import type { World } from '../../core/model/world';
@@ -18,7 +18,7 @@ import { type Corpus, gather, SEARCHED_FOLDERS, type Source } from './corpus';
 /** For a command that runs once. With a project, only that one's files are read. */
 export function searchOnce(start: string, request: SearchRequest): SearchReport {
   const { project } = request;
-  const snapshot = lookOnce(undefined, SEARCHED_FOLDERS, project ? [project] : []);
+  const snapshot = lookOnce(undefined, SEARCHED_FOLDERS, project ? [project] : repositoryAt(start));
   // A project that is gone may have left its memory behind.
   const isGone =
     !!project && !snapshot.world.files.stat(project) && snapshot.allMemory().some(({ root }) => root === project);
@@ -52,7 +52,16 @@ export function searchIn(snapshot: Snapshot, corpus: Corpus, request: SearchRequ
   return {
     results: onePerLine(hits.map((hit) => resultOf(snapshot, hit))),
     files: own?.size ?? corpus.sources.size,
+    notSearched: corpus.notSearched,
   };
+}
+
+/** The repository that the user is working in is walked whole, as it is in the editor. A home folder is too large for that. */
+function repositoryAt(start: string): string[] {
+  const { world } = lookOnce();
+  const real = world.files.realPath(start);
+  const { gitRoot } = findCheckout(world, real);
+  return gitRoot && !world.paths.contains(gitRoot, world.files.realPath(world.env.home)) ? [real, gitRoot] : [];
 }
 
 function typeOf({ note, text }: Source): string | undefined {

@@ -1,4 +1,5 @@
 import { entryLists, listFiles } from '../model/entries';
+import { nestedIndexesIn } from '../model/folderTree';
 import { Memory } from '../model/memory';
 import { noteLinks } from '../model/noteLinks';
 import type { Note } from '../model/notes';
@@ -78,7 +79,8 @@ function isSpent(draft: Draft, memory: Memory, archive: Memory): boolean {
 }
 
 function relinkFromArchive(draft: Draft, memory: Memory, archived: string, path: string): void {
-  for (const file of [memory.indexPath, ...memory.noteFiles.map((other) => other.path)]) {
+  const others = [...memory.noteFiles, ...nestedIndexesIn(draft.world, memory.dir)];
+  for (const file of [memory.indexPath, ...others.map((other) => other.path)]) {
     const text = readText(draft.world, file) ?? '';
     const links = text.includes(ARCHIVE_NAME)
       ? noteLinks(draft.world, file, text).filter(({ target }) => target === archived)

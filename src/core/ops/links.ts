@@ -1,7 +1,9 @@
 import { withIndex } from '../model/entries';
+import { nestedIndexesIn } from '../model/folderTree';
 import type { Memory } from '../model/memory';
 import { linkTo } from '../model/noteLinks';
 import { type NoteReference, noteReferences } from '../model/noteReferences';
+import { readNote } from '../model/notes';
 import type { World } from '../model/world';
 import type { Draft } from '../plan/draft';
 import { type Edit, replace } from '../plan/edits';
@@ -10,11 +12,12 @@ import { requireLegible } from './listEdits';
 /** What a reference becomes, if it changes. `from` and `text` are those of the file that holds it. */
 type Rewrite = (reference: NoteReference, from: string, text: string) => Edit | undefined;
 
-/** Rewrites references to a note in the index and in every other note. Call it while the note is still in place. */
+/** Rewrites references to a note in the indexes and in every other note. Call it while the note is still in place. */
 export function rewriteReferences(draft: Draft, folder: Memory, note: string, rewrite: Rewrite): void {
   const memory = folder.in(draft.world);
   requireLegible(draft, memory);
-  for (const { path, text } of withIndex(memory, memory.notes)) {
+  const nested = nestedIndexesIn(draft.world, memory.dir).map((file) => readNote(draft.world, file));
+  for (const { path, text } of withIndex(memory, [...memory.notes, ...nested])) {
     const references = noteReferences(draft.world, memory, path, text).filter(({ target }) => target === note);
     draft.edit(
       path,

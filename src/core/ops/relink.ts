@@ -1,4 +1,4 @@
-import type { Memory } from '../model/memory';
+import { Memory } from '../model/memory';
 import { noteReferences } from '../model/noteReferences';
 import { INDEX_NAME } from '../model/notes';
 import { byName, MAX_FILE_BYTES, MAX_TEXT_MIB, type World } from '../model/world';
@@ -36,7 +36,9 @@ export function relink(draft: Draft, from: Memory, to: Memory): void {
 function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
   const { world } = draft;
   const { paths } = world;
-  const names = namesIn(draft, from.dir).filter((name) => name !== INDEX_NAME);
+  const all = namesIn(draft, from.dir);
+  const nestedIndexes = new Set(all.filter((name) => isMergeableIndex(draft, from, to, name)));
+  const names = all.filter((name) => name !== INDEX_NAME && !nestedIndexes.has(name));
   const homes = homesFor(draft, from, to, names);
   const renamed = (path: string): string | undefined => {
     const home = homes.get(paths.relative(from.dir, path));
@@ -54,6 +56,10 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
 
   const index = draft.read(from.indexPath);
   const incoming = index === undefined ? undefined : withNewNames(from.indexPath, index);
+  const nested = [...nestedIndexes].map((name) => {
+    const path = paths.join(from.dir, name);
+    return { path, home: paths.join(to.dir, name), text: withNewNames(path, draft.text(path)) };
+  });
   const texts = new Map(
     from.notes.flatMap(({ path, name, content }) =>
       typeof content !== 'string' && content.validUtf8 ? [[name, withNewNames(path, content.text)]] : [],
@@ -73,6 +79,11 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
       draft.note(`Both folders have a ${name}. The incoming one becomes ${paths.basename(home)}.`);
   }
 
+  for (const { path, home, text } of nested) {
+    // As with a subagent's folder, nothing rebuilds such an index.
+    mergeIndex(draft, new Memory(world, paths.dirname(home), 'subagent'), text, path);
+    removeCopy(draft, path, home);
+  }
   if (incoming !== undefined) {
     mergeIndex(draft, to, incoming, from.indexPath);
     if (!draft.isLink(from.indexPath)) removeCopy(draft, from.indexPath, to.indexPath);
@@ -85,6 +96,15 @@ function mergeFolder(draft: Draft, from: Memory, to: Memory): void {
     });
     if (entries.length > 0) addEntry(draft, to, entries.join('\n'), { keep: false });
   }
+}
+
+/** Under another name, an index in a subfolder would no longer be the one that links lead to. */
+function isMergeableIndex(draft: Draft, from: Memory, to: Memory, name: string): boolean {
+  const { files, paths } = draft.world;
+  if (!name.endsWith(`/${INDEX_NAME}`) || draft.isLink(paths.join(from.dir, name))) return false;
+  const [incoming, own] = [from, to].map(({ dir }) => files.read(paths.join(dir, name), MAX_FILE_BYTES));
+  const isText = (content: typeof own): boolean => typeof content === 'object' && content.validUtf8;
+  return isText(incoming) && (own === 'missing' || isText(own));
 }
 
 /** A file that `kept` is a link to is no copy, but the only one. */
@@ -124,6 +144,8 @@ function namesIn(draft: Draft, root: string): string[] {
           'bad-path',
           `${root} holds more than ${grouped(MAX_FILES)} files, so it is no memory folder.`,
         );
+      if (name === '.git')
+        draft.note(`${paths.child(folder, name)} stays behind, and with it the folder that it is in.`);
       if (name === '.git' || name === ARCHIVE_NAME) continue;
       if (type === 'folder') visit(paths.child(folder, name), `${prefix}${name}/`);
       else names.push(prefix + name);

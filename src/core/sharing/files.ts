@@ -1,7 +1,7 @@
+import { type FolderTree, listTree } from '../model/folderTree';
 import type { Memory } from '../model/memory';
 import { explain } from '../model/skips';
 import { MAX_FILE_BYTES, realOf, type World } from '../model/world';
-import { type FolderTree, listTree } from './folderTree';
 import { canName, isPortable, partsOf } from './names';
 
 /** The Markdown of one memory folder, by name with forward slashes. */

@@ -1,11 +1,13 @@
-import { basename } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { NOTE_TYPES } from '../../protocol/changes';
 import { daysAgo, FILE_KINDS, LOADS, type SearchRequest, type SearchResult } from '../../protocol/search';
 import type { Client } from '../client';
 import { type Choice, pickOne, plainItem } from '../ui/prompts';
+import { shortPath } from '../ui/words';
 import { atLine, openFile } from '../ui/workbench';
 
+const MAX_GAPS = 3;
 const LIMIT = 20;
 const ICONS = { note: 'note', index: 'book', instructions: 'file', rule: 'law' } as const;
 
@@ -105,11 +107,18 @@ export class SearchPick {
     if (query.trim() === '') return [];
     const narrowed = [...this.chosen.values()].reduce((all, { narrows }) => Object.assign(all, narrows), {});
     const answer = await this.client.ask('memoryLens/search', { ...narrowed, query, limit: LIMIT });
-    const message = (label: string): Item[] => [{ icon: 'info', label, alwaysShow: true, value: undefined }];
+    const message = (label: string, detail?: string): Item[] => [
+      { icon: 'info', label, detail, alwaysShow: true, value: undefined },
+    ];
     if (!answer || 'refused' in answer) return message(answer?.refused.message ?? 'Memory Lens has stopped.');
-    if (answer.results.length === 0)
-      return message(`No match in ${answer.files} files${this.chosen.size > 0 ? ' with these filters' : ''}.`);
-    return answer.results.map((hit) => ({
+    const gaps = answer.notSearched
+      .slice(0, MAX_GAPS)
+      .flatMap(({ path, reason }) =>
+        message(`Not wholly searched: ${basename(path)}`, `In ${shortPath(dirname(path))}: ${reason}.`),
+      );
+    const none = `No match in ${answer.files} files${this.chosen.size > 0 ? ' with these filters' : ''}.`;
+    if (answer.results.length === 0) return [...message(none), ...gaps];
+    const hits = answer.results.map((hit) => ({
       icon: ICONS[hit.kind],
       label: `${hit.name}:${hit.line}`,
       description: `${hit.projectName} · ${LOADS[hit.loads]}`,
@@ -117,6 +126,7 @@ export class SearchPick {
       alwaysShow: true,
       value: hit,
     }));
+    return [...hits, ...gaps];
   }
 }
 

@@ -33,6 +33,19 @@ function indexOf(count, typeOf = () => 'project', first = 1) {
   };
 }
 
+test('a link by label has its definition in whichever file it ends up', () => {
+  const uses = '- 📌 See [the deploys][D]\n- An old [wiki] page\n';
+  const definitions = '\n[d]: a.md\n[wiki]: https://example.com/wiki\n\n## Later\n\n';
+  const { index, moved } = fitted({ 'memory/MEMORY.md': uses + definitions + numbered(250) });
+  expect(index).toMatch(/\[the deploys]\[D]\n\n\[d]: a\.md\n/);
+  expect([index.includes('- An old'), moved]).toEqual([
+    false,
+    expect.stringMatching(/An old \[wiki] page\n\n\[wiki]: https/),
+  ]);
+  const late = fitted({ 'memory/MEMORY.md': `${uses}${numbered(250)}\n[wiki]: https://example.com/wiki\n` });
+  expect(late.moved).toMatch(/An old[\s\S]*\n\n\[wiki]: https/);
+});
+
 describe('what stays in view', () => {
   test('is pinned entries, then user and feedback notes, then the recent', () => {
     const tree = indexOf(400, (n) => (n === 2 ? 'user' : n === 3 ? 'feedback' : 'project'));

@@ -5,6 +5,15 @@ import { run } from '../../support/plans';
 const INDEX = 'memory/MEMORY.md';
 const CONFLICTED = `- first\n<<<<<<< HEAD\n- a\n=======\n- b\n>>>>>>> other\n${numbered(200)}`;
 
+test.for([
+  [{ op: 'rename', note: 'team/a', name: 'team/b' }, '- [A](b.md)\n'],
+  [{ op: 'archive', note: 'team/a' }, '- [A](../.archive/team/a.md)\n'],
+  [{ op: 'delete', note: 'team/a' }, '- A\n'],
+])('an index in a subfolder gets no dead link from %o', ([operation, text]) => {
+  const tree = { 'memory/team/MEMORY.md': '- [A](a.md)\n', 'memory/team/a.md': 'A.\n' };
+  expect(run(tree, operation).at('memory/team/MEMORY.md')).toBe(text);
+});
+
 test('an entry moves past the next one, and not into its own nested lines', () => {
   const own = '- [A](a.md)\n[B](b.md)\n  - [C](c.md)\n';
   const notes = Object.fromEntries(['a', 'b', 'c', 'd'].map((name) => [`memory/${name}.md`, note(name)]));

@@ -13,6 +13,20 @@ test.for([`${OLD}/memory`, `${HOME}/old/p`, undefined])('the memory of a moved p
   expect(run(tree, { op: 'relink', from }).at('memory/MEMORY.md')).toBe('- Zebra.\n');
 });
 
+test('two indexes of one subfolder are merged, and a repository is named as staying behind', () => {
+  const files = {
+    ...tree,
+    [`${OLD}/memory/.git/HEAD`]: '',
+    [`${OLD}/memory/team/MEMORY.md`]: '- [Old](a.md)\n',
+    [`${OLD}/memory/team/a.md`]: 'Old.\n',
+    'memory/team/MEMORY.md': '- [New](a.md)\n',
+    'memory/team/a.md': 'New.\n',
+  };
+  const { at, plan } = run(files, { op: 'relink', from: `${OLD}/memory` });
+  expect(at('memory/team/MEMORY.md')).toBe('- [Old](a-2.md)\n- [New](a.md)\n');
+  expect(plan.notes).toContainEqual(expect.stringContaining('.git stays behind'));
+});
+
 test('without stranded memory, the old path has to be given', () => {
   expect(() => run({}, { op: 'relink' })).toThrow("Give the project's old path");
 });

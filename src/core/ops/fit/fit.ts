@@ -3,13 +3,14 @@ import { type EntryList, entryList, OVERFLOW_DESCRIPTION, overflowNotes } from '
 import type { Memory } from '../../model/memory';
 import type { Draft } from '../../plan/draft';
 import { splice } from '../../plan/edits';
-import { ancestorsOf, joinBlocks } from '../../text/blocks';
+import { ancestorsOf, type Block, joinBlocks } from '../../text/blocks';
 import { count, inWords } from '../../text/figures';
 import { findHeader } from '../../text/frontMatter';
 import { bomOf, ended, eolOf, withEol } from '../../text/lines';
 import { indexOf, insertLines, requireResolved, topOf } from '../listEdits';
 import { freePath } from '../names';
 import { entryLine, noteHeader } from '../noteText';
+import { definitionsIn } from './definitions';
 import { type Group, groupsOf, hookFor } from './groups';
 import { type Ranked, rank, withWholeProcedures } from './ranking';
 
@@ -17,7 +18,7 @@ const MAX_GAP_LINES = 2;
 
 interface Layout {
   readonly index: string;
-  readonly files: readonly { readonly path: string; readonly group: Group }[];
+  readonly files: readonly { readonly path: string; readonly group: Group; readonly blocks: readonly Block[] }[];
 }
 
 /**
@@ -48,7 +49,7 @@ export function fitToBudget(draft: Draft, folder: Memory, keep = ''): void {
     else tooMany = middle;
   }
   const { index, files } = layoutFor(kept);
-  for (const { path, group } of files) writeGroup(draft, list, path, group);
+  for (const file of files) writeGroup(draft, list, file);
   draft.write(memory.indexPath, index);
 
   const names = inWords(files.map(({ path }) => draft.world.paths.basename(path)));
@@ -68,17 +69,19 @@ function layouts(draft: Draft, memory: Memory, list: EntryList, ranked: readonly
   const own = overflowNotes(world, memory).filter(({ content }) => typeof content !== 'string' && content.validUtf8);
   const ownPaths = new Set(own.map(({ path }) => path));
   const existing = new Set(own.map(({ name }) => name.slice(0, -'.md'.length)));
+  const withDefinitions = definitionsIn(list);
 
   return (kept) => {
     const best = withWholeProcedures(list, ranked.slice(0, kept));
     const staying = [...best].map(({ entry }) => entry);
-    const held = new Set(staying.flatMap(({ block }) => ancestorsOf(block)));
+    const stayingBlocks = withDefinitions(staying.map(({ block }) => block));
+    const held = new Set(stayingBlocks.flatMap((block) => [...ancestorsOf(block), block]));
     const moved = ranked.filter((other) => !best.has(other) && !held.has(other.entry.block));
     const paths = new Set<string>();
     const files = groupsOf(list, moved, existing).map((group) => {
       const path = reusedOrFree(draft, world.paths.join(memory.dir, `${group.stem}.md`), ownPaths, paths);
       paths.add(path);
-      return { path, group };
+      return { path, group, blocks: withDefinitions(group.entries.map(({ block }) => block)) };
     });
     const linked = new Set(
       staying.flatMap(({ references }) => references.filter(({ form }) => form === 'link').map(({ target }) => target)),
@@ -87,14 +90,7 @@ function layouts(draft: Draft, memory: Memory, list: EntryList, ranked: readonly
       .filter(({ path }) => !linked.has(path))
       .map(({ path, group }) => entryLine(`More: ${group.label}`, world.paths.basename(path), hookFor(list, group)));
 
-    const rest =
-      bomOf(list.text) +
-      joinBlocks(
-        list.text,
-        blocks,
-        staying.map(({ block }) => block),
-        MAX_GAP_LINES,
-      );
+    const rest = bomOf(list.text) + joinBlocks(list.text, blocks, stayingBlocks, MAX_GAP_LINES);
     if (links.length === 0) return { index: rest, files };
     // A horizontal rule that has come to be first would be read as front matter, but for the links above it.
     const opensWithRule = list.entries[0]?.block.kind !== 'header' && findHeader(rest) !== undefined;
@@ -110,17 +106,17 @@ function reusedOrFree(draft: Draft, wanted: string, own: ReadonlySet<string>, us
   return reused ?? freePath(draft, wanted, (path) => used.has(path));
 }
 
-function writeGroup(draft: Draft, list: EntryList, path: string, { label, entries }: Group): void {
+function writeGroup(
+  draft: Draft,
+  list: EntryList,
+  { path, group: { label }, blocks: chosen }: Layout['files'][number],
+): void {
   const eol = eolOf(list.text);
   const name = draft.world.paths.basename(path).slice(0, -'.md'.length);
   const start =
     draft.read(path) ??
     withEol(noteHeader(name, `${OVERFLOW_DESCRIPTION} to keep it within budget - ${label}`, 'reference'), eol);
   const blocks = list.entries.map(({ block }) => block);
-  const moved = joinBlocks(
-    list.text,
-    blocks,
-    entries.map(({ block }) => block),
-  );
+  const moved = joinBlocks(list.text, blocks, chosen);
   draft.write(path, ended(start, eol) + eol + ended(moved, eol), list.path);
 }

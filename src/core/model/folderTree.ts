@@ -1,4 +1,5 @@
-import { byName, type Fault, type FolderEntry, MAX_FILES, MAX_FOLDERS, type World } from '../model/world';
+import { INDEX_NAME, type NoteFile } from './notes';
+import { byName, type Fault, type FolderEntry, MAX_FILES, MAX_FOLDERS, type World } from './world';
 
 /** All that lies in a folder, at any depth. Names are relative to it, with forward slashes. */
 export interface FolderTree {
@@ -44,4 +45,13 @@ export function listTree(world: World, root: string): FolderTree {
   };
   visit(root, '');
   return { files, folders, repositories, unlisted };
+}
+
+/** The indexes in a memory's subfolders, such as `team/MEMORY.md`, which a listing of notes leaves out. */
+export function nestedIndexesIn(world: World, dir: string): NoteFile[] {
+  const isShown = (name: string): boolean => !/(?:^|\/)\./.test(name);
+  if (!world.files.list(dir).entries.some(({ name, type }) => type === 'folder' && isShown(name))) return [];
+  return listTree(world, dir)
+    .files.filter(({ name }) => name.endsWith(`/${INDEX_NAME}`) && isShown(name))
+    .map((file) => ({ ...file, path: world.paths.join(dir, file.name) }));
 }
