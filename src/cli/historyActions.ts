@@ -1,16 +1,21 @@
 import { resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { keep, purge } from '../app/history/actions';
-import { catchUp, journalOf } from '../app/history/recording';
+import { catchUp, catchUpOn } from '../app/history/recording';
 import { changeReport, fileNamed, historyReport, versionsReport } from '../app/history/reports';
 import { lookOnce } from '../app/lens';
 import { Refusal, type Snapshot } from '../app/snapshot';
-import type { HistoryReport, PurgeRequest } from '../protocol/history';
+import { type HistoryReport, type PurgeRequest, waysPast } from '../protocol/history';
 import { type ChangeOptions, change } from './change';
-import type { HistoryOptions, PurgeOptions } from './historyCommands';
-import { changeText, historyText, purgeText, versionsText } from './historyText';
+import type { HistoryOptions, KeepOptions, PurgeOptions, UndoOptions } from './historyCommands';
+import { changeText, historyText, keepText, newAgainText, purgeText, versionsText } from './historyText';
 import { printReport, REFUSED, warn, working } from './output';
 import { printable } from './terminal';
+
+const WAYS_PAST = {
+  keepBoth: 'Add --keep-both to put the earlier text beside the later one.',
+  withLater: 'Add --with-later to undo the later change too.',
+};
 
 export async function history(dir: string | undefined, options: HistoryOptions): Promise<void> {
   const snapshot = lookOnce();
@@ -34,11 +39,33 @@ export function show(id: string, options: HistoryOptions): void {
   printReport(changeReport(lookOnce(), id), options, changeText);
 }
 
-export async function keepChanges(ids: readonly string[], { all = false, json }: HistoryOptions): Promise<void> {
-  if (all === ids.length > 0) throw new Refusal('bad-flag', 'Give the ids of the changes to keep, or --all.');
+/** It records nothing first, so that it keeps no change which the user has had no chance to see. */
+export async function keepChanges(ids: readonly string[], options: KeepOptions): Promise<void> {
+  const { all = false, allProjects = false, undo: undoes = false } = options;
+  if ((all || allProjects) === ids.length > 0)
+    throw new Refusal('bad-flag', `Give the ids of the changes${undoes ? '' : ' to keep, or --all'}.`);
   const snapshot = lookOnce();
-  const kept = await keep(journalOf(snapshot), all ? historyOf(snapshot).changes.map(({ id }) => id) : ids);
-  printReport({ kept }, { json }, () => (kept.length > 0 ? `Kept ${kept.join(', ')}.` : 'None of them was new.'));
+  const newIn = (start?: string): string[] =>
+    historyReport(snapshot, start).changes.flatMap((change) => (change.new ? change.id : []));
+  const changes = await keep(snapshot, ids.length > 0 ? ids : newIn(allProjects ? undefined : resolve('.')), {
+    undo: undoes,
+  });
+  const changed = changes.map(({ id }) => id);
+  if (undoes) printReport({ new: changed }, options, () => newAgainText(changes));
+  else printReport({ kept: changed }, options, () => keepText(changes, all && !allProjects ? newIn().length : 0));
+}
+
+export async function undo(ids: readonly string[], options: UndoOptions): Promise<void> {
+  const { keepBoth, withLater } = options;
+  await catchUpOn(lookOnce(options.managedDir), ids).catch((error: unknown) => {
+    // A history that cannot be written to can still be previewed, and the write is refused by itself.
+    if (!(error instanceof Refusal)) throw error;
+  });
+  await change({ op: 'undo', ids, keepBoth, withLater }, options).catch((error: unknown) => {
+    if (!(error instanceof Refusal) || !error.laterWrite) throw error;
+    const ways = waysPast(error.laterWrite.path, options).map((way) => WAYS_PAST[way]);
+    throw new Refusal(error.code, [error.message, ...ways].join(' '), error.laterWrite);
+  });
 }
 
 export async function versions(file: string, options: ChangeOptions & { restore?: string }): Promise<void> {

@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import { type ChangeOptions, changeCommand, changing } from './change';
+import { type ChangeOptions, changeCommand } from './change';
 import { jsonOption, noteOf, pathOf } from './inputs';
 import type { JsonOption } from './output';
 
@@ -9,6 +9,17 @@ const actions = (): Promise<typeof import('./historyActions')> => import('./hist
 export interface HistoryOptions extends JsonOption {
   readonly all?: boolean;
   readonly new?: boolean;
+}
+
+export interface KeepOptions extends JsonOption {
+  readonly all?: boolean;
+  readonly allProjects?: boolean;
+  readonly undo?: boolean;
+}
+
+export interface UndoOptions extends ChangeOptions {
+  readonly keepBoth?: boolean;
+  readonly withLater?: boolean;
 }
 
 export interface PurgeOptions extends Pick<ChangeOptions, 'json' | 'write'> {
@@ -37,13 +48,17 @@ export function addHistoryCommands(program: Command): void {
     .command('keep')
     .description('mark changes as looked at, so that they are no longer new')
     .argument('[ids...]', 'from `memlens history`')
-    .option('--all', 'every change that `memlens history` lists here')
+    .option('--all', 'every change to this project, its memory and your own files')
+    .addOption(new Option('--all-projects', 'every change to any project'))
+    .addOption(new Option('--undo', 'make these changes new again').conflicts(['all', 'allProjects']))
     .addOption(jsonOption())
-    .action(async (ids: string[], options: HistoryOptions) => (await actions()).keepChanges(ids, options));
+    .action(async (ids: string[], options: KeepOptions) => (await actions()).keepChanges(ids, options));
 
-  changeCommand(program, 'undo', 'take a change back, keeping what was written since')
-    .argument('[id]', 'from `memlens history`; the latest change that Memory Lens made by default')
-    .action(changing((id?: string) => ({ op: 'undo', id })));
+  changeCommand(program, 'undo', 'take changes back, keeping what was written since')
+    .argument('[ids...]', 'from `memlens history`; the latest change that Memory Lens made by default')
+    .option('--keep-both', 'where a later write is in the way, put the earlier text beside it')
+    .addOption(new Option('--with-later', 'undo the later changes that are in the way too').conflicts('keepBoth'))
+    .action(async (ids: string[], options: UndoOptions) => (await actions()).undo(ids, options));
 
   changeCommand(program, 'versions', "list a file's versions, or restore one")
     .argument('<file>', "a path, or a note's name; it may have been deleted", noteOf)

@@ -4,6 +4,7 @@ import {
   type ChangeReport,
   type ChangeSummary,
   type HistoryReport,
+  keptText,
   localTime,
   type PurgeReport,
   type VersionsReport,
@@ -28,6 +29,28 @@ export function historyText({ changes, interrupted }: HistoryReport, onlyNew: bo
   return [...pending, ...(lines.length > 0 ? lines : [none]), ...hint].join('\n');
 }
 
+export function keepText(kept: readonly ChangeSummary[], elsewhere: number): string {
+  const undo = `To take it back: memlens keep --undo ${kept.map(({ id }) => id).join(' ')}`;
+  return [
+    ...(kept.length > 1 ? titleLines(kept) : []),
+    printable(keptText(kept, elsewhere)),
+    ...(elsewhere > 0 ? ['memlens history --all --new lists those, and memlens keep --all-projects keeps them.'] : []),
+    ...(kept.length > 0 ? [undo] : []),
+  ].join('\n');
+}
+
+export function newAgainText(changes: readonly ChangeSummary[]): string {
+  return changes.length > 0 ? ['New again:', ...titleLines(changes)].join('\n') : 'None of them was kept.';
+}
+
+function titleLines(changes: readonly ChangeSummary[]): string[] {
+  const width = changes[0]?.id.length ?? 0;
+  return changes.map(({ id, title, alerts }) => {
+    const line = `${colors.bold(id.padStart(width))}  ${printable(title)}`;
+    return alerts[0] ? `${line}  ${colors.yellow(`! ${printable(alerts[0])}`)}` : line;
+  });
+}
+
 export function changeText(change: ChangeReport): string {
   return [...changeLines(change, 0), '', diffText(change.files)].join('\n');
 }
@@ -36,7 +59,7 @@ export function versionsText({ path, versions }: VersionsReport): string {
   if (versions.length === 0) return `The history has no version of ${printable(path)}.`;
   const width = versions.reduce((widest, { id }) => Math.max(widest, id.length), 0);
   const lines = versions.map(({ id, time, change, bytes }) => {
-    const what = change ? `${authorOf(change)}: ${change.title}` : 'As it was found';
+    const what = change ? `${authorOf(change)} · ${change.title}` : 'As it was found';
     const size = bytes === null ? 'deleted' : `${bytes} bytes`;
     return `${colors.bold(id.padEnd(width))}  ${localTime(change?.written ?? time)}  ${printable(what)}  ${colors.dim(size)}`;
   });
@@ -69,7 +92,7 @@ function changeLines(change: ChangeSummary, width: number): string[] {
   const state = undone ? colors.dim(' (undone)') : change.new ? colors.green(' (new)') : '';
   const indent = ' '.repeat(Math.max(width, id.length) + 2);
   return [
-    `${colors.bold(id.padStart(width))}  ${localTime(written)}  ${printable(`${authorOf(change)}: ${title}`)}${state}`,
+    `${colors.bold(id.padStart(width))}  ${localTime(written)}  ${printable(`${authorOf(change)} · ${title}`)}${state}`,
     colors.dim(`${indent}${printable(names.join(', '))}${more}`),
     ...(conversation ? [colors.dim(`${indent}conversation ${printable(conversation)}`)] : []),
     ...alerts.map((alert) => colors.yellow(`${indent}! ${printable(alert)}`)),

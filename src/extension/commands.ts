@@ -3,7 +3,7 @@ import { warn } from './ui/notices';
 import { mindingRows } from './views/clicks';
 
 /** By their names after `memoryLens.`. Each knows what a row, a menu or a quick fix passes it. */
-export type Commands = Readonly<Record<string, (given: never) => unknown>>;
+export type Commands = Readonly<Record<string, (given: never, selected: never) => unknown>>;
 
 export function register(commands: Commands): vscode.Disposable[] {
   return Object.entries(mindingRows(commands)).map(([name, run]) =>
@@ -20,7 +20,7 @@ export function needingTrust(commands: Commands): Commands {
   return Object.fromEntries(
     Object.entries(commands).map(([name, run]) => [
       name,
-      (given: never) => (vscode.workspace.isTrusted ? run(given) : refuse()),
+      (given: never, selected: never) => (vscode.workspace.isTrusted ? run(given, selected) : refuse()),
     ]),
   );
 }

@@ -28,7 +28,7 @@ import { Memlens } from './sharing/memlens';
 import { memorySyncCommands } from './sharing/syncCommands';
 import { StartFolders } from './startFolders';
 import { Diffs } from './ui/diffs';
-import { openWalkthrough } from './ui/workbench';
+import { openWalkthrough, setFlag } from './ui/workbench';
 import { AllProjects } from './views/allProjects';
 import { rowDecorations } from './views/rowItems';
 import type { RowTree } from './views/rowTree';
@@ -72,6 +72,8 @@ export function activate(context: vscode.ExtensionContext): Api {
     comparison: own(new Diffs('memory-lens-session')),
   };
   const changeDiffs = own(new Diffs('memory-lens-change'));
+  own(vscode.window.tabGroups.onDidChangeTabs(() => setFlag('reviewing', changeDiffs.showsSeveral)));
+  own(vscode.window.tabGroups.onDidChangeTabGroups(() => setFlag('reviewing', changeDiffs.showsSeveral)));
   const versionDiffs = own(new Diffs('memory-lens-version'));
   context.subscriptions.push(
     ...register({

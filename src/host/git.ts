@@ -1,9 +1,12 @@
+import { isUtf8 } from 'node:buffer';
 import { execFile, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { devNull, homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { remember } from '../core/lists';
 import type { CommitState, Repositories } from '../core/model/repositories';
+import { MAX_FILE_BYTES } from '../core/model/world';
 import { type Identity, originOf } from '../core/sharing/identity';
 
 const MAX_COMMITS = 5000;
@@ -150,9 +153,7 @@ export class Git implements Repositories {
     if (answer.askedAt || !this.asks) return answer;
     this.answers.set(key, answer);
     answer.askedAt = Date.now();
-    const args = [...SAFE, '-C', root, ...question];
-    // Windows looks for a program in the current folder first, so that is never the repository.
-    const options = { ...LIMITS, cwd: homedir(), env: { ...process.env, ...SAFE_ENV } };
+    const [args, options] = [[...SAFE, '-C', root, ...question], safeOptions()];
     if (this.onLearned) {
       this.later(answer, (done) =>
         execFile('git', args, options, (error, stdout) => done(!error || error.code === 1 ? stdout : undefined)),
@@ -178,7 +179,59 @@ export class Git implements Repositories {
   }
 }
 
-function rootOf(folder: string): string | undefined {
+/**
+ * The texts that names such as `COMMIT:PATH` stand for, or null where there is no such file. One that is too large or
+ * not UTF-8 is left out. Undefined if git fails, or lacks one of `commits`. No filter or driver runs on them.
+ */
+export async function readObjects(
+  root: string,
+  names: readonly string[],
+  commits: readonly string[],
+): Promise<Map<string, string | null> | undefined> {
+  const texts = new Map<string, string | null>();
+  if (names.length === 0) return texts;
+  const required = new Set(commits);
+  const asked = [...new Set([...required, ...names])];
+  const lines = (await catFile(root, '--batch-check', asked))?.toString().split('\n');
+  if (!lines) return undefined;
+  const namesById = new Map<string, string[]>();
+  for (const [at, name] of asked.entries()) {
+    const [, id, type, size] = /^([\da-f]+) (\w+) (\d+)$/.exec(lines[at] ?? '') ?? [];
+    if (!id && required.has(name)) return undefined;
+    if (!id) texts.set(name, null);
+    else if (type === 'blob' && Number(size) <= MAX_FILE_BYTES) remember(namesById, id, () => []).push(name);
+  }
+  const output = namesById.size > 0 ? await catFile(root, '--batch', [...namesById.keys()]) : Buffer.alloc(0);
+  if (!output) return undefined;
+  // Each object is a line that ends in its size, then its bytes, and then a line end.
+  let offset = 0;
+  for (const own of namesById.values()) {
+    const start = output.indexOf('\n', offset) + 1;
+    const bytes = output.subarray(start, start + Number(output.toString('latin1', offset, start).split(' ')[2]));
+    const text = isUtf8(bytes) ? bytes.toString() : undefined;
+    for (const name of own) if (text !== undefined) texts.set(name, text);
+    offset = start + bytes.length + 1;
+  }
+  return texts;
+}
+
+function catFile(root: string, mode: string, names: readonly string[]): Promise<Buffer | undefined> {
+  return new Promise((done) => {
+    const options = { ...safeOptions(), encoding: 'buffer' } as const;
+    const { stdin } = execFile('git', [...SAFE, '-C', root, 'cat-file', mode], options, (error, stdout) =>
+      done(error ? undefined : stdout),
+    );
+    // If git ends before it has read them all, its status tells.
+    stdin?.on('error', () => {}).end(`${names.join('\n')}\n`);
+  });
+}
+
+/** Windows looks for a program in the current folder first, so that is never the repository. */
+function safeOptions(): typeof LIMITS & { cwd: string; env: NodeJS.ProcessEnv } {
+  return { ...LIMITS, cwd: homedir(), env: { ...process.env, ...SAFE_ENV } };
+}
+
+export function rootOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder;
   return dirname(folder) === folder ? undefined : rootOf(dirname(folder));
 }

@@ -1,7 +1,7 @@
 import type { AppChoice } from './apps';
 import type { ChangeRequest, FileText, Operations, Outcome, PlanReport } from './changes';
 import type { ContextPage } from './contextPage';
-import type { ChangeReport, HistoryReport, PurgeReport, PurgeRequest, VersionsReport } from './history';
+import type { ChangeReport, ChangeSummary, HistoryReport, PurgeReport, PurgeRequest, VersionsReport } from './history';
 import type { AutoMemoryReport } from './reports';
 import type { ChangesView, ProjectsView, ProjectView, Row } from './rows';
 import type { Importable, InList } from './rules';
@@ -54,7 +54,11 @@ export interface Requests {
   'memoryLens/history': { params: object; result: HistoryReport };
   'memoryLens/changes': { params: object; result: ChangesView };
   'memoryLens/change': { params: { id: string }; result: Outcome<ChangeReport> };
-  'memoryLens/keep': { params: { ids: readonly string[] }; result: Outcome<{ kept: readonly string[] }> };
+  /** With `undo`, they become new again. The answer has those that it made a difference to. */
+  'memoryLens/keep': {
+    params: { ids: readonly string[]; undo?: boolean };
+    result: Outcome<{ changes: readonly ChangeSummary[] }>;
+  };
   'memoryLens/versions': { params: { path: string }; result: VersionsReport };
   /** The version is `before`, and the file as it is now `after`. */
   'memoryLens/version': { params: { path: string; id: string }; result: Outcome<FileText> };

@@ -107,5 +107,9 @@ export interface ProjectsView {
 /** What others have changed, and the user has neither kept nor reverted. */
 export interface ChangesView {
   readonly ids: readonly string[];
+  /** Those that have a row of their own at the top. */
+  readonly shown: readonly string[];
+  /** Those of projects that are not open. */
+  readonly elsewhere: readonly string[];
   readonly rows: readonly Row[];
 }

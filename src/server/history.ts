@@ -1,6 +1,6 @@
 import type { Connection } from 'vscode-languageserver/node';
 import { keep, purge } from '../app/history/actions';
-import { catchUp, journalOf } from '../app/history/recording';
+import { catchUp } from '../app/history/recording';
 import { changeReport, historyReport, versionsReport, versionText } from '../app/history/reports';
 import { changesView } from '../app/history/rows';
 import { outcomeIfTrusted, outcomeOf } from '../app/outcome';
@@ -21,8 +21,8 @@ export function registerHistory(connection: Connection, workspace: Workspace): v
     return versionsReport(workspace.saved, path);
   });
   answer(connection, 'memoryLens/version', ({ path, id }) => outcomeOf(() => versionText(workspace.saved, path, id)));
-  answer(connection, 'memoryLens/keep', ({ ids }) =>
-    outcomeIfTrusted(workspace, async () => ({ kept: await keep(journalOf(workspace.saved), ids) })),
+  answer(connection, 'memoryLens/keep', ({ ids, undo }) =>
+    outcomeIfTrusted(workspace, async () => ({ changes: await keep(workspace.saved, ids, { undo }) })),
   );
   answer(connection, 'memoryLens/purge', ({ request, write }) =>
     outcomeIfTrusted(workspace, async () => {

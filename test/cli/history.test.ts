@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { cli } from '../../scripts/programs.mjs';
-import { withDemo } from '../support/cli';
+import { runner, withDemo } from '../support/cli';
+import { writeTree } from '../support/scratch';
 import { transcriptOf } from '../support/transcripts';
 
 test('history, show, keep, undo, versions and purge review a change from a terminal', () =>
@@ -12,7 +13,7 @@ test('history, show, keep, undo, versions and purge review a change from a termi
     const text = readFileSync(note, 'utf8');
     expect(json('history').changes).toEqual([]);
     appendFileSync(note, 'password: hunter2-x9\u001B[2J\n');
-    expect(run(['history', '--new']).stdout).toMatch(/^1 .* Unknown author: Edit tax-cache\.md \(new\)/);
+    expect(run(['history', '--new']).stdout).toMatch(/^1 .* Unknown author · Edited: Tax cache \(new\)/);
     expect(run(['show', '1']).stdout).toContain('+password: ********\\u001b[2J');
     expect(json('keep', '--all')).toEqual({ kept: ['1'] });
     expect(run(['history', '--new']).stdout).toBe('Nothing is new.\n');
@@ -81,4 +82,53 @@ test('usage and compare read the transcripts, and compare fails on a real differ
       status: 1,
       stdout: expect.stringContaining('-My database runs on port 5433.\n+Edited.'),
     });
+  }));
+
+test('keep --all stays in its project, says what it did, and is taken back; other projects are kept when asked', () =>
+  withDemo(({ home, project, memoryDir, run, json }) => {
+    const other = join(home, '.claude/projects/-elsewhere/memory');
+    writeTree(other, { 'a.md': 'One.\n' });
+    run(['history']);
+    for (const path of [join(other, 'a.md'), join(memoryDir, 'tax-cache.md'), join(project, 'CLAUDE.local.md')])
+      appendFileSync(path, 'More.\n');
+    const news = () =>
+      json('history', '--all', '--new')
+        .changes.map(({ title }) => title)
+        .sort();
+    expect(news()).toHaveLength(3);
+    // Neither the home folder nor one that is no project stands for all of them.
+    mkdirSync(join(home, 'empty'));
+    for (const folder of [home, join(home, 'empty')])
+      expect(runner(home, folder).run(['keep', '--all']).stdout).toMatch(
+        /^Nothing is new here\. 3 changes in other projects/,
+      );
+
+    const { stdout } = run(['keep', '--all']);
+    expect(stdout).toMatch(/Edited: Tax cache[\s\S]*Kept 2 changes\. 1 change in another project is still new\./);
+    expect(news()).toEqual(['Edited: a.md']);
+    expect(run(/To take it back: memlens (.*)/.exec(stdout)[1].split(' ')).stdout).toMatch(/^New again:/);
+    expect(news()).toHaveLength(3);
+    expect([json('keep', '--all-projects').kept.length, news()]).toEqual([3, []]);
+  }));
+
+test('undo takes an entry along that was not recorded yet, holds to --expect, and names the ways past a conflict', () =>
+  withDemo(({ memoryDir, run, json }) => {
+    const [index, note] = [join(memoryDir, 'MEMORY.md'), join(memoryDir, 'queues.md')];
+    const original = readFileSync(index, 'utf8');
+    run(['history']);
+    writeFileSync(note, 'Three retries.\n');
+    run(['history']);
+    appendFileSync(index, '- [Queues](queues.md)\n');
+    const { token, changes } = json('undo', '1');
+    expect(changes.map(({ path }) => path)).toEqual([note, index]);
+
+    appendFileSync(index, '- Later\n');
+    expect(run(['undo', '1', '--write', '--expect', token])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('changed after'),
+    });
+    writeFileSync(note, 'Five retries.\n');
+    expect(run(['undo', '1', '--write']).stderr).toMatch(/Add --keep-both .* Add --with-later /);
+    expect(run(['undo', '1', '--with-later', '--write']).stdout).toContain('"Edited: Queues", is undone with it');
+    expect([readFileSync(index, 'utf8'), existsSync(note)]).toEqual([`${original}- Later\n`, false]);
   }));

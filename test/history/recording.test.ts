@@ -20,7 +20,14 @@ test('the first look lists nothing; then each added, edited and deleted file is 
       fs.rmSync(at('b.md'));
       writeTree(home, { '.claude/projects/-new/memory/first.md': 'New.\n', '.claude/CLAUDE.md': 'Mine.\n' });
       writeTree(project, { 'CLAUDE.md': 'Other.\n', 'api/CLAUDE.md': 'Nested.\n', 'README.md': 'Not ours.\n' });
-      const expected = ['Add CLAUDE.md', 'Add CLAUDE.md', 'Add first.md', 'Delete b.md', 'Edit CLAUDE.md', 'Edit a.md'];
+      const expected = [
+        'Added: CLAUDE.md',
+        'Added: CLAUDE.md',
+        'Added: first.md',
+        'Deleted: B',
+        'Edited: A',
+        'Edited: CLAUDE.md',
+      ];
       for (const _ of [1, 2]) expect((await titles()).sort()).toEqual(expected.map((title) => `outside: ${title}`));
     },
     { 'CLAUDE.md': 'Old.\n' },
@@ -34,11 +41,11 @@ test('our own change is no outside one, comes after what it found, and is the on
     await write({ op: 'undo' });
     fs.appendFileSync(at('MEMORY.md'), '- after\n');
     expect((await titles()).map((title) => title.slice(0, 13))).toEqual([
-      'outside: Edit',
+      'outside: Adde',
       'memlens: Add ',
       'memlens: Crea',
       'memlens: Undo',
-      'outside: Edit',
+      'outside: Adde',
     ]);
     await write({ op: 'undo' });
     expect(read(at('MEMORY.md'))).toBe(`${FILES['MEMORY.md']}- before\n- after\n`);
@@ -49,7 +56,7 @@ test('a stale write that takes our change back is recorded', () =>
   withHistory(FILES, async ({ at, titles, write }) => {
     await write({ op: 'pin', entry: { path: 'b' } });
     fs.writeFileSync(at('MEMORY.md'), FILES['MEMORY.md']);
-    expect((await titles()).at(-1)).toBe('outside: Edit MEMORY.md');
+    expect((await titles()).at(-1)).toBe('outside: Reworded in index: B');
   }));
 
 test('a revert keeps later changes, and refuses where one edited the same line', () =>
@@ -80,7 +87,7 @@ test('a deleted folder is one change, and comes back with every byte, mode and t
       const before = stateOf(home);
       fs.rmSync(dirname(memory), { recursive: true });
       const [change, ...others] = await changes();
-      expect([change.title, others]).toEqual(['Delete the memory folder, with 6 files', []]);
+      expect([change.title, others]).toEqual(['Deleted: the memory folder, with 6 files', []]);
       await write({ op: 'undo', id: change.id });
       expect(stateOf(home)).toEqual(before);
       expect(fs.statSync(at('a.md'))).toMatchObject({ mode: 0o100640, mtimeMs: 1_000_000 });
@@ -93,7 +100,7 @@ test('versions follow a rename and a change of encoding, and each can be restore
     fs.writeFileSync(at('a.md'), Buffer.from('caf\xE9', 'latin1'));
     await titles();
     fs.renameSync(at('a.md'), at('z.md'));
-    expect((await titles()).at(-1)).toBe('outside: Rename a.md to z.md');
+    expect((await titles()).at(-1)).toBe('outside: Renamed: a.md to z.md');
     expect(versionsReport(look(), at('z.md')).versions.map(({ id }) => id)).toEqual(['2', '1', '1^']);
     await write({ op: 'restoreVersion', path: at('z.md'), version: '1^' });
     expect(read(at('z.md'))).toBe(note('a'));
@@ -106,7 +113,7 @@ test('memory that is moved behind a link is no deletion, and keeps its versions'
   withHistory(FILES, async ({ home, memory, at, look, titles }) => {
     fs.renameSync(memory, join(home, 'synced'));
     fs.symlinkSync(join(home, 'synced'), memory);
-    expect(await titles()).toEqual(['outside: Move the memory folder, with 3 files']);
+    expect(await titles()).toEqual(['outside: Moved: the memory folder, with 3 files']);
     expect(versionsReport(look(), at('a.md')).versions.length).toBe(2);
   }));
 
@@ -126,7 +133,11 @@ test('a file that an import newly leads to is not called new, and is let go with
     writeTree(project, { 'CLAUDE.md': 'None.\n' });
     await titles();
     writeTree(project, { 'guide.md': 'Three.\n' });
-    expect(await titles()).toEqual(['outside: Add CLAUDE.md', 'outside: Edit guide.md', 'outside: Edit CLAUDE.md']);
+    expect(await titles()).toEqual([
+      'outside: Added: CLAUDE.md',
+      'outside: Edited: guide.md',
+      'outside: Edited: CLAUDE.md',
+    ]);
   }));
 
 test("what a cloned repository's links, imports and settings reach outside it is not stored", () =>
@@ -164,6 +175,23 @@ describe('a call-out', () => {
   test.for([
     ['a shrink', 'a.md', numbered(40), numbered(4), ['a.md shrank by 90%, from 40 lines to 4.']],
     ['an emptied file', 'a.md', 'Short.\n', '\n', ['a.md was emptied.']],
+    [
+      'a long cut from a longer file',
+      'a.md',
+      numbered(900),
+      numbered(700),
+      ['a.md shrank by 22%, from 900 lines to 700.'],
+    ],
+    [
+      'a header that gave way to an empty name',
+      'a.md',
+      '---\nname: a\ndescription: The port\ntype: user\n---\nIt is 5433.\n',
+      '---\r\nname: ""\r\nmetadata:\r\n  type: user\r\n---\r\nIt is 5433.\r\n',
+      ['The header was replaced by name: "", so a.md has lost its name and description.'],
+    ],
+    ['a name that was empty already', 'a.md', '---\nname: ""\n---\nOne.\n', '---\nname: ""\n---\nTwo.\n', []],
+    ['an empty name in the text', 'a.md', 'One.\n', 'One.\nname: ""\n', []],
+    ['an entry whose link alone is new', 'MEMORY.md', '- [A](a.md) — first\n', '- [A](z.md) — first\n', []],
     ['a small edit', 'a.md', 'Short and sweet.\n', 'Short.\n', []],
     ['other line ends', 'MEMORY.md', entries(210).replaceAll('\n', '\r\n'), `\uFEFF${entries(210)}`, []],
     ['a vanished link', 'MEMORY.md', entries(4), entries(3), ['1 index entry vanished: "Fact 4".']],

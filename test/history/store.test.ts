@@ -35,7 +35,7 @@ test('four processes at once record a change once', () =>
     fs.writeFileSync(at('a.md'), 'A1\n');
     const run = () => promisify(execFile)(process.execPath, [cli, 'history'], { cwd: project, env: { HOME: home } });
     await Promise.all([run(), run(), run(), run()]);
-    expect(await titles()).toEqual(['outside: Edit a.md']);
+    expect(await titles()).toEqual(['outside: Edited: A']);
   }));
 
 test("a change that was recorded, though its folder's state was not, is not recorded again", () =>
@@ -44,7 +44,7 @@ test("a change that was recorded, though its folder's state was not, is not reco
     const before = read(seen);
     await writeEach(place, ['a.md', 'A1\n'], ['b.md', null]);
     fs.writeFileSync(seen, before);
-    expect(await place.titles()).toEqual(['outside: Edit a.md', 'outside: Delete b.md']);
+    expect(await place.titles()).toEqual(['outside: Edited: A', 'outside: Deleted: b.md']);
   }));
 
 test('a damaged entry, text or folder costs only itself', () =>
@@ -54,7 +54,7 @@ test('a damaged entry, text or folder costs only itself', () =>
     fs.writeFileSync(journal.in('done').pathOf('1'), '{"format": 1, "id');
     fs.writeFileSync(join(journal.texts.dir, hashOf('B0\n')), 'rot');
     fs.writeFileSync(journal.seen.pathOf(hashOf(memory)), '\0');
-    expect(await titles()).toEqual(['outside: Edit b.md', 'outside: Delete c.md']);
+    expect(await titles()).toEqual(['outside: Edited: b.md', 'outside: Deleted: c.md']);
     await expect(write({ op: 'undo', id: '1' })).rejects.toThrow('1.json is damaged');
     await expect(write({ op: 'undo', id: '2' })).rejects.toThrow('missing or damaged');
     await write({ op: 'undo', id: '3' });
@@ -67,7 +67,7 @@ test('a change from a damaged text is still recorded, and is never undone to a b
   withHistory(FILES, async (place) => {
     fs.writeFileSync(join(place.journal.texts.dir, hashOf('A0\n')), '');
     await writeEach(place, ['a.md', 'A1\n']);
-    expect(await place.changes()).toMatchObject([{ title: 'Edit a.md', alerts: [expect.stringContaining('damaged')] }]);
+    expect(await place.changes()).toMatchObject([{ title: 'Edited: A', alerts: [expect.stringContaining('damaged')] }]);
     await expect(place.write({ op: 'undo', id: '1' })).rejects.toThrow('missing or damaged');
   }));
 
@@ -97,7 +97,7 @@ test('a history from before outside changes were recorded opens, and its change 
 test('a kept change is no longer new, and can still be undone', () =>
   withHistory(FILES, async (place) => {
     await writeEach(place, ['a.md', 'A1\n'], ['b.md', 'B1\n']);
-    expect(await keep(place.journal, ['1'])).toEqual(['1']);
+    expect(await keep(place.look(), ['1'])).toMatchObject([{ id: '1' }]);
     expect((await place.changes()).map((change) => change.new)).toEqual([false, true]);
     await place.write({ op: 'undo', id: '1' });
     expect(read(place.at('a.md'))).toBe('A0\n');
@@ -130,6 +130,100 @@ describe('the bounds', () => {
   );
 });
 
+describe('a flagged loss that nobody has reviewed', () => {
+  const withLoss = (use) =>
+    withHistory({ ...FILES, 'long.md': numbered(220) }, async (place) => {
+      await writeEach(place, ['long.md', numbered(20)], ['a.md', 'A1\n'], ['a.md', 'A2\n'], ['a.md', 'A3\n']);
+      await use({ ...place, ids: async () => (await place.changes()).map(({ id }) => id) });
+    });
+
+  test.for([
+    ['age', { days: 0 }, ['1']],
+    ['count', { changes: 2 }, ['1', '4']],
+    ['size', { bytes: 3200 }, ['1', '2', '3', '4']],
+  ])('outlasts routine changes under the bound on %s', ([, bound, expected]) =>
+    withLoss(async ({ at, journal, ids, write }) => {
+      await prune(journal, { ...BOUNDS, ...bound });
+      expect(await ids()).toEqual(expected);
+      await write({ op: 'undo', id: '1' });
+      expect(read(at('long.md'))).toBe(numbered(220));
+    }),
+  );
+
+  test('is routine once it is kept', () =>
+    withLoss(async ({ journal, look, ids }) => {
+      await keep(look(), ['1']);
+      await prune(journal, { ...BOUNDS, changes: 2 });
+      expect(await ids()).toEqual(['3', '4']);
+    }));
+
+  test('leaves its row behind if even it has to go, until that is kept', () =>
+    withLoss(async ({ at, journal, look, changes, ids, stored, write }) => {
+      await prune(journal, { ...BOUNDS, bytes: 100 });
+      const alerts = [expect.stringContaining('dropped the texts'), expect.stringContaining('shrank')];
+      expect((await changes())[0]).toMatchObject({ id: '1', new: true, paths: [at('long.md')], alerts });
+      expect(stored()).not.toContain('entry 220');
+      await expect(write({ op: 'undo', id: '1' })).rejects.toThrow('has dropped the texts');
+      await keep(look(), ['1']);
+      await prune(journal, { ...BOUNDS, changes: 3 });
+      expect(await ids()).toEqual(['2', '3', '4']);
+    }));
+});
+
+test('the bounds keep the entry of a deleted note for as long as the note', () =>
+  withHistory(FILES, async (place) => {
+    await writeEach(place, ['a.md', null], ['MEMORY.md', '# Index\n'], ['b.md', 'B1\n']);
+    await keep(place.look(), ['1']);
+    await prune(place.journal, { ...BOUNDS, days: 0 });
+    await place.write({ op: 'undo', id: '1' });
+    expect(read(place.at('MEMORY.md'))).toContain('- [A](a.md)');
+  }));
+
+test('a note that is restored is as private as it was, and so is its folder', () =>
+  withHistory(FILES, async ({ memory, at, changes, write }) => {
+    fs.chmodSync(memory, 0o700);
+    fs.chmodSync(at('b.md'), 0o600);
+    await changes();
+    await write({ op: 'rename', note: 'b', name: 'c' });
+    fs.rmSync(memory, { recursive: true });
+    await write({ op: 'undo', id: (await changes()).at(-1).id });
+    expect([memory, at('c.md')].map((path) => fs.statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
+  }));
+
+describe('a secret', () => {
+  test.for([
+    ['a note', { 'a.md': `A0\n${SECRET}\n` }, 'line 2 of a.md'],
+    ['the name of a note', { 'c.md': `---\nname: ${SECRET}\n---\nC0\n` }, 'line 2 of c.md'],
+    [
+      'the entry of a new note',
+      { 'c.md': 'C0\n', 'MEMORY.md': `- [A](a.md)\n- [${SECRET}](c.md)\n` },
+      'line 2 of MEMORY.md',
+    ],
+    ['a line of the index', { 'MEMORY.md': `- [A](a.md)\n- ${SECRET}\n` }, 'line 2 of MEMORY.md'],
+  ])('that is written to %s is called out, and is in no title or alert', ([, files, where]) =>
+    withHistory(FILES, async ({ memory, changes, journal }) => {
+      writeTree(memory, files);
+      expect((await changes()).map(({ alerts }) => alerts)).toEqual([[expect.stringMatching(`secret.*${where}`)]]);
+      expect(JSON.stringify(journal.entries('done'))).not.toContain(SECRET.slice(0, 12));
+    }),
+  );
+
+  test('that was there before is not called out again, nor when its note is renamed', () =>
+    withHistory({ 'a.md': `${SECRET}\n` }, async (place) => {
+      await writeEach(place, ['a.md', `More.\n${SECRET}\n`]);
+      fs.renameSync(place.at('a.md'), place.at('z.md'));
+      expect((await place.changes()).map(({ alerts }) => alerts)).toEqual([[], []]);
+    }));
+
+  test('that no rule knows is purged from a title that has only its start', () =>
+    withHistory(FILES, async (place) => {
+      const words = 'correct horse battery staple and then a good many more words than fit in a title';
+      await writeEach(place, ['MEMORY.md', `${FILES['MEMORY.md']}- ${words}\n`], ['MEMORY.md', FILES['MEMORY.md']]);
+      await purge(place.look(), { secret: words }, true);
+      expect(place.stored()).not.toContain('correct horse');
+    }));
+});
+
 describe('a purge', () => {
   test('of a file takes its versions under every name, and nothing else', () =>
     withHistory({ ...FILES, 'a.md': 'PRIVATE 0\n' }, async (place) => {
@@ -141,7 +235,7 @@ describe('a purge', () => {
       expect((await purge(look(), { path: at('z.md') }, false)).notes[0]).toContain('last copy');
       expect(stored()).toContain('PRIVATE');
       await purge(look(), { path: at('a.md') }, true);
-      expect([await titles(), stored().includes('PRIVATE')]).toEqual([['outside: Edit b.md'], false]);
+      expect([await titles(), stored().includes('PRIVATE')]).toEqual([['outside: Edited: b.md'], false]);
     }));
 
   test('of one file of a change keeps the rest of it from being undone', () =>

@@ -34,10 +34,10 @@ test('two windows record each write once, in any project, and share what is kept
       // As an editor saves: the file is away for a moment.
       renameSync(join(memory, 'a.md'), join(memory, 'a.md~'));
       writeFileSync(join(memory, 'a.md'), 'Apricots.\n');
-      await poll(news).toEqual(['Edit a.md Unknown author']);
+      await poll(news).toEqual(['Edited: A Unknown author']);
       talk.call('Write', { file_path: join(memory, 'a.md'), content: 'Apricots.\n' });
       appendFileSync(join(otherOf(home), 'b.md'), 'Berries.\n');
-      await poll(news).toEqual(['Edit a.md Claude', '~/other 1 change', 'Edit b.md Unknown author']);
+      await poll(news).toEqual(['Edited: A Claude', '~/other 1 change', 'Edited: B Unknown author']);
       await connection.sendRequest('memoryLens/keep', { ids: ['1', '2'] });
       await poll(() => news(second.connection)).toEqual([]);
       expect((await second.connection.sendRequest('memoryLens/history', {})).changes.length).toBe(2);
@@ -72,7 +72,7 @@ test("the user's own save is recorded, but is not news", () =>
     await connection.sendNotification('textDocument/didOpen', { textDocument });
     writeFileSync(join(memory, 'a.md'), 'Mine.\n');
     await connection.sendNotification('textDocument/didSave', { textDocument });
-    await poll(history).toMatchObject([{ title: 'Edit a.md', new: false }]);
+    await poll(history).toMatchObject([{ title: 'Edited: A', author: 'user', new: false }]);
   }));
 
 test('a history that cannot be written says so in the view, until it can', () =>

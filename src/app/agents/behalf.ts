@@ -8,7 +8,9 @@ import type { Behalf } from '../../host/history/formats';
 /** A client names itself, and must not pass for one of the authors that we vouch for. */
 export function authorName(given: string): string {
   const name = shorten(maskIn(oneLine(given.replace(/[\p{Cf}<>`]/gu, ''))), 60) || 'unnamed';
-  return /^(?:memlens|memory lens|claude|outside|sync|another machine)$/i.test(name) ? `${name} (client)` : name;
+  return /^(?:memlens|memory lens|claude|git|user|you|outside|sync|another machine)$/i.test(name)
+    ? `${name} (client)`
+    : name;
 }
 
 /** `edited` is the file whose text the author has changed. Others shrink only because text moves. */

@@ -4,8 +4,7 @@ import { realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
 import { redact } from '../../core/plan/settingsValues';
 import { Refusal } from '../../core/refusal';
-import { planUndo } from '../../host/history/undo';
-import { changeToVersion } from '../../host/history/versions';
+import { planUndo, planVersion } from '../../host/history/planUndo';
 import { installProgram } from '../../host/program';
 import { changedMeanwhile } from '../../host/writing/target';
 import { Writer } from '../../host/writing/writer';
@@ -28,10 +27,7 @@ export function preview(snapshot: Snapshot, request: ChangeRequest): PlanReport 
   return report(snapshot, plan, null, interrupted);
 }
 
-/**
- * Plans again under the lock, and writes. With `previewed`, the plan has to be that very one. An undo is exempt:
- * it is merged with whatever has been written by then.
- */
+/** Plans again under the lock, and writes. With `previewed`, the plan has to be that very one. */
 export async function apply(
   look: Look,
   request: ChangeRequest,
@@ -41,11 +37,11 @@ export async function apply(
   return withWriter(look, async (writer) => {
     const { recovered } = writer;
     // The interrupted change is the one that the user means, and not the one before it.
-    if (operation.op === 'undo' && !operation.id && recovered.length > 0)
+    if (operation.op === 'undo' && idsOf(operation).length === 0 && recovered.length > 0)
       return report(look(), { title: 'Undo', changes: [], notes: [] }, null, recovered);
     const snapshot = look();
     const plan = planFor(snapshot, request);
-    if (previewed && operation.op !== 'undo' && previewed.token !== tokenOfPlan(plan)) {
+    if (previewed && previewed.token !== tokenOfPlan(plan)) {
       const befores = new Map(plan.changes.map(({ path, before }) => [path, before]));
       throw changedMeanwhile(
         previewed.changes?.find(({ path, before }) => befores.has(path) && befores.get(path) !== before)?.path ??
@@ -65,23 +61,18 @@ export async function recover(snapshot: Snapshot): Promise<string[]> {
 }
 
 export function planFor(snapshot: Snapshot, { start, operation }: ChangeRequest): Plan & Done {
-  if (operation.op === 'undo') return planUndo(journalOf(snapshot), operation.id);
-  if (operation.op === 'restoreVersion') return planVersion(snapshot, operation);
+  const { world } = snapshot;
+  if (operation.op === 'undo') return planUndo(journalOf(snapshot), world, { ...operation, ids: idsOf(operation) });
+  if (operation.op === 'restoreVersion')
+    return planVersion(journalOf(snapshot), world, realOf(world, operation.path), operation.version);
   const scope = new Scope(snapshot, start);
   const done = run(scope, operation);
   const plan = scope.draft.toPlan(done.title);
   return { ...done, ...plan, notes: [...plan.notes, ...sideEffects(scope, plan.changes)] };
 }
 
-function planVersion(snapshot: Snapshot, { path, version }: Operations['restoreVersion']): Plan {
-  const change = changeToVersion(journalOf(snapshot), realOf(snapshot.world, path), version);
-  const name = snapshot.world.paths.basename(path);
-  const isSame = change.before === change.after;
-  return {
-    title: `Restore version ${version} of ${name}`,
-    changes: isSame ? [] : [change],
-    notes: isSame ? [`${name} already has that text.`] : [],
-  };
+export function idsOf({ id, ids = [] }: Operations['undo']): readonly string[] {
+  return id === undefined ? ids : [id, ...ids];
 }
 
 function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Name } & Operations[Name]): Done {

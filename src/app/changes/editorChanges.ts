@@ -18,6 +18,8 @@ export class EditorChanges {
   preview(request: Asked): Promise<Answer> {
     return outcomeIfTrusted(this.workspace, async () => {
       const recovered = await recover(this.workspace.saved);
+      // The other half of what a change did may have been written this instant.
+      if (request.operation.op === 'undo') await this.workspace.history.flush();
       // A selection or a finding is placed by the text on screen, so that file has to be saved before any plan is made.
       const read = this.unsavedAmong(request, filesRead(this.workspace.saved.world, request));
       if (read.length > 0) return { title: '', changes: [], notes: [], token: '', id: null, unsaved: read };
@@ -29,7 +31,9 @@ export class EditorChanges {
 
   apply(request: Asked): Promise<Answer> {
     return outcomeIfTrusted(this.workspace, async () => {
-      const { token } = request;
+      const { operation } = request;
+      // Undo acts at a click, so it is merged with whatever has been written by then.
+      const token = operation.op === 'undo' && !operation.keepBoth && !operation.withLater ? undefined : request.token;
       const previewed = token === undefined ? undefined : this.previewed?.token === token ? this.previewed : { token };
       const unsaved = this.unsavedAmong(request, this.previewed?.changes.map(({ path }) => path) ?? []);
       if (this.previewed && unsaved.length > 0) return { ...this.previewed, unsaved };

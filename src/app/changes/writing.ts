@@ -1,3 +1,4 @@
+import { firstAlerts, secretAlerts } from '../../core/history/alerts';
 import type { Plan } from '../../core/plan/plan';
 import type { Behalf } from '../../host/history/formats';
 import { recordBefore } from '../../host/history/recorder';
@@ -27,5 +28,6 @@ export async function write(writer: Writer, { world }: Snapshot, plan: Plan, beh
     world,
     plan.changes.map(({ path }) => path),
   );
-  return (await writer.apply(plan, behalf)) ?? null;
+  const alerts = behalf && [...(firstAlerts(secretAlerts(world, plan.changes)) ?? []), ...(behalf.alerts ?? [])];
+  return (await writer.apply(plan, behalf && alerts?.length ? { ...behalf, alerts } : behalf)) ?? null;
 }

@@ -5,15 +5,14 @@ import { Disk } from '../../host/disk';
 import { FolderWatch } from '../../host/folderWatch';
 import { hashOf } from '../../host/hash';
 import { nameAuthors } from '../../host/history/authors';
+import { joinActs } from '../../host/history/joining';
 import type { Journal } from '../../host/history/journal';
 import { recordOutside } from '../../host/history/recorder';
 import { PRUNE_EVERY, prune } from '../../host/history/retention';
 import { isSeen } from '../../host/history/seen';
-import { listChanges } from '../../host/history/undo';
 import type { Snapshot } from '../snapshot';
-import { keep } from './actions';
+import { nameUser, type Save } from './actions';
 import { followedBy, journalOf, memoriesOf } from './recording';
-import { isNew } from './reports';
 
 /** A save may be a truncation and a write, or two renames, and what lies between them is no version. */
 const QUIET_MILLISECONDS = 250;
@@ -38,8 +37,8 @@ export class LiveHistory {
   private readonly entries: FolderWatch;
   /** Undefined means that everything is to be compared. */
   private touched?: Set<string>;
-  /** The hash of what the user has just saved, by real path. */
-  private readonly saves = new Map<string, string>();
+  /** What the user has just saved, by real path. */
+  private readonly saves = new Map<string, Save>();
   private readonly recorded = new WeakSet<Memory>();
   private running = Promise.resolve();
   private timer?: NodeJS.Timeout;
@@ -68,8 +67,10 @@ export class LiveHistory {
   /** What the user saves here is recorded like any outside change, but is no news to them. */
   savedByUser(path: string): void {
     const { world } = this.window.saved;
-    const text = readText({ ...world, files: new Disk() }, path);
-    if (text !== undefined) this.saves.set(world.files.realPath(path), hashOf(text));
+    const files = new Disk();
+    const [text, written] = [readText({ ...world, files }, path), files.stat(path)?.modified];
+    if (text !== undefined && written !== undefined)
+      this.saves.set(files.realPath(path), { text: hashOf(text), written });
     this.touch(world.files.realPath(path));
   }
 
@@ -128,14 +129,8 @@ export class LiveHistory {
     // Another window may keep, undo or purge.
     this.entries.follow([journal.in('done').dir]);
 
-    const own = (saves.size > 0 ? listChanges(journal) : []).filter(
-      (change) => isNew(change) && change.files.every(({ path, after }) => saves.get(path) === after),
-    );
-    if (own.length > 0)
-      await keep(
-        journal,
-        own.map(({ id }) => id),
-      );
+    await nameUser(journal, saves);
+    await joinActs(journal, saved.world);
     await this.seekEvidence(journal, 0);
     const last = journal.lastId();
     if (this.prunedAt === undefined || last >= this.prunedAt + PRUNE_EVERY) {

@@ -1,11 +1,15 @@
+import { dirname } from 'node:path';
 import { type Followed, followed } from '../../core/history/followed';
-import type { Memory } from '../../core/model/memory';
+import { firstOfEach } from '../../core/lists';
+import { Memory } from '../../core/model/memory';
 import { dataDir } from '../../core/model/ownData';
 import { isFolder } from '../../core/model/world';
 import { nameAuthors } from '../../host/history/authors';
+import { joinActs } from '../../host/history/joining';
 import { Journal } from '../../host/history/journal';
 import { recordOutside } from '../../host/history/recorder';
 import { prune } from '../../host/history/retention';
+import { seenAround } from '../../host/history/seen';
 import type { Snapshot } from '../snapshot';
 
 export function journalOf({ world }: Snapshot): Journal {
@@ -26,6 +30,29 @@ export function followedBy(snapshot: Snapshot, starts: readonly string[], memori
 export async function catchUp(snapshot: Snapshot, starts: readonly string[]): Promise<void> {
   const journal = journalOf(snapshot);
   await recordOutside(journal, snapshot.world, followedBy(snapshot, starts));
+  await joinActs(journal, snapshot.world);
   await nameAuthors(journal, snapshot.world, snapshot.sources.activities);
   await prune(journal);
+}
+
+/** The same for the folders of some changes alone. Half of what one of them did may not have been recorded yet. */
+export async function catchUpOn(snapshot: Snapshot, ids: readonly string[]): Promise<void> {
+  const { world } = snapshot;
+  const journal = journalOf(snapshot);
+  const entries = ids.flatMap((id) => (/^\d+$/.test(id) && journal.in('done').get(id)) || []);
+  const paths = firstOfEach(
+    entries.flatMap(({ files }) => files.map(({ path }) => path)),
+    dirname,
+  );
+  const folders = firstOfEach(
+    paths.flatMap((path) => seenAround(journal, path)?.memory ?? []),
+    ({ dir }) => dir,
+  );
+  const memories = folders.map(({ dir, owner }) => new Memory(world, dir, owner));
+  const wanted = new Set([...paths.map(dirname), ...folders.map(({ dir }) => dir)]);
+  if (wanted.size === 0) return;
+  // A link in a note's place is followed only where its project is known, and with that whether it leaves it.
+  const files = followed(world, memories, []).files.filter(({ memory }) => memory);
+  await recordOutside(journal, world, { files, places: [], starts: [] }, (folder) => wanted.has(folder));
+  await joinActs(journal, world);
 }

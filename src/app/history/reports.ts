@@ -1,9 +1,13 @@
+import { kindOf } from '../../core/history/titles';
+import { remember } from '../../core/lists';
 import type { Context } from '../../core/model/context';
+import { findCheckout } from '../../core/model/locations';
 import { dataDir } from '../../core/model/ownData';
 import { realOf } from '../../core/model/world';
 import { redact } from '../../core/plan/settingsValues';
+import { ChangeLog } from '../../host/history/changeLog';
 import { OURS } from '../../host/history/formats';
-import { type Change, findChange, listChanges } from '../../host/history/undo';
+import { type Change, findChange, isNew } from '../../host/history/undo';
 import { changeToVersion, versionsOf } from '../../host/history/versions';
 import type { FileText } from '../../protocol/changes';
 import type { ChangeReport, ChangeSummary, HistoryReport, VersionsReport } from '../../protocol/history';
@@ -15,22 +19,20 @@ import { journalOf } from './recording';
 export function historyReport(snapshot: Snapshot, start?: string): HistoryReport {
   const journal = journalOf(snapshot);
   const concerns = start === undefined ? () => true : concernsOf(snapshot.context(snapshot.requireFolder(start)));
+  const log = new ChangeLog(journal, snapshot.world);
   return {
-    changes: listChanges(journal)
-      .map(summaryOf)
-      .filter((change) => change.paths.some(concerns)),
+    changes: log.listed.map((change) => summaryIn(log, change)).filter((change) => change.paths.some(concerns)),
     interrupted: journal.entries('pending').map(({ title }) => title),
   };
 }
 
 export function changeReport(snapshot: Snapshot, id: string): ChangeReport {
-  const journal = journalOf(snapshot);
-  const change = findChange(journal, id);
+  const log = new ChangeLog(journalOf(snapshot), snapshot.world);
+  const change = findChange(log.journal, id, log.all);
+  const { files, entries } = log.partsOf(change);
   // What release 1.0.0 stored is redacted only by the next command that may write.
-  const files = journal
-    .changesOf(change)
-    .map((file) => (change.author === OURS ? redact(file, journal.dataDir) : file));
-  return { ...summaryOf(change), files: fileTexts(files) };
+  const shown = files.map((file) => (change.author === OURS ? redact(file, log.journal.dataDir) : file));
+  return { ...summaryIn(log, change), files: [...fileTexts(shown), ...fileTexts(entries)] };
 }
 
 export function versionsReport(snapshot: Snapshot, file: string): VersionsReport {
@@ -63,8 +65,13 @@ export function versionText(snapshot: Snapshot, file: string, id: string): FileT
   return { path, before: after, after: before, binary };
 }
 
+/** With the index among its paths, if it has a share in a change to that. */
+export function summaryIn(log: ChangeLog, change: Change): ChangeSummary {
+  return { ...summaryOf(change), paths: log.pathsOf(change) };
+}
+
 export function summaryOf(change: Change): ChangeSummary {
-  const { id, time, author, via = null, title, files, undone, undoes, claude, alerts = [] } = change;
+  const { id, time, author, via = null, title, files, undone, undoes, alsoUndoes = [], claude, alerts = [] } = change;
   // A move keeps a file's time, and a copy may carry one from the future.
   const own = files.find(({ written, moved }) => written !== undefined && !moved)?.written;
   const isPlausible = own !== undefined && own >= (change.since ?? 0) && own <= Date.parse(time);
@@ -74,9 +81,11 @@ export function summaryOf(change: Change): ChangeSummary {
     author,
     via,
     title,
+    kind: kindOf(files),
     paths: files.map(({ path }) => path),
     undone,
     undoes: undoes ?? null,
+    alsoUndoes,
     // A copy of a note carries the stamp of its original.
     written:
       (claude?.shared && claude.shownBy === 'front matter' ? undefined : claude?.time) ??
@@ -88,20 +97,30 @@ export function summaryOf(change: Change): ChangeSummary {
   };
 }
 
-export function isNew({ author, kept, undone }: Change): boolean {
-  return author !== OURS && !kept && !undone;
-}
-
+/** Whether a file is the project's, its memory's or the user's own. A project that lies inside it is another. */
 export function concernsOf(context: Context): (path: string) => boolean {
   const { world, session, memory, subagents } = context;
   const { paths } = world;
-  const [config, projects] = [realOf(world, session.config.dir), realOf(world, session.config.projectsDir)];
-  const memories = [memory, ...subagents.map((agent) => agent.memory)].map(({ dir }) => dir);
-  const places = [session.root, session.projectRoot, ...memories, dataDir(world)].map((folder) =>
-    realOf(world, folder),
+  const real = (folder: string): string => realOf(world, folder);
+  const [config, projects] = [real(session.config.dir), real(session.config.projectsDir)];
+  const memories = [...[memory, ...subagents.map((agent) => agent.memory)].map(({ dir }) => dir), dataDir(world)].map(
+    real,
   );
+  // The home folder holds every project, so of its files only those count that load at the start.
+  const roots = [session.root, session.projectRoot]
+    .map(real)
+    .filter((root) => !paths.contains(root, real(world.env.home)));
+  const atStart = new Set(context.launch.map(({ path }) => real(path)));
+  const repositories = new Map<string, string>();
+  const isOwn = (path: string): boolean => {
+    const root = roots.find((folder) => paths.contains(folder, path));
+    if (root === undefined) return roots.length > 0 ? context.loadedAs(path) !== undefined : atStart.has(path);
+    // A repository inside a repository is a submodule or a worktree of it.
+    if (session.gitRoot) return true;
+    const folder = paths.dirname(path);
+    return remember(repositories, folder, () => findCheckout(world, folder).gitRoot ?? '') === '';
+  };
   return (path) =>
-    places.some((folder) => paths.contains(folder, path)) ||
-    (paths.contains(config, path) && !paths.contains(projects, path)) ||
-    (!paths.contains(projects, path) && context.loadedAs(path) !== undefined);
+    memories.some((folder) => paths.contains(folder, path)) ||
+    (!paths.contains(projects, path) && (paths.contains(config, path) || isOwn(path)));
 }

@@ -1,4 +1,5 @@
 import type { ChangeRequest, Operation, PlanReport, Refused } from '../../protocol/changes';
+import { waysPast } from '../../protocol/history';
 import type { Client } from '../client';
 import { Owner } from '../disposables';
 import type { StartFolders } from '../startFolders';
@@ -20,6 +21,7 @@ const DIRECT = new Set<Operation['op']>([
   'addRule',
   'changeRule',
 ]);
+const WAYS_PAST = { keepBoth: 'Keep Both…', withLater: 'Revert Later Too…' };
 const LIST_EDITS = new Set<Operation['op']>(['addRule', 'changeRule', 'removeRule']);
 
 /** The one way from a command to the disk: unsaved files, the preview, errors and Undo. */
@@ -77,8 +79,13 @@ export class Changes extends Owner {
 
   private waysOut({ start, operation }: ChangeRequest, { code, laterWrite }: Refused): Buttons {
     const previewing = (next: Operation) => () => this.run(next, start, { preview: true });
-    if (laterWrite)
-      return { 'Show What Was Written': () => this.previews.show('Written since the change', [laterWrite]) };
+    if (laterWrite) {
+      const ways = operation.op === 'undo' ? waysPast(laterWrite.path, operation) : [];
+      return {
+        ...Object.fromEntries(ways.map((way) => [WAYS_PAST[way], previewing({ ...operation, [way]: true })])),
+        'Show What Was Written': () => this.previews.show('Written since the change', [laterWrite]),
+      };
+    }
     if (code === 'stale') return { 'Preview Again': previewing(operation) };
     if (code === 'needs-approval') return { 'Approve…': previewing({ op: 'approve' }) };
     if (code !== 'edited') return {};

@@ -7,9 +7,11 @@ import { RowTree } from '../views/rowTree';
 
 /** The Changes view. Its badge is kept up while the view is closed too. */
 export class ChangesView extends Owner {
-  readonly tree = this.own(new RowTree('memoryLens.changes', { top: () => this.rows() }));
+  readonly tree = this.own(new RowTree('memoryLens.changes', { top: () => this.rows(), selectsMany: true }));
   /** Those that the user has had before them. One that is recorded this instant is not among them. */
-  ids: readonly string[] = [];
+  shown: readonly string[] = [];
+  /** Those of projects that are not open. */
+  elsewhere: readonly string[] = [];
 
   constructor(private readonly client: Client) {
     super();
@@ -18,8 +20,9 @@ export class ChangesView extends Owner {
   }
 
   private async rows(): Promise<readonly Row[]> {
-    const { ids = [], rows = [] } = (await this.client.ask('memoryLens/changes', {})) ?? {};
-    this.ids = ids;
+    const { ids = [], shown = [], elsewhere = [], rows = [] } = (await this.client.ask('memoryLens/changes', {})) ?? {};
+    this.shown = shown;
+    this.elsewhere = elsewhere;
     setFlag('noChanges', ids.length === 0);
     const tooltip = ids.length > 0 ? `${counted(ids.length, 'new change')} to memory and instructions` : '';
     this.tree.view.badge = { value: ids.length, tooltip };

@@ -10,6 +10,8 @@ import { openTabs } from './workbench';
 export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
   private texts = new Map<string, string>();
   private count = 0;
+  /** The API does not tell what a tab of several diffs holds, so the latest is known by its title. */
+  private several?: { readonly title: string; readonly fragment: string };
 
   constructor(private readonly scheme: string) {
     super();
@@ -31,7 +33,11 @@ export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
 
   /** `fragment` goes into each address, where a command of the editor's title bar finds it. */
   async show(title: string, changes: readonly FileText[], { stays = false, fragment = '' } = {}): Promise<void> {
+    // Its texts are about to go, and another tab may come to have its title.
+    const earlier = this.several && fragment !== '' ? openTabs().filter((tab) => this.isSeveral(tab)) : [];
+    await vscode.window.tabGroups.close(earlier);
     this.texts = new Map();
+    this.several = undefined;
     const uriOf = (path: string, text: string | null, binary?: boolean): vscode.Uri =>
       this.uriOf(path, text, binary).with({ fragment });
     const pairs = withOrigins(withMovesListed(changes)).map(({ change: { path, after, binary }, origin }) => ({
@@ -48,6 +54,7 @@ export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
       const named = title.includes(basename(path)) ? title : `${title} (${basename(path)})`;
       await executeCommand('vscode.diff', left, right, named, { preview: !stays });
     } else {
+      this.several = { title, fragment };
       const resources = pairs.map(({ left, right }) => [right ?? left, left, right]);
       await uninterrupted('Opening the files…', Promise.resolve(executeCommand('vscode.changes', title, resources)));
       // Otherwise the next click on a file would replace it.
@@ -55,12 +62,29 @@ export class Diffs extends Owner implements vscode.TextDocumentContentProvider {
     }
   }
 
-  /** Closes the diffs of one file each whose fragment is one of these, or all of them. */
+  /** Whether the active tab is the latest of several diffs. Its address has neither our scheme nor the fragment. */
+  get showsSeveral(): boolean {
+    const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+    return activeTab !== undefined && this.isSeveral(activeTab);
+  }
+
+  /** For the address that a command of the editor's title bar is given. */
+  fragmentOf({ scheme, fragment }: vscode.Uri): string | undefined {
+    if (scheme === this.scheme) return fragment;
+    return this.showsSeveral ? this.several?.fragment : undefined;
+  }
+
+  /** Closes the diffs whose fragment is one of these, or all of them. */
   async close(fragments?: readonly string[]): Promise<void> {
-    const isOurs = ({ input }: vscode.Tab): boolean =>
-      input instanceof vscode.TabInputTextDiff &&
-      input.modified.scheme === this.scheme &&
-      (fragments?.includes(input.modified.fragment) ?? true);
+    const isWanted = (fragment = ''): boolean => fragments?.includes(fragment) ?? true;
+    const isOurs = (tab: vscode.Tab): boolean =>
+      tab.input instanceof vscode.TabInputTextDiff
+        ? tab.input.modified.scheme === this.scheme && isWanted(tab.input.modified.fragment)
+        : this.isSeveral(tab) && isWanted(this.several?.fragment);
     await vscode.window.tabGroups.close(openTabs().filter(isOurs));
+  }
+
+  private isSeveral({ label }: vscode.Tab): boolean {
+    return this.several !== undefined && label.replace(/ \(\d+ [^()]+\)$/, '') === this.several.title;
   }
 }

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 
-type Flag = 'stopped' | 'nothingLoads' | 'noMemory' | 'noRules' | 'noChanges' | 'previewing';
+type Flag = 'stopped' | 'nothingLoads' | 'noMemory' | 'noRules' | 'noChanges' | 'previewing' | 'reviewing';
 
 const flags = new Map<Flag, boolean>();
 

@@ -16,14 +16,14 @@ const IN_TITLES = new Set(contributes.menus['view/title'].map(({ command }) => c
  * has the focus, so there a command of the rows has a second id.
  */
 export function mindingRows(commands: Commands): Commands {
-  const minding: Record<string, (...given: Clicked[]) => unknown> = {};
+  const minding: Record<string, (...given: [Clicked?, (readonly Clicked[])?]) => unknown> = {};
   for (const [name, command] of Object.entries(commands)) {
     if (!ON_ROWS.has(`memoryLens.${name}`)) continue;
-    const run = command as (clicked: Clicked) => unknown;
+    const run = command as (clicked: Clicked, selected?: readonly Clicked[]) => unknown;
     minding[name] = (...given) =>
-      given.length > 0 && !given[0]
+      (given.length > 0 && !given[0]) || (Array.isArray(given[1]) && given[1].includes(undefined))
         ? warn('That row has just changed, so nothing was done. Try again.')
-        : run(given[0]);
+        : run(given[0], Array.isArray(given[1]) ? given[1] : undefined);
     if (IN_TITLES.has(`memoryLens.title.${name}`))
       minding[`title.${name}`] = (focused) => run({ parent: focused as Node | undefined });
   }

@@ -22,6 +22,8 @@ export interface RowSource {
   top(open: readonly string[]): Promise<readonly Row[]>;
   /** The children of a row that has a `memoryDir`. */
   memory?(memoryDir: string): Promise<readonly Row[]>;
+  /** The view's commands work on several selected rows. */
+  readonly selectsMany?: boolean;
 }
 
 /**
@@ -49,7 +51,12 @@ export class RowTree extends Owner implements vscode.TreeDataProvider<Node> {
   ) {
     super();
     this.view = this.own(
-      vscode.window.createTreeView(viewId, { treeDataProvider: this, showCollapseAll: true, dragAndDropController }),
+      vscode.window.createTreeView(viewId, {
+        treeDataProvider: this,
+        showCollapseAll: true,
+        canSelectMany: source.selectsMany,
+        dragAndDropController,
+      }),
     );
     this.own(this.view.onDidChangeVisibility(({ visible }) => visible && this.catchUp()));
     this.own(this.view.onDidCollapseElement(({ element }) => this.setClosed(element, true)));

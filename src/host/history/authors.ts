@@ -6,7 +6,7 @@ import { allFolders, foldersOfWriters, type StartIn } from '../../core/transcrip
 import { hashOf } from '../hash';
 import { inTurns } from '../steps';
 import type { Activities } from '../transcripts/activities';
-import { type Entry, FORMAT, OURS, type RecordedFile } from './formats';
+import { type Entry, FORMAT, isHandMade, type RecordedFile, USER } from './formats';
 import type { Journal } from './journal';
 import { Lock } from './lock';
 
@@ -33,8 +33,9 @@ export async function nameAuthors(
   likelyBy?: StartIn,
 ): Promise<number> {
   const open = journal
-    .entries('done', journal.authors.get(AUTHORS)?.upTo)
-    .filter(({ author, via, claude }) => author !== OURS && !via && claude?.shownBy !== 'transcript');
+    .entries('done', journal.progress.get(AUTHORS)?.upTo)
+    .filter((entry) => isHandMade(entry) && entry.author !== USER && entry.claude?.shownBy !== 'transcript')
+    .filter(({ files }) => files.length > 0);
   const closing = !likelyBy && open.find(({ time }) => Date.now() - Date.parse(time) > OPEN_MILLISECONDS);
   if (open.length === 0) return 0;
   const earliest = open
@@ -86,9 +87,10 @@ export async function nameAuthors(
     await Lock.hold(journal, async () => {
       for (const { id, first } of shown) {
         const entry = journal.in('done').get(id);
-        if (entry?.files.length) journal.save('done', { ...entry, ...claudeIn(first, 'transcript') });
+        if (entry?.files.length && entry.author !== USER)
+          journal.save('done', { ...entry, ...claudeIn(first, 'transcript') });
       }
-      if (closing) journal.authors.put(AUTHORS, { format: FORMAT, upTo: Number(closing.id) });
+      if (closing) journal.progress.put(AUTHORS, { format: FORMAT, upTo: Number(closing.id) });
     });
   }
   return open.length - shown.length;

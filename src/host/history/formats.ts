@@ -3,6 +3,12 @@ import { OWNERS } from '../../core/model/memory';
 
 export const FORMAT = 1;
 export const OURS = 'memlens';
+/** Nothing shows who made the change. */
+export const UNKNOWN = 'outside';
+/** A pull, a checkout or the like made the change. */
+export const GIT = 'git';
+/** The user saved the file in an editor that has the extension. */
+export const USER = 'user';
 
 const Hash = v.pipe(v.string(), v.regex(/^[\da-f]{64}$/));
 const Time = v.pipe(v.string(), v.isoTimestamp());
@@ -20,6 +26,8 @@ const RecordedFile = v.object({
   ...restorable,
   /** Its texts are those of another program's settings, with the values masked that the change left alone. */
   redacted: v.optional(v.boolean()),
+  /** The permissions that the change took from it. */
+  withheld: v.optional(v.number()),
   /** The file's own time after an outside change. */
   written: v.optional(v.number()),
 });
@@ -34,6 +42,8 @@ export const Entry = v.object({
   via: v.optional(v.picklist(['mcp', 'memory-tool', 'sync'])),
   title: v.string(),
   undoes: v.optional(v.string()),
+  /** The older ones of several changes that were undone at once. */
+  alsoUndoes: v.optional(v.array(v.string())),
   files: v.array(RecordedFile),
   /** Those that the change made. */
   folders: v.array(v.string()),
@@ -49,6 +59,12 @@ export const Entry = v.object({
   ),
   alerts: v.optional(v.array(v.string())),
   kept: v.optional(v.boolean()),
+  /** Of a change to an index: the changes to notes whose entries it wrote. Those lines are shown and undone with them. */
+  entriesOf: v.optional(v.array(v.string())),
+  /** It changed no other line, and so is not listed by itself. */
+  absorbed: v.optional(v.boolean()),
+  /** The paths of a flagged change whose files the bounds have dropped before anyone reviewed it. */
+  dropped: v.optional(v.array(v.string())),
   /** A purge has taken some of its files. */
   partial: v.optional(v.boolean()),
 });
@@ -80,6 +96,10 @@ export const SeenFolder = v.object({
   folder: v.string(),
   time: v.number(),
   upTo: v.number(),
+  /** The folder's own permissions. */
+  mode: v.optional(v.number()),
+  /** The size of git's log of HEAD at that time, if the folder is in a repository. */
+  gitLog: v.optional(v.number()),
   /** The memory folder that it is, or is in. */
   memory: v.optional(v.object({ dir: v.string(), owner: v.picklist(OWNERS) })),
   files: v.array(v.object({ name: v.string(), ...KnownFile.entries })),
@@ -88,12 +108,22 @@ export const SeenFolder = v.object({
 /** When each place was first looked at. A file that is older than that belongs to the starting state. */
 export const FirstLooks = v.object({ format: v.literal(FORMAT), places: v.record(v.string(), v.number()) });
 
-/** The transcripts have had their say on the author of every change up to this one. */
-export const Authors = v.object({ format: v.literal(FORMAT), upTo: v.number() });
+/** A step that follows recording, such as naming authors, is done with every change up to this one. */
+export const Progress = v.object({ format: v.literal(FORMAT), upTo: v.number() });
+
+/** The ids of the changes that an entry undoes. */
+export function undoneBy({ undoes, alsoUndoes = [] }: Pick<Entry, 'undoes' | 'alsoUndoes'>): string[] {
+  return undoes === undefined ? [] : [undoes, ...alsoUndoes];
+}
+
+/** Whether a change was found on the disk, and is not git's. */
+export function isHandMade({ author, via }: Entry): boolean {
+  return author !== OURS && author !== GIT && !via;
+}
 
 /** Whose change the writer makes, if it is not the user's own. */
 export type Behalf = Pick<Entry, 'author' | 'via' | 'alerts'>;
-export type Authors = v.InferOutput<typeof Authors>;
+export type Progress = v.InferOutput<typeof Progress>;
 export type Entry = v.InferOutput<typeof Entry>;
 export type RecordedFile = v.InferOutput<typeof RecordedFile>;
 export type KnownFile = v.InferOutput<typeof KnownFile>;

@@ -1,8 +1,9 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { groupBy } from '../../core/lists';
+import { INDEX_NAME } from '../../core/model/notes';
 import { type Difference, hasGone } from './differences';
 
-/** More changes of one kind than this to one folder at once are a checkout or a copy, and count as one. */
+/** More changes of one kind than this to one folder at once are a copy or a script's work, and count as one. */
 const MAX_SINGLE_CHANGES = 100;
 
 /** What was, as far as can be told, one act. */
@@ -12,9 +13,15 @@ export interface Act {
   readonly moves: ReadonlyMap<Difference, Difference>;
   /** It is gone, with all its files. */
   readonly goneFolder?: string;
+  /** The commands of git that made it, if it is git's. */
+  readonly commands?: readonly string[];
 }
 
-/** Oldest first. A file is an act of its own, so that it can be taken back alone. */
+export function oneAct(differences: readonly Difference[]): Act {
+  return { differences, moves: movesIn(differences) };
+}
+
+/** Oldest first. A file is an act of its own, so that it can be taken back alone. `joinActs` gives a note its entry. */
 export function actsIn(found: readonly Difference[]): Act[] {
   const moves = movesIn(found);
   const sources = new Set(moves.values());
@@ -24,7 +31,10 @@ export function actsIn(found: readonly Difference[]): Act[] {
   const goneFolders = new Map([...folders].map((folder) => [folder, topGone(folder)]));
   const goneWith = (one: Difference): string => goneFolders.get((moves.get(one) ?? one).folder.folder) ?? '';
 
-  const isMassed = (one: Difference): boolean => (batches.get(batchOf(one))?.length ?? 0) > MAX_SINGLE_CHANGES;
+  // Its lines may be the entries of notes in any batch.
+  const isIndexEdit = ({ path, was, is }: Difference): boolean => !!was && !!is && basename(path) === INDEX_NAME;
+  const isMassed = (one: Difference): boolean =>
+    !isIndexEdit(one) && (batches.get(batchOf(one))?.length ?? 0) > MAX_SINGLE_CHANGES;
   const acts = groupBy(changes, (one) => goneWith(one) || (isMassed(one) ? batchOf(one) : one.path));
   const timeOf = ({ differences }: Act): number => differences[0]?.is?.modified ?? Number.MAX_SAFE_INTEGER;
   return [...acts]

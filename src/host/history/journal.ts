@@ -4,12 +4,12 @@ import type { FileChange } from '../../core/plan/plan';
 import { redact } from '../../core/plan/settingsValues';
 import { Refusal } from '../../core/refusal';
 import {
-  Authors,
   asStored,
   type Entry,
   FirstLooks,
   FORMAT,
   OURS,
+  Progress,
   type RecordedFile,
   SeenFolder,
   StoredEntry,
@@ -31,14 +31,14 @@ export class Journal {
   readonly texts: Texts;
   readonly seen: JsonFolder<SeenFolder>;
   readonly looks: JsonFolder<FirstLooks>;
-  readonly authors: JsonFolder<Authors>;
+  readonly progress: JsonFolder<Progress>;
 
   constructor(readonly dataDir: string) {
     this.dir = join(dataDir, 'history');
     this.texts = new Texts(join(this.dir, 'texts'));
     this.seen = new JsonFolder(join(this.dir, 'seen'), SeenFolder);
     this.looks = new JsonFolder(this.dir, FirstLooks);
-    this.authors = new JsonFolder(this.dir, Authors);
+    this.progress = new JsonFolder(this.dir, Progress);
   }
 
   create(): void {
@@ -98,6 +98,11 @@ export class Journal {
     const { format, id, time } = entry;
     if (Number(id) < (this.ids('done')[0] ?? 0)) this.drop('done', entry);
     else this.save('done', { format, id, time, author: OURS, title: '', files: [], folders: [] });
+  }
+
+  hasTexts(files: readonly RecordedFile[]): boolean {
+    const hashes = files.flatMap(({ before, after }) => [before, after]);
+    return hashes.every((hash) => hash === null || this.texts.get(hash) !== undefined);
   }
 
   changesOf({ id, files }: Pick<Entry, 'id' | 'files'>): RecordedChange[] {

@@ -19,7 +19,7 @@ export async function redactOldSettings(lock: Lock): Promise<void> {
   }
   // An entry that is redacted already counts too, since a crash may have left its old texts. So may a failed write.
   if (due.length > 0 || seenUpTo(journal) === 0) journal.collect();
-  if (upTo > seenUpTo(journal)) journal.authors.put(STEP, { format: FORMAT, upTo }, { durable: false });
+  if (upTo > seenUpTo(journal)) journal.progress.put(STEP, { format: FORMAT, upTo }, { durable: false });
 }
 
 /** For a process that would not take the lock otherwise. */
@@ -28,7 +28,7 @@ export async function redactOldSettingsIfAny(journal: Journal): Promise<void> {
 }
 
 function seenUpTo(journal: Journal): number {
-  return journal.authors.get(STEP)?.upTo ?? 0;
+  return journal.progress.get(STEP)?.upTo ?? 0;
 }
 
 function dueIn(journal: Journal): Entry[] {

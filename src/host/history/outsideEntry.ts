@@ -1,17 +1,15 @@
-import { basename, join } from 'node:path';
-import { indexAlerts, shrinkAlerts } from '../../core/history/alerts';
+import { basename } from 'node:path';
+import { alertsOn, firstAlerts, secretAlerts } from '../../core/history/alerts';
 import { byFrontMatter } from '../../core/history/authorship';
-import { Memory } from '../../core/model/memory';
-import { INDEX_NAME } from '../../core/model/notes';
+import { titleFor } from '../../core/history/titles';
 import type { World } from '../../core/model/world';
-import { count } from '../../core/text/figures';
+import { count, inWords } from '../../core/text/figures';
+import { maskIn } from '../../core/text/secrets';
 import { claudeIn } from './authors';
 import { bytesOf, type Difference } from './differences';
-import type { Entry } from './formats';
+import { type Entry, GIT, UNKNOWN } from './formats';
 import type { Act } from './grouping';
 import type { Journal, RecordedChange } from './journal';
-
-const MAX_ALERTS = 10;
 
 /** Stores the texts of an outside change, and returns its entry. */
 export async function entryFor(journal: Journal, world: World, act: Act): Promise<Entry> {
@@ -36,53 +34,59 @@ function changeOf(one: Difference, { moves }: Act): RecordedChange {
 }
 
 function aboutAct(world: World, act: Act, changes: readonly RecordedChange[]): Pick<Entry, 'title'> & Partial<Entry> {
-  const { differences } = act;
+  const { differences, commands } = act;
+  const since = differences.reduce((least, { folder }) => Math.min(least, folder.time), Infinity);
+  // A checkout takes text away all the time, and git still has it.
+  if (commands)
+    return {
+      title: titleOfGit(commands, changes),
+      since,
+      alerts: firstAlerts(secretAlerts(world, changes)),
+      author: GIT,
+      kept: true,
+    };
   const [only] = changes;
+  const memories = new Map(differences.map(({ path, folder }) => [path, folder.memory]));
+  const damaged = differences.filter(({ was }) => was?.damaged);
   const stamp =
-    only?.after &&
-    !only.binary &&
-    !differences[0]?.was?.damaged &&
-    changes.length === 1 &&
-    differences[0]?.folder.memory
+    only?.after && !only.binary && damaged.length === 0 && changes.length === 1 && memories.get(only.path)
       ? byFrontMatter(world.parser, only.before ?? '', only.after, only.written ?? 0)
       : undefined;
-  const alerts = differences.flatMap((one) => alertsOn(world, one));
-  const more = alerts.length > MAX_ALERTS ? [`And ${alerts.length - MAX_ALERTS} more like these.`] : [];
+  const alerts = [
+    ...damaged.map(
+      ({ path }) => `The history's copy of the earlier ${basename(path)} is damaged, so this cannot be undone.`,
+    ),
+    ...alertsOn(world, changes.map(asText), (path) => memories.get(path)),
+  ];
   return {
-    title: titleOf(act),
-    since: differences.reduce((least, { folder }) => Math.min(least, folder.time), Infinity),
-    alerts: alerts.length > 0 ? [...alerts.slice(0, MAX_ALERTS), ...more] : undefined,
-    ...(stamp ? claudeIn(stamp, 'front matter') : { author: 'outside' }),
+    title: titleOfGoneFolder(act) ?? titleFor(world, differences[0]?.folder.memory?.dir, changes),
+    since,
+    alerts: firstAlerts(alerts),
+    ...(stamp ? claudeIn(stamp, 'front matter') : { author: UNKNOWN }),
   };
 }
 
-function alertsOn(world: World, { path, folder: { memory }, was, is }: Difference): string[] {
-  if (was?.damaged)
-    return [`The history's copy of the earlier ${basename(path)} is damaged, so this cannot be undone.`];
-  if (!is) return [];
-  const [before, after] = [was ? bytesOf(was).toString() : '', bytesOf(is).toString()];
-  const isIndex = memory && path === join(memory.dir, INDEX_NAME);
-  return [
-    ...shrinkAlerts(basename(path), before, after),
-    ...(isIndex ? indexAlerts(world, new Memory(world, memory.dir, memory.owner), before, after) : []),
-  ];
+/** A file that is not UTF-8 can shrink too, and what can be read of it shows that. */
+function asText(change: RecordedChange): RecordedChange {
+  const read = (stored: string | null): string | null => stored && bytesOf({ stored, binary: true }).toString();
+  return change.binary ? { ...change, before: read(change.before), after: read(change.after), binary: false } : change;
 }
 
-function titleOf({ differences, moves, goneFolder }: Act): string {
+function titleOfGit(commands: readonly string[], changes: readonly RecordedChange[]): string {
+  const sources = new Set(changes.map(({ source }) => source));
+  const files = changes.filter(({ path }) => !sources.has(path));
+  const what = files.length === 1 ? maskIn(basename(files[0]?.path ?? '')) : count(files.length, 'file');
+  return `${inWords(commands).replace(/^./, (letter) => letter.toUpperCase())}: ${what}`;
+}
+
+function titleOfGoneFolder({ differences, moves, goneFolder }: Act): string | undefined {
   const [first] = differences;
-  const moved = differences.filter((one) => moves.has(one)).length;
-  const files = count(differences.length - moved, 'file');
-  const nameOf = ({ path, folder: { memory } }: Difference): string =>
-    memory ? path.slice(memory.dir.length + 1) : basename(path);
   const source = first && moves.get(first);
-  if (first && source && differences.length === 2)
-    return nameOf(source) === nameOf(first) ? `Move ${nameOf(first)}` : `Rename ${nameOf(source)} to ${nameOf(first)}`;
-  if (goneFolder && (differences.length > 1 || first?.folder.memory)) {
-    const name = (source ?? first)?.folder.memory?.dir.startsWith(goneFolder)
-      ? 'memory folder'
-      : `folder ${basename(goneFolder)}`;
-    return `${moved > 0 ? 'Move' : 'Delete'} the ${name}, with ${files}`;
-  }
-  const verb = differences.every(({ is }) => !is) ? 'Delete' : differences.every(({ was }) => !was) ? 'Add' : 'Edit';
-  return `${verb} ${first && differences.length === 1 ? nameOf(first) : files}`;
+  const moved = differences.filter((one) => moves.has(one)).length;
+  if (!goneFolder || (source && differences.length === 2) || (differences.length === 1 && !first?.folder.memory))
+    return undefined;
+  const name = (source ?? first)?.folder.memory?.dir.startsWith(goneFolder)
+    ? 'memory folder'
+    : `folder ${basename(goneFolder)}`;
+  return `${moved > 0 ? 'Moved' : 'Deleted'}: the ${name}, with ${count(differences.length - moved, 'file')}`;
 }

@@ -1,4 +1,5 @@
 import { basename, dirname } from 'node:path';
+import { INDEX_NAME } from '../../core/model/notes';
 import { count } from '../../core/text/figures';
 import type { Entry } from './formats';
 import type { Journal } from './journal';
@@ -21,7 +22,8 @@ export function purgeOfFile(journal: Journal, given: string): Purge {
   const path = latestName(changes, given);
   const names = namesOf(changes, path);
   const isHit = ({ id }: Entry, other: string): boolean => Number(id) <= (names.get(other) ?? 0);
-  const hit = changes.filter((change) => change.files.some((file) => isHit(change, file.path)));
+  const pathsOf = ({ dropped, files }: Entry): string[] => dropped ?? files.map((file) => file.path);
+  const hit = changes.filter((change) => pathsOf(change).some((other) => isHit(change, other)));
   const [folder] = expectedIn(journal, [], [dirname(path)]);
   const isThere = folder?.files.has(basename(path));
   return {
@@ -35,6 +37,9 @@ export function purgeOfFile(journal: Journal, given: string): Purge {
             isThere
               ? 'The file stays as it is, and its history starts again from there.'
               : 'The file is gone, so this deletes its last copy.',
+            ...(folder?.memory && basename(path) !== INDEX_NAME
+              ? [`What its entry said stays in the versions of ${INDEX_NAME}, until you purge that too.`]
+              : []),
           ],
     async run(lock) {
       settleSeen(journal);

@@ -8,6 +8,7 @@ import { expectedIn, settleSeen } from './seen';
 
 /** A shorter text would be found inside other words, and could not be told from them afterwards. */
 const MIN_SECRET_UNITS = 6;
+const MIN_QUOTED_UNITS = 4;
 const MARK = '[purged]';
 
 /** Without `given`, every secret that we recognise and that no followed file still holds. */
@@ -51,7 +52,7 @@ export function purgeOfSecrets(journal: Journal, given?: string): Purge {
     );
   const secrets = found.filter((secret) => !live.has(secret)).sort((a, b) => b.length - a.length);
   const tainted = new Set(journal.texts.hashes().filter((hash) => secrets.some((one) => holds(bytesAt(hash), one))));
-  const scrub = (text: string): string => secrets.reduce((rest, secret) => rest.replaceAll(secret, MARK), text);
+  const scrub = (text: string): string => secrets.reduce(withoutStartOf, text);
   const labelled = entries.filter(({ title }) => scrub(title) !== title).flatMap(({ files }) => files);
 
   return {
@@ -68,6 +69,10 @@ export function purgeOfSecrets(journal: Journal, given?: string): Purge {
         const clean = withoutSecrets(bytesAt(hash), secrets).toString(binaries.has(hash) ? 'base64' : 'utf8');
         replacements.set(hash, await journal.texts.put(clean));
       }
+      const hit = entries.filter(({ files }) =>
+        files.some(({ before, after }) => replacements.has(before) || replacements.has(after)),
+      );
+      const quoting = new Set(hit.flatMap(({ id, entriesOf = [] }) => [id, ...entriesOf]));
       for (const entry of entries) {
         const files = entry.files.map((file) => ({
           ...file,
@@ -75,9 +80,8 @@ export function purgeOfSecrets(journal: Journal, given?: string): Purge {
           after: replacements.get(file.after) ?? file.after,
         }));
         // An alert quotes the start of a line, which may be the start of the secret.
-        const isHit = entry.files.some(({ before, after }) => replacements.has(before) || replacements.has(after));
         const title = scrub(entry.title);
-        if (isHit || title !== entry.title)
+        if (quoting.has(entry.id) || title !== entry.title)
           journal.save('done', {
             ...entry,
             title,
@@ -90,6 +94,15 @@ export function purgeOfSecrets(journal: Journal, given?: string): Purge {
       journal.collect();
     },
   };
+}
+
+/** A title may quote a line that was cut short, within the secret. */
+function withoutStartOf(title: string, secret: string): string {
+  const whole = title.replaceAll(secret, MARK);
+  const [, text = '', closing = ''] = /^(.*?)(…?"*)$/s.exec(whole) ?? [];
+  for (let at = 0; at <= text.length - MIN_QUOTED_UNITS; at++)
+    if (secret.startsWith(text.slice(at))) return text.slice(0, at) + MARK + closing;
+  return whole;
 }
 
 function recognised(hashes: ReadonlySet<string | null>, bytesAt: (hash: string | null) => Buffer): string[] {

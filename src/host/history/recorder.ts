@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import { type Followed, followed } from '../../core/history/followed';
 import { Memory } from '../../core/model/memory';
 import type { World } from '../../core/model/world';
@@ -8,7 +8,7 @@ import { inTurns, type Steps } from '../steps';
 import { resolveLinks } from '../writing/target';
 import { compare, type Difference, looksUnchanged } from './differences';
 import { FORMAT } from './formats';
-import { actsIn } from './grouping';
+import { actsWithGit, repositoryAround } from './gitWork';
 import type { Journal } from './journal';
 import { Lock } from './lock';
 import { entryFor } from './outsideEntry';
@@ -43,6 +43,7 @@ export async function recordOutside(
   }
   const folders = await inTurns(changed());
   const { places = {} } = journal.looks.get(LOOKS) ?? {};
+  for (const folder of folders) await repositoryAround(folder)?.atRest();
   if (folders.length > 0 || wanted.places.some((place) => !Object.hasOwn(places, place)))
     await Lock.hold(journal, (lock) => recordIn(lock, world, wanted, folders));
 }
@@ -74,6 +75,10 @@ async function recordIn(lock: Lock, world: World, wanted: Followed, only: readon
     wanted.files,
     only.filter((folder) => !unfinished.has(folder)),
   );
+  // A move that git logs during the comparison may not show in it, so the next look starts from before that.
+  const gitLogs = new Map(folders.map(({ folder }) => [folder, repositoryAround(folder)?.logSize()]));
+  const sinceOf = ({ folder, path }: Difference): number =>
+    folder.time || (firstLooks.get(folder.sighted.get(basename(path))?.place ?? '') ?? time);
   function* differences(): Steps<Difference[]> {
     const allowance = new Allowance();
     let found: Difference[] = [];
@@ -83,14 +88,15 @@ async function recordIn(lock: Lock, world: World, wanted: Followed, only: readon
     }
     return found;
   }
-  for (const act of actsIn(await inTurns(differences()))) {
+  for (const act of await actsWithGit(journal, await inTurns(differences()), sinceOf)) {
     await lock.check();
     journal.save('done', await entryFor(journal, world, act));
   }
   const upTo = journal.lastId();
   for (const folder of folders) {
     await lock.check();
-    if (folder.time > 0 || folder.stale || folder.files.size > 0) saveSeen(journal, folder, upTo, time);
+    if (folder.time > 0 || folder.stale || folder.files.size > 0)
+      saveSeen(journal, { ...folder, gitLog: gitLogs.get(folder.folder) }, upTo, time);
   }
   const added = wanted.places.filter((place) => !firstLooks.has(place)).map((place) => [place, time] as const);
   if (added.length > 0)

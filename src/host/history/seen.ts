@@ -1,13 +1,14 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import type { Sighting } from '../../core/history/followed';
 import { groupBy, remember } from '../../core/lists';
+import { attempt } from '../files';
 import { hashOf } from '../hash';
 import { type Entry, FORMAT, type KnownFile, type RecordedFile, type SeenFolder } from './formats';
 import type { Journal } from './journal';
 
 /** What the history takes one folder to hold. */
-export interface Expected extends Pick<SeenFolder, 'folder' | 'time' | 'memory'> {
+export interface Expected extends Pick<SeenFolder, 'folder' | 'time' | 'memory' | 'gitLog'> {
   /** By name. */
   readonly files: Map<string, KnownFile>;
   readonly sighted: ReadonlyMap<string, Sighting>;
@@ -45,11 +46,12 @@ export function expectedIn(journal: Journal, sightings: readonly Sighting[], onl
   const later = byFolder(journal.entries('done', earliest).reverse());
 
   return folders.map((folder) => {
-    const { files = [], upTo = 0, time = 0, memory } = stored.get(folder) ?? {};
+    const { files = [], upTo = 0, time = 0, memory, gitLog } = stored.get(folder) ?? {};
     const names = sighted.get(folder) ?? new Map<string, Sighting>();
     const expected: Expected = {
       folder,
       time,
+      gitLog,
       memory: memory ?? [...names.values()].find((sighting) => sighting.memory)?.memory,
       files: new Map(files.map(({ name, ...known }) => [name, known])),
       sighted: names,
@@ -67,9 +69,25 @@ export function isSeen(journal: Journal, folder: string): boolean {
   return existsSync(journal.seen.pathOf(hashOf(folder)));
 }
 
-export function saveSeen(journal: Journal, { folder, memory, files }: Expected, upTo: number, time: number): void {
+/** What is stored of the folder that a file is in. */
+export function seenAround(journal: Journal, path: string): SeenFolder | undefined {
+  return journal.seen.get(hashOf(dirname(path)));
+}
+
+export function saveSeen(
+  journal: Journal,
+  { folder, memory, files, gitLog }: Expected,
+  upTo: number,
+  time: number,
+): void {
+  const stats = attempt(() => statSync(folder));
+  const mode = typeof stats === 'string' ? journal.seen.get(hashOf(folder))?.mode : stats.mode & 0o7777;
   const list = [...files].map(([name, known]) => ({ name, ...known }));
-  journal.seen.put(hashOf(folder), { format: FORMAT, folder, time, upTo, memory, files: list }, { durable: false });
+  journal.seen.put(
+    hashOf(folder),
+    { format: FORMAT, folder, time, upTo, gitLog, mode, memory, files: list },
+    { durable: false },
+  );
 }
 
 /** Brings every stored folder up to date with the entries, so that entries can go. */
@@ -79,7 +97,9 @@ export function settleSeen(journal: Journal): void {
 }
 
 /** Our own changes also reach settings and other agents' files, which are not followed. */
-function play(expected: Expected, { time }: Entry, { path, after, binary, mode, written }: RecordedFile): void {
+function play(expected: Expected, { time }: Entry, file: RecordedFile): void {
+  const { path, after, binary, written, withheld = 0 } = file;
+  const mode = file.mode && file.mode & ~withheld;
   const { files, sighted, memory } = expected;
   const name = basename(path);
   if (!files.has(name) && !sighted.has(name) && !(memory && name.endsWith('.md'))) return;

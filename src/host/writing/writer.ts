@@ -40,7 +40,7 @@ export class Writer {
   /** Returns the id of the change, or undefined for an empty plan, which is not recorded. */
   async apply(plan: Plan | Reversal, behalf?: Behalf): Promise<string | undefined> {
     if (plan.changes.length === 0) return void removeEmpty(plan.vacated ?? []);
-    const undoes = 'undoes' in plan ? plan.undoes : undefined;
+    const { undoes, alsoUndoes }: Partial<Reversal> = plan;
     await this.lock.recheck();
     const changes = inWriteOrder<RecordedChange>(plan.changes).map(checked);
     for (const change of changes) textToWrite(change, readCurrent(change));
@@ -48,7 +48,7 @@ export class Writer {
     const folders = [...new Set(changes.flatMap(({ path }) => missingFolders(path)))];
     // What a client or another machine writes is memory, and is kept whole.
     const recorded = behalf ? changes : changes.map((change) => redact(change, this.journal.dataDir));
-    const entry = await this.journal.draw(recorded, { title: plan.title, folders, undoes, ...behalf });
+    const entry = await this.journal.draw(recorded, { title: plan.title, folders, undoes, alsoUndoes, ...behalf });
     this.journal.save('staging', entry);
     try {
       await this.write(changes, entry.id, () => this.journal.advance(entry, 'staging', 'pending'));
