@@ -5,7 +5,7 @@ import { autoMemoryReport, CHECK_SUMMARIES } from '../app/reports';
 import { INSTRUCTION_LEVELS, NOTE_TYPES, type Operation, type Operations, SETTINGS_SCOPES } from '../protocol/changes';
 import { LEVELS, type Level } from '../protocol/reports';
 import { type ChangeOptions, change, changeCommand, changing } from './change';
-import { collect, linesOf, memoryOption, pathOf, projectOption, startArgument } from './inputs';
+import { collect, linesOf, memoryOption, pathOf, placeOf, projectOption, startArgument } from './inputs';
 import { printReport } from './output';
 import { printable } from './terminal';
 
@@ -94,8 +94,8 @@ function extraction(
 }
 
 function silencing(id: string, place: string): Operation {
-  const [, path = '', line] = /^(.*?)(?::(\d+)(?::\d+)?)?$/s.exec(place) ?? [];
-  return { op: 'silence', finding: { id, path: pathOf(path), line: line ? Number(line) - 1 : undefined } };
+  const { path, line } = placeOf(place);
+  return { op: 'silence', finding: { id, path, line } };
 }
 
 async function autoMemory(

@@ -57,9 +57,13 @@ test.each(['0.4.0', '0.5.0'])('what %s has seen and reviewed still counts', (rel
     writeTree(memory, { 'ports.md': 'Now 9090.\n', 'fresh.md': 'New.\n' });
     const { changes } = json('history', '--new');
     const outside = changes.filter(({ via, paths }) => !via && paths[0].startsWith(memory));
-    expect(outside.map(({ title }) => title).sort()).toEqual(['Add fresh.md', 'Edit ports.md', 'Edit releases.md']);
+    expect(outside.map(({ title }) => title).sort()).toEqual([
+      'Added: fresh.md',
+      'Edit releases.md',
+      'Edited: ports.md',
+    ]);
     expect(outside.at(-1).alerts).toEqual(['releases.md was emptied.']);
-    const { id } = changes.find(({ title }) => title === 'Edit ports.md');
+    const { id } = changes.find(({ title }) => title === 'Edited: ports.md');
     expect(json('undo', id).changes[0].after).toContain('listens on 8080');
   }),
 );

@@ -222,7 +222,7 @@ test('what release 1.0.0 recorded apart is one change, which either id undoes', 
       );
     }
     await catchUp(look(), [project]);
-    expect((await changes()).map(({ title }) => title)).toEqual(['Added: Queues', 'Edited: Tabs']);
+    expect((await changes()).map(({ title }) => title)).toEqual(['Added: Queues', 'Edit tabs.md']);
     await write({ op: 'undo', ids: ['2', '3'] });
     expect(stateOf(home)).toEqual(before);
   }));

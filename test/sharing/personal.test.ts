@@ -26,7 +26,7 @@ test('personal memory has notes with tags and a source, checks, search and histo
 
     json('history');
     writeTree(personal, { 'loose.md': note('loose') });
-    expect(json('history', '--new').changes).toMatchObject([{ title: 'Add loose.md', author: 'outside' }]);
+    expect(json('history', '--new').changes).toMatchObject([{ title: 'Added: loose', author: 'outside' }]);
     expect(json('check').findings).toMatchObject([{ id: 'orphan-note' }]);
     expect(run(['check', '--fix', '--write']).status).toBe(0);
     run(['note', 'archive', join(personal, 'loose.md'), '--write']);

@@ -57,5 +57,5 @@ test('files that all mention each other are compared, up to 2,000', () => {
 test('a change to a note whose stamp has a year of five digits stays in the history', () =>
   withHistory({}, async ({ memory, titles }) => {
     writeTree(memory, { 'a.md': '---\nmetadata:\n  originSessionId: s1\n  modified: "20260-05-01"\n---\nA.\n' });
-    expect(await titles()).toEqual(['claude: Add a.md']);
+    expect(await titles()).toEqual(['claude: Added: a.md']);
   }));

@@ -1,3 +1,4 @@
+import { allowedValues } from '../../core/model/secrets';
 import { realOf } from '../../core/model/world';
 import { ChangeLog } from '../../host/history/changeLog';
 import { type Entry, GIT, isHandMade, type RecordedFile, USER } from '../../host/history/formats';
@@ -57,7 +58,7 @@ export async function purge(snapshot: Snapshot, request: PurgeRequest, write: bo
   const plan = (): Purge =>
     'path' in request
       ? purgeOfFile(journal, realOf(snapshot.world, request.path))
-      : purgeOfSecrets(journal, 'secret' in request ? request.secret : undefined);
+      : purgeOfSecrets(journal, allowedValues(snapshot.world), 'secret' in request ? request.secret : undefined);
   const report = ({ summary, paths, notes }: Purge): PurgeReport => ({ title: summary, paths, notes });
   if (!write) return report(plan());
   // An interrupted change names texts too, so it is taken back first.

@@ -1,4 +1,4 @@
-import { type Entry, entryList, isListed, plainText, titleOf } from '../model/entries';
+import { type Entry, entryList, isListed, plainText } from '../model/entries';
 import { Memory } from '../model/memory';
 import { noteLinks } from '../model/noteLinks';
 import { INDEX_NAME } from '../model/notes';
@@ -11,7 +11,7 @@ import { fieldsEnd, findHeader } from '../text/frontMatter';
 import { splitLines } from '../text/lines';
 import { maskIn, type Secret } from '../text/secrets';
 import { withLf } from '../text/spans';
-import { noteKey, notesNamedIn } from './listedNotes';
+import { noteKey, notesNamedIn, titleOfLine } from './listedNotes';
 
 /** A file has shrunk if it has lost this share of its text, and more than a sentence. */
 const SHRINK_SHARE = 0.4;
@@ -49,7 +49,7 @@ export function alertsOn(
 /** For storing. A file's name may hold a secret too. */
 export function firstAlerts(alerts: readonly string[]): string[] | undefined {
   const more = alerts.length > MAX_ALERTS ? [`And ${alerts.length - MAX_ALERTS} more like these.`] : [];
-  return alerts.length > 0 ? [...alerts.slice(0, MAX_ALERTS).map(maskIn), ...more] : undefined;
+  return alerts.length > 0 ? [...alerts.slice(0, MAX_ALERTS).map((alert) => maskIn(alert)), ...more] : undefined;
 }
 
 /** Says where a change has put a secret that none of its files had before, and never what it is. */
@@ -97,7 +97,7 @@ export function shrinkAlerts(name: string, before: string, after: string): strin
 
 /** What a new text of an index has cost: entries that are gone, and lines that are now past the cut. */
 function indexAlerts(world: World, memory: Memory, before: string, after: string, goneNotes: Set<string>): string[] {
-  const gone = vanished(world, memory, before, after, goneNotes).map(({ text }) => titleOf({ text: maskIn(text) }));
+  const gone = vanished(world, memory, before, after, goneNotes);
   const lostBefore = new Map<string, number>();
   for (const { text } of memory.loadOf(before).cut?.entries ?? [])
     lostBefore.set(text, (lostBefore.get(text) ?? 0) + 1);
@@ -106,15 +106,12 @@ function indexAlerts(world: World, memory: Memory, before: string, after: string
     lostBefore.set(text, times - 1);
     return times <= 0;
   });
-  const firstPushed = pushed.slice(0, MAX_NAMED).map(({ text }) => titleOf({ text: maskIn(text) }));
   return [
     ...(gone.length > 0
-      ? [`${count(gone.length, 'index entry', 'index entries')} vanished: ${listed(gone, gone.length)}.`]
+      ? [`${count(gone.length, 'index entry', 'index entries')} vanished: ${listed(gone, before)}.`]
       : []),
     ...(pushed.length > 0
-      ? [
-          `It pushed ${count(pushed.length, 'line')} past the cut, out of Claude's sight: ${listed(firstPushed, pushed.length)}.`,
-        ]
+      ? [`It pushed ${count(pushed.length, 'line')} past the cut, out of Claude's sight: ${listed(pushed, after)}.`]
       : []),
   ];
 }
@@ -157,7 +154,7 @@ function wordsOf({ text }: Entry): string[] {
   );
 }
 
-function listed(titles: readonly string[], total: number): string {
-  const named = titles.slice(0, MAX_NAMED).map((title) => `"${shorten(title, 40)}"`);
-  return inWords(total > named.length ? [...named, `${total - named.length} more`] : named);
+function listed(entries: readonly Pick<Entry, 'text'>[], index: string): string {
+  const named = entries.slice(0, MAX_NAMED).map(({ text }) => `"${shorten(titleOfLine(index, text), 40)}"`);
+  return inWords(entries.length > named.length ? [...named, `${entries.length - named.length} more`] : named);
 }

@@ -6,7 +6,7 @@ import type { World } from '../model/world';
 import { splitLines } from '../text/lines';
 import type { Paths } from '../text/paths';
 import { findReferences } from '../text/references';
-import { maskIn } from '../text/secrets';
+import { maskedPart, maskIn } from '../text/secrets';
 
 /** Whether a file of a memory folder is its index, or one that Fit to Budget has moved entries to. */
 export function isList(paths: Paths, memoryDir: string, path: string): boolean {
@@ -52,8 +52,14 @@ export function listedTitle(world: World, path: string, text: string, key: strin
     );
   });
   const line = entries.get(key) ?? '';
-  const title = line.includes('](') ? titleOf({ text: maskIn(line) }) : '';
+  const title = line.includes('](') ? titleOfLine(text, line) : '';
   return title === '' || /\.md$/i.test(title) ? undefined : title;
+}
+
+/** What some lines of a text are called. A secret may show only by the lines around it, so it is masked in its place. */
+export function titleOfLine(text: string, line: string): string {
+  const start = text.indexOf(line);
+  return titleOf({ text: start < 0 ? maskIn(line) : maskedPart(text, { start, end: start + line.length }) });
 }
 
 function byLine(lines: readonly string[], names: readonly { start: number; key?: string }[]): string[][] {

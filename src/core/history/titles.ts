@@ -1,5 +1,4 @@
 // What a change by someone else is called. A title is stored and shown, so it is made from masked text.
-import { titleOf } from '../model/entries';
 import { INDEX_NAME } from '../model/notes';
 import { readText, type World } from '../model/world';
 import { linesOnlyIn } from '../plan/merge';
@@ -8,9 +7,9 @@ import type { FileChange } from '../plan/plan';
 import { count, shorten } from '../text/figures';
 import { readFrontMatter } from '../text/frontMatter';
 import { oneLine, withoutBom } from '../text/lines';
-import { maskIn } from '../text/secrets';
+import { maskedPart, maskIn } from '../text/secrets';
 import { withLf } from '../text/spans';
-import { isList, listedTitle, noteKey, notesByLine } from './listedNotes';
+import { isList, listedTitle, noteKey, notesByLine, titleOfLine } from './listedNotes';
 
 const MAX_SUBJECT_UNITS = 60;
 /** A note's name and its first heading are within this much of its start. */
@@ -64,26 +63,27 @@ function noteTitle(
     const title = list && listedTitle(world, index, list, key);
     if (title) return title;
   }
-  const text = maskIn((after ?? before ?? '').slice(0, OPENING_UNITS));
+  const whole = after ?? before ?? '';
+  const text = maskedPart(whole, { start: 0, end: Math.min(whole.length, OPENING_UNITS) });
   const { name } = readFrontMatter(world.parser, text)?.data ?? {};
   return typeof name === 'string' && name.trim() !== '' ? name : /^\uFEFF?# (.+)/.exec(partsOf(text).body)?.[1];
 }
 
 function titleOfIndexEdit(world: World, { path, before, after }: FileChange): string {
   const [added, removed] = [linesOnlyIn(after, before), linesOnlyIn(before, after)];
-  const what = ([first = '', ...others]: readonly string[]): string =>
-    others.length > 0 ? count(others.length + 1, 'line') : subject(titleOf({ text: maskIn(first) })) || '1 line';
+  const what = ([first = '', ...others]: readonly string[], text: string | null): string =>
+    others.length > 0 ? count(others.length + 1, 'line') : subject(titleOfLine(text ?? '', first)) || '1 line';
   if (added.length + removed.length === 0) {
     const [was, is] = [before, after].map((text) => withLf(withoutBom(text ?? '')).match(/.*\S/g) ?? []);
     if (was?.length !== is?.length) return 'Edited: repeated lines of the index';
     return was?.join('\n') === is?.join('\n') ? 'Reformatted the index' : 'Reordered the index';
   }
-  if (removed.length === 0) return `Added to index: ${what(added)}`;
-  if (added.length === 0) return `Removed from index: ${what(removed)}`;
+  if (removed.length === 0) return `Added to index: ${what(added, after)}`;
+  if (added.length === 0) return `Removed from index: ${what(removed, before)}`;
   const [was, is] = [removed, added].map((lines) => notesByLine(world, path, lines.join('')).map(([key]) => key));
   const isReworded = added.length === removed.length && was?.sort().join() === is?.sort().join();
   return isReworded
-    ? `Reworded in index: ${what(added)}`
+    ? `Reworded in index: ${what(added, after)}`
     : `Edited the index: ${count(added.length, 'line')} in, ${removed.length} out`;
 }
 

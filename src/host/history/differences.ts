@@ -8,6 +8,9 @@ import type { KnownFile } from './formats';
 import type { Expected } from './seen';
 import type { Texts } from './texts';
 
+/** A file's time comes from a coarse clock, so one that is made just after a look may seem older than that. */
+const CLOCK_TICK_MILLISECONDS = 20;
+
 /** A file that is not as the history expects. Texts are as they are stored: in Base64 if `binary`. */
 export interface Difference {
   readonly path: string;
@@ -78,7 +81,7 @@ export function* compare(
       !folder.damaged &&
       sighting &&
       !sighting.importedFrom &&
-      stats.ctimeMs >= (firstLooks.get(sighting.place) ?? Infinity);
+      stats.ctimeMs >= (firstLooks.get(sighting.place) ?? Infinity) - (folder.time > 0 ? CLOCK_TICK_MILLISECONDS : 0);
     // A file that could not be read before is not new.
     if (was || !known) differences.push({ path, folder, was, is: { ...is, stored }, starting: !was && !isNew });
   }

@@ -18,6 +18,8 @@ import type { Change } from './undo';
 const PROGRESS = 'joined';
 /** Claude's calls are seconds apart, unless one of them waits for the user's permission. */
 const ONE_ACT_MILLISECONDS = 10 * 60_000;
+/** Release 1.0.0 called every change to an index this. One that still waits for its review gets a better title. */
+const OLD_TITLE = 'Edit MEMORY.md';
 
 export async function joinActs(journal: Journal, world: World): Promise<void> {
   const doneUpTo = (): number => journal.progress.get(PROGRESS)?.upTo ?? 0;
@@ -103,11 +105,9 @@ class Joining {
     if (this.altered.size > 0) this.reload();
   }
 
-  /** What an earlier release has recorded is named anew too, while it still waits for a review. */
   async describe(): Promise<void> {
     const { journal, world, log } = this;
-    const isOldTitle = (change: Change): boolean =>
-      this.isFresh(change) && !change.kept && /^(?:Add|Edit|Delete|Rename|Move) (?!the )/.test(change.title);
+    const isOldTitle = (change: Change): boolean => this.isFresh(change) && !change.kept && change.title === OLD_TITLE;
     for (const change of this.candidates().filter((one) => this.altered.has(one.id) || isOldTitle(one))) {
       if (!journal.hasTexts(change.files) || change.files.some(({ binary }) => binary)) continue;
       await this.lock.check();

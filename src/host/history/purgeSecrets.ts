@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Refusal } from '../../core/refusal';
 import { count, inWords } from '../../core/text/figures';
-import { findSecrets } from '../../core/text/secrets';
+import { type Allowed, findSecrets, withoutAllowed } from '../../core/text/secrets';
 import type { Journal } from './journal';
 import type { Purge } from './purge';
 import { expectedIn, settleSeen } from './seen';
@@ -12,7 +12,7 @@ const MIN_QUOTED_UNITS = 4;
 const MARK = '[purged]';
 
 /** Without `given`, every secret that we recognise and that no followed file still holds. */
-export function purgeOfSecrets(journal: Journal, given?: string): Purge {
+export function purgeOfSecrets(journal: Journal, allowed: Allowed, given?: string): Purge {
   if (given !== undefined && given.trim().length < MIN_SECRET_UNITS)
     throw new Refusal('bad-input', `Give the whole secret: it has to have at least ${MIN_SECRET_UNITS} characters.`);
   const entries = journal.entries('done');
@@ -31,7 +31,7 @@ export function purgeOfSecrets(journal: Journal, given?: string): Purge {
   };
   const found =
     given === undefined
-      ? recognised(new Set([...sides, ...current.values()].map(({ text }) => text)), bytesAt)
+      ? recognised(new Set([...sides, ...current.values()].map(({ text }) => text)), bytesAt, allowed)
       : [given.trim()];
 
   const holders = new Set<string>();
@@ -105,10 +105,14 @@ function withoutStartOf(title: string, secret: string): string {
   return whole;
 }
 
-function recognised(hashes: ReadonlySet<string | null>, bytesAt: (hash: string | null) => Buffer): string[] {
+function recognised(
+  hashes: ReadonlySet<string | null>,
+  bytesAt: (hash: string | null) => Buffer,
+  allowed: Allowed,
+): string[] {
   const secrets = [...hashes].flatMap((hash) => {
     const text = bytesAt(hash).toString();
-    return findSecrets(text).map(({ start, end }) => text.slice(start, end));
+    return withoutAllowed(text, findSecrets(text), allowed).map(({ start, end }) => text.slice(start, end));
   });
   return [...new Set(secrets)].filter((secret) => !secret.includes(MARK));
 }
