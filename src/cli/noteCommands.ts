@@ -1,12 +1,17 @@
-import { Argument, type Command, Option } from 'commander';
+import { Argument, type Command, InvalidArgumentError, Option } from 'commander';
 import { Refusal } from '../app/snapshot';
 import { DIRECTIONS, type EntryAddress, NOTE_TYPES, type Operations, PROMOTIONS } from '../protocol/changes';
-import { changeCommand, changing } from './change';
+import { KEPT_LINES, type KeptLines } from '../protocol/sharing';
+import { type ChangeOptions, change, changeCommand, changing } from './change';
 import { collect, memoryOption, noteOf, pathOf, projectOption } from './inputs';
 
 interface NewOptions extends Omit<Operations['newNote'], 'title'> {
   readonly tag?: string[];
   readonly memory?: string;
+}
+
+interface MergeOptions extends ChangeOptions {
+  readonly keep?: KeptLines[];
 }
 
 const PLACES = [...DIRECTIONS, 'before', 'after'] as const;
@@ -62,9 +67,17 @@ export function addNoteCommands(program: Command): void {
   command('rename <note> <name>', 'rename a note, and update every link to it').action(
     changing((note: string, name: string) => ({ op: 'rename', note: noteOf(note), name })),
   );
-  command('merge <note> <into>', 'append one note to another').action(
-    changing((note: string, into: string) => ({ op: 'merge', note: noteOf(note), into: noteOf(into) })),
-  );
+  command('merge <note> <into>', 'append one note to another, or choose lines from a conflict copy')
+    .option(
+      '--keep <choices>',
+      'for a conflict copy: note, copy or both, for each difference or once for all',
+      keptLines,
+    )
+    .action(async (note: string, into: string, options: MergeOptions) => {
+      const merge = { op: 'merge', note: noteOf(note), into: noteOf(into), keep: options.keep } as const;
+      if (!options.keep && !options.json) (await import('./conflictText')).showDifferences(merge, options);
+      await change(merge, options);
+    });
   onNote('archive', 'put a note and its entry out of sight');
   onNote('restore', 'bring an archived note back');
   onNote('delete', 'delete a note and its entry');
@@ -81,6 +94,14 @@ export function addNoteCommands(program: Command): void {
         paths,
       })),
     );
+}
+
+function keptLines(text: string): KeptLines[] {
+  return text.split(',').map((word) => {
+    const choice = KEPT_LINES.find((known) => known === word.trim());
+    if (!choice) throw new InvalidArgumentError('Give note, copy or both, with commas between several.');
+    return choice;
+  });
 }
 
 function entryOf(text: string): EntryAddress {

@@ -1,7 +1,7 @@
 import { lookOnce } from '../app/lens';
 import { syncStatus } from '../app/sharing/status';
 import { Refusal } from '../app/snapshot';
-import type { SharingReport } from '../protocol/sharing';
+import { needsAttention, type SharingReport } from '../protocol/sharing';
 import { FINDINGS, printReport, working } from './output';
 import { passphrase } from './passphrase';
 import type { BundleOptions, SyncOptions } from './sharingCommands';
@@ -39,6 +39,5 @@ export async function importFrom(file: string, { into, json, ...options }: Bundl
 
 function conclude(report: SharingReport, json?: boolean, textOf = bundleText): void {
   printReport(report, { json }, textOf);
-  if (report.folders.some(({ heldBack, conflicts }) => heldBack.length + conflicts.length > 0))
-    process.exitCode = FINDINGS;
+  if (needsAttention(report)) process.exitCode = FINDINGS;
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { SyncChoices } from '../protocol/sharing';
+import type { DeletionAnswers, SyncChoices } from '../protocol/sharing';
 import { type ChangeOptions, withWrite } from './change';
 import { collect, collectPaths, jsonOption, pathOf } from './inputs';
 
@@ -7,7 +7,7 @@ const actions = (): Promise<typeof import('./sharingActions')> => import('./shar
 
 const ON_PASSPHRASE = '\nThe passphrase is asked for. A script gives it in MEMLENS_PASSPHRASE, or on standard input.';
 
-export interface SyncOptions extends ChangeOptions, SyncChoices {
+export interface SyncOptions extends ChangeOptions, SyncChoices, DeletionAnswers {
   readonly status?: boolean;
 }
 
@@ -43,6 +43,8 @@ export function addSharingCommands(program: Command): void {
       },
     )
     .option('--remove <dir>', 'stop a project from travelling; no note is deleted', collectPaths)
+    .option('--confirm-deletions', 'make the deletions that wait for an answer, on every machine')
+    .addOption(new Option('--cancel-deletions', 'keep those files, and bring them back').conflicts('confirmDeletions'))
     .addOption(
       new Option('--status', 'show what is chosen, without asking the remote').conflicts([
         'write',
@@ -50,6 +52,8 @@ export function addSharingCommands(program: Command): void {
         'personal',
         'add',
         'remove',
+        'confirmDeletions',
+        'cancelDeletions',
       ]),
     )
     .addHelpText(
@@ -58,10 +62,10 @@ export function addSharingCommands(program: Command): void {
     )
     .action(async (options: SyncOptions) => (await actions()).sync(options));
 
-  command('export <file>', 'write memory to one encrypted file, in the age format')
+  command('export <file>', 'write memory, rule lists and settings to one encrypted file, in the age format')
     .option('--project <dir>', 'only this project; repeat for more', collectPaths)
-    .addOption(new Option('--no-projects', 'only personal memory').conflicts('project'))
-    .option('--no-personal', 'leave personal memory out')
+    .addOption(new Option('--no-projects', 'only what belongs to no project').conflicts('project'))
+    .option('--no-personal', 'leave out personal memory, and all else that belongs to no project')
     .addHelpText('after', ON_PASSPHRASE)
     .action(async (file: string, options: BundleOptions) => (await actions()).exportTo(pathOf(file), options));
 

@@ -3,9 +3,23 @@
 import type { FileText } from './changes';
 import { counted } from './counted';
 
+/** Whose lines stay where a note and its conflict copy differ. */
+export const KEPT_LINES = ['note', 'copy', 'both'] as const;
+export type KeptLines = (typeof KEPT_LINES)[number];
+
+/** Takes a `ConflictTarget`, and opens the copy beside the note. */
+export const RESOLVE_COMMAND = 'memoryLens.resolveConflict';
+
+export interface ConflictTarget {
+  readonly copy: string;
+  /** Without it, the note that the copy is named after. */
+  readonly note?: string;
+}
+
 /** The operations that make one note of two, such as the two versions that a conflict leaves. */
 export interface SharingOperations {
-  merge: { note: string; into: string };
+  /** `keep` is for a conflict copy: a choice for each difference, or one for all. */
+  merge: { note: string; into: string; keep?: readonly KeptLines[] };
 }
 
 /** What is given changes the user's standing choices. */
@@ -15,6 +29,27 @@ export interface SyncChoices {
   /** `as` is the project's name on the remote, where its repository does not tell. */
   readonly add?: readonly { readonly dir: string; readonly as?: string }[];
   readonly remove?: readonly string[];
+}
+
+/** The answer to the deletions that wait, in every folder. It holds for one sync. */
+export interface DeletionAnswers {
+  readonly confirmDeletions?: boolean;
+  readonly cancelDeletions?: boolean;
+}
+
+export interface ConflictReport {
+  readonly path: string;
+  /** The second version. It is null for an index, which keeps both lines. */
+  readonly copy: string | null;
+  /** Which of the two has the lines that this machine had. Null if neither does, or if that is not known. */
+  readonly ownLinesIn: 'note' | 'copy' | null;
+}
+
+/** A project that is not synced until the user has said whether it is still `name` on the remote. */
+export interface Doubt {
+  readonly name: string;
+  readonly project: string;
+  readonly reason: string;
 }
 
 export interface FolderReport {
@@ -30,9 +65,18 @@ export interface FolderReport {
   readonly deleted: readonly string[];
   /** The names of those that go to the remote, or into the bundle. */
   readonly outgoing: readonly { readonly name: string; readonly action: 'add' | 'change' | 'delete' }[];
-  readonly heldBack: readonly { readonly name: string; readonly reason: string }[];
-  /** `copy` has the other version. It is null for an index, which keeps both lines. */
-  readonly conflicts: readonly { readonly path: string; readonly copy: string | null }[];
+  /** `lines` are where the secrets are, from 1. */
+  readonly heldBack: readonly { readonly name: string; readonly reason: string; readonly lines?: readonly number[] }[];
+  readonly conflicts: readonly ConflictReport[];
+  /** The files whose deletion waits for the user's answer. */
+  readonly waiting: readonly {
+    readonly name: string;
+    readonly cause: 'deleted-here' | 'taken-back' | 'deleted-elsewhere';
+  }[];
+  /** The lines of the index that have moved to an overflow list. */
+  readonly movedOutOfView: readonly { readonly to: string; readonly line: string }[];
+  /** The files that never travel, since they are no notes. */
+  readonly leftBehind: readonly string[];
 }
 
 /** Of a sync, an export or an import. */
@@ -47,7 +91,11 @@ export interface SharingReport {
     readonly name: string;
     readonly project: string | null;
     readonly matchedBy: string | null;
+    /** Only the first commit speaks for that project, so it has to be added with `as`. */
+    readonly isGuess?: boolean;
   }[];
+  /** Only a sync has any. */
+  readonly doubts?: readonly Doubt[];
   /** It sends a folder for the first time. */
   readonly firstPush: boolean;
   readonly token: string;
@@ -61,6 +109,8 @@ export interface SyncStatus {
   readonly personal: boolean;
   /** Those that travel, and the others on this machine. */
   readonly projects: readonly { readonly root: string; readonly name: string | null; readonly isRepository: boolean }[];
+  /** The conflict copies that are still to be resolved. */
+  readonly conflicts: readonly ConflictReport[];
 }
 
 export interface ExportChoices {
@@ -70,24 +120,92 @@ export interface ExportChoices {
 }
 
 const SIGNS = { add: '+', change: '~', delete: '-' };
+const MAX_NAMED = 3;
+const MAX_LEFT_BEHIND = 20;
+
+/** Why a deletion waits, and what a yes would do. Each follows a number of files. */
+export const WAITING_WORDS = {
+  'deleted-here': 'deleted or emptied here, outside Memory Lens. Your other machines keep them until you confirm',
+  'taken-back': 'changed by taking a sync back. Your other machines keep what they have until you confirm',
+  'deleted-elsewhere':
+    'deleted or emptied on the remote, and nobody has confirmed it. This folder waits until you answer',
+};
+
+/** Whether a sync, an export or an import has left something for the user to do. */
+export function needsAttention({ folders, doubts = [] }: SharingReport): boolean {
+  const open = folders.map(({ heldBack, conflicts, waiting }) => heldBack.length + conflicts.length + waiting.length);
+  return doubts.length > 0 || open.some((items) => items > 0);
+}
+
+/** Such as `a, b, c and 4 more`. */
+export function someOf(names: readonly string[], most = MAX_NAMED): string {
+  const more = names.length > most ? ` and ${names.length - most} more` : '';
+  return names.slice(0, most).join(', ') + more;
+}
+
+/** The path of the note that a conflict copy is named after, for the front ends, which do not import core. */
+export function noteOfCopy(path: string): string | undefined {
+  const stem = /^(.*)\.conflict-[\da-f]{6}\.md$/s.exec(path)?.[1];
+  return stem && `${stem}.md`;
+}
+
+/** Where each machine's lines are, as a clause. */
+export function conflictWords({ copy, ownLinesIn }: ConflictReport): string {
+  const name = copy?.replace(/^.*[/\\]/, '');
+  if (name === undefined) return 'two machines rewrote one line, and both lines are kept';
+  if (ownLinesIn === null) return `a second version is in ${name}`;
+  return ownLinesIn === 'note'
+    ? `it keeps this machine's lines, and the other machine's are in ${name}`
+    : `it has another machine's lines, and this machine's are in ${name}`;
+}
+
+/** What to call each of the two files of a conflict. */
+export function versionLabels({ ownLinesIn }: ConflictReport): { note: string; copy: string } {
+  if (ownLinesIn === null) return { note: 'one version', copy: 'second version' };
+  const [own, other] = ['this machine', 'another machine'];
+  return ownLinesIn === 'note' ? { note: own, copy: other } : { note: other, copy: own };
+}
+
+/** What a front end adds below a line, to say what the user can do about it. */
+export interface Advice {
+  onHeldBack?(folder: FolderReport, file: FolderReport['heldBack'][number]): string[];
+  onConflict?(conflict: ConflictReport): string[];
+}
 
 /** What travels, folder by folder, as plain text. `label` shortens a path. */
-export function sharingLines({ folders, written }: SharingReport, label: (path: string) => string): string[] {
+export function sharingLines(report: SharingReport, label: (path: string) => string, advice: Advice = {}): string[] {
   const files = ({ length }: readonly unknown[]): string => counted(length, 'file');
-  return folders.flatMap(({ name, project, matchedBy, incoming, deleted, outgoing, heldBack, conflicts }) => {
+  const indented = (lines: readonly string[] = []): string[] => lines.map((line) => `    ${line}`);
+  return report.folders.flatMap((folder) => {
+    const { name, project, matchedBy, incoming, deleted, outgoing, waiting, movedOutOfView, leftBehind } = folder;
     const traffic = [incoming.length > 0 && `${files(incoming)} in`, outgoing.length > 0 && `${files(outgoing)} out`];
+    const idle = waiting.length + folder.heldBack.length > 0 ? 'nothing in or out' : 'up to date';
     return [
-      `${name}${project ? ` (${label(project)})` : ''}: ${traffic.filter(Boolean).join(', ') || 'up to date'}`,
+      `${name}${project ? ` (${label(project)})` : ''}: ${traffic.filter(Boolean).join(', ') || idle}`,
       ...(matchedBy ? [`  Matched by ${matchedBy}.`] : []),
       ...deleted.map((file) => `  in  - ${file}`),
       ...outgoing.flatMap(({ action, name: file }) =>
-        written && action !== 'delete' ? [] : `  out ${SIGNS[action]} ${file}`,
+        report.written && action !== 'delete' ? [] : `  out ${SIGNS[action]} ${file}`,
       ),
-      ...heldBack.map((file) => `  Held back: ${file.name} ${file.reason}.`),
-      ...conflicts.map(
-        ({ path, copy }) =>
-          `  Conflict in ${label(path)}: ${copy ? `the other version is ${copy.replace(/^.*[/\\]/, '')}` : 'both lines are kept'}.`,
-      ),
+      ...[...new Set(movedOutOfView.map(({ to }) => to))].flatMap((list) => [
+        `  Out of view, so that the index fits its budget. Moved to ${list}:`,
+        ...indented(movedOutOfView.flatMap(({ to, line }) => (to === list ? line : []))),
+      ]),
+      ...(leftBehind.length > 0
+        ? [`  Stays here, since only Markdown travels: ${someOf(leftBehind, MAX_LEFT_BEHIND)}.`]
+        : []),
+      ...folder.heldBack.flatMap((file) => [
+        `  Held back: ${file.name} ${file.reason}.`,
+        ...indented(advice.onHeldBack?.(folder, file)),
+      ]),
+      ...folder.conflicts.flatMap((conflict) => [
+        `  Conflict in ${label(conflict.path)}: ${conflictWords(conflict)}.`,
+        ...indented(advice.onConflict?.(conflict)),
+      ]),
+      ...Object.entries(WAITING_WORDS).flatMap(([cause, words]) => {
+        const names = waiting.flatMap((file) => (file.cause === cause ? file.name : []));
+        return names.length > 0 ? [`  Waiting: ${files(names)} ${words}.`, ...indented(names)] : [];
+      }),
     ];
   });
 }

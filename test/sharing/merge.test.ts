@@ -9,7 +9,7 @@ import { effort } from '../support/effort';
 import { lookAt, MEMORY, note, numbered } from '../support/memoryDisk';
 import { linesOf } from '../support/plans';
 
-const list = (base, local, incoming) => mergeList({ base, local, incoming }, () => false).text;
+const list = (base, local, incoming) => mergeList({ base, local, incoming }).text;
 const stamped = (day, body) =>
   `---\nname: a\nmetadata:\n  originSessionId: s${day}\n  modified: 2026-05-0${day}T10:00:00Z\n---\n${body}`;
 
@@ -121,18 +121,6 @@ describe('a folder', () => {
       expect(texts['a.md']).toBe('new\n');
       expect(linesOf(texts['MEMORY.md']).sort()).toEqual(linesOf(START['MEMORY.md']));
     }
-  });
-
-  test('a side that is wholly empty deletes nothing', () => {
-    expect([merge(START, {}, START).texts, merge(START, START, {}).texts]).toEqual([START, START]);
-  });
-
-  test('nor does one that was wiped and begun again, but deleting the only note does', () => {
-    const fresh = { 'MEMORY.md': '# Memory\n- [New](new.md)\n', 'new.md': 'New.\n' };
-    expect(Object.keys(merge(START, fresh, START).texts).sort()).toEqual(['MEMORY.md', 'a.md', 'b.md', 'new.md']);
-    expect(merge(START, { 'MEMORY.md': '' }, START).texts).toEqual(START);
-    const one = { 'MEMORY.md': '- [A](a.md)\n', 'a.md': note('a') };
-    expect(merge(one, { 'MEMORY.md': '' }, one).texts).toEqual({ 'MEMORY.md': '' });
   });
 
   test('an edit follows a rename, whichever side made it', () => {

@@ -3,22 +3,12 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { git } from '../support/cli';
-import { textsIn, withMachines } from '../support/machines';
+import { TOKEN, textsIn, withMachines, withPair } from '../support/machines';
 import { note } from '../support/memoryDisk';
 import { writeTree } from '../support/scratch';
 
-const TOKEN = `ghp_${'a1B2'.repeat(9)}`;
 const START = { 'MEMORY.md': '- [A](a.md)\n', 'a.md': note('a', 'project', 'One.\nTwo.\n') };
 const REAL_GIT = execFileSync('sh', ['-c', 'command -v git'], { encoding: 'utf8' }).trim();
-
-const withPair = (use) =>
-  withMachines(2, (world) => {
-    const [a, b] = world.machines;
-    a.write(START);
-    a.join();
-    b.join();
-    return use({ ...world, a, b });
-  });
 
 /** Variables under which `script` runs in place of each `git push`. */
 function aroundPush(dir, script) {
@@ -56,49 +46,8 @@ test('only what is chosen travels, after a preview, and a match is confirmed onc
     expect(b.json('sync', '--status')).toMatchObject({ personal: true, projects: [{ name: null }] });
   }));
 
-test('a first commit matches where there is no origin, a fork is no match, and a plain folder takes a name', () =>
-  withMachines(3, ({ dir, remote, machines: [a, b, c] }) => {
-    git(a.project, 'commit', '--allow-empty', '-m', 'first');
-    for (const { project } of [b, c]) git(project, 'pull', a.project);
-    git(b.project, 'remote', 'remove', 'origin');
-    git(c.project, 'remote', 'set-url', 'origin', 'https://example.invalid/else/shop');
-    a.write(START);
-    const [{ name }] = a.join().folders;
-    expect(b.join().folders).toMatchObject([{ name, matchedBy: 'its first commit' }]);
-    expect(c.json('sync', '--remote', remote, '--add', '.')).toMatchObject({
-      changes: [],
-      notes: [expect.stringContaining('fork')],
-    });
-    expect(c.run(['sync', '--remote', remote, '--add', dir]).stderr).toContain('--as NAME');
-    c.join('--as', name);
-    expect(c.texts()).toEqual(START);
-  }));
-
-test('a conflict keeps both versions; what comes in is new in the history, and its revert travels', () =>
-  withPair(({ a, b }) => {
-    a.write({ 'MEMORY.md': '- [A](a.md)\n- from a\n', 'a.md': note('a', 'project', 'Uno.\nTwo.\n') });
-    b.write({ 'MEMORY.md': '- [A](a.md)\r\n- from b\r\n', 'a.md': note('a', 'project', 'Eins.\nTwo.\n') });
-    a.sync();
-    const [{ copy }] = b.sync().folders[0].conflicts;
-    a.sync();
-    expect(a.texts()).toEqual(b.texts());
-    expect(b.texts()).toMatchObject({
-      'MEMORY.md': '- [A](a.md)\r\n- from b\r\n- from a\r\n',
-      'a.md': expect.stringContaining('Eins.'),
-    });
-    expect(fs.readFileSync(copy, 'utf8')).toContain('Uno.');
-    expect(b.json('check').findings.map(({ id, path }) => [id, path])).toEqual([['sync-conflict', copy]]);
-
-    const [came] = a.json('history', '--new').changes;
-    expect(came).toMatchObject({ author: 'sync', via: 'sync' });
-    a.run(['undo', came.id, '--write']);
-    a.sync();
-    b.sync();
-    expect(b.texts()['a.md']).toContain('Uno.');
-  }));
-
 test('a secret, a link and a file that is not UTF-8 are held back by name, and nothing is deleted for them', () =>
-  withPair(({ a, b, dir, pushed }) => {
+  withPair(START, {}, ({ a, b, dir, pushed }) => {
     writeTree(dir, { 'outside.md': 'OUTSIDE\n' });
     a.write({
       'a.md': `${START['a.md']}${TOKEN}\n`,
@@ -126,12 +75,12 @@ test('a secret, a link and a file that is not UTF-8 are held back by name, and n
   }));
 
 test('a note that is renamed while it is held back stays as it was elsewhere, and follows later', () =>
-  withPair(({ a, b }) => {
+  withPair(START, {}, ({ a, b }) => {
     a.remove('a.md');
     a.write({ 'MEMORY.md': '- [A](c.md)\n- fact\n', 'c.md': `${START['a.md']}${TOKEN}\n` });
     a.sync();
     b.sync();
-    expect(b.texts()).toEqual({ ...START, 'MEMORY.md': '- fact\n- [A](a.md)\n' });
+    expect(b.texts()).toEqual({ ...START, 'MEMORY.md': '- [A](a.md)\n- fact\n' });
     expect(a.sync().folders).toMatchObject([{ incoming: [], outgoing: [] }]);
     a.write({ 'c.md': START['a.md'] });
     a.sync();
@@ -140,7 +89,7 @@ test('a note that is renamed while it is held back stays as it was elsewhere, an
   }));
 
 test('offline, a refusing remote and a race each lose nothing', () =>
-  withPair(({ a, b, dir, remote }) => {
+  withPair(START, {}, ({ a, b, dir, remote }) => {
     a.write({ 'from-a.md': 'A.\n' });
     b.write({ 'from-b.md': 'B.\n' });
     b.sync();
@@ -169,7 +118,7 @@ test('offline, a refusing remote and a race each lose nothing', () =>
   }));
 
 test('a kill after the push neither revives a note nor makes a conflict', () =>
-  withPair(({ a, b, dir }) => {
+  withPair(START, {}, ({ a, b, dir }) => {
     a.write({ 'x.md': 'X.\n', 'y.md': 'Y.\n' });
     expect(a.run(['sync', '--write'], aroundPush(dir, `${REAL_GIT} "$@"; kill -9 $PPID; exit`)).signal).toBe('SIGKILL');
     b.sync();
@@ -182,7 +131,7 @@ test('a kill after the push neither revives a note nor makes a conflict', () =>
   }));
 
 test('a kill at any step is mended by the next sync', () =>
-  withPair(({ a, b, dir, remote }) => {
+  withPair(START, {}, ({ a, b, dir, remote }) => {
     const sabotage = `--require ${JSON.stringify(join(import.meta.dirname, '..', 'cli', 'sabotage.cjs'))}`;
     a.write({ 'MEMORY.md': '- [A](a.md)\n- from a\n', 'from-a.md': 'A.\n' });
     b.write({ 'MEMORY.md': '- [A](a.md)\n- from b\n', 'a.md': 'Changed.\n' });
@@ -211,7 +160,7 @@ test('a kill at any step is mended by the next sync', () =>
   }));
 
 test('a wiped folder, and a remote that was replaced, delete nothing', () =>
-  withPair(({ a, b, remote }) => {
+  withPair(START, {}, ({ a, b, remote }) => {
     fs.rmSync(b.memory, { recursive: true });
     b.sync();
     expect(b.texts()).toEqual(START);
@@ -223,7 +172,7 @@ test('a wiped folder, and a remote that was replaced, delete nothing', () =>
   }));
 
 test("a project's own settings, a remote's odd files and a program as remote get nowhere", () =>
-  withPair(({ a, dir, remote }) => {
+  withPair(START, {}, ({ a, dir, remote }) => {
     const clone = join(dir, 'clone');
     git(dir, 'clone', '-b', 'memlens', remote, clone);
     const folder = join(clone, 'projects', fs.readdirSync(join(clone, 'projects'))[0]);

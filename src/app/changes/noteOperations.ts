@@ -1,3 +1,4 @@
+import { originalOf } from '../../core/model/notes';
 import { archiveNote, restoreNote } from '../../core/ops/archive';
 import { deleteNote } from '../../core/ops/deleteNote';
 import { extractNote, extractRule, type Selection } from '../../core/ops/extract';
@@ -7,6 +8,7 @@ import { newNote } from '../../core/ops/newNote';
 import { promoteNote } from '../../core/ops/promoteNote';
 import { renameNote } from '../../core/ops/renameNote';
 import { Refusal } from '../../core/refusal';
+import { resolveConflict } from '../../core/sharing/resolveConflict';
 import type { Operations } from '../../protocol/changes';
 import { identify } from '../editing/openFile';
 import { promoteToPersonal } from '../personal/promote';
@@ -27,6 +29,14 @@ export const NOTE_OPERATIONS = {
     const into = scope.note(args.into, { within: memory });
     if (into.memory.dir !== memory.dir)
       throw new Refusal('bad-path', 'Only notes of one memory can be merged. Move one first.');
+    const isCopy = originalOf(note.name) !== undefined;
+    if (!isCopy && originalOf(into.note.name) !== undefined)
+      throw new Refusal('bad-input', `${into.note.name} is a conflict copy. Merge it into ${note.name} instead.`);
+    if (!isCopy && args.keep) throw new Refusal('bad-input', 'Lines are chosen only for a conflict copy.');
+    if (isCopy && note.path !== into.note.path) {
+      resolveConflict(scope.draft, memory, note, into.note, args.keep ?? []);
+      return { title: `Resolve the conflict in ${into.note.name}`, result: into.note.path };
+    }
     mergeNotes(scope.draft, memory, note, into.note);
     return { title: `Merge ${note.name} into ${into.note.name}`, result: into.note.path };
   },

@@ -11,6 +11,7 @@ import {
 } from '../../protocol/changes';
 import type { Range } from '../../protocol/messages';
 import type { Problem } from '../../protocol/reports';
+import { type ConflictTarget, RESOLVE_COMMAND } from '../../protocol/sharing';
 import type { Workspace } from '../workspace';
 
 /** A quick fix: an edit of the open document, or a command that previews a plan. */
@@ -57,6 +58,10 @@ export function actionsAt(workspace: Workspace, path: string, { start, end }: Ra
           command: { name: RELINK_COMMAND, argument: { row: { about: { memoryDir: problem.path, home } } } },
         },
       ];
+    }
+    if (id === 'sync-conflict') {
+      const command = { name: RESOLVE_COMMAND, argument: { copy: problem.path } satisfies ConflictTarget };
+      return [{ title: 'Resolve Sync Conflict…', problem, preferred: true, command }];
     }
     if (!fix) return [];
     const action = { title: fix.title, problem, preferred: !fix.manual };

@@ -1,4 +1,3 @@
-import { shrinkAlerts } from '../../core/history/alerts';
 import { Refusal } from '../../core/refusal';
 import type { State } from '../../core/sharing/syncState';
 import type { Lock } from '../../host/history/lock';
@@ -6,20 +5,19 @@ import type { Remote } from '../../host/sharing/remote';
 import type { SyncStore } from '../../host/sharing/state';
 import type { Writer } from '../../host/writing/writer';
 import { type Look, withWriter, write } from '../changes/writing';
+import { alertsOn } from './alerts';
 import { type Card, cardsIn, isLayoutFile, layoutFiles } from './layout';
-import { type Exchange, planRound } from './round';
+import { type Exchange, planRound, type Round, type Terms } from './round';
 
 /** For a remote that other machines keep pushing to. */
 const MAX_ROUNDS = 5;
-const MAX_ALERTS = 10;
 
 /**
  * Makes a sync. A folder's `base` moves on only after its files have, and again after the push. Each of those steps is
  * announced in the state first, so that the next run can tell whether a kill came before it or after.
  */
 export class Carrier {
-  /** Of every round. */
-  readonly done: Exchange[] = [];
+  readonly rounds: Round[] = [];
   /** In the history. */
   readonly ids: string[] = [];
 
@@ -31,12 +29,12 @@ export class Carrier {
     private readonly remote: Remote,
   ) {}
 
-  /** Merges, commits and pushes. `cards` are those of projects that are new to the remote. */
-  async carry(first: string | undefined, cards: ReadonlyMap<string, Card>): Promise<void> {
+  /** Merges, commits and pushes. `cards` are the projects' cards that the remote lacks. */
+  async carry(first: string | undefined, cards: ReadonlyMap<string, Card>, terms: Terms): Promise<void> {
     const { state, remote } = this;
     let head = first;
     for (let round = 1; ; round++) {
-      const exchanges = await withWriter(this.look, (writer) => this.takeIn(writer, head));
+      const exchanges = await withWriter(this.look, (writer) => this.takeIn(writer, head, terms));
       const files = new Map([...layoutFiles(!head, cards), ...exchanges.flatMap(({ outgoing }) => [...outgoing])]);
       if (files.size === Number(!head)) return;
       const commit = await remote.commit(head, files);
@@ -56,11 +54,11 @@ export class Carrier {
   }
 
   /** Plans again under the writer's lock. Each folder is a change of its own, which can be reverted alone. */
-  private async takeIn(writer: Writer, head: string | undefined): Promise<Exchange[]> {
+  private async takeIn(writer: Writer, head: string | undefined, terms: Terms): Promise<readonly Exchange[]> {
     const { state, remote } = this;
     const snapshot = this.look();
-    const { exchanges } = await planRound(snapshot, remote, head, state.folders, () => writer.lock.check());
-    for (const exchange of exchanges) {
+    const round = await planRound(snapshot, remote, head, terms, () => writer.lock.check());
+    for (const exchange of round.exchanges) {
       const { chosen, merged, progress } = exchange;
       if (merged.plan.changes.length > 0) {
         state.writing = { key: chosen.key, afterChange: writer.journal.lastId(), progress };
@@ -73,10 +71,10 @@ export class Carrier {
         this.ids.push(id ?? '');
       }
       [chosen.progress, state.writing] = [progress, undefined];
-      this.done.push(exchange);
     }
+    this.rounds.push(round);
     await this.save();
-    return exchanges;
+    return round.exchanges;
   }
 
   /** Finds out what became of a step that was announced. */
@@ -91,7 +89,8 @@ export class Carrier {
     const wasPushed = pushing && (await remote.leadsTo(pushing.commit, head));
     for (const chosen of state.folders) {
       if (wasWritten && chosen.key === writing.key) chosen.progress = writing.progress;
-      if (wasPushed && chosen.progress && pushing.keys.includes(chosen.key)) chosen.progress.base = pushing.commit;
+      if (wasPushed && chosen.progress && pushing.keys.includes(chosen.key))
+        chosen.progress = { ...chosen.progress, base: pushing.commit, untold: undefined };
     }
     [state.writing, state.pushing] = [undefined, undefined];
   }
@@ -106,21 +105,4 @@ export function saying(consequence: string): (error: Refusal) => never {
   return ({ code, message }) => {
     throw new Refusal(code, `${message} ${consequence}`);
   };
-}
-
-function alertsOn({ merged: { conflicts, plan }, report: { incoming } }: Exchange): string[] | undefined {
-  const alerts = [
-    ...conflicts.map(
-      ({ name, copy }) =>
-        `Both machines changed ${name}. ${copy ? `The other version is ${copy}.` : 'Both lines are kept.'}`,
-    ),
-    ...plan.changes.flatMap(({ before, after }, at) =>
-      before === null
-        ? []
-        : after === null
-          ? `${incoming[at]} was deleted or moved.`
-          : shrinkAlerts(incoming[at] ?? '', before, after),
-    ),
-  ];
-  return alerts.length > 0 ? alerts.slice(0, MAX_ALERTS) : undefined;
 }

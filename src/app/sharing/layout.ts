@@ -3,14 +3,17 @@ import { Refusal } from '../../core/refusal';
 import type { LeftOut, Texts } from '../../core/sharing/files';
 import { Identity } from '../../core/sharing/identity';
 import { isPortable, KEY } from '../../core/sharing/names';
+import { Notices, type NumberedNotice } from '../../core/sharing/notices';
 import { FROM_LATER_RELEASE, isFromLaterRelease } from '../../core/storedFormat';
 import { parseBoundedJson } from '../../core/text/boundedJson';
 import { withoutBom } from '../../core/text/lines';
 import { BRANCH, type Tree } from '../../host/sharing/remote';
 
 // The branch holds `memlens.json`, `personal/…`, and `projects/NAME/…` with a `project.json` in each.
+// A folder has a `notices.json` once there is something to tell of it.
 
-const MARK = 'memlens.json';
+export const MARK = 'memlens.json';
+const NOTICES = 'notices.json';
 const Mark = v.object({ format: v.literal(1) });
 const Card = v.object({ format: v.literal(1), name: v.string(), ...Identity.entries });
 
@@ -57,11 +60,20 @@ export function damagedCards(tree: Tree, cards: ReadonlyMap<string, Card>): stri
 
 /** The files that go with a push, besides memory. */
 export function layoutFiles(isNew: boolean, cards: ReadonlyMap<string, Card>): [string, string][] {
-  const json = (value: object): string => `${JSON.stringify(value, undefined, 2)}\n`;
   return [
     ...(isNew ? [[MARK, json({ format: 1 })] satisfies [string, string]] : []),
     ...[...cards].map(([key, card]): [string, string] => [`${key}/project.json`, json(card)]),
   ];
+}
+
+/** A damaged file tells nothing, so the deletions that it named are asked about. */
+export function noticesIn(tree: Tree, key: string): NumberedNotice[] {
+  const { success, output } = v.safeParse(Notices, storedIn(tree, `${key}/${NOTICES}`));
+  return success ? output.notices : [];
+}
+
+export function noticesFile(key: string, notices: readonly NumberedNotice[]): [string, string] {
+  return [`${key}/${NOTICES}`, json({ format: 1, notices })];
 }
 
 export function folderIn(tree: Tree, key: string): { texts: Texts; leftOut: LeftOut } {
@@ -74,6 +86,10 @@ export function folderIn(tree: Tree, key: string): { texts: Texts; leftOut: Left
     else texts.set(name, text);
   }
   return { texts, leftOut };
+}
+
+function json(value: object): string {
+  return `${JSON.stringify(value, undefined, 2)}\n`;
 }
 
 function storedIn(tree: Tree, path: string): unknown {

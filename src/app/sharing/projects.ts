@@ -5,9 +5,15 @@ import type { Memory } from '../../core/model/memory';
 import { isFolder } from '../../core/model/world';
 import { objectionTo } from '../../core/ops/guard';
 import { Refusal } from '../../core/refusal';
-import { evidenceOfMatch, type Identity } from '../../core/sharing/identity';
+import { evidenceOfMatch, type Identity, sharesOrigin } from '../../core/sharing/identity';
 import { Git } from '../../host/git';
 import type { Snapshot } from '../snapshot';
+
+interface Candidate {
+  readonly root: string;
+  readonly evidence: string;
+  readonly isCertain: boolean;
+}
 
 /** The projects of this machine, as other machines know them. */
 export class LocalProjects {
@@ -43,11 +49,15 @@ export class LocalProjects {
     return this.git.identityOf(root);
   }
 
-  matching(identity: Identity): { root: string; evidence: string }[] {
-    return this.roots.flatMap((root) => {
-      const evidence = evidenceOfMatch(this.identityOf(root), identity);
-      return evidence ? { root, evidence } : [];
-    });
+  /** The projects that have this origin. */
+  matching(identity: Identity): Candidate[] {
+    return this.candidates(identity).filter(({ isCertain }) => isCertain);
+  }
+
+  /** The project to offer. One that only has the same first commit is not taken without a question. */
+  candidateFor(identity: Identity): Candidate | undefined {
+    const candidates = this.candidates(identity);
+    return candidates.find(({ isCertain }) => isCertain) ?? candidates[0];
   }
 
   /** Where Claude Code keeps that project's memory now. */
@@ -59,5 +69,13 @@ export class LocalProjects {
     const objection = objectionTo(choice);
     if (objection) throw objection;
     return this.snapshot.memory({ dir: choice.autoMemory.dir, owner: 'main' });
+  }
+
+  private candidates(identity: Identity): Candidate[] {
+    return this.roots.flatMap((root) => {
+      const own = this.identityOf(root);
+      const evidence = evidenceOfMatch(own, identity);
+      return evidence ? { root, evidence, isCertain: sharesOrigin(own, identity) } : [];
+    });
   }
 }

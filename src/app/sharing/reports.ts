@@ -1,36 +1,49 @@
+import type { Conflict } from '../../core/model/conflictCopies';
 import type { Memory } from '../../core/model/memory';
 import type { World } from '../../core/model/world';
-import type { LeftOut } from '../../core/sharing/files';
+import type { Cause } from '../../core/sharing/deletions';
+import type { Hold } from '../../core/sharing/heldBack';
 import type { Merged } from '../../core/sharing/mergeFolder';
 import { maskIn } from '../../core/text/secrets';
-import type { FolderReport } from '../../protocol/sharing';
+import type { ConflictReport, FolderReport } from '../../protocol/sharing';
 
 interface Carried {
   readonly name: string;
   readonly root?: string;
-  readonly memory: Memory;
+  readonly memory: Pick<Memory, 'dir'>;
   readonly matchedBy?: string;
-  readonly merged?: Merged;
+  readonly merged?: Pick<Merged, 'plan' | 'conflicts'> & Partial<Pick<Merged, 'movedOutOfView'>>;
   readonly outgoing?: FolderReport['outgoing'];
-  readonly heldBack: LeftOut;
+  /** By name. A string is the reason alone. */
+  readonly heldBack: ReadonlyMap<string, Hold | string>;
+  readonly waiting?: ReadonlyMap<string, Cause>;
+  readonly leftBehind?: readonly string[];
 }
 
-export function folderReport(
-  { paths }: World,
-  { name, root, memory: { dir }, matchedBy, merged, outgoing = [], heldBack }: Carried,
-): FolderReport {
+export function folderReport(world: World, carried: Carried): FolderReport {
+  const { name, root, memory, matchedBy, merged, outgoing = [], heldBack, waiting = [], leftBehind = [] } = carried;
+  const changes = merged?.plan.changes ?? [];
+  const nameOf = ({ path }: { path: string }): string => world.paths.relative(memory.dir, path);
   return {
     name,
     project: root ?? null,
-    memoryDir: dir,
+    memoryDir: memory.dir,
     matchedBy: matchedBy ?? null,
-    incoming: merged?.plan.changes.map(({ path }) => paths.relative(dir, path)) ?? [],
-    deleted: merged?.plan.changes.flatMap(({ path, after }) => (after === null ? paths.relative(dir, path) : [])) ?? [],
+    incoming: changes.map(nameOf),
+    deleted: changes.filter(({ after }) => after === null).map(nameOf),
     outgoing,
-    heldBack: [...heldBack].map(([file, reason]) => ({ name: maskIn(file), reason })),
-    conflicts: (merged?.conflicts ?? []).map((conflict) => ({
-      path: paths.join(dir, conflict.name),
-      copy: conflict.copy ? paths.join(dir, conflict.copy) : null,
-    })),
+    heldBack: [...heldBack].map(([file, hold]) => {
+      const { reason, lines }: Hold = typeof hold === 'string' ? { reason: hold } : hold;
+      return { name: maskIn(file), reason: maskIn(reason), lines };
+    }),
+    conflicts: (merged?.conflicts ?? []).map((conflict) => conflictReport(world, memory, conflict)),
+    waiting: [...waiting].map(([file, cause]) => ({ name: maskIn(file), cause })),
+    movedOutOfView: (merged?.movedOutOfView ?? []).map(({ to, line }) => ({ to, line: maskIn(line) })),
+    leftBehind: leftBehind.map((file) => maskIn(file)),
   };
+}
+
+export function conflictReport({ paths }: World, { dir }: Pick<Memory, 'dir'>, conflict: Conflict): ConflictReport {
+  const { name, copy, ownLinesIn = null } = conflict;
+  return { path: paths.join(dir, name), copy: copy ? paths.join(dir, copy) : null, ownLinesIn };
 }

@@ -1,17 +1,29 @@
 import { realOf } from '../../core/model/world';
 import { orRefusal, Refusal } from '../../core/refusal';
-import { type Merged, mergeFolder } from '../../core/sharing/mergeFolder';
+import type { Answer } from '../../core/sharing/deletions';
+import { lostFiles } from '../../core/sharing/losses';
+import type { Merged } from '../../core/sharing/mergeFolder';
 import { PERSONAL } from '../../core/sharing/names';
-import { outgoingOf } from '../../core/sharing/outgoing';
+import { type Notice, notice, withNotices } from '../../core/sharing/notices';
+import { type Outgoing, outgoingOf } from '../../core/sharing/outgoing';
 import type { Chosen, Progress } from '../../core/sharing/syncState';
-import { count } from '../../core/text/figures';
-import { hashOf } from '../../host/hash';
 import type { Remote } from '../../host/sharing/remote';
 import type { FolderReport } from '../../protocol/sharing';
+import { journalOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
-import { folderIn, nameOf } from './layout';
+import { nameOf, noticesFile } from './layout';
+import { type Meeting, meet } from './meeting';
+import { OwnChangeReader } from './ownChanges';
 import { LocalProjects } from './projects';
 import { folderReport } from './reports';
+
+/** What the user has asked of a sync. */
+export interface Terms {
+  readonly folders: readonly Chosen[];
+  /** These are chosen too, but take no part until the user has said what they are. */
+  readonly doubted: readonly Chosen[];
+  readonly answer?: Answer;
+}
 
 /** What one meeting of a folder with the remote comes to. */
 export interface Exchange {
@@ -24,61 +36,116 @@ export interface Exchange {
   readonly report: FolderReport;
 }
 
+export interface Round {
+  readonly exchanges: readonly Exchange[];
+  /** By key. A folder that only waits for an answer has a report, and no exchange. */
+  readonly reports: ReadonlyMap<string, FolderReport>;
+  readonly notes: readonly string[];
+}
+
+type Sorted = Meeting & { readonly outgoing: Outgoing };
+
 /** Plans an exchange for each chosen folder, and says why any other has to wait. Nothing is written. */
 export async function planRound(
   snapshot: Snapshot,
   remote: Remote,
   head: string | undefined,
-  folders: readonly Chosen[],
+  { folders, doubted, answer }: Terms,
   pause: () => Promise<void>,
-): Promise<{ exchanges: Exchange[]; notes: string[] }> {
+): Promise<Round> {
   const { world } = snapshot;
   const local = new LocalProjects(snapshot, world.env.home);
   const isChosen = (path: string): boolean => folders.some(({ key }) => path.startsWith(`${key}/`));
-  const trees = new Map([[head, await remote.read(head, isChosen)]]);
+  const tree = await remote.read(head, isChosen);
+  const bases = new Map([[head, tree]]);
   // A history that was rewritten or replaced says nothing of what has been deleted.
   for (const base of new Set(folders.map(({ progress }) => progress?.base)))
-    if (!trees.has(base) && (await remote.leadsTo(base, head))) trees.set(base, await remote.read(base, isChosen));
+    if (!bases.has(base) && (await remote.leadsTo(base, head))) bases.set(base, await remote.read(base, isChosen));
+  const marks = folders.flatMap(({ progress }) => (progress ? (progress.lastChange ?? 0) : []));
+  const history = new OwnChangeReader(journalOf(snapshot), world.paths, marks);
 
-  const [exchanges, notes]: [Exchange[], string[]] = [[], []];
+  const meetings: Meeting[] = [];
+  const notes: string[] = [];
+  const stalled = doubted.flatMap(({ progress }) => progress?.dir ?? []);
   for (const chosen of folders) {
     await pause();
-    const { key, root } = chosen;
+    const { key, root, progress } = chosen;
     const memory = key === PERSONAL ? snapshot.personal : orRefusal(() => local.memoryOf(root ?? ''));
-    const dir = memory instanceof Refusal ? '' : realOf(world, memory.dir);
-    const rival = exchanges.find(({ progress }) => progress.dir === dir);
-    if (memory instanceof Refusal || rival) {
-      const why = memory instanceof Refusal ? memory.why : `It shares its memory folder with ${rival?.report.name}.`;
-      notes.push(`${nameOf(key)} is left out. ${why}`);
-      continue;
-    }
-    const { base: commit, unmerged = [] } = chosen.progress?.dir === dir ? chosen.progress : {};
-    const theirs = folderIn(trees.get(head) ?? new Map(), key);
-    const base = new Map(folderIn((commit && trees.get(commit)) || new Map(), key).texts);
-    for (const name of unmerged) base.delete(name);
-    const merged = mergeFolder(world, memory, { ...theirs, base, hash: hashOf });
-    const { outgoing, heldBack } = outgoingOf(world, merged, theirs.texts);
-    const actions = [...outgoing].map(
-      ([name, text]) =>
-        ({
-          name,
-          action: text === null ? 'delete' : theirs.texts.has(name) ? 'change' : 'add',
-        }) as const,
-    );
-    const behind = [...merged.leftOut.keys()].filter((name) => theirs.texts.get(name) !== base.get(name));
-    exchanges.push({
-      chosen,
-      merged: { ...merged, plan: { ...merged.plan, title: titleOf(snapshot, merged) } },
-      outgoing: new Map([...outgoing].map(([name, text]) => [`${key}/${name}`, text])),
-      progress: { dir, base: head, unmerged: behind },
-      report: folderReport(world, { name: nameOf(key), root, memory, merged, outgoing: actions, heldBack }),
-    });
-    notes.push(...merged.plan.notes);
+    const dir = memory instanceof Refusal ? undefined : realOf(world, memory.dir);
+    const rival = meetings.find((other) => other.dir === dir);
+    if (memory instanceof Refusal) {
+      notes.push(`${nameOf(key)} is left out. ${memory.why}`);
+      if (progress) stalled.push(progress.dir);
+    } else if (rival)
+      notes.push(`${nameOf(key)} is left out. It shares its memory folder with ${nameOf(rival.chosen.key)}.`);
+    else meetings.push(meet({ snapshot, head: tree, bases, history, answer }, chosen, memory));
   }
-  return { exchanges, notes };
+
+  // Without an answer, a folder cannot take in a commit that deletes many of its notes, and so can send nothing either.
+  const paused = meetings.filter(({ decision }) => [...decision.waiting.values()].includes('deleted-elsewhere'));
+  const going = meetings.filter((meeting) => !paused.includes(meeting));
+  const exchanges = outgoingOf(world, going, [...stalled, ...paused.map(({ dir }) => dir)]).map((sorted) =>
+    exchangeOf(snapshot, sorted, head, history.lastId),
+  );
+  const reports = new Map(exchanges.map(({ chosen, report }) => [chosen.key, report]));
+  for (const { chosen, memory, decision } of paused) {
+    const { key, root } = chosen;
+    const about = { name: nameOf(key), root, memory };
+    reports.set(key, folderReport(world, { ...about, heldBack: new Map(), waiting: decision.waiting }));
+  }
+  return { exchanges, reports, notes: [...notes, ...going.flatMap(({ merged }) => merged.plan.notes)] };
 }
 
-function titleOf({ world }: Snapshot, { plan: { changes } }: Merged): string {
-  const [first, second, third] = changes.map(({ path }) => world.paths.basename(path));
-  return `Sync ${third ? count(changes.length, 'file') : [first, second].filter(Boolean).join(' and ')}`;
+function exchangeOf({ world }: Snapshot, sorted: Sorted, head: string | undefined, lastId: number): Exchange {
+  const { chosen, memory, dir, merged, remote, decision, earlier, unmerged, leftBehind } = sorted;
+  const { key, root } = chosen;
+  const { files, heldBack } = sorted.outgoing;
+  const waiting = new Map([...decision.waiting].filter(([name]) => merged.texts.get(name) !== remote.get(name)));
+  const untold = files.size > 0 ? noticesOfMerges(sorted) : [];
+  const notices = [...untold, ...notice('deleted', deletedBy(sorted))];
+  const outgoing = new Map([...files].map(([name, text]) => [`${key}/${name}`, text]));
+  if (notices.length > 0) outgoing.set(...noticesFile(key, withNotices(sorted.notices, notices)));
+
+  // The history has to explain a deletion until the remote has taken it, which a failed push may put off.
+  const hasDeletions = waiting.size > 0 || [...remote.keys()].some((name) => !merged.texts.has(name));
+  const progress = {
+    dir,
+    base: head,
+    unmerged,
+    lastChange: hasDeletions ? (earlier?.lastChange ?? 0) : lastId,
+    asked: [...waiting.keys()],
+    untold,
+    ownLinesIn: ownLinesByCopy(sorted),
+  };
+  const actions = [...files].map(
+    ([name, text]) => ({ name, action: text === null ? 'delete' : remote.has(name) ? 'change' : 'add' }) as const,
+  );
+  const about = { name: nameOf(key), root, memory };
+  const report = folderReport(world, { ...about, merged, outgoing: actions, heldBack, waiting, leftBehind });
+  return { chosen, merged, outgoing, progress, report };
+}
+
+/** Those of this merge and of any whose push has failed. They name no file that the remote does not have. */
+function noticesOfMerges({ earlier, merged, remote, outgoing }: Sorted): Notice[] {
+  const isKnown = (name: string): boolean => remote.has(name) || outgoing.files.has(name);
+  return [...(earlier?.untold ?? []), ...merged.notices]
+    .map(({ kind, names }) => ({ kind, names: names.filter(isKnown) }))
+    .filter(({ names }) => names.length > 0);
+}
+
+/** The files that a push deletes or empties. */
+function deletedBy({ remote, outgoing: { files } }: Sorted): string[] {
+  if (files.size === 0) return [];
+  const after = new Map(remote);
+  for (const [name, text] of files) {
+    if (text === null) after.delete(name);
+    else after.set(name, text);
+  }
+  return [...[...remote.keys()].filter((name) => !after.has(name)), ...lostFiles(remote, after)];
+}
+
+function ownLinesByCopy({ earlier, merged }: Meeting): Progress['ownLinesIn'] {
+  const open = Object.entries(earlier?.ownLinesIn ?? {}).filter(([copy]) => merged.texts.has(copy));
+  const added = merged.conflicts.flatMap(({ copy, ownLinesIn }) => (copy && ownLinesIn ? [[copy, ownLinesIn]] : []));
+  return Object.fromEntries([...open, ...added]);
 }

@@ -1,3 +1,4 @@
+import { conflictCopiesIn } from '../../core/model/conflictCopies';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { withoutCredentials } from '../../core/sharing/identity';
 import { PERSONAL } from '../../core/sharing/names';
@@ -5,10 +6,12 @@ import { syncDir } from '../../core/sharing/syncState';
 import { count } from '../../core/text/figures';
 import { SyncStore } from '../../host/sharing/state';
 import type { Examination } from '../../protocol/apps';
-import type { SyncStatus } from '../../protocol/sharing';
+import type { ConflictReport, SyncStatus } from '../../protocol/sharing';
+import { memoriesOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
 import { nameOf } from './layout';
 import { LocalProjects } from './projects';
+import { conflictReport } from './reports';
 
 /** It does not ask the remote. */
 export function syncStatus(snapshot: Snapshot, start: string): SyncStatus {
@@ -23,7 +26,16 @@ export function syncStatus(snapshot: Snapshot, start: string): SyncStatus {
       name: names.get(root) ?? null,
       isRepository: files.stat(paths.join(root, '.git')) !== undefined,
     })),
+    conflicts: openConflicts(snapshot),
   };
+}
+
+/** The conflict copies in every memory folder, whether a sync or an import has left them. */
+function openConflicts(snapshot: Snapshot): ConflictReport[] {
+  const { world } = snapshot;
+  return memoriesOf(snapshot).flatMap((memory) =>
+    conflictCopiesIn(world, memory).map((conflict) => conflictReport(world, memory, conflict)),
+  );
 }
 
 /** For the doctor. Empty if Sync Memory is not in use. */

@@ -1,30 +1,27 @@
-import { originalOf } from '../model/notes';
-import { mergeNotes } from '../ops/mergeNotes';
-import type { Draft } from '../plan/draft';
+import { type Conflict, conflictCopiesIn } from '../model/conflictCopies';
 import type { Check } from './check';
 
 export const syncConflict: Check = {
   id: 'sync-conflict',
   severity: 'warning',
-  summary: 'Two machines changed the same line of a note, and both versions wait for review.',
+  summary: 'Two machines changed the same line of a note, and both versions wait for you to choose.',
   brief: 'sync conflict',
-  *run({ memories }) {
+  *run({ world, memories }) {
     for (const memory of memories) {
-      for (const { name, path } of memory.noteFiles) {
-        const original = originalOf(name);
-        if (!original) continue;
-        const merge = (draft: Draft): void => {
-          const drafted = memory.in(draft.world);
-          const [copy, into] = [name, original].map((wanted) => drafted.notes.find((note) => note.name === wanted));
-          if (copy && into) mergeNotes(draft, drafted, copy, into);
-        };
-        const hasOriginal = memory.noteFiles.some((other) => other.name === original);
-        yield {
-          path,
-          message: `This is another machine's version of ${original}, and no entry leads to it. Take over what you want of it, and then delete it.`,
-          fix: hasOriginal ? { title: `Merge into ${original}`, manual: true, apply: merge } : undefined,
-        };
+      for (const conflict of conflictCopiesIn(world, memory)) {
+        const { name, copy } = conflict;
+        const message = memory.noteFiles.some((other) => other.name === name)
+          ? `${whoseLines(conflict)} Claude reads only ${name}. Choose the lines to keep, with Resolve Sync Conflict or memlens note merge.`
+          : `This is a second version of ${name}, which is gone, and no entry leads to it. Rename it, or merge it into the note that has taken that one's place.`;
+        yield { path: world.paths.join(memory.dir, copy), message };
       }
     }
   },
 };
+
+function whoseLines({ name, ownLinesIn }: Conflict): string {
+  if (ownLinesIn === undefined) return `This and ${name} are two machines' versions of one note.`;
+  return ownLinesIn === 'copy'
+    ? `This has the lines that this machine had, where ${name} now has another machine's.`
+    : `This has another machine's lines, where ${name} has those of this machine.`;
+}

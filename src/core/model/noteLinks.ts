@@ -28,7 +28,7 @@ export function linkTo(name: string): string {
 }
 
 /** Without a fragment, a line number, percent-encoding, Markdown escapes and Windows separators. */
-function plainName(target: string): string {
+export function plainName(target: string): string {
   const name = target
     .replace(/#.*|:\d+(?:-\d+)?$/, '')
     .replace(/\\([_()])/g, '$1')

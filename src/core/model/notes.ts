@@ -100,7 +100,7 @@ export function tagsIn(data: FrontMatter['data']): string[] {
   return each.flatMap((tag) => asText(typeof tag === 'number' ? String(tag) : tag) ?? []);
 }
 
-/** The note that a file such as `deploy.conflict-3fa91c.md` is another machine's version of. */
+/** The note that a file such as `deploy.conflict-3fa91c.md` is a second version of. */
 export function originalOf(name: string): string | undefined {
   const original = name.replace(/\.conflict-[\da-f]{6}\.md$/, '.md');
   return original === name ? undefined : original;

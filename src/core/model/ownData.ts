@@ -9,3 +9,7 @@ export function dataDir({ env, paths }: World): string {
 export function personalDir(world: World): string {
   return world.paths.join(dataDir(world), 'memory');
 }
+
+export function syncStatePath(world: World): string {
+  return world.paths.join(dataDir(world), 'machines', 'state.json');
+}

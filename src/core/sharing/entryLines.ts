@@ -1,25 +1,50 @@
-import { linkTo } from '../model/noteLinks';
-import { splitLines } from '../text/lines';
+import { posix } from 'node:path';
+import { OVERFLOW_DESCRIPTION, OVERFLOW_PREFIX } from '../model/entries';
+import { plainName } from '../model/noteLinks';
+import { INDEX_NAME } from '../model/notes';
+import { splitLines, withoutBom } from '../text/lines';
+import type { Texts } from './files';
 
-const TARGET = /\]\(([^()]*)\)/g;
+/** A link's target, a `[[link]]`, or the bare name of a Markdown file. */
+const NAME = /\]\(<?([^()<>]{1,1000})>?\)|\[\[([^[\]|#]{1,250})\]\]|(?<![\w./-])([\w./-]{1,250}\.md)\b/g;
 
 export function isItem(line: string): boolean {
   return /^[-*+] /.test(line);
 }
 
-/** A test for a line with a link to one of these notes, as Claude Code and we write it. */
-export function linksOneOf(names: Iterable<string>): (line: string) => boolean {
-  const targets = new Set([...names].map(linkTo));
-  return (line) => targets.size > 0 && targetsIn(line).some((target) => targets.has(target));
+/** Whether a line belongs to the list item above it. */
+export function isIndented(line = ''): boolean {
+  return /^[ \t]+\S/.test(line);
 }
 
-/** Finds the first list item of an index that links a note. */
-export function itemsOf(index: string): (name: string) => string | undefined {
-  const items = splitLines(index).filter(isItem).reverse();
-  const byTarget = new Map(items.flatMap((line) => targetsIn(line).map((target) => [target, line])));
-  return (name) => byTarget.get(linkTo(name));
+/** Whether a line says something of its own, as against a heading, a rule or a blank line. */
+export function isStatement(line: string): boolean {
+  return !/^#{1,6} /.test(line) && /[\p{L}\p{N}]/u.test(line);
 }
 
-function targetsIn(line: string): string[] {
-  return [...line.matchAll(TARGET)].map(([, target = '']) => target);
+/** Whether a file is one to which Fit to Budget has moved lines of the index. */
+export function isOverflow(name: string, text: string): boolean {
+  return name.startsWith(OVERFLOW_PREFIX) && text.includes(OVERFLOW_DESCRIPTION);
+}
+
+/** Whether a file is an index, at any depth, or continues one. The lines of a list merge and travel one by one. */
+export function isList(name: string, text: string): boolean {
+  return posix.basename(name) === INDEX_NAME || isOverflow(name, text);
+}
+
+export function listsIn(texts: Texts): [name: string, text: string][] {
+  return [...texts].filter(([name, text]) => isList(name, text));
+}
+
+/** The notes that a line of `file` names, whether or not they exist, by their names in the folder. */
+export function notesNamedIn(file: string, line: string): string[] {
+  return [...line.matchAll(NAME)].map(([, target, wiki, bare = '']) => {
+    const name = target === undefined ? (wiki?.replace(/(?:\.md)?$/, '.md') ?? bare) : plainName(target);
+    return posix.join(posix.dirname(file), name);
+  });
+}
+
+/** The lines of a text without their ends and the space around them, which is how two machines' lines are compared. */
+export function trimmedLines(text = ''): string[] {
+  return splitLines(withoutBom(text)).map((line) => line.trim());
 }

@@ -1,17 +1,21 @@
-import { listFiles, OVERFLOW_DESCRIPTION, OVERFLOW_PREFIX } from '../model/entries';
+import type { Conflict } from '../model/conflictCopies';
+import { OVERFLOW_PREFIX } from '../model/entries';
 import type { Memory } from '../model/memory';
-import { INDEX_NAME, originalOf } from '../model/notes';
-import { isSetAside, namedIn } from '../model/reach';
+import { originalOf } from '../model/notes';
 import type { World } from '../model/world';
-import { addEntry, keepInView } from '../ops/addEntry';
 import { confinedTo } from '../ops/guard';
-import { entryFor } from '../ops/noteText';
 import { Draft } from '../plan/draft';
+import { linesOnlyIn } from '../plan/merge';
 import type { Plan } from '../plan/plan';
-import { itemsOf, linksOneOf } from './entryLines';
-import { isWiped, renamesIn } from './fates';
-import { HAS_MARKERS, hasConflictMarkers, type LeftOut, readFolder, type Texts } from './files';
+import { conflictVersions } from './conflictVersions';
+import { isList, listsIn, notesNamedIn, trimmedLines } from './entryLines';
+import { type FolderTexts, HAS_MARKERS, hasConflictMarkers, type LeftOut, readFolder, type Texts } from './files';
+import { finishIndex } from './joinedIndex';
 import { mergeList, mergeNote } from './mergeText';
+import { listedLines, type MovedLine, settleMovedLines } from './movedLines';
+import { type Notice, namesIn, notice } from './notices';
+import { partlyChanged } from './partialChange';
+import { followRenames, type Sides } from './renames';
 
 interface Incoming {
   readonly texts: Texts;
@@ -19,13 +23,19 @@ interface Incoming {
   readonly base?: Texts;
   /** Files that the other side has, and that cannot be taken. */
   readonly leftOut?: LeftOut;
+  /** What other machines have told since the base. */
+  readonly notices?: readonly Notice[];
+  /** These notes stay, with their entries, though one side has deleted them. */
+  readonly spared?: readonly string[];
   hash(text: string): string;
 }
 
-export interface Conflict {
-  readonly name: string;
-  /** The other version. An index has none, since it keeps both lines. */
-  readonly copy?: string;
+interface Local {
+  readonly folder: FolderTexts;
+  /** What takes part in the merge, if that is not what the folder holds. */
+  readonly texts?: Texts;
+  /** An index that an instruction file imports has no budget. */
+  isImported?(): boolean;
 }
 
 export interface Merged {
@@ -34,101 +44,147 @@ export interface Merged {
   /** The folder once the plan is written. */
   readonly texts: Texts;
   readonly leftOut: LeftOut;
+  /** Those of this merge, and those that another machine's merge has left. */
   readonly conflicts: readonly Conflict[];
+  readonly movedOutOfView: readonly MovedLine[];
+  /** What the other machines should hear of this merge. */
+  readonly notices: readonly Notice[];
 }
 
 /** Brings another machine's version of a memory folder into this one. A line goes only if one of them has deleted it. */
-export function mergeFolder(world: World, memory: Memory, incoming: Incoming): Merged {
+export function mergeFolder(
+  world: World,
+  memory: Memory,
+  incoming: Incoming,
+  local: Local = { folder: readFolder(world, memory, [...incoming.texts.keys(), ...(incoming.base?.keys() ?? [])]) },
+): Merged {
   const { paths } = world;
-  const { texts: theirs, leftOut: unusable = [] } = incoming;
-  const { texts: mine, leftOut } = readFolder(world, memory, [...theirs.keys(), ...(incoming.base?.keys() ?? [])]);
-  // A folder that has been wiped must not empty every other machine's.
-  const wiped = isWiped(incoming.base ?? new Map(), mine);
-  const base: Texts = (!wiped && theirs.size > 0 && incoming.base) || new Map();
-  for (const [name, why] of unusable) leftOut.set(name, why);
-  for (const [name, text] of theirs)
-    if (hasConflictMarkers(text) && text !== mine.get(name)) leftOut.set(name, `${HAS_MARKERS} on the other side`);
+  const { notices = [], spared = [] } = incoming;
+  const { texts: saved } = local.folder;
+  const leftOut = new Map([...local.folder.leftOut, ...(incoming.leftOut ?? [])]);
+  for (const [name, text] of incoming.texts)
+    if (hasConflictMarkers(text) && text !== saved.get(name)) leftOut.set(name, `${HAS_MARKERS} on the other side`);
+  const takingPart = (texts: Texts = new Map()): Map<string, string> =>
+    new Map([...texts].filter(([name]) => !leftOut.has(name)));
+  const sides = {
+    base: takingPart(incoming.base),
+    mine: takingPart(local.texts ?? saved),
+    theirs: takingPart(incoming.texts),
+  };
+
+  const renames = followRenames(world, memory.dir, sides);
+  const revived = editedAndDeleted(sides);
+  keepEntries(sides, new Set([...revived, ...spared]));
+  for (const name of [...revived, ...spared]) sides.base.delete(name);
+  const { merged, conflicts } = mergeFiles(sides, incoming.hash);
+  // The lines of a list that takes no part would look deleted.
+  if (![...leftOut.keys()].some((name) => name.startsWith(OVERFLOW_PREFIX))) settleMovedLines(merged, sides);
 
   const draft = new Draft(world, confinedTo(world, [memory.dir]));
   const pathOf = (name: string): string => paths.join(memory.dir, name);
-  if (wiped && incoming.base?.size && theirs.size > 0)
-    draft.note(`All that ${memory.dir} held is gone from it. That is taken for an accident, so it comes back.`);
-  const names = new Set([...mine.keys(), ...theirs.keys()].filter((name) => !leftOut.has(name)).sort());
-  // An edit follows a rename. It outlives a deletion, and so does the entry that leads to it.
-  const revived: string[] = [];
-  const [renamedThere, renamedHere] = [renamesIn(base, mine, theirs), renamesIn(base, theirs, mine)];
-  for (const name of [...names]) {
-    const [editor, other] = mine.has(name) ? [mine, theirs] : [theirs, mine];
-    if (!base.has(name) || other.has(name) || editor.get(name) === base.get(name)) continue;
-    const renamed = editor === mine ? renamedThere(name) : renamedHere(name);
-    if (renamed && names.delete(renamed.name)) {
-      names.delete(name);
-      draft.write(pathOf(renamed.name), renamed.text);
-      if (editor === mine) draft.remove(pathOf(name));
-    } else {
-      revived.push(name);
-      draft.note(`${name} was removed on one machine and edited on the other, so it stays.`);
-    }
-  }
-  const linksRevived = linksOneOf(revived);
-  const conflicts: Conflict[] = [];
-  for (const name of names) {
-    const [old, local, other] = [base.get(name), mine.get(name), theirs.get(name)];
-    if (local === other || other === old) continue;
-    if (other === undefined) {
-      if (local === old) draft.remove(pathOf(name));
-    } else if (local === undefined || local === old) draft.write(pathOf(name), other);
-    else if (isList(name, local)) {
-      const { text, clashes } = mergeList({ base: old, local, incoming: other }, linksRevived);
-      draft.write(pathOf(name), text);
-      if (clashes > 0) conflicts.push({ name });
-    } else {
-      const text = mergeNote({ base: old, local, incoming: other });
-      const copy = text === undefined ? copyName(name, other, incoming, mine) : undefined;
-      draft.write(pathOf(copy ?? name), text ?? other);
-      if (copy && !mine.has(copy)) conflicts.push({ name, copy });
-    }
-  }
+  for (const [from, to] of renames) if (saved.has(from) && !saved.has(to)) draft.move(pathOf(from), pathOf(to));
+  for (const [name, text] of merged) if (text !== saved.get(name)) draft.write(pathOf(name), text);
+  for (const name of saved.keys()) if (!merged.has(name) && !leftOut.has(name)) draft.remove(pathOf(name));
+  for (const { name, copy } of conflicts) if (copy) draft.keepAsPrivate(pathOf(copy), pathOf(name));
+  const revivedElsewhere = [...namesIn(notices, 'revived')].filter((name) => merged.has(name) && !saved.has(name));
+  for (const name of [...revived, ...revivedElsewhere])
+    draft.note(`${name} was removed on one machine and edited on the other, so it stays.`);
 
-  if (!leftOut.has(INDEX_NAME)) {
-    const unlisted = [mine, theirs].flatMap((side) =>
-      side.has(INDEX_NAME) || base.has(INDEX_NAME) ? [] : [...side.keys()].filter((name) => !base.has(name)),
-    );
-    const wasCut = [mine, theirs].some((side) => memory.loadOf(side.get(INDEX_NAME) ?? '').cut);
-    draft.attempt(() => relist(draft, memory, new Set([...revived, ...unlisted]), base.get(INDEX_NAME)));
-    if (!wasCut) draft.attempt(() => keepInView(draft, memory));
-  }
-  const plan = draft.toPlan('');
-  const texts = new Map(mine);
-  for (const { path, after } of plan.changes) {
-    if (after === null) texts.delete(paths.relative(memory.dir, path));
-    else texts.set(paths.relative(memory.dir, path), after);
-  }
-  return { plan, texts, leftOut, conflicts };
+  const index = finishIndex(draft, memory, {
+    sides,
+    saved,
+    leftOut,
+    revived,
+    fittedElsewhere: namesIn(notices, 'fitted'),
+    isImported: local.isImported,
+  });
+  const clashed = conflicts.flatMap(({ name, copy }) => (copy ? [] : name));
+  return {
+    plan: draft.toPlan(''),
+    texts: index.texts,
+    leftOut,
+    conflicts: [...conflicts, ...(incoming.base ? conflictsFromElsewhere(saved, sides.theirs, notices, clashed) : [])],
+    movedOutOfView: index.movedOutOfView,
+    notices: [...notice('clashed', clashed), ...notice('revived', revived), ...notice('fitted', index.fitted)],
+  };
 }
 
-function isList(name: string, text: string): boolean {
-  return name.endsWith(INDEX_NAME) || (name.startsWith(OVERFLOW_PREFIX) && text.includes(OVERFLOW_DESCRIPTION));
+/** An edit outlives a deletion. */
+function editedAndDeleted({ base, mine, theirs }: Sides): string[] {
+  return [...base].flatMap(([name, old]) => {
+    const isDeletedOnce = mine.has(name) !== theirs.has(name);
+    return isDeletedOnce && (mine.get(name) ?? theirs.get(name)) !== old ? name : [];
+  });
+}
+
+/** Puts the entries of these notes back into the lists of the side that has taken them out. */
+function keepEntries({ base, mine, theirs }: Sides, names: ReadonlySet<string>): void {
+  if (names.size === 0) return;
+  for (const side of [mine, theirs]) {
+    const listed = new Set(listsIn(side).flatMap(([list, text]) => notesNamedIn(list, text)));
+    for (const [list, old] of listsIn(base).filter(([name]) => !names.has(name))) {
+      const keeps = (line: string): boolean =>
+        notesNamedIn(list, line).some((name) => names.has(name) && !listed.has(name));
+      const text = side.get(list);
+      if (keeps(old)) side.set(list, text === undefined ? old : (partlyChanged(old, text, { keeps }) ?? text));
+    }
+  }
+}
+
+function mergeFiles(sides: Sides, hash: Incoming['hash']): { merged: Map<string, string>; conflicts: Conflict[] } {
+  const { base, mine, theirs } = sides;
+  const merged = new Map<string, string>();
+  const conflicts: Conflict[] = [];
+  for (const name of [...new Set([...mine.keys(), ...theirs.keys()])].sort()) {
+    const [old, local, incoming] = [base.get(name), mine.get(name), theirs.get(name)];
+    if (local === undefined || incoming === undefined) {
+      if (old === undefined) merged.set(name, local ?? incoming ?? '');
+    } else if (local === incoming || incoming === old) merged.set(name, local);
+    else if (local === old) merged.set(name, incoming);
+    else if (isList(name, local)) {
+      const listed = [listedLines(mine), listedLines(theirs)];
+      const hasMoved = (line: string): boolean => listed.some((lines) => lines.has(line.trim()));
+      const { text, clashes } = mergeList({ base: old, local, incoming }, hasMoved);
+      merged.set(name, text);
+      if (clashes > 0) conflicts.push({ name });
+    } else {
+      const text = mergeNote({ base: old, local, incoming });
+      const versions =
+        text === undefined ? conflictVersions({ base: old, local, incoming }) : { local: text, incoming: text };
+      merged.set(name, versions.local);
+      if (versions.local === versions.incoming) continue;
+      const copy = copyName(name, versions.incoming, sides, hash);
+      merged.set(copy, versions.incoming);
+      if (!mine.has(copy)) conflicts.push({ name, copy, ownLinesIn: 'note' });
+    }
+  }
+  return { merged, conflicts };
 }
 
 /** The same on every machine and at every try, so that no conflict is kept twice. */
-function copyName(name: string, text: string, incoming: Incoming, mine: Texts, salt = ''): string {
-  const copy = `${(originalOf(name) ?? name).slice(0, -'.md'.length)}.conflict-${incoming.hash(salt + text).slice(0, 6)}.md`;
-  const isFree = [mine, incoming.texts].every((side) => (side.get(copy) ?? text) === text);
-  return isFree && copy !== name ? copy : copyName(name, text, incoming, mine, `${salt}.`);
+function copyName(name: string, text: string, sides: Sides, hash: Incoming['hash'], salt = ''): string {
+  const copy = `${(originalOf(name) ?? name).slice(0, -'.md'.length)}.conflict-${hash(salt + text).slice(0, 6)}.md`;
+  const isFree = [sides.mine, sides.theirs].every((side) => (side.get(copy) ?? text) === text);
+  return isFree && copy !== name ? copy : copyName(name, text, sides, hash, `${salt}.`);
 }
 
-/** Gives these notes an entry, if there is an index that lacks one: the line that they had, or else a new one. */
-function relist(draft: Draft, folder: Memory, names: ReadonlySet<string>, oldIndex = ''): void {
-  const index = names.size > 0 ? draft.read(folder.indexPath) : undefined;
-  if (index === undefined) return;
-  const memory = folder.in(draft.world);
-  const listed = new Set(
-    listFiles(draft.world, memory).flatMap(({ path, text }) => [...namedIn(draft.world, memory, path, text)]),
-  );
-  const oldItem = itemsOf(oldIndex);
-  const lines = memory.notes
-    .filter((note) => names.has(note.name) && !listed.has(note.path) && !isSetAside(note))
-    .map((note) => oldItem(note.name)?.trimEnd() ?? entryFor(note));
-  if (lines.length > 0) addEntry(draft, memory, lines.join('\n'), { keep: false });
+/** The machine that pushes first learns of a conflict from the copy that arrives, or for a list from a notice. */
+function conflictsFromElsewhere(
+  saved: Texts,
+  theirs: Texts,
+  notices: readonly Notice[],
+  known: readonly string[],
+): Conflict[] {
+  const inLists = [...namesIn(notices, 'clashed')].filter((name) => theirs.has(name) && !known.includes(name));
+  const inNotes = [...theirs].flatMap(([copy, copyText]): Conflict[] => {
+    const name = saved.has(copy) ? undefined : originalOf(copy);
+    if (name === undefined) return [];
+    const had = new Set(trimmedLines(saved.get(name)));
+    const wasHere = (line: string): boolean => had.has(line.trim());
+    const noteText = theirs.get(name) ?? '';
+    const [inNote, inCopy] = [linesOnlyIn(noteText, copyText), linesOnlyIn(copyText, noteText)];
+    const isOwn = (lines: string[], others: string[]): boolean => lines.some(wasHere) && !others.some(wasHere);
+    return [{ name, copy, ownLinesIn: isOwn(inCopy, inNote) ? 'copy' : isOwn(inNote, inCopy) ? 'note' : undefined }];
+  });
+  return [...inLists.map((name) => ({ name })), ...inNotes];
 }

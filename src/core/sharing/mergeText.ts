@@ -2,7 +2,8 @@ import { diffArrays } from 'diff';
 import { MAX_DIFFERENCES, type Side, sameReplacements, sideOf } from '../plan/merge';
 import { fieldsEnd, findHeader } from '../text/frontMatter';
 import { bomOf, ended, eolOf, splitLines, withEol, withoutBom, withoutEnd } from '../text/lines';
-import { isItem } from './entryLines';
+import { withOneStamp } from '../text/stamps';
+import { isIndented, isItem } from './entryLines';
 
 /** One file on two machines. Without a `base`, they have no past in common, and so nothing counts as deleted. */
 export interface Versions {
@@ -11,8 +12,6 @@ export interface Versions {
   readonly incoming: string;
 }
 
-const STAMPS = ['modified', 'originSessionId'].map((key) => new RegExp(`^([ \\t]*${key}:)(.*)`, 'm'));
-
 /** Undefined for a true conflict: both changed one line, or each has lines of its own and there is no base. */
 export function mergeNote(versions: Versions): string | undefined {
   const { base, local, incoming } = withOneStamp(versions);
@@ -20,25 +19,37 @@ export function mergeNote(versions: Versions): string | undefined {
   const headerLines = splitLines(base.slice(0, fieldsEnd(base))).length;
   let doubled = false;
   const woven = weave({ base, local, incoming }, (mine, theirs, at) => {
-    const [own, other] = [mine.join(''), theirs.join('')];
-    if (includes(own, other)) return mine;
-    if (includes(other, own)) return theirs;
-    // Two sets of new fields may have a key in common.
-    doubled ||= at <= headerLines && (headerLines > 0 || [own, other].some(findHeader));
-    return [...mine, ...theirs];
+    const both = wovenAdditions(mine, theirs, at, headerLines);
+    doubled ||= both === undefined;
+    return both ?? [];
   });
   if (!woven || woven.clashes > 0 || doubled) return undefined;
   return owed({ base, local, incoming }, woven.lines).length > 0 ? undefined : joined(local, woven.lines);
 }
 
+/** What two sides have added to a note before its line `at`. Undefined for new fields, which may have a key in common. */
+export function wovenAdditions(
+  mine: string[],
+  theirs: string[],
+  at: number,
+  headerLines: number,
+): string[] | undefined {
+  const textOf = (lines: string[]): string => lines.map((line) => `${withoutEnd(line)}\n`).join('');
+  const [own, other] = [textOf(mine), textOf(theirs)];
+  if (includes(own, other)) return mine;
+  if (includes(other, own)) return theirs;
+  const areFields = at <= headerLines && (headerLines > 0 || [own, other].some(findHeader));
+  return areFields ? undefined : [...mine, ...theirs];
+}
+
 /**
  * An index always merges: where both changed one line, both lines stay, and `clashes` counts those.
- * `keeps` says which lines outlive their deletion.
+ * `hasMoved` says which lines live on in another list, and so were not rewritten.
  */
-export function mergeList(versions: Versions, keeps: (line: string) => boolean): { text: string; clashes: number } {
+export function mergeList(versions: Versions, hasMoved?: (line: string) => boolean): { text: string; clashes: number } {
   const { base = '', local, incoming } = withOneStamp(versions);
   if (base === '' && owed({ base, local, incoming }, linesOf(local)).length === 0) return { text: local, clashes: 0 };
-  const woven = weave({ base, local, incoming }, union, keeps);
+  const woven = weave({ base, local, incoming }, union, hasMoved);
   const lines = withoutRepeats({ local, incoming }, woven?.lines ?? linesOf(local));
   return { text: joined(local, [...lines, ...owed({ base, local, incoming }, lines)]), clashes: woven?.rewrites ?? 0 };
 }
@@ -47,7 +58,7 @@ export function mergeList(versions: Versions, keeps: (line: string) => boolean):
 function weave(
   { base, local, incoming }: Required<Versions>,
   both: (mine: string[], theirs: string[], at: number) => string[],
-  keeps = (_line: string): boolean => false,
+  hasMoved?: (line: string) => boolean,
 ): { lines: string[]; clashes: number; rewrites: number } | undefined {
   const old = linesOf(base).map(withoutEnd);
   const [mine, theirs] = [sideOf(old, local), sideOf(old, withEol(incoming, eolOf(local)))];
@@ -65,10 +76,10 @@ function weave(
     const replaced = [mine, theirs].filter((side) => side.replaced[at]).length;
     if (kept === undefined && replaced > 0 && old[at]?.trim() !== '' && !same[at]) {
       clashes++;
-      rewrites += Number(replaced === 2);
+      rewrites += Number(replaced === 2 && !hasMoved?.(old[at] ?? ''));
     }
     const isDeleted = mine.kept[at] === undefined || theirs.kept[at] === undefined;
-    if (kept !== undefined && (!isDeleted || keeps(kept))) runs.push([kept]);
+    if (kept !== undefined && !isDeleted) runs.push([kept]);
   }
   return { lines: runs.flat(), clashes, rewrites };
 }
@@ -114,44 +125,27 @@ function withoutRepeats({ local, incoming }: Versions, lines: readonly string[])
     const key = withoutEnd(line);
     seen.set(key, (seen.get(key) ?? 0) + 1);
     const isRepeat = (seen.get(key) ?? 0) > Math.max(mine.get(key) ?? 0, theirs.get(key) ?? 0);
-    return !(isRepeat && isItem(line) && !/^[ \t]+\S/.test(lines[at + 1] ?? ''));
+    return !(isRepeat && isItem(line) && !isIndented(lines[at + 1]));
   });
 }
 
 /** The lines that neither side has deleted, and that `merged` lacks all the same. */
-function owed({ base, local, incoming }: Required<Versions>, merged: readonly string[]): string[] {
+export function owed({ base, local, incoming }: Required<Versions>, merged: readonly string[]): string[] {
   const [old, mine, theirs, present] = [linesOf(base), linesOf(local), linesOf(incoming), merged].map(tally);
   return [...new Set([...linesOf(local), ...linesOf(incoming)].map(withoutEnd))].filter(
     (line) => hasText(line) && !present?.has(line) && (!old?.has(line) || (mine?.has(line) && theirs?.has(line))),
   );
 }
 
-/** Claude Code stamps a note at each write, which would make any two edits of it a conflict. The later stamp counts. */
-function withOneStamp(versions: Versions): Versions {
-  const { base, local, incoming } = versions;
-  const headerOf = (text: string): string => text.slice(0, fieldsEnd(text));
-  const stampsOf = (text: string): (string | undefined)[] => STAMPS.map((stamp) => stamp.exec(headerOf(text))?.[2]);
-  const [mine, theirs] = [stampsOf(local), stampsOf(incoming)];
-  const timeIn = ([time = '']: (string | undefined)[]): string => time.replace(/\D/g, '');
-  const later = timeIn(theirs) > timeIn(mine) ? theirs : mine;
-  const stamped = (text: string): string =>
-    STAMPS.reduce(
-      (header, stamp, at) =>
-        header.replace(stamp, (line, key: string) => (mine[at] && theirs[at] ? key + later[at] : line)),
-      headerOf(text),
-    ) + text.slice(headerOf(text).length);
-  return { base: base && stamped(base), local: stamped(local), incoming: stamped(incoming) };
-}
-
 /** Whether `whole` has every line of `part`, in their order. */
-function includes(whole: string, part: string): boolean {
+export function includes(whole: string, part: string): boolean {
   const wanted = linesOf(part).filter(hasText).map(withoutEnd);
   let found = 0;
   for (const line of linesOf(whole)) if (withoutEnd(line) === wanted[found]) found++;
   return found === wanted.length;
 }
 
-function joined(local: string, lines: readonly string[]): string {
+export function joined(local: string, lines: readonly string[]): string {
   const isEnded = local === '' || local.endsWith('\n');
   return (
     bomOf(local) +
@@ -159,13 +153,13 @@ function joined(local: string, lines: readonly string[]): string {
   );
 }
 
-function tally(lines: readonly string[]): Map<string, number> {
+export function tally(lines: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const line of lines.map(withoutEnd)) counts.set(line, (counts.get(line) ?? 0) + 1);
   return counts;
 }
 
-function linesOf(text: string): string[] {
+export function linesOf(text: string): string[] {
   return splitLines(withoutBom(text));
 }
 

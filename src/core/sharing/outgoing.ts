@@ -1,69 +1,125 @@
-import { INDEX_NAME } from '../model/notes';
-import { secretsIn } from '../model/secrets';
 import type { World } from '../model/world';
-import { bodyOf } from '../ops/noteText';
-import { likeness, type Wording, wordingOf } from '../search/likeness';
-import { ended, eolOf, splitLines, withoutEnd } from '../text/lines';
-import { isItem, linksOneOf } from './entryLines';
-import { HAS_MARKERS, hasConflictMarkers, type LeftOut, type Texts } from './files';
+import { linesOnlyIn } from '../plan/merge';
+import type { Decision, OwnChanges } from './deletions';
+import { isList, notesNamedIn } from './entryLines';
+import type { Texts } from './files';
+import { findHolds, type Hold, holdCopiesOf, NewSecrets } from './heldBack';
+import { HeldText } from './heldText';
 import type { Merged } from './mergeFolder';
+import { OutgoingLists } from './outgoingLists';
 
-const RENAMED_SHARE = 0.6;
+/** A folder after its merge. */
+export interface Sending {
+  /** Its real path. */
+  readonly dir: string;
+  readonly merged: Merged;
+  readonly remote: Texts;
+  readonly decision: Pick<Decision, 'waiting' | 'reverted'>;
+  readonly own: OwnChanges;
+}
 
-/** What the remote lacks, by name, with null for a deletion. Of a file that is held back, it keeps what it has. */
-export function outgoingOf(
+export interface Outgoing {
+  /** What the remote lacks, by name, with null for a deletion. */
+  readonly files: ReadonlyMap<string, string | null>;
+  readonly heldBack: ReadonlyMap<string, Hold>;
+}
+
+/** A folder, and what stays behind of it. */
+interface Sorting extends Sending {
+  readonly holds: Map<string, Hold>;
+  /** The files of which the remote keeps the version that it has, if any. */
+  readonly unsent: Set<string>;
+}
+
+/**
+ * What each folder sends. Text moves between files and between folders, so all are looked at together: no machine
+ * loses a text while the file that has taken it stays here. `stalled` are the real paths of folders that send nothing.
+ */
+export function outgoingOf<Folder extends Sending>(
   world: World,
-  { texts, leftOut }: Merged,
-  remote: Texts,
-): { outgoing: Map<string, string | null>; heldBack: LeftOut } {
-  const [wanted, heldBack] = [new Map(texts), new Map(leftOut)];
-  for (const [name, text] of texts) {
-    const why = leftOut.has(name) || text === remote.get(name) ? undefined : reasonToHold(world, name, text);
-    if (why) heldBack.set(name, why);
+  sendings: readonly Folder[],
+  stalled: readonly string[],
+): (Folder & { outgoing: Outgoing })[] {
+  const secrets = new NewSecrets(
+    world,
+    sendings.flatMap(({ remote }) => [...remote.values()]),
+  );
+  const held = new HeldText();
+  const folders = sendings.map((sending) => ({ ...sending, ...sortOut(sending, secrets, held) }));
+  const isStuck = (path: string): boolean =>
+    stalled.some((dir) => world.paths.contains(dir, path)) ||
+    folders.some(({ dir, unsent }) => unsent.has(world.paths.relative(dir, path)));
+  // A file that has to wait may itself have taken the text of another.
+  let hasGrown = !held.isEmpty || stalled.length > 0 || folders.some(({ unsent }) => unsent.size > 0);
+  while (hasGrown) hasGrown = folders.map((folder) => holdSources(world, folder, held, isStuck)).includes(true);
+
+  const withLists = folders.map((folder) => ({ folder, lists: new OutgoingLists(folder, held) }));
+  return withLists.map(({ folder, lists }) => ({
+    ...folder,
+    outgoing: { files: filesOf(folder, lists), heldBack: folder.holds },
+  }));
+}
+
+function sortOut(sending: Sending, secrets: NewSecrets, held: HeldText): Pick<Sorting, 'holds' | 'unsent'> {
+  const { merged, remote, decision } = sending;
+  const holds = findHolds(merged, remote, secrets);
+  const unsent = new Set([...holds].flatMap(([name, { only }]) => (only ? [] : name)));
+  for (const [name, cause] of decision.waiting) {
+    const text = merged.texts.get(name);
+    // Of a list, only the lines that the undo has changed wait.
+    const waitsInPart = cause === 'taken-back' && text !== undefined && isList(name, text) && remote.has(name);
+    if (!waitsInPart && text !== remote.get(name)) unsent.add(name);
   }
-  // A new name that is held back may be an old note's, whose deletion then has to wait too.
-  const unborn = [...heldBack.keys()].filter((name) => !remote.has(name));
-  const traitsOf = (text: string): { body: string; wording: Wording } => ({
-    body: bodyOf(text),
-    wording: wordingOf(text),
-  });
-  const held = unborn.map((name) => traitsOf(texts.get(name) ?? ''));
-  const mayBeRenamed = ([name, text]: [string, string]): boolean => {
-    if (texts.has(name) || held.length === 0) return false;
-    const old = traitsOf(text);
-    return held.some(
-      ({ body, wording }) => body.includes(old.body || '\0') || likeness(wording, old.wording) >= RENAMED_SHARE,
-    );
+  for (const [name, hold] of holdCopiesOf(unsent, merged.texts, remote)) {
+    holds.set(name, hold);
+    unsent.add(name);
+  }
+  for (const name of unsent) held.add(name, unsentLines(sending, name));
+  return { holds, unsent };
+}
+
+/** Holds back each deletion, and each edit, that would take away text which stays here. Says whether there was one. */
+function holdSources(world: World, folder: Sorting, held: HeldText, isStuck: (path: string) => boolean): boolean {
+  const { merged, remote, own, holds, unsent } = folder;
+  const reasonFor = (name: string, sent: string, text: string | undefined): string | undefined => {
+    if (text === undefined) {
+      const successor = own.successors.get(name)?.find(isStuck);
+      const taker =
+        (successor && world.paths.basename(successor)) ??
+        held.holderOfLines(sent) ??
+        (own.deliberate.has(name) ? undefined : held.holderOfTerms(sent));
+      return taker && `is not deleted on the other machines until ${taker}, which has its text, can travel`;
+    }
+    const removed = isList(name, text) ? [] : linesOnlyIn(sent, text);
+    const taker = removed.map((line) => held.holderOfLine(line)).find(Boolean);
+    if (taker) return `waits until ${taker}, which has taken lines of it, can travel`;
+    const isOnlyThere = (other: string): boolean => holds.has(other) && remote.has(other) && !merged.texts.has(other);
+    const linked = removed.flatMap((line) => notesNamedIn(name, line)).find(isOnlyThere);
+    return linked && `waits with ${linked}, to which it has linked`;
   };
-  const waiting = new Set([...remote].filter(mayBeRenamed).map(([name]) => name));
-  const index = texts.get(INDEX_NAME);
-  if (index !== undefined && unborn.length > 0)
-    wanted.set(INDEX_NAME, withEntries(index, remote.get(INDEX_NAME) ?? '', unborn, waiting));
-
-  const names = [...new Set([...wanted.keys(), ...remote.keys()])].sort();
-  const due = names.filter(
-    (name) => !heldBack.has(name) && !waiting.has(name) && wanted.get(name) !== remote.get(name),
-  );
-  return { outgoing: new Map(due.map((name) => [name, wanted.get(name) ?? null])), heldBack };
+  const before = unsent.size;
+  for (const [name, sent] of remote) {
+    const text = merged.texts.get(name);
+    const reason = unsent.has(name) || text === sent ? undefined : reasonFor(name, sent, text);
+    if (!reason) continue;
+    holds.set(name, { reason });
+    unsent.add(name);
+    held.add(name, unsentLines(folder, name));
+  }
+  return unsent.size > before;
 }
 
-/** The index without new entries for notes that stay here, and with the old ones of notes that stay there. */
-function withEntries(index: string, remote: string, unborn: readonly string[], waiting: ReadonlySet<string>): string {
-  const isEntry = (line: string): boolean => isItem(line) && line.split('](').length === 2;
-  const [linksUnborn, linksWaiting] = [linksOneOf(unborn), linksOneOf(waiting)];
-  const lines = splitLines(index);
-  const isNew = (line: string): boolean => isEntry(line) && linksUnborn(line) && !remote.includes(withoutEnd(line));
-  const kept = lines.filter((line, at) => !isNew(line) || /^[ \t]+\S/.test(lines[at + 1] ?? '')).join('');
-  const old = splitLines(remote).filter(
-    (line) => isEntry(line) && linksWaiting(line) && !kept.includes(withoutEnd(line)),
-  );
-  return old.length > 0 ? ended(kept, eolOf(index)) + old.join('') : kept;
+function filesOf({ merged: { texts }, remote, unsent }: Sorting, lists: OutgoingLists): Map<string, string | null> {
+  const files = new Map<string, string | null>();
+  for (const name of [...new Set([...texts.keys(), ...remote.keys()])].sort()) {
+    const [own, sent] = [texts.get(name), remote.get(name)];
+    if (own === sent || unsent.has(name)) continue;
+    const text = isList(name, own ?? sent ?? '') ? lists.textOf(name) : own;
+    if (text !== sent) files.set(name, text ?? null);
+  }
+  return files;
 }
 
-function reasonToHold(world: World, name: string, text: string): string | undefined {
-  const secrets = secretsIn(world, `${text}\n${name}`);
-  if (!secrets) return 'is too intricate to be searched for secrets';
-  const [first] = secrets;
-  if (first) return `holds what looks like ${first.kind}, on line ${text.slice(0, first.start).split('\n').length}`;
-  return hasConflictMarkers(text) ? HAS_MARKERS : undefined;
+function unsentLines({ merged, remote }: Sending, name: string): string[] {
+  return linesOnlyIn(merged.texts.get(name) ?? null, remote.get(name) ?? null).map((line) => line.trim());
 }

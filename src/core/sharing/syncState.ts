@@ -1,8 +1,10 @@
 import * as v from 'valibot';
-import { dataDir } from '../model/ownData';
+import { OwnLinesByCopy } from '../model/conflictCopies';
+import { syncStatePath } from '../model/ownData';
 import type { World } from '../model/world';
 import { orRefusal, Refusal } from '../refusal';
 import { readStored } from '../storedFile';
+import { Notice } from './notices';
 
 const Commit = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
 
@@ -14,6 +16,13 @@ const Progress = v.object({
   base: v.optional(Commit),
   /** The files of that commit that it could not take. */
   unmerged: v.array(v.string()),
+  /** The changes of the history up to this id have been dealt with. */
+  lastChange: v.optional(v.number()),
+  /** The files whose deletion waits for the user's answer. */
+  asked: v.optional(v.array(v.string())),
+  /** What the next push has to tell the other machines. */
+  untold: v.optional(v.array(Notice)),
+  ownLinesIn: v.optional(OwnLinesByCopy),
 });
 
 const Chosen = v.object({
@@ -21,6 +30,8 @@ const Chosen = v.object({
   key: v.pipe(v.string(), v.regex(/^personal$|^projects\/[^/\s]+$/)),
   /** The project that the user has matched with it. */
   root: v.optional(v.string()),
+  /** The project's origin and that on the remote's card, as they were when the user made that match. */
+  matched: v.optional(v.object({ here: v.optional(v.string()), there: v.optional(v.string()) })),
   progress: v.optional(Progress),
 });
 
@@ -40,12 +51,11 @@ export type Chosen = v.InferOutput<typeof Chosen>;
 export type State = v.InferOutput<typeof State>;
 
 export function syncDir(world: World): string {
-  return world.paths.join(dataDir(world), 'machines');
+  return world.paths.dirname(syncStatePath(world));
 }
 
 /** The projects that the user has chosen to sync. A sync is what reports a damaged record. */
 export function syncedRoots(world: World): string[] {
-  const path = world.paths.join(syncDir(world), 'state.json');
-  const state = orRefusal(() => readStored(world, path, State, 'Delete it and choose again'));
+  const state = orRefusal(() => readStored(world, syncStatePath(world), State, 'Delete it and choose again'));
   return !state || state instanceof Refusal ? [] : state.folders.flatMap(({ root }) => root ?? []);
 }

@@ -1,7 +1,9 @@
 import { basename, dirname, relative } from 'node:path';
 import * as vscode from 'vscode';
 import type { Operations } from '../../protocol/changes';
+import { type ConflictTarget, noteOfCopy, RESOLVE_COMMAND } from '../../protocol/sharing';
 import type { Commands } from '../commands';
+import { exists } from '../sharing/conflictCommands';
 import type { StartFolders } from '../startFolders';
 import { inform } from '../ui/notices';
 import { askText, type Choice, pickFolder, pickOne } from '../ui/prompts';
@@ -62,8 +64,11 @@ export function noteCommands(starts: StartFolders, changes: Changes, pick: Picke
       return name && { op: 'rename', note, name };
     }),
     mergeNote: onNote('Merge Note', async (from) => {
-      const into = (await pick.otherNote(from, 'Merge Into'))?.note;
-      return into && { op: 'merge', note: from.note, into };
+      const original = noteOfCopy(from.note);
+      const into = original && (await exists(original)) ? original : (await pick.otherNote(from, 'Merge Into'))?.note;
+      if (!into || !original) return into && { op: 'merge', note: from.note, into };
+      await vscode.commands.executeCommand(RESOLVE_COMMAND, { copy: from.note, note: into } satisfies ConflictTarget);
+      return undefined;
     }),
     archiveNote: onNote('Archive Note', ({ note }) => ({ op: 'archive', note })),
     deleteNote: onNote('Delete Note', ({ note }) => ({ op: 'delete', note })),

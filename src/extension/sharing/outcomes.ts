@@ -1,27 +1,24 @@
-import { basename } from 'node:path';
-import * as vscode from 'vscode';
+import { basename, join } from 'node:path';
+import type { FileText } from '../../protocol/changes';
 import { counted } from '../../protocol/counted';
-import { type SharingReport, sharingLines } from '../../protocol/sharing';
+import { needsAttention, type SharingReport, sharingLines, someOf } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
 import { type Buttons, inform, warn } from '../ui/notices';
 import { shortPath, wrapped } from '../ui/words';
-import { openFile } from '../ui/workbench';
+import { atLine, openFile } from '../ui/workbench';
+import { reviewConflicts } from './conflictCommands';
 
 /** The diff editor is slow with more. The page beside them counts them all. */
 const MAX_DIFFS = 100;
 const MAX_NAMED = 3;
+const MAX_REVIEWED = 10;
+const ON_RELEASING = 'If a value is no secret, the quick fix on its line releases it.';
 
 /** Shows what would travel, and what would change here. */
 export function confirm(changes: Changes, report: SharingReport): Promise<boolean> {
-  const { title, notes, token } = report;
+  const { title, token } = report;
   const hidden = report.changes.length - MAX_DIFFS;
-  const lines = [
-    ...sharingLines(report, shortPath),
-    '',
-    ...notes.map(wrapped),
-    ...(hidden > 0 ? [`${hidden} more files that come in are not shown.`] : []),
-  ];
-  const page = { path: '/What travels.txt', before: null, after: `${lines.join('\n').trimEnd()}\n` };
+  const page = pageOf(report, hidden > 0 ? [`${hidden} more files that come in are not shown.`] : []);
   const shown = [page, ...report.changes.slice(0, MAX_DIFFS)];
   const remarks = [trafficOf(report), ...heldBackIn(report)];
   return changes.previews.confirm({ title, changes: shown, notes: remarks, token, id: null });
@@ -30,34 +27,41 @@ export function confirm(changes: Changes, report: SharingReport): Promise<boolea
 export function tell(done: string, report: SharingReport, buttons: Buttons = {}): void {
   const { folders, notes } = report;
   const conflicts = folders.flatMap((folder) => folder.conflicts);
-  const held = heldBackIn(report);
-  const names = conflicts.map(({ path }) => basename(path));
+  const names = someOf(conflicts.map(({ path }) => basename(path)));
+  const moved = folders.flatMap((folder) => folder.movedOutOfView).length;
+  const waiting = folders.flatMap((folder) => folder.waiting).length;
   const message = [
     `${done} ${trafficOf(report)}`,
-    ...(conflicts.length > 0
-      ? [
-          `Both sides changed ${names.slice(0, MAX_NAMED).join(', ')}${names.length > MAX_NAMED ? ' and more' : ''}, and both versions are kept.`,
-        ]
-      : []),
-    ...held,
+    ...(conflicts.length > 0 ? [`Both sides changed ${names}, and both versions are kept.`] : []),
+    ...(waiting > 0 ? [`The next sync asks again about ${counted(waiting, 'file')}.`] : []),
+    ...(report.doubts ?? []).map(({ project }) => `${shortPath(project)} was not synced.`),
+    ...(moved > 0 ? [`${counted(moved, 'line')} of the index moved out of view, so that it fits its budget.`] : []),
+    ...heldBackIn(report),
     ...notes.slice(0, MAX_NAMED),
   ].join(' ');
-  const review = async (): Promise<void> => {
-    for (const { path, copy } of conflicts.slice(0, 10)) {
-      const file = vscode.Uri.file(path);
-      if (!copy) await openFile(path, { preview: false });
-      else
-        await vscode.commands.executeCommand(
-          'vscode.diff',
-          vscode.Uri.file(copy),
-          file,
-          `${basename(path)}: other machine ↔ this one`,
-          { preview: false },
-        );
-    }
-  };
-  const show = conflicts.length + held.length > 0 ? warn : inform;
-  show(message, { ...(conflicts.length > 0 && { 'Review Conflicts': review }), ...buttons });
+  const [secret] = folders.flatMap(({ memoryDir, heldBack }) =>
+    heldBack.flatMap(({ name, lines = [] }) => lines.map((line) => ({ path: join(memoryDir, name), line }))),
+  );
+  const show = needsAttention(report) || moved > 0 ? warn : inform;
+  show(secret ? `${message} ${ON_RELEASING}` : message, {
+    ...(conflicts.length > 0 && { 'Review Conflicts': () => reviewConflicts(conflicts.slice(0, MAX_REVIEWED)) }),
+    ...(secret && { 'Show Line': () => openFile(secret.path, atLine(secret.line - 1)) }),
+    ...buttons,
+  });
+}
+
+/** A button for what a notification has no room to name. */
+export function detailsButton(changes: Changes, report: SharingReport): Buttons {
+  const { folders, notes, title } = report;
+  const isLong = notes.length > MAX_NAMED || folders.flatMap(({ heldBack }) => heldBack).length > MAX_NAMED;
+  const hasMoved = folders.some(({ movedOutOfView }) => movedOutOfView.length > 0);
+  return isLong || hasMoved ? { 'Show Details': () => changes.previews.show(title, [pageOf(report)]) } : {};
+}
+
+function pageOf(report: SharingReport, more: readonly string[] = []): FileText {
+  const lines = sharingLines(report, shortPath).map(wrapped);
+  const text = [...lines, '', ...report.notes.map(wrapped), ...more].join('\n');
+  return { path: '/What travels.txt', before: null, after: `${text.trimEnd()}\n` };
 }
 
 function heldBackIn({ folders }: SharingReport): string[] {

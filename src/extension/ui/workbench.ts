@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 
-type Flag = 'stopped' | 'nothingLoads' | 'noMemory' | 'noRules' | 'noChanges' | 'previewing' | 'reviewing';
+type Flag =
+  'stopped' | 'nothingLoads' | 'noMemory' | 'noRules' | 'noChanges' | 'previewing' | 'reviewing' | 'resolving';
 
 const flags = new Map<Flag, boolean>();
 

@@ -1,0 +1,79 @@
+import { describe, expect, test } from 'vitest';
+import { entry, memoryOf, names, withPair } from '../support/machines';
+import { linesOf } from '../support/plans';
+
+const findingsOf = (machine) =>
+  machine.json('check').findings.flatMap(({ id, severity }) => (/error|warning/.test(severity) ? id : []));
+const listsOf = (machine) =>
+  Object.entries(machine.texts()).flatMap(([name, text]) => (/^(?:MEMORY|more-)/.test(name) ? linesOf(text) : []));
+
+test.for([
+  [150, 201],
+  [201, 20],
+  [120, 120],
+])('indexes of %i and %i entries are joined uncut, and both machines are told which lines moved', ([first, second]) =>
+  withPair(memoryOf(names('a', first)), memoryOf(names('b', second)), ({ a, b, joined }) => {
+    const [moved, heard] = [joined, a.sync()].map(({ folders }) => folders[0].movedOutOfView);
+    const inView = linesOf(a.texts()['MEMORY.md']);
+    const all = [...names('a', first), ...names('b', second)].map((name) => entry(name).trim());
+    expect(moved.map(({ line }) => line).sort()).toEqual(all.filter((line) => !inView.includes(line)).sort());
+    expect(heard).toEqual(moved);
+    expect(findingsOf(a)).not.toContain('index-truncated');
+    for (const machine of [a, b])
+      expect(machine.json('history', '--new').changes[0].alerts[0]).toContain(
+        `${moved.length} lines of the index moved`,
+      );
+  }),
+);
+
+test('an index that is cut on one machine arrives as it is, with a word on that', () =>
+  withPair(memoryOf(names('a', 205)), {}, ({ a, b, joined }) => {
+    expect(b.texts()).toEqual(a.texts());
+    expect(joined.notes).toEqual([expect.stringContaining('does not read the last 5 lines')]);
+  }));
+
+describe('Fit on one machine', () => {
+  const START = memoryOf(names('n', 190));
+
+  test.for(['the fit', 'the others'])(
+    'leaves no dead or double entry beside a rename, a deletion and an edit, if %s come first',
+    (first) =>
+      withPair(START, {}, ({ a, b }) => {
+        a.change('fit');
+        const [renamed, deleted, edited] = names('n', 190).filter(
+          (name) => !a.texts()['MEMORY.md'].includes(entry(name)),
+        );
+        a.write({ 'n100.md': `${START['n100.md']}See [it](${renamed}.md).\n` });
+        b.change('note', 'rename', renamed, 'fresh');
+        b.change('note', 'delete', deleted);
+        b.change('note', 'hook', edited, 'in other words');
+        const reports = (first === 'the fit' ? [a, b, a] : [b, a, b]).map((machine) => machine.sync());
+        expect(reports.flatMap(({ folders }) => folders[0].conflicts)).toEqual([]);
+        expect(a.texts()).toEqual(b.texts());
+        const linked = listsOf(a).flatMap((line) => /\]\((.*?)\)/.exec(line)?.[1] ?? []);
+        expect(linked.sort()).toEqual(
+          Object.keys(a.texts())
+            .filter((name) => name !== 'MEMORY.md')
+            .sort(),
+        );
+        expect([listsOf(a).join(), a.texts()['n100.md']]).toEqual([
+          expect.stringContaining('in other words'),
+          expect.stringContaining('(fresh.md)'),
+        ]);
+      }),
+  );
+
+  test('and on the other lists each note once', () =>
+    withPair(START, {}, ({ a, b }) => {
+      b.change('note', 'pin', 'n1');
+      b.change('note', 'new', 'Another', '--body', 'More.');
+      for (const machine of [a, b]) machine.change('fit');
+      for (const machine of [a, b, a]) expect(machine.run(['sync', '--write']).status).toBe(0);
+      const linked = listsOf(a).flatMap((line) => /\]\((.*?)\)/.exec(line)?.[1] ?? []);
+      expect(linked.sort()).toEqual(
+        Object.keys(a.texts())
+          .filter((name) => name !== 'MEMORY.md')
+          .sort(),
+      );
+    }));
+});
