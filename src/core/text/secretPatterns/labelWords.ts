@@ -17,15 +17,29 @@ export interface Label extends Expectation {
   readonly end: number;
 }
 
-const PHRASES = 'mnemonic|(?:seed|recovery) (?:phrase|word)';
-const CODES = 'pin|(?:recovery|backup|access|door|unlock) code';
-const PASSWORDS =
-  'pass(?:word|wd|phrase|wort|code|e(?<=mot de passe))?|pwd?|psk|mdp|kennwort|wachtwoord|contraseña|senha|lösenord|hasło|heslo|şifre|parola|mật khẩu|пароль|密码|密碼|口令|パスワード|비밀번호|كلمة المرور|पासवर्ड';
-const KEYS =
-  'secret|token|key|bearer|cred(?:ential)?|pat|schlüssel|chave|clave|clé|ключ|токен|секрет|密钥|秘钥|密鑰|令牌|トークン|キー|토큰';
-const LOGINS = 'log ?in|logon|sign[ -]in|account|user(?:name)?|connection|securestring|wi-?fi|账号|帳號|логин';
-const VAGUE = 'auth(?:orization)?|cookie|sess(?:ion)?id|sid|salt|pepper|dsn|licen[cs]e|hmac|appid|totp|2fa|community';
-const LABEL = new RegExp(`(?:(${PHRASES})|(${CODES})|(${PASSWORDS})|(${KEYS})|(${LOGINS})|${VAGUE})s?`, 'gi');
+type Meaning = 'phrase' | 'code' | 'pin' | 'password' | 'key' | 'login' | 'vague';
+
+const WORDS: Readonly<Record<Meaning, string>> = {
+  phrase: 'mnemonic, seed phrase, seed word, recovery phrase, recovery word',
+  code: 'recovery code, backup code, access code, door code, unlock code',
+  pin: 'pin',
+  password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, passwort, kennwort, wachtwoord, mot de passe, mdp,
+    contraseña, senha, lösenord, hasło, heslo, şifre, parola, mật khẩu, пароль, 密码, 密碼, 口令, パスワード, 비밀번호,
+    كلمة المرور, पासवर्ड`,
+  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, chave, clave, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
+    令牌, トークン, キー, 토큰`,
+  login:
+    'login, log in, logon, sign in, sign-in, account, username, user, connection, securestring, wifi, wi-fi, 账号, 帳號, логин',
+  vague:
+    'authorization, auth, cookie, sessionid, sessid, sid, salt, pepper, dsn, licence, license, hmac, appid, totp, 2fa, community',
+};
+const MEANINGS = new Map(
+  Object.entries(WORDS).flatMap(([meaning, words]) => words.split(/,\s+/).map((word) => [word, meaning as Meaning])),
+);
+const OTHER_LETTER = /[\u00C0-\u1EFF\u3040-\uD7AF]/;
+/** The search for plain words alone is twice as quick, and does for most texts. */
+const PLAIN_LABEL = patternOf([...MEANINGS.keys()].filter((word) => !OTHER_LETTER.test(word)));
+const ANY_LABEL = patternOf([...MEANINGS.keys()]);
 
 /** A label this short is often the end of another word, unless that is one of these, as in `apikey` and `storepass`. */
 const MAX_SHORT_UNITS = 4;
@@ -90,33 +104,58 @@ const LONG_KEY: Expectation = {
   },
 };
 
-export function* labelsIn(text: string): Generator<Label> {
-  for (const match of text.matchAll(LABEL)) {
-    const { 0: word, index: start } = match;
-    const end = start + word.length;
+export function labelsIn(text: string): Label[] {
+  const labels: Label[] = [];
+  for (const { 0: word, index: start } of text.matchAll(OTHER_LETTER.test(text) ? ANY_LABEL : PLAIN_LABEL)) {
+    const wordEnd = start + word.length;
+    const isPlural = /^(?:s|S(?![a-z]))/.test(text.slice(wordEnd, wordEnd + 2));
+    const end = wordEnd + Number(isPlural);
     const goesOn = /^\w[a-z]|^[A-Z]{2}/.test(text.slice(end - 1, end + 1));
-    if (goesOn || (!/^sess/i.test(word) && ABOUT_IT.test(text.slice(end, end + 12)))) continue;
-    const isVerdict = word === 'PASS' && !/^_|^\W?[=:]/.test(text.slice(end, end + 2)) && text[start - 1] !== '_';
-    if (isVerdict) continue;
-    const expectation = expectationOf(match, lineBefore(text, start, 20));
-    if (expectation) yield { ...expectation, start, end };
+    if (goesOn) continue;
+    const after = text.slice(end, end + 12);
+    const expectation = ABOUT_IT.test(after) ? undefined : expectationOf(word, lineBefore(text, start, 20), after);
+    if (expectation) labels.push({ ...expectation, start, end });
+  }
+  return labels;
+}
+
+function patternOf(words: readonly string[]): RegExp {
+  return new RegExp(words.toSorted((a, b) => b.length - a.length).join('|'), 'gi');
+}
+
+function expectationOf(word: string, before: string, after: string): Expectation | undefined {
+  const lower = word.toLowerCase();
+  const isShort = word.length <= MAX_SHORT_UNITS && !OTHER_LETTER.test(word);
+  const isInWord = /[a-z]$/i.test(before) && !/[a-z][A-Z]$/.test(before + word.charAt(0));
+  if (isShort && isInWord && !JOINED.test(before)) return undefined;
+  switch (MEANINGS.get(lower)) {
+    case 'phrase':
+      return RECOVERY_PHRASE;
+    case 'code':
+      return CODE;
+    case 'pin':
+      // A dependency is pinned too, and so is a wire.
+      return word.startsWith('P') ? PIN : undefined;
+    case 'login':
+      return LOGIN;
+    case 'password': {
+      if (lower !== 'pass' || /[\w.-]$/.test(before)) return ANY_PASSWORD;
+      const isVerdict = word === 'PASS' && !/^_|^\W?[=:]/.test(after);
+      return isVerdict ? undefined : MIXED_PASSWORD;
+    }
+    case 'key':
+      return expectationOfKey(lower, before);
+    default:
+      return lower === 'auth' ? { ...LONG_KEY, isLogin: true } : LONG_KEY;
   }
 }
 
-function expectationOf(match: RegExpExecArray, before: string): Expectation | undefined {
-  const { 0: word, 1: phrase, 2: code, 3: password, 4: key, 5: login } = match;
-  const isInWord = /[a-z]$/i.test(before) && !/[a-z][A-Z]$/.test(before + word.charAt(0));
-  const isShort = /^\w+$/.test(word) && word.replace(/(?<!s)s$/i, '').length <= MAX_SHORT_UNITS;
-  if (isInWord && isShort && !JOINED.test(before)) return undefined;
-  if (phrase) return RECOVERY_PHRASE;
-  // A dependency is pinned too, and so is a wire.
-  if (code) return code.length > 'pin'.length ? CODE : code.startsWith('P') ? PIN : undefined;
-  if (login) return LOGIN;
-  if (password) return /^pass$/i.test(word) && !/[\w.-]$/.test(before) ? MIXED_PASSWORD : ANY_PASSWORD;
-  if (!key) return /^auth$/i.test(word) ? { ...LONG_KEY, isLogin: true } : LONG_KEY;
+/** The word before it says what kind of key it is. */
+function expectationOfKey(word: string, before: string): Expectation | undefined {
   if (OF_OPEN_KEY.test(before)) return undefined;
-  if (/^cred/i.test(key)) return { ...ANY_KEY, isLogin: true };
-  if (/^secret$/i.test(key)) return OF_NAMED_SECRET.test(before) ? ANY_KEY : CHOSEN_KEY;
-  if (!/^key$/i.test(key)) return ANY_KEY;
-  return OF_CHOSEN_KEY.test(before) ? CHOSEN_KEY : OF_SECRET_KEY.test(before) ? ANY_KEY : LONG_KEY;
+  if (word.startsWith('cred')) return { ...ANY_KEY, isLogin: true };
+  if (word === 'secret') return OF_NAMED_SECRET.test(before) ? ANY_KEY : CHOSEN_KEY;
+  if (word !== 'key') return ANY_KEY;
+  if (OF_CHOSEN_KEY.test(before)) return CHOSEN_KEY;
+  return OF_SECRET_KEY.test(before) ? ANY_KEY : LONG_KEY;
 }

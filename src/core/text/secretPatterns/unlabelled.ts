@@ -1,5 +1,6 @@
 // Finds generated values that have no label. Each is taken for a secret unless its surroundings call it something else.
 import { isHex, isWordy, randomLength } from './randomness';
+import { longRuns } from './runs';
 import { inferredAt, lineBefore, lineFrom, type Secret } from './secret';
 import { isPath } from './values';
 import { withoutPunctuation } from './valueText';
@@ -14,8 +15,7 @@ const MAX_ID_UNITS = 28;
 const NEAR_UNITS = 60;
 const LINE_UNITS = 300;
 
-/** A run of the characters that keys are written in. Every key has somewhere in it what few words have. */
-const RUN = /(?<![\w+/.~%-])[\w+/.~%-]{20,}={0,2}/g;
+/** Every key has somewhere in it what few words have. */
 const UNLIKE_WORDS = /\d[A-Za-z]+\d|[a-z][A-Z]{2}|[A-Z][a-z]?[A-Z][a-z]{1,2}[A-Z\d]|[A-Za-z]{24}|^[A-Z\d]{4,6}-/;
 const LICENCE_KEY = /^[A-Z\d]{4,6}(?:-[A-Z\d]{4,6}){3,}$/;
 const LONG_HEX = /[\da-f]{32,}/;
@@ -41,7 +41,8 @@ export function byRandomness(text: string): Secret[] {
   const hasPublicBlock = text.includes('-----BEGIN ');
   const ids = new Set<string>();
   let lastId = { start: -Infinity, length: 0 };
-  for (const { 0: run, index: start } of text.matchAll(RUN)) {
+  for (const { start, end } of longRuns(text)) {
+    const run = text.slice(start, end);
     if (!UNLIKE_WORDS.test(run)) continue;
     const value = withoutPunctuation(run);
     if (!isGenerated(value)) continue;
