@@ -3,6 +3,7 @@ import { shorten } from './figures';
 import { oneLine } from './lines';
 import { byForm } from './secretPatterns/forms';
 import { byLabel } from './secretPatterns/labels';
+import { byPasswordShape } from './secretPatterns/passwords';
 import type { Secret } from './secretPatterns/secret';
 import { byRandomness } from './secretPatterns/unlabelled';
 import { byVendor, VENDOR_CUE } from './secretPatterns/vendors';
@@ -24,7 +25,13 @@ const MAX_REPEATED_VALUES = 100;
 
 /** In order, and without overlaps. */
 export function findSecrets(text: string): Secret[] {
-  const found = joined([...byVendor(text), ...byForm(text), ...byLabel(text), ...byRandomness(text)]);
+  const found = joined([
+    ...byVendor(text),
+    ...byForm(text),
+    ...byLabel(text),
+    ...byPasswordShape(text),
+    ...byRandomness(text),
+  ]);
   return found.length > 0 ? joined([...found, ...repeats(text, found)]) : found;
 }
 
@@ -80,7 +87,8 @@ function repeats(text: string, secrets: readonly Secret[]): Secret[] {
     .flatMap(([value, secret]) => {
       const found: Secret[] = [];
       for (let at = text.indexOf(value); at >= 0; at = text.indexOf(value, at + value.length))
-        found.push({ ...secret, start: at, end: at + value.length });
+        if (!/\w/.test(text.charAt(at - 1) + text.charAt(at + value.length)))
+          found.push({ ...secret, start: at, end: at + value.length });
       return found;
     });
 }

@@ -1,5 +1,6 @@
 // Finds the value that follows its label directly, as in a setting, a flag or "the password is …".
 import type { Label } from './labelWords';
+import { looksChosen } from './passwordShapes';
 import { isUuid } from './randomness';
 import { inferredAt, lineBefore, lineFrom, type Secret } from './secret';
 import type { Position } from './values';
@@ -17,12 +18,13 @@ const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[
 const SYNTAX =
   '(?<syntax>>|["\'] (?:value|content)=|["\'`]\\)?[,.] ?(?:fill\\(|type\\()?(?=["\'])|\\((?=["\'])| --(?:body|value)[ =])';
 const SEPARATOR = new RegExp(
-  `^(?:${QUALIFIER}[*_"'\`\\]]{0,3}(?:[ \\t]{0,40}${SIGN}|${VERB})[*_]{0,2}|${SYNTAX}|[*\`]{0,2}[ \\t])[ \\t]{0,40}`,
+  `^(?:${QUALIFIER}[*_"'\`\\]]{0,3}(?:[ \\t]{0,40}${SIGN}|${VERB})[*_]{0,2}|${SYNTAX}|[*\`}]{0,2}[ \\t])[ \\t]{0,40}`,
 );
 /** What may stand between the lines of a label and of its value: a fence, a bullet, and a name of the value's own. */
 const LINE_BREAK = /^\s+(?:(?:```|~~~)\w*\s+)?(?:[-*>] |\d+\. )?("?value"?: |[\w ]{1,20}: )?/;
-/** A sentence has these words, and no list of words for a recovery phrase has. */
-const GRAMMAR = /\b(?:the|and|for|not|are|was|with|from|that|each|kept|been)\b/;
+/** A sentence has these words, and a phrase of chosen words has none. */
+const GRAMMAR =
+  /\b(?:the|and|for|not|are|was|has|any|all|but|our|its|via|per|see|ask|use|with|from|that|this|each|kept|been|when|only|must|same|into|never|after|before|every|[a-z]{3,}(?:ed|ing|tion|ly))\b/;
 
 /** On the label's own line. */
 export function assignedTo(text: string, label: Label): Secret | undefined {
@@ -32,7 +34,7 @@ export function assignedTo(text: string, label: Label): Secret | undefined {
   const before = lineBefore(text, start, 400);
   const value = valueAt(text, start, before);
   if (!value) return undefined;
-  const phrase = phraseAt(text, value.start, label);
+  const phrase = separator[0].trim() === '' ? undefined : phraseAt(text, value.start, label);
   if (phrase) return phrase;
   const isSecret = label.accepts(value.text, positionOf(text, label, separator, value));
   return isSecret ? inferredAt(value.start, value.text, label.kind) : undefined;
@@ -41,7 +43,7 @@ export function assignedTo(text: string, label: Label): Secret | undefined {
 /** Under a label that ends its line, each line that holds one value: in a code block, a list or a manifest. */
 export function listedBelow(text: string, label: Label): Secret[] {
   const rest = lineFrom(text, label.end, MAX_LABEL_UNITS);
-  const endsAsLabel = /^[\w"'*`]*,?\s*$|[:：=][*\s|>\\-]*$/.test(rest);
+  const endsAsLabel = /^[\w"'*`]*,?\s*$|[:：=)][*\s|>\\-]*$/.test(rest);
   if (
     rest.length === MAX_LABEL_UNITS ||
     !(endsAsLabel || lineBefore(text, label.start, MAX_LABEL_UNITS).startsWith('#'))
@@ -73,7 +75,10 @@ export function namesOtherThing(words: string): boolean {
 
 function phraseAt(text: string, start: number, label: Label): Secret | undefined {
   const phrase = label.phrase?.exec(lineFrom(text, start, 300))?.[0];
-  return phrase === undefined || GRAMMAR.test(phrase) ? undefined : inferredAt(start, phrase, label.kind);
+  if (phrase === undefined) return undefined;
+  const words = phrase.split(' ');
+  const isSentence = words.filter((word) => GRAMMAR.test(word)).length > Math.floor(words.length / 6);
+  return isSentence ? undefined : inferredAt(start, phrase, label.kind);
 }
 
 function positionOf(text: string, label: Label, separator: RegExpExecArray, value: Value): Position {
@@ -96,5 +101,5 @@ function positionOf(text: string, label: Label, separator: RegExpExecArray, valu
 
 /** A remark has words, names and paths. */
 function isUnlikeRemark({ text }: Value): boolean {
-  return isUuid(text) || (/[\d!#%&@^]/.test(text) && !/[-_/.]|=./.test(text));
+  return isUuid(text) || looksChosen(text) || (/[\d!#%&@^]/.test(text) && !/[-_/.]|=./.test(text));
 }

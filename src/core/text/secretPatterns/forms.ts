@@ -1,7 +1,7 @@
 // Commands, addresses and files whose own syntax says where the secret stands.
 import { randomLength } from './randomness';
 import { inferredAt, KEY, PASSWORD, type Secret } from './secret';
-import { couldBeKey, couldBePassword, isStandIn } from './values';
+import { couldBeKey, couldBePassword } from './values';
 import { hasStockLogin } from './vendors';
 
 interface Form {
@@ -13,7 +13,7 @@ interface Form {
 
 /** Every form has one of these on its line: a flag, an address, a call with a text, or a word of its own. */
 const CUE =
-  / -[-a-zA-Z]|:\/\/|@tcp|@unix|\( ?['"]|:\d{4}:|Basic |IFIED|ified by|repass|erauth|rization|login |sqlplus|:thin|mqctl|chpass/g;
+  / -[-a-zA-Z]|:\/\/|@tcp|@unix|\( ?['"]|:\d{4}:|Basic |IFIED|ified by|repass|erauth|rization|login |sqlplus|:thin|mqctl|snmp-|chpass/g;
 
 /** One argument of a command, in quotes or not. */
 const ARGUMENT = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"\x60-][^\s'"\x60]{0,200}))`;
@@ -22,13 +22,13 @@ const UNSPACED = String.raw`([^\s'"\x60]{1,200})`;
 /** The rest of a command up to a flag, over continued lines too. */
 const UP_TO = String.raw`[^|;\x60]{0,200}?\s`;
 /** Whoever has such an address can use it: a webhook, a bot, or an endpoint with its key in the path. */
-const BEFORE_KEY_IN_PATH = String.raw`[Hh]ooks?(?:b2)?/|hooks?\.[^\s/]{1,60}/|/bot(?=\d)|/v\d/(?=[\w-]{20,64}(?![\w/.-]))`;
+const BEFORE_KEY_IN_PATH = String.raw`[Hh]ooks?(?:b2)?/|hooks?\.[^\s/]{1,60}/|/rest/\d+/|/bot(?=\d)|/v\d/(?=[\w-]{20,64}(?![\w/.-]))`;
 
 const FORMS: readonly Form[] = [
   password(String.raw`://[^\s/:]{0,100}:(?!\d+[/?#])(\S{1,200})@(?=[\w[$<{])`, isPasswordOfAddress),
   key(String.raw`://([\w-]{20,200}):?@`),
   key(String.raw`(?:https|wss)://[^\s"'<>]{0,100}?(?:${BEFORE_KEY_IN_PATH})([^\s"'\x60<>)?]{8,400})`, hasGeneratedPart),
-  key(String.raw`[?&;](?:sig|code|X-Amz-Signature)=([\w%+/=-]{16,400})`, hasGeneratedPart),
+  key(String.raw`[?&;](?:sig|code|appid|X-Amz-Signature)=([\w%+/=-]{16,400})`, hasGeneratedPart),
   key(String.raw`(?:[Aa]uthorization["']?[:=,] ?["'\x60]?[\w-]{2,20}|[a-z] login) ([\w+/=.~-]{12,300})`),
   password(String.raw`\bBasic ([A-Za-z\d+/]{8,2000}={0,2})(?![\w/])`, isEncodedLogin),
 
@@ -40,7 +40,7 @@ const FORMS: readonly Form[] = [
   flag('mysql|mysqldump|mysqladmin|mariadb|7z|unrar', '-p'),
   flag('sshpass|login|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell', '-p ?'),
   flag('redis-cli|valkey-cli', '-a '),
-  flag('sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|unzip|zip', '-P ?'),
+  flag('sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|unzip|zip|security import', '-P ?'),
   flag('ldap[a-z]{3,6}', '-w ?'),
   flag('snmp[a-z]{3,8}', '-[cAX] '),
   password(String.raw`\b(?:curl|https?|xh)(?= )${UP_TO}(?:-[ua] ?|--(?:user|auth)[ =])['"]?[^\s:]{0,100}:${UNSPACED}`),
@@ -53,7 +53,7 @@ const FORMS: readonly Form[] = [
   ),
 
   password(String.raw`(?:IDENTIFIED(?: WITH \w{1,40})? BY |identified by (?='))${ARGUMENT}`),
-  password(`(?:requirepass|masterauth) ${ARGUMENT}`, (value) => couldBePassword(value, 'bare')),
+  password(`(?:requirepass|masterauth|snmp-server community) ${ARGUMENT}`, (value) => couldBePassword(value, 'bare')),
   password(String.raw`(?:[Aa]uth ?=? ?|[Ll]ogin|Credentials?)\( ?['"][^'"\n]{1,100}['"], ?(?=['"])${ARGUMENT}`),
 ];
 
@@ -108,7 +108,9 @@ function isPasswordOfAddress(value: string, address: string): boolean {
 }
 
 function hasGeneratedPart(path: string): boolean {
-  return !isStandIn(path.replace(/.*\//, '')) && (/[\da-f]{12}/.test(path) || randomLength(path) >= 6);
+  return (
+    !/x{6}|[<{$]|\.\.\.|\.(?:md|html?|[jt]sx?)$/i.test(path) && (/[\da-f]{12}/.test(path) || randomLength(path) >= 6)
+  );
 }
 
 function isEncodedLogin(value: string): boolean {

@@ -1,7 +1,8 @@
 // The words that announce a secret, and what each of them makes us expect.
+import { isStrong, isWordsAndNumber } from './passwordShapes';
 import { isHex, isUuid, randomLength } from './randomness';
 import { KEY, lineBefore, PASSWORD } from './secret';
-import { couldBeKey, couldBePassword, isStandIn, isStrongPassword, type Position } from './values';
+import { couldBeKey, couldBePassword, isStandIn, type Position } from './values';
 
 interface Expectation {
   readonly kind: string;
@@ -9,6 +10,8 @@ interface Expectation {
   readonly phrase?: RegExp;
   /** A user's name may stand between the label and the password. */
   readonly isLogin?: boolean;
+  /** What follows it directly is no secret. */
+  readonly namesUser?: boolean;
   accepts(value: string, position: Position): boolean;
 }
 
@@ -23,15 +26,14 @@ const WORDS: Readonly<Record<Meaning, string>> = {
   phrase: 'mnemonic, seed phrase, seed word, recovery phrase, recovery word',
   code: 'recovery code, backup code, access code, door code, unlock code',
   pin: 'pin',
-  password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, passwort, kennwort, wachtwoord, mot de passe, mdp,
-    contraseña, senha, lösenord, hasło, heslo, şifre, parola, mật khẩu, пароль, 密码, 密碼, 口令, パスワード, 비밀번호,
+  password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, securestring, passwort, kennwort, wachtwoord, mot de passe, mdp,
+    contraseña, contrasena, clave, senha, salasana, adgangskode, passord, jelszó, 비번, 암호, 授权码, 暗証番号, lösenord, hasło, heslo, şifre, parola, mật khẩu, пароль, 密码, 密碼, 口令, パスワード, 비밀번호,
     كلمة المرور, पासवर्ड`,
-  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, chave, clave, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
+  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, chave, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
     令牌, トークン, キー, 토큰`,
   login:
-    'login, log in, logon, sign in, sign-in, account, username, user, connection, securestring, wifi, wi-fi, 账号, 帳號, логин',
-  vague:
-    'authorization, auth, cookie, sessionid, sessid, sid, salt, pepper, dsn, licence, license, hmac, appid, totp, 2fa, community',
+    'login, log in, logon, sign in, sign-in, account, username, user, usuario, benutzer, utilisateur, zugangsdaten, identifiants, ssh, ftp, sftp, rdp, vpn, ssid, unlock, 계정, アカウント, connection, connect, wifi, wi-fi, 账号, 帳號, логин',
+  vague: 'authorization, auth, cookie, sessionid, sessid, sid, salt, pepper, dsn, licence, license, hmac, totp, 2fa',
 };
 const MEANINGS = new Map(
   Object.entries(WORDS).flatMap(([meaning, words]) => words.split(/,\s+/).map((word) => [word, meaning as Meaning])),
@@ -43,11 +45,11 @@ const ANY_LABEL = patternOf([...MEANINGS.keys()]);
 
 /** A label this short is often the end of another word, unless that is one of these, as in `apikey` and `storepass`. */
 const MAX_SHORT_UNITS = 4;
-const JOINED = /(?:api|access|secret|private|auth|app|db|store|key|root|admin|user|master|ssh|wifi)$/i;
+const JOINED = /(?:api|access|secret|private|priv|auth|app|db|store|key|root|admin|user|master|ssh|wifi)$/i;
 const OF_SECRET_KEY =
-  /(?:api|access|secret|signing|private|licen[cs]e|product|encryption|master|auth|account|app(?:lication)?|client|service|role|admin|deploy|subscription|shared|stream|wi-?fi|wpa2?|recovery)[ _-]?$/i;
+  /(?:api|access|secret|signing|priv(?:ate)?|aes|licen[cs]e|product|encryption|master|auth|account|app(?:lication)?|client|service|role|admin|deploy|subscription|shared|stream|wi-?fi|wpa2?|recovery)[ _-]?$/i;
 const OF_OPEN_KEY =
-  /(?:public|pub|publishable|site|cache|idempotency|primary|foreign|partition|sort|object|row|file|storage|i18n|translation|lock|dedupe?|host|gpg|pgp|design|colou?r|css|max|input|output|page|next|cursor|cancellation)[ _-]?$/i;
+  /(?:public(?:key)?|pub|publishable|site|cache|idempotency|primary|foreign|partition|sort|object|row|file|storage|i18n|translation|lock|dedupe?|host|gpg|pgp|design|colou?r|css|max|input|output|page|next|cursor|cancellation)[ _-]?$/i;
 /** People make these up themselves, so they may be words. */
 const OF_CHOSEN_KEY = /(?:secret|signing|encryption|master|wi-?fi|wpa2?)[ _-]?$/i;
 /** In a cluster, a "secret" is the name of one. */
@@ -63,7 +65,9 @@ const RECOVERY_PHRASE: Expectation = {
 };
 const CODE: Expectation = {
   kind: 'a code',
-  accepts: (value, position) => position !== 'near' && /^(?=.*\d)[A-Za-z\d]{4,}(?:-[A-Za-z\d]{4,})*$/.test(value),
+  accepts: (value, position) =>
+    (position !== 'near' || /^\w{4,6}(?:-\w{4,6})+$/.test(value)) &&
+    /^(?=.*\d)[A-Za-z\d]{4,}(?:-[A-Za-z\d]{4,})*$/.test(value),
 };
 const PIN: Expectation = {
   kind: 'a code',
@@ -72,13 +76,13 @@ const PIN: Expectation = {
 const LOGIN: Expectation = {
   kind: PASSWORD,
   isLogin: true,
-  accepts: (value) => isStrongPassword(value) && !isStandIn(value),
+  namesUser: true,
+  accepts: (value) => isStrong(value) && !isStandIn(value),
 };
 const ANY_PASSWORD: Expectation = {
   kind: PASSWORD,
   isLogin: true,
-  // Google gives a password for apps as four groups of four letters.
-  phrase: /^[a-z]{4}(?: [a-z]{4}){3}(?! ?\w)/,
+  phrase: /^[a-z]{3,10}(?: [a-z]{3,10}){3,7}(?=["'`]?\s*$)/,
   accepts: couldBePassword,
 };
 /** `pass` is also what a test does. */
@@ -92,7 +96,9 @@ const ANY_KEY: Expectation = { kind: KEY, accepts: couldBeKey };
 const CHOSEN_KEY: Expectation = {
   kind: KEY,
   accepts: (value, position) =>
-    couldBeKey(value, position) || (position === 'given' && value.length >= 10 && couldBePassword(value, position)),
+    couldBeKey(value, position) ||
+    (position === 'near' && isWordsAndNumber(value)) ||
+    (position === 'given' && value.length >= 10 && couldBePassword(value, position)),
 };
 /** After a word such as `key` or `cookie`, only a value that nobody would type is a secret. */
 const LONG_KEY: Expectation = {
@@ -137,6 +143,7 @@ function expectationOf(word: string, before: string, after: string): Expectation
       // A dependency is pinned too, and so is a wire.
       return word.startsWith('P') ? PIN : undefined;
     case 'login':
+      if (/^[-/]/.test(after)) return undefined;
       return LOGIN;
     case 'password': {
       if (lower !== 'pass' || /[\w.-]$/.test(before)) return ANY_PASSWORD;

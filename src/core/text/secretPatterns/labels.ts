@@ -1,7 +1,9 @@
 // Finds the value that belongs to a label: after it, in its sentence, on the lines below it, or in its column.
 import { assignedTo, listedBelow, namesOtherThing } from './assigned';
 import { inColumn } from './columns';
+import { inParts } from './grouped';
 import { type Label, labelsIn } from './labelWords';
+import { inLogin } from './passwords';
 import { isHex } from './randomness';
 import { inferredAt, lineBefore, lineFrom, PASSWORD, type Secret } from './secret';
 import { couldBePassword } from './values';
@@ -17,9 +19,8 @@ const AFTER_NAME = new RegExp(`(?<![\\w@.+/-])[\\w@.+-]{2,100}${THEN_PASSWORD}`,
 const AFTER_EMAIL = new RegExp(`@[\\w-]{1,60}(?:\\.[\\w-]{1,60}){1,4}${THEN_PASSWORD}`, 'dg');
 /** As in "use … as the database password". */
 const LEADS_TO_LABEL = /(?: (?:as|is|for) (?:the |an? |our |my )?| \()(?:[\w-]+ ){0,3}$/;
-/** As in "… was changed to", after which a word and a number are enough for a password. */
-const LEADS_TO_VALUE = /(?:[:=：→]| (?:is|was|to|still|now|ist|est|es|é)) ?[`"'*]*$|[`"']$/;
-const WORD_AND_NUMBER = /^[A-Za-z]{5,}[._-]?\d{2,6}$/;
+/** A sentence that starts with "The new value" still speaks of the same secret. */
+const SENTENCE_END = /[.;!?] (?!(?:[Tt]he )?(?:[Nn]ew|[Cc]urrent|[Vv]alue)\b|It is|It's)|$/;
 /** A value in a sentence has a digit or a symbol, or else a capital inside it. Most sentences have no such word. */
 const UNUSUAL_WORD = /[A-Za-z][\d!#$%&@^]|[\d!#$%&@^][A-Za-z]|[a-z][A-Z]{2}|[a-z][._-]\d\d/;
 
@@ -30,7 +31,8 @@ export function byLabel(text: string): Secret[] {
     const found = assigned
       ? [assigned]
       : [...inSentence(text, label), ...namedAfter(text, label), ...listedBelow(text, label)];
-    for (const secret of [...found, ...inColumn(text, label)]) secrets.push(secret);
+    const around = [...(label.isLogin ? inLogin(text, label) : []), ...(label.namesUser ? [] : inParts(text, label))];
+    for (const secret of [...found, ...around, ...inColumn(text, label)]) secrets.push(secret);
   }
   return secrets;
 }
@@ -38,7 +40,7 @@ export function byLabel(text: string): Secret[] {
 /** As in "the password of the staging box was changed to …". */
 function inSentence(text: string, label: Label): Secret[] {
   const rest = lineFrom(text, label.end, SENTENCE_UNITS);
-  const sentence = rest.slice(0, rest.search(/[.;!?] |$/) + 1);
+  const sentence = rest.slice(0, rest.search(SENTENCE_END) + 1);
   if (!UNUSUAL_WORD.test(sentence)) return [];
   const belongs = ({ start, text: value }: Value): boolean => {
     const between = text.slice(label.end, start);
@@ -46,7 +48,7 @@ function inSentence(text: string, label: Label): Secret[] {
     return between !== '' && between.length <= NEAR_UNITS && !isCommit && !namesOtherThing(between);
   };
   const logins = label.isLogin ? inLogins(sentence.slice(0, 2 * NEAR_UNITS), label.end, AFTER_NAME) : [];
-  return [...logins, ...accepted(text, label, valuesIn(sentence, label.end).filter(belongs))];
+  return [...logins, ...accepted(label, valuesIn(sentence, label.end).filter(belongs))];
 }
 
 function namedAfter(text: string, label: Label): Secret[] {
@@ -57,21 +59,17 @@ function namedAfter(text: string, label: Label): Secret[] {
   const wordStart = before.lastIndexOf(' ', end - 1) + 1;
   const word = before.slice(wordStart, end);
   if (!UNUSUAL_WORD.test(word) || (/[\da-f]{40}/.test(word) && !/ as /.test(link))) return [];
-  return accepted(text, label, valuesIn(word, label.start - before.length + wordStart));
+  return accepted(label, valuesIn(word, label.start - before.length + wordStart));
 }
 
-function accepted(text: string, label: Label, values: readonly Value[]): Secret[] {
-  return values.flatMap(({ start, text: value }) => {
-    const isLedTo = WORD_AND_NUMBER.test(value) && LEADS_TO_VALUE.test(lineBefore(text, start, 10));
-    return label.accepts(value, isLedTo && label.isLogin ? 'bare' : 'near') ? inferredAt(start, value, label.kind) : [];
-  });
+function accepted(label: Label, values: readonly Value[]): Secret[] {
+  return values.flatMap(({ start, text }) => (label.accepts(text, 'near') ? inferredAt(start, text, label.kind) : []));
 }
 
 function inLogins(part: string, offset: number, pattern: RegExp): Secret[] {
   return [...part.matchAll(pattern)].flatMap(({ 1: word = '', indices }) => {
     const value = valueAt(word, 0)?.text ?? '';
-    const isSecret =
-      couldBePassword(value, 'near') || (/^[a-z]{4,}\d{2,}$/i.test(value) && couldBePassword(value, 'bare'));
+    const isSecret = couldBePassword(value, 'near');
     return isSecret && !value.includes('/') ? inferredAt(offset + (indices?.[1]?.[0] ?? 0), value, PASSWORD) : [];
   });
 }

@@ -31,7 +31,7 @@ const NAMES_IT_OTHERWISE =
   /(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[Ii][Dd]|[A-Za-z]?[Uu][Ii][Dd]|U?UID|GUID|[Ss][Hh][Aa]-?\d*|[Mm][Dd]5|(?:[Hh]ash|HASH)(?:es)?|[Dd]igest|[Cc]hecksum|[Ii]ntegrity|[Ff]ingerprint|[Tt]humbprint|[Cc]ommit|[Rr]ev(?:ision)?|[Ee][Tt]ag|[Nn]once|[Aa]ddress|ADDRESS|[Pp]ub(?:lic|lishable|key)?|PUB(?:LIC|LISHABLE)?|[Tt]x|[Tt]race(?:parent)?|[Vv]erification|[Ff]older|[Dd]oc|[Ss]heet|[Cc]hannel|[Pp]laylist|[Vv]ideo|[Zz]one|[Ff]ileKey|[Cc]ursor|[Cc]ontract|h1|[Aa]lphabet|[Cc]harset)s?(?![a-z])/;
 /** A digest is hexadecimal too. It differs from a key by its length, or by what its line is about. */
 const TELLS_OF_DIGEST =
-  /hash|md5|sha-?\d|digest|checksum|commit|guid|\bids?\b|_id|identical|fingerprint|git\b|notion|\bdb\b/i;
+  /hash|md5|sha-?\d|digest|checksum|commit|guid|\bids?\b|_id|identical|fingerprint|git\b|notion|\bdb\b|\brun\b|\btx|transaction|block|topic|root|slot|role|selector/i;
 const IN_ADDRESS = /(?:\/\/|\bdata:|\]\()[^\s`'"<>]*$/;
 const IN_PUBLIC_BLOCK = /-----BEGIN [A-Z ]*(?:CERTIFICATE|PUBLIC KEY|SIGNATURE)[A-Z ]*-----[\sA-Za-z\d+/=]*$/;
 const PUBLIC_BLOCK_UNITS = 4000;
@@ -63,7 +63,7 @@ function isGenerated(value: string): boolean {
   if (OPEN_PREFIX.test(value) || MADE_UP.test(value) || isPath(value)) return false;
   if (LICENCE_KEY.test(value)) return /\d/.test(value) && randomLength(value) >= MIN_PIECE;
   // Git's hashes have 40 or 64 digits. A key of that length has a vendor's short prefix.
-  if (isHex(value)) return value.length >= MIN_HEX && ![40, 64].includes(value.replace(/^0x/, '').length);
+  if (isHex(value)) return value.length >= MIN_HEX && value.length !== 40 && value.length !== 64;
   if (PREFIXED_UUID.test(value)) return true;
   const hex = LONG_HEX.exec(value)?.[0];
   if (hex !== undefined && isHex(hex)) return !value.includes('/') && !(hex.length === 40 && NAMED_COMMIT.test(value));

@@ -1,4 +1,5 @@
 // Judges a value by how sure its surroundings make us that it is one.
+import { isScrambled, looksChosen } from './passwordShapes';
 import { isHex, isUuid, isWordy, randomLength } from './randomness';
 
 /**
@@ -11,7 +12,7 @@ const PLACEHOLDER =
   /^(?:<.*>|\{.*\}|\[.*\]|\(.*\)|%.*%|%[sd]|__\w+__)$|^[<[({][A-Za-z_ -]*$|[$#]\{|\{\{|\.\.\.|…|xxx|\*\*\*|•|(?:^|[^a-z])your|example|placeholder|change[-_]?(?:me|this|it)|replace[-_]?(?:me|with|this)|redacted|dummy|sample|fake|[-_]here$/i;
 /** A variable, a call, a property, a selector, a flag or an address: each says where the secret is. */
 const REFERENCE =
-  /^\$(?:[A-Z_\d]+|[a-zA-Z_]+|env:\w+)$|^\$\(|^_*[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+(?:[=*].*)?$|^(?:input|form|div)?[#@][a-z/-]+$|^--?[a-z-]+(?:=.*)?$|:\/\/|^(?:arn|vault|ssm|secretsmanager|env|file|keychain):|^\/\^|^0x[\da-fA-F]{40}$|^[A-Za-z]:[/\\]|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$/;
+  /^\$(?:[A-Z_\d]+|[a-zA-Z_]+|env:\w+)$|^\$\(|^_*[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+(?:[=*].*)?$|^(?:input|form|div)?[#@!][a-z/-]+$|^--?[a-z-]+(?:=.*)?$|:\/\/|^(?:arn|vault|ssm|secretsmanager|env|file|keychain):|^\/\^|\]\([#.]|^0x[\da-fA-F]{40}$|^[A-Za-z]:[/\\]|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$/;
 const FILE_NAME =
   /\.(?:jsonl?|txt|env|pem|key|p8|p12|pub|ya?ml|toml|xml|md|[cm]?[jt]sx?|py|sh|cs|go|rs|rb|php|java|kt|sql|css|html|png|jpe?g|svg|pdf|mp[34]|zip|gz|log|csv)(?::[\d:,-]+)?$/;
 /** A call, an element, a generic type or a property, if its names are words. */
@@ -36,18 +37,6 @@ export function isStandIn(value: string): boolean {
   return names !== undefined && isNames(names, value);
 }
 
-/** A generated password may have any mark of code or of a path in it, but it has no names between those marks. */
-function isScrambled(value: string): boolean {
-  const isPlain = /^[\w.-]*$/.test(value);
-  if (isPlain || !/^(?=.*[a-z])(?=.*[A-Z\d])[!-~]{10,64}$/.test(value) || /\.\.\.|x{4}|\*{4}|:\/\/|\[A-Z/.test(value))
-    return false;
-  const characters = value.replace(/[^A-Za-z\d]/g, '');
-  const named = (value.match(/[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}/g) ?? []).filter(isWordy).join('');
-  return (
-    characters.length >= 6 && named.length < characters.length / 2 && !isHex(characters) && randomLength(characters) > 0
-  );
-}
-
 /** Base64 and passwords have slashes too, but no words between them. */
 export function isPath(value: string): boolean {
   if (!/^[\w.~@$*{}<>:[\]/\\%-]+$/.test(value)) return false;
@@ -65,7 +54,7 @@ export function couldBePassword(value: string, position: Position): boolean {
   const words = value.split(/[-_ ]|(?<=[a-z])(?=[A-Z])/);
   if (words.every((word) => /^\p{L}+$/u.test(word) && (isWordy(word) || word.length < 8 || !/^\w+$/.test(word))))
     return randomLength(value) >= 8 && !/[-_ ]/.test(value) ? true : isChosenPhrase(value, words, position);
-  if (value.includes(' ')) return position !== 'near' && !words.some((word) => REMARK.test(word));
+  if (value.includes(' ')) return position !== 'near' && !value.split(' ').some((word) => REMARK.test(word));
   if (position === 'given') return true;
   if (NUMBER_OR_VERSION.test(value)) return position !== 'near' && /^\d+$/.test(value);
   if (position === 'near') return looksChosen(value);
@@ -78,27 +67,8 @@ export function couldBeKey(value: string, position: Position): boolean {
   if (isUuid(value) || (isHex(value) && value.length >= 12) || /^\d{16,}$/.test(value)) return true;
   if (NUMBER_OR_VERSION.test(value)) return false;
   if (position === 'given' && /^[A-Za-z\d]{10,}$/.test(value) && !isWordy(value)) return true;
-  return randomLength(value) >= 10 || looksChosen(value) || isScrambled(value);
-}
-
-/** Whether it mixes letters of both cases with symbols as only a password does: with digits, or at random. */
-export function isStrongPassword(value: string): boolean {
-  if (!/^(?=.*[a-z])(?=.*[A-Z])(?=.*[!#$%&*@^])[A-Za-z\d!#$%&*@^?+_-]{8,64}$/.test(value)) return false;
-  if (/%[\dA-F]{2}.*%[\dA-F]{2}/.test(value)) return false;
-  const letters = value.replace(/[^A-Za-z]/g, '');
-  return /\d/.test(value) || (letters.length >= 8 && !isWordy(letters));
-}
-
-/** Whether it is made as people make passwords: random, or a word with digits and symbols in or after it. */
-function looksChosen(value: string): boolean {
-  if (!/^[!-~]+$/.test(value) || !/[A-Za-z]{2}|[a-z]\d[a-z]/i.test(value) || isHex(value) || isUuid(value))
-    return false;
-  const hasBothCases = /[a-z]/.test(value) && /[A-Z]/.test(value);
-  if (/^[a-z_.-]+[=:/]|^\d+[=:/]/i.test(value) && randomLength(value.replace(/^[^=:/]*/, '')) < 8) return false;
-  if (isStrongPassword(value)) return true;
-  if (/\d/.test(value) && /[!#$%&*@^]/.test(value)) return hasBothCases || /^[a-z\d]+[!#$%&*@^][a-z\d]*$/.test(value);
-  if (/^[A-Z][a-z]{3,}(?:[A-Z][a-z]{2,})*(?:\d{3,4}|\d{2}\d+)$/.test(value)) return true;
-  return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((piece) => !isHex(piece) && randomLength(piece) >= 8);
+  const isName = /^[a-z\d]+[._-]/.test(value);
+  return randomLength(value) >= 10 || isScrambled(value) || (!isName && looksChosen(value));
 }
 
 /** After a label, words are mostly a remark. They are the password if they are quoted or many, and none is a remark's. */

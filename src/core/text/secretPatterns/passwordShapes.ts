@@ -1,0 +1,64 @@
+// How passwords look, as against names and code. A stronger shape needs less help from its surroundings.
+import { isHex, isUuid, isWordy, randomLength } from './randomness';
+
+const LEET = new Map(Object.entries({ 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't' }));
+/** Programmers number these, and build names of them. */
+const TECHNICAL =
+  /(?:^|[^a-z]|(?<=[a-z])(?=[A-Z]))(?:[Vv]\d(?![a-z])|(?:base|utf|u?int|float|sha|md|aes|rsa|iso|rfc|oauth|http|tls|ipv|win|x|es|ec|ed|argon|pbkdf|varchar|python|java|node|phase|step|sprint|wave|round|batch|stage|level|tier|task|issue|line|port|user|test|page|item|row|col|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[_-]?\d)|\d(?:px|ms|kb|mb|gb|bit|min)$/i;
+const NAME_PARTS =
+  /Service|Handler|Controller|Provider|Manager|Factory|Request|Response|Config|Client|Error|Exception|Model|Page|Form|View|Test|Spec|Token|Auth|Login|Migration|Table|Schema|Agent|Profile|Job|Worker|Adapter/;
+/** A number after these marks is that of an issue, a line or a version. */
+const NUMBERED =
+  /^[\w-]+@v?\d{1,2}$|^[\w-]+#L?\d{1,3}$|^(?:issue|pr|bug|ticket|task|gh|story)s?#|\d%$|%(?:2[0CF]|3[AD])[a-z]{2}|%[\dA-F]{2}.*%[\dA-F]{2}/i;
+
+/** It mixes letters of both cases with symbols as only a password does: with digits, or at random. */
+export function isStrong(value: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])(?=.*[!#$%&*@^])[A-Za-z\d!#$%&*@^?+_-]{8,64}$/.test(value)) return false;
+  const letters = value.replace(/[^A-Za-z]/g, '');
+  return !NUMBERED.test(value) && (/\d/.test(value) || (letters.length >= 8 && !isWordy(letters)));
+}
+
+/** It is words with digits in the place of some letters. */
+export function isLeet(value: string): boolean {
+  if (
+    !/^[A-Za-z\d]{8,32}$/.test(value) ||
+    !/(?:^[A-Z]|[A-Za-z]{2})[013457][a-z]|[a-z]{3}[0134][A-Z][a-z]+\d/.test(value) ||
+    isHex(value)
+  )
+    return false;
+  const spelled = value.replace(/\d+$/, '').replace(/\d/g, (digit) => LEET.get(digit) ?? digit);
+  return (
+    isWordy(spelled) && !/\d\d[a-z]\b|i18n|l10n|a11y/i.test(value) && !TECHNICAL.test(value) && !NAME_PARTS.test(value)
+  );
+}
+
+/** It is a word or a few, with a number that belongs to no standard or step. */
+export function isWordsAndNumber(value: string): boolean {
+  const hasCapital = /^[A-Z][a-z]{2}/.test(value);
+  const shape = hasCapital
+    ? /^[A-Za-z]{3,}(?:[._-]?[A-Za-z]{3,}){0,3}[._-]?\d{1,6}(?:[A-Z]?[a-z]{3,})?$/
+    : /^[a-z]{3,}(?:[._-][a-z]{3,}){0,3}\d{2,6}(?:[a-z]{3,})?$/;
+  return value.length >= 8 && !isHex(value) && shape.test(value) && !TECHNICAL.test(value) && !NAME_PARTS.test(value);
+}
+
+/** It is generated, and may have any mark of code or of a path in it, but has no names between those marks. */
+export function isScrambled(value: string): boolean {
+  const isMixed = /^(?=.*[a-z])(?=.*[A-Z\d])(?=.*[^\w.-])[!-~]{10,80}$/.test(value);
+  if (!isMixed || /\.\.\.|x{4}|\*{4}|:\/\/|\[A-Z/.test(value)) return false;
+  const characters = value.replace(/[^A-Za-z\d]/g, '');
+  const named = (value.match(/[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}/g) ?? []).filter(isWordy).join('');
+  const isMostlyNames = named.length >= characters.length / 2;
+  return characters.length >= 6 && !isMostlyNames && !isHex(characters) && randomLength(characters) > 0;
+}
+
+/** It has any of the shapes that people give a password. */
+export function looksChosen(value: string): boolean {
+  if (!/^[!-~]+$/.test(value) || !/[A-Za-z]{2}|[a-z]\d[a-z]/i.test(value) || isHex(value) || isUuid(value))
+    return false;
+  const isSetting = /^[a-z_.-]+[=:/]|^\d+[=:/]/i.test(value) && randomLength(value.replace(/^[^=:/]*/, '')) < 8;
+  if (isSetting || NUMBERED.test(value)) return false;
+  if (isStrong(value) || isLeet(value) || isWordsAndNumber(value)) return true;
+  if (/\d/.test(value) && /[!#$%&*@^]/.test(value))
+    return /[a-z].*[A-Z]|[A-Z].*[a-z]|^[a-z\d]+[!#$%&*@^][a-z\d]*$/.test(value);
+  return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((piece) => !isHex(piece) && randomLength(piece) >= 8);
+}
