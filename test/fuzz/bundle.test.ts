@@ -18,7 +18,18 @@ import { NOT_A_WINDOWS_FILE, noteText, pathName } from './names';
 const seldom = (usual, odd) => fc.oneof({ arbitrary: usual, weight: 15 }, odd);
 const loosely = (shape) => seldom(shape, fc.jsonValue({ maxDepth: 1 }));
 const portable = pathName.filter(isPortable);
-const file = fc.record({ name: seldom(portable, pathName), text: seldom(noteText, fc.constantFrom('\uD800', 7)) });
+const file = fc.record({
+  name: seldom(
+    fc.oneof(
+      portable,
+      portable.map((name) => name.replace(/md$/, 'txt')),
+    ),
+    pathName,
+  ),
+  text: seldom(noteText, fc.constantFrom('\uD800', 7)),
+  mode: seldom(fc.nat(0o777), fc.integer()),
+  modified: seldom(fc.nat(), fc.double()),
+});
 const folder = fc.record(
   {
     name: seldom(fc.constantFrom('personal', 'personal', 'shop'), pathName),
@@ -30,7 +41,7 @@ const folder = fc.record(
 );
 const bundle = fc.record({
   kind: loosely(fc.constant('memory-lens bundle')),
-  format: loosely(fc.constant(1)),
+  format: loosely(fc.constantFrom(1, 2)),
   folders: loosely(fc.array(folder, { minLength: 1, maxLength: 2 })),
 });
 

@@ -95,10 +95,26 @@ test('a bad bundle changes nothing, and says why', () =>
       ...[0, 30, 100, 170, 182 + 65_552, good.length - 1].map((length) => [good.subarray(0, length), 'cut off']),
       ['plain text', 'age format'],
       [await encrypted({ other: 1 }), 'no bundle'],
-      [await encrypted({ kind: 'memory-lens bundle', format: 2 }), 'later release'],
+      [await encrypted({ kind: 'memory-lens bundle', format: 3 }), 'later release'],
       [await encrypted({ kind: 'memory-lens bundle', format: { toString: null } }), 'format'],
       [await escaping('../../.claude/CLAUDE.md'), 'leaves its folder'],
       [await escaping(join(a.home, 'x.md')), 'leaves its folder'],
+      [await escaping('.git/hooks/pre-commit'), 'leaves its folder'],
+      [await escaping('fine.md/x.md'), 'as a file and as a folder'],
+      [await bundleOf({ name: 'personal', files: [{ name: 'a.png', base64: 'AB=C' }] }), 'damaged file'],
+      [await bundleOf({ name: 'personal', files: [{ ...fine, mode: 0o4755 }] }), 'mode is not as expected'],
+      [
+        await bundleOf({ name: 'personal', files: [], own: { files: [{ name: 'bin/run', text: '' }] } }),
+        "is no note's",
+      ],
+      [
+        await bundleOf({ name: 'personal', files: [], subagents: [{ name: '..', scope: 'user', files: [fine] }] }),
+        'leaves',
+      ],
+      [
+        await bundleOf({ name: 'x', files: [], subagents: [{ name: 'a', scope: 'user', files: [fine] }] }),
+        'wrong part',
+      ],
       [await bundleOf({ name: 'x', slug: '..', files: [fine] }), 'no bundle'],
     ]) {
       fs.writeFileSync(file, bytes);

@@ -1,12 +1,13 @@
-import { findConfig } from '../../core/model/config';
-import type { Memory } from '../../core/model/memory';
-import { isFolder, realOf } from '../../core/model/world';
+import { displayPath } from '../../core/model/locations';
+import { realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
 import { orRefusal, Refusal } from '../../core/refusal';
-import { type Bundle, type BundleFolder, parseBundle } from '../../core/sharing/bundle';
-import { evidenceOfMatch } from '../../core/sharing/identity';
-import { type Merged, mergeFolder } from '../../core/sharing/mergeFolder';
+import { globalPlace } from '../../core/rules/place';
+import { type Bundle, type BundleFolder, type BundleTree, parseBundle } from '../../core/sharing/bundle';
 import { PERSONAL } from '../../core/sharing/names';
+import { OWN_LABEL, ownDirOf, ownPlaceOf, unpackOwnFiles } from '../../core/sharing/ownFiles';
+import { objectionToSubagent, subagentLabel, subagentPath } from '../../core/sharing/subagentFolders';
+import { type Unpacked, unpackMemory } from '../../core/sharing/unpacking';
 import { hashOf } from '../../host/hash';
 import { readEncrypted } from '../../host/sharing/ageFile';
 import type { FolderReport, SharingReport } from '../../protocol/sharing';
@@ -14,8 +15,11 @@ import { fileTexts } from '../changes/fileTexts';
 import { requireAsPreviewed, tokenOfPlan } from '../changes/tokens';
 import { type Look, withWriter, write } from '../changes/writing';
 import type { Snapshot } from '../snapshot';
+import { type Home, homeOf } from './importHomes';
 import { LocalProjects } from './projects';
 import { folderReport } from './reports';
+
+const SAME_FOLDER = 'Another part of the bundle goes into that folder, so import this one by itself afterwards.';
 
 interface ImportRequest {
   readonly start: string;
@@ -29,10 +33,12 @@ interface ImportRequest {
   passphrase(): Promise<string>;
 }
 
-interface Home {
-  readonly memory: Memory;
-  readonly root?: string;
-  readonly matchedBy?: string;
+/** One of a bundle's folders, with the folder here that it goes into. */
+interface Destination {
+  readonly name: string;
+  readonly dir: string;
+  readonly isInProject: boolean;
+  unpack(): Unpacked;
 }
 
 /** A merge with no past in common, as one change: it adds, and never deletes. */
@@ -65,61 +71,93 @@ async function planImport(
 ): Promise<{ plan: Plan; report: SharingReport }> {
   const { world } = snapshot;
   const local = new LocalProjects(snapshot, start);
-  const [merges, folders, notes]: [Map<string, Merged>, FolderReport[], string[]] = [new Map(), [], []];
+  const plans = new Map<string, Plan>();
+  const inProjects = new Set<string>();
+  const folders: FolderReport[] = [];
+  const notes: string[] = [];
   const unmatched: SharingReport['unmatched'][number][] = [];
   for (const folder of bundle.folders.filter(({ name }) => only?.includes(name) ?? true)) {
     await pause();
-    const { name, files } = folder;
+    const { name } = folder;
     const home = orRefusal(() => homeOf(snapshot, local, folder, into.get(name)));
     if (home instanceof Refusal && into.has(name)) throw home;
-    const dir = home && !(home instanceof Refusal) ? realOf(world, home.memory.dir) : '';
-    if (!home || home instanceof Refusal || merges.has(dir)) {
-      unmatched.push({ name, project: null, matchedBy: null });
-      if (home)
-        notes.push(
-          `${name} is left out. ${home instanceof Refusal ? home.why : 'Another part of the bundle goes into that folder, so import this one by itself afterwards.'}`,
-        );
+    if (home instanceof Refusal) notes.push(`${name} is left out. ${home.why}`);
+    if (!home || home instanceof Refusal) {
+      const candidate = home ? undefined : local.candidateFor(folder);
+      const { root: project = null, evidence: matchedBy = null } = candidate ?? {};
+      unmatched.push({ name, project, matchedBy, ...(candidate && { isGuess: true }) });
       continue;
     }
-    const texts = new Map(files.map((one) => [one.name, one.text]));
-    const merged = mergeFolder(world, home.memory, { texts, hash: hashOf });
-    const heldBack = new Map([...merged.leftOut].filter(([own]) => texts.has(own)));
-    merges.set(dir, merged);
-    folders.push(folderReport(world, { name, ...home, merged, heldBack }));
-    notes.push(...merged.plan.notes);
+    const { destinations, leftOut } = destinationsOf(snapshot, folder, home);
+    if (destinations.some(({ dir }) => plans.has(realOf(world, dir)))) {
+      unmatched.push({ name, project: null, matchedBy: null });
+      notes.push(`${name} is left out. ${SAME_FOLDER}`);
+      continue;
+    }
+    notes.push(...leftOut);
+    for (const [at, { name: label, dir, isInProject, unpack }] of destinations.entries()) {
+      if (plans.has(realOf(world, dir))) throw new Refusal('bad-input', `${name} would go into ${dir} twice.`);
+      const merged = unpack();
+      plans.set(realOf(world, dir), merged.plan);
+      const matchedBy = at === 0 ? home.matchedBy : undefined;
+      const heldBack = merged.leftOut;
+      folders.push(folderReport(world, { name: label, root: home.root, memory: { dir }, matchedBy, merged, heldBack }));
+      notes.push(...merged.plan.notes);
+      if (isInProject) for (const { path } of merged.plan.changes) inProjects.add(path);
+    }
   }
-  const plan = {
-    title: `Import ${world.paths.basename(file)}`,
-    changes: [...merges.values()].flatMap((one) => one.plan.changes),
-    notes,
-  };
-  const report = { title: plan.title, folders, changes: fileTexts(plan.changes), notes, unmatched, firstPush: false };
+  const changes = [...plans.values()].flatMap((one) => one.changes);
+  const plan = { title: `Import ${world.paths.basename(file)}`, changes, notes };
+  // What git may commit comes first, since the editor shows only so many files.
+  const shown = fileTexts(changes).sort((a, b) => Number(inProjects.has(b.path)) - Number(inProjects.has(a.path)));
+  const report = { title: plan.title, folders, changes: shown, notes, unmatched, firstPush: false };
   return { plan, report: { ...report, token: tokenOfPlan(plan), written: false, ids: [] } };
 }
 
-function homeOf(snapshot: Snapshot, local: LocalProjects, folder: BundleFolder, chosen?: string): Home | undefined {
+/** `leftOut` has a sentence for each folder that has no place here. */
+function destinationsOf(
+  snapshot: Snapshot,
+  folder: BundleFolder,
+  home: Home,
+): { destinations: Destination[]; leftOut: string[] } {
   const { world } = snapshot;
-  const at = (dir: string, matchedBy: string): Home => {
-    const root = local.rootOf(snapshot.requireFolder(dir));
-    return { memory: local.memoryOf(root), root, matchedBy };
+  const { name, subagents = [], own } = folder;
+  const isPersonal = name === PERSONAL;
+  const root = isPersonal ? undefined : home.root;
+  const destinations: Destination[] = [];
+  const leftOut: string[] = [];
+  const addMemory = (label: string, memory: Home['memory'], tree: BundleTree): void => {
+    const isInProject = root !== undefined && world.paths.contains(root, memory.dir);
+    destinations.push({
+      name: label,
+      dir: memory.dir,
+      isInProject,
+      unpack: () => unpackMemory(world, memory, tree, hashOf),
+    });
   };
-  if (chosen) return at(chosen, 'your choice');
-  if (folder.name === PERSONAL) return { memory: snapshot.personal };
-  const { root, slug, origin, firstCommit } = folder;
-  const isHere =
-    root !== undefined && world.paths.resolveWritten(world.env.home, root) === root && isFolder(world, root);
-  const matches = local.matching(folder);
-  const [match, other] = matches.some((one) => one.root === root)
-    ? matches.filter((one) => one.root === root)
-    : matches;
-  if (other) throw new Refusal('bad-input', `Both ${match?.root} and ${other.root} could be that project.`);
-  if (match) return at(match.root, match.evidence);
-  const evidence = isHere ? evidenceOfMatch(local.identityOf(root), folder) : undefined;
-  if (isHere && (evidence || !(origin || firstCommit))) return at(root, evidence ?? 'its path');
-  const dir = slug && world.paths.join(findConfig(world).projectsDir, slug);
-  if (isHere || !dir || !isFolder(world, dir)) return undefined;
-  return {
-    memory: snapshot.memory({ dir: world.paths.join(dir, 'memory'), owner: 'main' }),
-    matchedBy: 'the name of its memory folder',
-  };
+  const homeless = (label: string): string =>
+    `${label} is left out, since its project is not here. To give it one: --into ${name}=DIR`;
+
+  if (folder.files.length > 0) addMemory(name, home.memory, folder);
+  for (const subagent of subagents) {
+    const label = `${name}/${subagentLabel(subagent)}`;
+    const dir = subagentPath(world, subagent, root);
+    const objection = objectionToSubagent(world, subagent, root);
+    if (!isPersonal && root === undefined) leftOut.push(homeless(label));
+    else if (objection) leftOut.push(`${label} is left out, since ${displayPath(world, dir)} ${objection}.`);
+    else addMemory(label, snapshot.memory({ dir, owner: 'subagent' }), subagent);
+  }
+  if (own) {
+    const label = `${name}/${OWN_LABEL}`;
+    const place = isPersonal ? globalPlace(world) : root && ownPlaceOf(world, root);
+    if (place)
+      destinations.push({
+        name: label,
+        dir: ownDirOf(place),
+        isInProject: !isPersonal,
+        unpack: () => unpackOwnFiles(place, own, hashOf),
+      });
+    else leftOut.push(homeless(label));
+  }
+  return { destinations, leftOut };
 }

@@ -11,7 +11,7 @@ import { FROM_LATER_RELEASE, isFromLaterRelease } from '../storedFormat';
 import { Lines, type Range } from '../text/spans';
 import { type Finding, SEVERITIES, type Severity } from './check';
 
-const Config = v.object({
+export const Config = v.object({
   format: v.optional(v.literal(1)),
   checks: v.optional(v.record(v.string(), v.picklist([...SEVERITIES, 'off'])), {}),
   silenced: v.optional(

@@ -5,7 +5,7 @@ import { type Allowed, findSecrets, type Secret, withoutAllowed } from '../text/
 import { dataDir } from './ownData';
 import type { World } from './world';
 
-const AllowedValues = v.object({ format: v.literal(1), values: v.array(v.string()) });
+export const AllowedValues = v.object({ format: v.literal(1), values: v.array(v.string()) });
 
 /**
  * The secrets of a whole text, in order, less the values that the user has allowed. Undefined if the search takes too

@@ -1,10 +1,11 @@
 import { type FrontMatter, readFrontMatter } from '../text/frontMatter';
 import { strayHeaderCause } from '../text/strayHeader';
+import type { Config } from './config';
 import { managedDir } from './locations';
 import { Memory } from './memory';
 import { listNotes } from './notes';
 import type { Session } from './session';
-import { byName, isFolder, readText } from './world';
+import { byName, isFolder, readText, type World } from './world';
 
 export const MEMORY_SCOPES = ['user', 'project', 'local'] as const;
 type MemoryScope = (typeof MEMORY_SCOPES)[number];
@@ -38,24 +39,26 @@ interface Definition {
 export function findSubagents(session: Session): Subagents {
   const { world, cwd, config } = session;
   const { files, paths } = world;
-  const parents: Record<MemoryScope, string> = {
-    user: paths.join(config.dir, 'agent-memory'),
-    project: paths.join(cwd, '.claude', 'agent-memory'),
-    local: paths.join(cwd, '.claude', 'agent-memory-local'),
-  };
   const { definitions, voided } = findDefinitions(session);
   const found = new Map<string, Omit<SubagentMemory, 'memory'>>();
   for (const scope of MEMORY_SCOPES) {
-    for (const { name } of files.list(parents[scope]).entries) {
-      const dir = paths.join(parents[scope], name);
+    const parent = subagentsDir(world, config, cwd, scope);
+    for (const { name } of files.list(parent).entries) {
+      const dir = paths.join(parent, name);
       if (isFolder(world, dir) && !found.has(dir)) found.set(dir, { name, scope });
     }
     for (const { path, name } of definitions.filter(({ memory }) => memory === scope)) {
-      found.set(paths.join(parents[scope], name.replace(/[^\w-]/g, '-')), { name, scope, definition: path });
+      found.set(paths.join(parent, name.replace(/[^\w-]/g, '-')), { name, scope, definition: path });
     }
   }
   const memories = [...found].map(([dir, agent]) => ({ ...agent, memory: new Memory(world, dir, 'subagent') }));
   return { memories: memories.sort(byName), voided };
+}
+
+/** The folder that holds a memory folder for each subagent of a scope. */
+export function subagentsDir({ paths }: World, config: Config, start: string, scope: MemoryScope): string {
+  if (scope === 'user') return paths.join(config.dir, 'agent-memory');
+  return paths.join(start, '.claude', scope === 'local' ? 'agent-memory-local' : 'agent-memory');
 }
 
 /** Of two with one name, the managed one wins, then the one nearest the start folder, then the user's. */

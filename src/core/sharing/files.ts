@@ -1,8 +1,9 @@
-import { type FolderTree, listTree } from '../model/folderTree';
+import type { FolderTree } from '../model/folderTree';
 import type { Memory } from '../model/memory';
 import { explain } from '../model/skips';
-import { MAX_FILE_BYTES, realOf, type World } from '../model/world';
-import { canName, isPortable, partsOf } from './names';
+import type { World } from '../model/world';
+import { FolderReader, NO_PORTABLE_NAME } from './folderReader';
+import { isPortable, isVisibleMarkdown } from './names';
 
 /** The Markdown of one memory folder, by name with forward slashes. */
 export type Texts = ReadonlyMap<string, string>;
@@ -20,33 +21,18 @@ export interface FolderTexts {
 
 /** `expected` are names that may be written, or that the folder once had. */
 export function readFolder(world: World, memory: Memory, expected: Iterable<string> = []): FolderTexts {
-  const { files, paths } = world;
-  const real = realOf(world, memory.dir);
-  const tree = listTree(world, memory.dir);
+  const { paths } = world;
+  const reader = new FolderReader(world, memory.dir);
+  const { tree } = reader;
   const listed = sortOut(tree);
   const [texts, leftOut] = [new Map<string, string>(), new Map<string, string>()];
-  const folded = new Set<string>();
-  // A file, or a symlink that leads nowhere.
-  const isInTheWay = (step: string): boolean => {
-    const found = files.read(step, 0);
-    return found !== 'folder' && found !== 'missing';
-  };
   const readOne = (name: string): { text?: string; why?: string } => {
-    const path = paths.join(memory.dir, name);
     const capital = listed.capitals.get(name);
     if (capital && !listed.names.has(name))
       return { why: `is spelled ${capital} here, which makes it no note. Rename it` };
-    if (!isPortable(name) || !canName(paths, name)) return { why: 'has a name that not every system can hold' };
-    const taken = { why: 'has a name that another file here takes' };
-    // Where letter case does not count, a folder `A.MD` would be in the way of a note `a.md`.
-    const clashes = (key: string): boolean => key.includes('.md/') || folded.size === folded.add(key).size;
-    if (paths.platform !== 'linux' && clashes(name.normalize().toLowerCase())) return taken;
-    if (realOf(world, path) !== paths.join(real, name)) return { why: 'is a symlink, or lies behind one' };
-    const content = files.read(path, MAX_FILE_BYTES);
-    if (content === 'missing') return paths.chain(paths.dirname(path)).some(isInTheWay) ? taken : {};
-    if (typeof content === 'string') return { why: `cannot be read: ${explain({ code: content })}` };
-    if (!listed.names.has(name)) return taken;
-    return content.validUtf8 ? { text: content.text } : { why: 'is not valid UTF-8' };
+    if (!isPortable(name)) return { why: NO_PORTABLE_NAME };
+    const { content, why } = reader.read(name);
+    return content?.validUtf8 === false ? { why: 'is not valid UTF-8' } : { text: content?.text, why };
   };
   for (const name of new Set([...listed.names, ...listed.capitals.keys(), ...expected])) {
     const { text, why } = readOne(name);
@@ -75,10 +61,6 @@ function sortOut({ files }: FolderTree): Listed {
     capitals: new Map(capitals.map((name) => [name.replace(/\.md$/i, '.md'), name])),
     others: present.filter((name) => !isVisibleMarkdown(name)),
   };
-}
-
-function isVisibleMarkdown(name: string): boolean {
-  return /\.md$/i.test(name) && !partsOf(name).some((part) => part.startsWith('.'));
 }
 
 /** Those of git, as against an example of them in a code block. */

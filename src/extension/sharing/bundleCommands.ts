@@ -8,10 +8,10 @@ import type { Changes } from '../changes/changes';
 import { saveAmong } from '../changes/unsaved';
 import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
-import { askFolder, askText, pickMany, pickOne } from '../ui/prompts';
+import { askText, pickFolder, pickMany, pickOne } from '../ui/prompts';
 import { shortPath } from '../ui/words';
 import type { Memlens } from './memlens';
-import { confirm, tell } from './outcomes';
+import { confirm, detailsButton, tell } from './outcomes';
 import { askStatus } from './syncCommands';
 
 const [EXPORT, IMPORT] = ['Export Memory', 'Import Memory'];
@@ -35,7 +35,7 @@ export function bundleCommands(starts: StartFolders, changes: Changes, memlens: 
         ['export', file.fsPath, ...flags, '--write'],
         passphrase,
       );
-      if (report) tell(`Exported to ${shortPath(file.fsPath)}.`, report);
+      if (report) tell(`Exported to ${shortPath(file.fsPath)}.`, report, detailsButton(changes, report));
     },
 
     async importMemory() {
@@ -55,26 +55,31 @@ export function bundleCommands(starts: StartFolders, changes: Changes, memlens: 
       if (!homes || unsaved === 'declined') return;
       args.push(...homes);
       if (homes.length > 0 || unsaved === 'saved') preview = await look();
-      if (preview?.changes.length === 0) return tell('Nothing is imported.', preview);
+      if (preview?.changes.length === 0) return tell('Nothing is imported.', preview, detailsButton(changes, preview));
       if (!preview || !(await confirm(changes, preview))) return;
       const expecting = [...args, '--expect', preview.token];
       const report = await memlens.write<SharingReport>('Importing memory…', expecting, passphrase);
       const left = preview.unmatched.length;
       const done = left > 0 ? `Imported, but for ${counted(left, 'project')} not found here.` : 'Imported.';
-      if (report) tell(done, report, { Undo: () => changes.undo(report.ids[0]) });
+      if (report) tell(done, report, { ...detailsButton(changes, report), Undo: () => changes.undo(report.ids[0]) });
     },
   };
 }
 
 async function chooseContents(memlens: Memlens): Promise<string[] | undefined> {
   const some = await pickOne(EXPORT, [
-    { label: 'Everything', description: 'personal memory and that of every project', value: false },
+    { label: 'Everything', description: 'the memory, rules and settings of every project, and your own', value: false },
     { label: 'Choose projects…', value: true },
   ]);
   if (!some) return some === false ? [] : undefined;
   const { projects } = (await askStatus(memlens)) ?? {};
   const choices = projects?.map(({ root }) => ({ label: shortPath(root), value: root }));
-  const picked = choices && (await pickMany(EXPORT, [{ label: 'Personal memory', value: '' }, ...choices]));
+  const picked =
+    choices &&
+    (await pickMany(EXPORT, [
+      { label: 'Personal memory', description: 'with your rules for everywhere and your settings', value: '' },
+      ...choices,
+    ]));
   if (!picked?.length) return undefined;
   const flags = picked.flatMap((root) => (root ? `--project=${root}` : []));
   return flags.length === 0 ? ['--no-projects'] : flags.length === picked.length ? [...flags, '--no-personal'] : flags;
@@ -83,12 +88,18 @@ async function chooseContents(memlens: Memlens): Promise<string[] | undefined> {
 /** For the bundle's projects that were not found here. */
 async function chooseHomes(starts: StartFolders, { unmatched }: SharingReport): Promise<string[] | undefined> {
   if (unmatched.length === 0) return [];
-  const choices = unmatched.map(({ name }) => ({ label: name, value: name }));
+  const choices = unmatched.map((part) => ({
+    label: part.name,
+    description: part.project ? `may be ${shortPath(part.project)}, which has the same first commit` : undefined,
+    value: part,
+  }));
   const placeHolder = 'Tick those to give a folder. The rest are left out';
   const picked = await pickMany(`${IMPORT}: Projects Not Found Here`, choices, { placeHolder, ignoreFocusOut: true });
   const flags: string[] = [];
-  for (const name of picked ?? []) {
-    const dir = await askFolder(`The folder of ${name}`, dirname(starts.any));
+  for (const { name, project } of picked ?? []) {
+    const likely = project ? [{ label: shortPath(project), value: project }] : [];
+    const hint = 'Projects from one starter have the same first commit too';
+    const dir = await pickFolder(`The folder of ${name}`, likely, hint, dirname(starts.any));
     if (!dir) return undefined;
     flags.push(`--into=${name}=${dir}`);
   }
