@@ -1,6 +1,7 @@
 import { appendFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { madeUp } from '../support/madeUp';
 import { pick, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
@@ -77,6 +78,33 @@ describe('repairs', () => {
     await row(/^MEMORY\.md, 160 \/ 200 lines/).waitFor();
     expect(read()).toContain('one change per pull request (typed)');
     await toast('Done: Fit').waitFor();
+  });
+
+  test('a value that is taken for a secret is allowed from its quick fix', async () => {
+    const seed = madeUp().key(32);
+    writeFileSync(join(demo.memoryDir, 'fixture.md'), `The fixture's seed is ${seed}\n`);
+    await page.keyboard.press('Control+P');
+    await page.keyboard.insertText(join(demo.memoryDir, 'fixture.md'));
+    await page.locator('.quick-input-list .monaco-list-row', { hasText: 'fixture.md' }).first().click();
+    await page.locator('.editor-instance .view-line', { hasText: seed }).click({ position: { x: 2, y: 5 } });
+    // The note is an orphan too, whose fix comes first.
+    const warnings = page.locator('.editor-instance .squiggly-warning');
+    await expect.poll(() => warnings.count()).toBe(2);
+    await page.keyboard.press('End');
+    const fix = page.locator('.action-widget .monaco-list-row', { hasText: 'This is no secret' });
+    // New findings cancel a request for quick fixes.
+    await expect
+      .poll(async () => (await fix.isVisible()) || (await page.keyboard.press('Control+.')), { interval: 1000 })
+      .toBe(true);
+    await shot('no-secret');
+    await page.keyboard.press('ArrowDown');
+    await page.keyboard.press('Enter');
+    await toast('Allow the value on line 1 of fixture.md?').waitFor();
+    await shot('no-secret-preview');
+    await answer('Allow the value', 'Apply');
+    await toast('Done: Allow').waitFor();
+    expect(read(join(demo.home, '.memlens', 'not-secrets.json'))).toContain(seed);
+    await expect.poll(() => warnings.count()).toBe(1);
   });
 
   test('a note is made and renamed from the palette', async () => {

@@ -9,6 +9,7 @@ import { writeTree } from '../support/scratch';
 
 const { key, password } = madeUp(3);
 const [HARMLESS, SECRET, CELL] = [key(32), `sk_live_${key(24)}`, password()];
+const NAMED = `ghp_${key(36)}`;
 const TABLE = `| User | Password |\n|---|---|\n| zebra | ${CELL} |\n`;
 
 const withNotes = (use) =>
@@ -17,6 +18,7 @@ const withNotes = (use) =>
     writeTree(personal, {
       'MEMORY.md': `- [Seed](seed.md) — zebra ${HARMLESS}\n- [Keys](keys.md) — zebra keys\n`,
       'seed.md': `The zebra fixture is ${HARMLESS}.\n`,
+      [`${NAMED}.md`]: 'A zebra whose name is a token.\n',
       'keys.md': `Zebra billing runs on ${SECRET}.\n\n${TABLE}`,
     });
     return use({ ...place, personal });
@@ -38,6 +40,7 @@ test('a value leaves by no way until it is allowed, and then it alone does', () 
           recent: await call('memory_recent'),
         };
         const leaves = (value) => Object.keys(answers).filter((way) => JSON.stringify(answers[way]).includes(value));
+        expect(leaves(NAMED)).toEqual([]);
         return [HARMLESS, SECRET, CELL].map(leaves);
       });
 

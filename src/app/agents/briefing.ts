@@ -28,7 +28,7 @@ export function briefing(served: Served, units: number): string {
     const note = readNote(served.world, file);
     if (note.superseded || originalOf(note.name) || textOf(note).length > room || !served.holds(note.path)) continue;
     const body = bodyOf(served.withoutSecrets(served.textOf(note.path)));
-    const part = `## Personal note ${parts.length > 0 ? note.name : note.path}${GAP}${body}`;
+    const part = `## Personal note ${served.masked(parts.length > 0 ? note.name : note.path)}${GAP}${body}`;
     if (body !== '' && part.length <= room && !parts[0]?.includes(body)) add(part);
   }
   return parts.join(GAP);

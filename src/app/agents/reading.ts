@@ -112,7 +112,7 @@ function notesIn(served: Served, folder: Folder): ServedFile[] {
 
 function resultOf(served: Served, { path, name, folder }: ServedFile, text: string, offset: number): Result {
   return {
-    ...cite(path, text, offset, served.allowed),
+    ...cite(path.slice(0, -name.length) + served.masked(path.slice(-name.length)), text, offset, served.allowed),
     scope: folder.owner === 'personal' ? 'personal' : 'project',
     project: folder.root ?? null,
     type: typeOf(name, text) ?? null,

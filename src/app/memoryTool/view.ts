@@ -5,6 +5,7 @@ import { HiddenSecrets } from '../../core/ops/hiddenSecrets';
 import { Refusal } from '../../core/refusal';
 import { kilobytes } from '../../core/text/figures';
 import { splitLines, withoutBom, withoutEnd } from '../../core/text/lines';
+import { maskIn } from '../../core/text/secrets';
 import type { VirtualFolder } from './folder';
 
 /** The model expects a view to end here. */
@@ -48,7 +49,7 @@ function listing(folder: VirtualFolder, dir: string): string {
   const items = folder.below(dir, 2, (name) => !name.startsWith('.') && name !== 'node_modules');
   const rows = [{ path: dir, type: 'folder' }, ...items]
     .filter(({ type }) => type === 'file' || type === 'folder')
-    .map(({ path }) => `${kilobytes(folder.world.files.stat(path)?.bytes ?? 0)}K\t${folder.virtual(path)}`);
+    .map(({ path }) => `${kilobytes(folder.world.files.stat(path)?.bytes ?? 0)}K\t${maskIn(folder.virtual(path))}`);
   return `These are the files and folders in ${folder.virtual(dir)}, two levels deep:\n${limited(rows.join('\n'), 'View a folder in it')}`;
 }
 

@@ -47,7 +47,7 @@ const FORMS: readonly Form[] = [
   password(String.raw`smbclient${UP_TO}-U ?['"]?[^\s%]{1,100}%${UNSPACED}`),
   password(String.raw`htpasswd -\w{0,4}b\w{0,4} (?:[^\s./]{0,100}[./]\S{1,100} )?\S{1,100} ${ARGUMENT}`),
   password(String.raw`rabbitmqctl (?:add_user|change_password) \S{1,100} ${ARGUMENT}`),
-  password(`-pass(?:in|out)? pass:${UNSPACED}`),
+  password(`-pass(?:in|out)? ['"]?pass:${UNSPACED}`),
   password(
     String.raw`\b(?:echo|printf)(?: -n)? ${ARGUMENT} ?\|${UP_TO}(?:sudo -S|--password-stdin|chpasswd|--with-token)`,
   ),

@@ -53,7 +53,7 @@ const OF_OPEN_KEY =
 /** People make these up themselves, so they may be words. */
 const OF_CHOSEN_KEY = /(?:secret|signing|encryption|master|wi-?fi|wpa2?)[ _-]?$/i;
 /** In a cluster, a "secret" is the name of one. */
-const OF_NAMED_SECRET = /(?:k8s|kube\w*|tls|pull|existing)[ _-]?$/i;
+const OF_NAMED_SECRET = /(?:k8s|kube\w*|tls|pull|existing| -)[ _-]?$/i;
 /** The whole name is that of something about the secret, as in `PASSWORD_FILE`. */
 const ABOUT_IT =
   /^[_.-]?(?:file|path|dir|name|id|url|uri|hash|env|field|type|ttl|len|min|max|exp|count|limit|prefix|header|policy|reset|ref|arn|version|endpoint|address|label|input)/i;

@@ -9,7 +9,7 @@ const NAME_PARTS =
   /Service|Handler|Controller|Provider|Manager|Factory|Request|Response|Config|Client|Error|Exception|Model|Page|Form|View|Test|Spec|Token|Auth|Login|Migration|Table|Schema|Agent|Profile|Job|Worker|Adapter/;
 /** A number after these marks is that of an issue, a line or a version. */
 const NUMBERED =
-  /^[\w-]+@v?\d{1,2}$|^[\w-]+#L?\d{1,3}$|^(?:issue|pr|bug|ticket|task|gh|story)s?#|\d%$|%(?:2[0CF]|3[AD])[a-z]{2}|%[\dA-F]{2}.*%[\dA-F]{2}/i;
+  /^[A-Za-z-]+@v?\d{1,2}$|^[A-Za-z-]+#L?\d{1,3}$|^(?:issue|pr|bug|ticket|task|gh|story)s?#|\d%$|%(?:2[0CF]|3[AD])[a-z]{2}|%[\dA-F]{2}.*%[\dA-F]{2}/i;
 
 /** It mixes letters of both cases with symbols as only a password does: with digits, or at random. */
 export function isStrong(value: string): boolean {
@@ -56,7 +56,7 @@ export function looksChosen(value: string): boolean {
   if (!/^[!-~]+$/.test(value) || !/[A-Za-z]{2}|[a-z]\d[a-z]/i.test(value) || isHex(value) || isUuid(value))
     return false;
   const isSetting = /^[a-z_.-]+[=:/]|^\d+[=:/]/i.test(value) && randomLength(value.replace(/^[^=:/]*/, '')) < 8;
-  if (isSetting || NUMBERED.test(value)) return false;
+  if (isSetting || (NUMBERED.test(value) && !/^[A-Z][a-z]{4,}[#@]\d\d+$/.test(value))) return false;
   if (isStrong(value) || isLeet(value) || isWordsAndNumber(value)) return true;
   if (/\d/.test(value) && /[!#$%&*@^]/.test(value))
     return /[a-z].*[A-Z]|[A-Z].*[a-z]|^[a-z\d]+[!#$%&*@^][a-z\d]*$/.test(value);
