@@ -28,9 +28,10 @@ export function syncText(report: SharingReport, { write, remote, personal, add, 
 }
 
 export function bundleText(report: SharingReport): string {
-  const offers = report.unmatched.map(
-    ({ name }) =>
-      `${name} is not imported, since it has no one project here. To give it one: --into ${shellWord(name)}=DIR`,
+  const offers = report.unmatched.map(({ name, project }) =>
+    project
+      ? `${name} is not imported. It has the first commit of ${shortPath(project)}. If that is the same project, and not another from the same starter: --into ${shellWord(name)}=${shellWord(project)}`
+      : `${name} is not imported, since it has no one project here. To give it one: --into ${shellWord(name)}=DIR`,
   );
   return [...reportLines(report, offers), closing(report)].join('\n');
 }

@@ -73,6 +73,8 @@ export interface FolderReport {
     readonly name: string;
     readonly cause: 'deleted-here' | 'taken-back' | 'deleted-elsewhere';
   }[];
+  /** Nothing of the folder comes in or goes out until that answer. */
+  readonly paused: boolean;
   /** The lines of the index that have moved to an overflow list. */
   readonly movedOutOfView: readonly { readonly to: string; readonly line: string }[];
   /** The files that never travel, since they are no notes. */
@@ -124,11 +126,10 @@ const MAX_NAMED = 3;
 const MAX_LEFT_BEHIND = 20;
 
 /** Why a deletion waits, and what a yes would do. Each follows a number of files. */
-export const WAITING_WORDS = {
+const WAITING_WORDS = {
   'deleted-here': 'deleted or emptied here, outside Memory Lens. Your other machines keep them until you confirm',
   'taken-back': 'changed by taking a sync back. Your other machines keep what they have until you confirm',
-  'deleted-elsewhere':
-    'deleted or emptied on the remote, and nobody has confirmed it. This folder waits until you answer',
+  'deleted-elsewhere': 'deleted or emptied on the remote, and nobody has confirmed it. They stay here until you do',
 };
 
 /** Whether a sync, an export or an import has left something for the user to do. */
@@ -179,7 +180,8 @@ export function sharingLines(report: SharingReport, label: (path: string) => str
   return report.folders.flatMap((folder) => {
     const { name, project, matchedBy, incoming, deleted, outgoing, waiting, movedOutOfView, leftBehind } = folder;
     const traffic = [incoming.length > 0 && `${files(incoming)} in`, outgoing.length > 0 && `${files(outgoing)} out`];
-    const idle = waiting.length + folder.heldBack.length > 0 ? 'nothing in or out' : 'up to date';
+    const isWhole = waiting.length + folder.heldBack.length === 0;
+    const idle = folder.paused ? 'not synced until you answer' : isWhole ? 'up to date' : 'nothing in or out';
     return [
       `${name}${project ? ` (${label(project)})` : ''}: ${traffic.filter(Boolean).join(', ') || idle}`,
       ...(matchedBy ? [`  Matched by ${matchedBy}.`] : []),

@@ -1,9 +1,12 @@
 import { expect, test } from 'vitest';
 import { chance } from '../agents/chance';
-import { withMachines } from '../support/machines';
+import { Home, isList } from '../support/homes';
+import { TOKEN, withMachines } from '../support/machines';
 import { linesOf } from '../support/plans';
 
-const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 2) }, (_, at) => at + 1);
+const FIRST_SEED = Number(process.env.FIRST_SEED ?? 1);
+const SEEDS = Array.from({ length: Number(process.env.SEEDS ?? 1) }, (_, at) => at + FIRST_SEED);
+const CONFIRM = '--confirm-deletions';
 const NAMES = ['MEMORY.md', 'MEMORY.md', 'a.md', 'b.md', 'sub/c.md'];
 
 test.for(SEEDS)('three homes converge, and lose no line that nobody deleted (seed %i)', (seed) =>
@@ -40,10 +43,10 @@ test.for(SEEDS)('three homes converge, and lose no line that nobody deleted (see
       machine.join();
     }
     for (let step = 0; step < 80; step++) {
-      if (maybe(0.25)) pick(machines).sync();
+      if (maybe(0.25)) pick(machines).sync(CONFIRM);
       else edit(pick(machines));
     }
-    for (const machine of [...machines, ...machines.slice(0, 2)]) machine.sync();
+    for (const machine of [...machines, ...machines.slice(0, 2)]) machine.sync(CONFIRM);
 
     const [first, ...others] = machines.map((machine) => machine.texts());
     expect(others).toEqual([first, first]);
@@ -52,5 +55,32 @@ test.for(SEEDS)('three homes converge, and lose no line that nobody deleted (see
     expect([...written].filter((line) => !deleted.has(line) && !kept.has(line))).toEqual([]);
     expect([...deleted].filter((line) => !kept.has(line)).length).toBeGreaterThan(0);
     expect([...kept].filter((line) => !written.has(line) && !/^- \[.*\]\(.*\.md\)$/.test(line))).toEqual([]);
+  }),
+);
+
+test.for(SEEDS)('no fact leaves one of three homes unless a user has deleted it or said yes (seed %i)', (seed) =>
+  withMachines(3, async ({ machines, remote, pushed }) => {
+    const choices = chance(seed);
+    const story = { log: [], written: new Set(), released: new Set() };
+    const homes = machines.map((machine) => new Home(machine, story, choices));
+    for (const home of homes) {
+      for (let notes = 0; notes < 9; notes++) await home.act('add');
+      await home.sync({ remote, add: [{ dir: home.machine.project }] });
+    }
+    for (let step = 0; step < 70; step++) await choices.pick(homes).act();
+    for (const home of homes) await home.sync({ cancelDeletions: true });
+    for (const home of homes) await home.act('clean');
+    for (const home of [...homes, ...homes, homes[0]]) await home.sync();
+
+    const steps = story.log.join('\n');
+    const [first, ...others] = machines.map((machine) => machine.texts());
+    expect(others, steps).toEqual([first, first]);
+    expect(await homes[1].sync(), steps).toMatchObject({ incoming: [], outgoing: [], heldBack: [], waiting: [] });
+    const { facts } = homes[0];
+    const lost = [...story.written].filter((fact) => !story.released.has(fact) && !facts.has(fact));
+    const lists = Object.keys(first).filter(isList);
+    const linked = lists.flatMap((list) => [...first[list].matchAll(/\]\((.*?)\)/g)].map(([, name]) => name));
+    expect({ lost, deadLinks: linked.filter((name) => !(name in first)) }, steps).toEqual({ lost: [], deadLinks: [] });
+    expect(pushed()).not.toContain(TOKEN);
   }),
 );

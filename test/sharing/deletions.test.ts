@@ -158,7 +158,7 @@ describe('taking a sync back', () => {
     }),
   );
 
-  test('waits for one line of one note too, lets new entries pass, and travels after a yes', () =>
+  test('waits for one line of one note too, and travels after a yes', () =>
     withPair(memoryOf(['x']), {}, ({ a, b }) => {
       a.edit('x.md', 'The fact', 'A wrong fact');
       a.edit('MEMORY.md', 'about x', 'wrong');
@@ -169,13 +169,25 @@ describe('taking a sync back', () => {
       b.write(memoryOf(['x', 'y']));
       expect(waitingIn(b.sync()).sort()).toEqual(['MEMORY.md taken-back', 'x.md taken-back']);
       a.sync();
-      expect(a.texts()).toMatchObject({
-        'MEMORY.md': `- [x](x.md) — wrong\n${entry('y')}`,
+      expect(a.texts()).toEqual({
+        'MEMORY.md': '- [x](x.md) — wrong\n',
         'x.md': expect.stringContaining('wrong'),
       });
       b.sync('--confirm-deletions');
       a.sync();
       expect(a.texts()).toEqual(memoryOf(['x', 'y']));
+    }));
+
+  test('does not follow a note that is renamed elsewhere meanwhile', () =>
+    withPair(memoryOf(['x']), {}, ({ a, b }) => {
+      a.edit('x.md', 'of x.', 'of x.\nAnother fact.');
+      a.sync();
+      b.change('undo', b.sync().ids[0]);
+      a.change('note', 'rename', 'x', 'y');
+      for (const machine of [a, b, b, a]) machine.sync();
+      expect(a.texts()['y.md']).toContain('Another fact.');
+      b.sync('--cancel-deletions');
+      expect(b.texts()).toEqual(a.texts());
     }));
 
   test('needs no answer once it is redone, or if it only brings a note back', () =>

@@ -123,6 +123,13 @@ describe('a folder', () => {
     }
   });
 
+  test('so does a note whose entry was edited', () => {
+    const edited = { ...START, 'MEMORY.md': '- [A](a.md) — when\n- [B](b.md)\n' };
+    const deleted = { 'MEMORY.md': '- [B](b.md)\n', 'b.md': note('b') };
+    for (const { texts } of [merge(START, edited, deleted), merge(START, deleted, edited)])
+      expect(texts).toEqual(edited);
+  });
+
   test('an edit follows a rename, whichever side made it', () => {
     const edited = { ...START, 'a.md': `${note('a')}More.\n` };
     const renamed = {

@@ -17,6 +17,7 @@ interface Carried {
   /** By name. A string is the reason alone. */
   readonly heldBack: ReadonlyMap<string, Hold | string>;
   readonly waiting?: ReadonlyMap<string, Cause>;
+  readonly isPaused?: boolean;
   readonly leftBehind?: readonly string[];
 }
 
@@ -38,6 +39,7 @@ export function folderReport(world: World, carried: Carried): FolderReport {
     }),
     conflicts: (merged?.conflicts ?? []).map((conflict) => conflictReport(world, memory, conflict)),
     waiting: [...waiting].map(([file, cause]) => ({ name: maskIn(file), cause })),
+    paused: carried.isPaused ?? false,
     movedOutOfView: (merged?.movedOutOfView ?? []).map(({ to, line }) => ({ to, line: maskIn(line) })),
     leftBehind: leftBehind.map((file) => maskIn(file)),
   };

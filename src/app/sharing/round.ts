@@ -81,8 +81,7 @@ export async function planRound(
     else meetings.push(meet({ snapshot, head: tree, bases, history, answer }, chosen, memory));
   }
 
-  // Without an answer, a folder cannot take in a commit that deletes many of its notes, and so can send nothing either.
-  const paused = meetings.filter(({ decision }) => [...decision.waiting.values()].includes('deleted-elsewhere'));
+  const paused = meetings.filter(({ decision }) => decision.isPaused);
   const going = meetings.filter((meeting) => !paused.includes(meeting));
   const exchanges = outgoingOf(world, going, [...stalled, ...paused.map(({ dir }) => dir)]).map((sorted) =>
     exchangeOf(snapshot, sorted, head, history.lastId),
@@ -91,7 +90,7 @@ export async function planRound(
   for (const { chosen, memory, decision } of paused) {
     const { key, root } = chosen;
     const about = { name: nameOf(key), root, memory };
-    reports.set(key, folderReport(world, { ...about, heldBack: new Map(), waiting: decision.waiting }));
+    reports.set(key, folderReport(world, { ...about, heldBack: new Map(), waiting: decision.waiting, isPaused: true }));
   }
   return { exchanges, reports, notes: [...notes, ...going.flatMap(({ merged }) => merged.plan.notes)] };
 }

@@ -1,8 +1,10 @@
 // Decides, before a merge, which deletions travel, which wait for the user's answer, and which are taken back.
+import { linesOnlyIn } from '../plan/merge';
 import { isList, trimmedLines } from './entryLines';
 import type { Texts } from './files';
 import { isMany, lostFiles } from './losses';
 import { mergeList, mergeNote } from './mergeText';
+import { settleMovedLines } from './movedLines';
 
 /** One file's part in the undo of a sync. Null means that there is no such file. */
 export interface Reverted {
@@ -45,8 +47,8 @@ export interface Decision {
   readonly spared: readonly string[];
   /** The files that wait for an answer. */
   readonly waiting: ReadonlyMap<string, Cause>;
-  /** The undone changes that wait, or none once they are answered. */
-  readonly reverted: readonly Reverted[];
+  /** Nothing comes in or goes out until the answer. A merge could move the lines in question out of its reach. */
+  readonly isPaused: boolean;
   /** This folder is empty by accident, and is filled again. */
   readonly isRefilled: boolean;
 }
@@ -54,15 +56,7 @@ export interface Decision {
 export function decideDeletions(meeting: Meeting): Decision {
   const { mine, theirs, leftOut, own, asked, vouched, answer } = meeting;
   const old = new Map([...meeting.base].filter(([name]) => !leftOut.has(name)));
-  const removes = ({ name, before, after }: Reverted): boolean => {
-    if (!old.has(name)) return false;
-    if (after === null && !mine.has(name)) return true;
-    const [shared, left] = [new Set(trimmedLines(old.get(name))), new Set(trimmedLines(mine.get(name)))];
-    const restored = new Set(trimmedLines(after ?? ''));
-    return trimmedLines(before ?? '').some((line) => shared.has(line) && !left.has(line) && !restored.has(line));
-  };
-  // An undo that only brings text back is a way to recover it, and travels like any edit.
-  const reverted = own.takenBack.filter((files) => files.some(removes)).flat();
+  const reverted = own.takenBack.filter((files) => takesFromOthers(files, old, mine)).flat();
   const waiting = new Map<string, Cause>(reverted.map(({ name }) => [name, 'taken-back']));
 
   // A side with nothing in it is a new disk or a lost folder, unless each deletion is accounted for.
@@ -75,17 +69,31 @@ export function decideDeletions(meeting: Meeting): Decision {
   const lostHere = lostFiles(base, mine);
   const unexplained = lostHere.filter((name) => !own.deliberate.has(name) && !waiting.has(name));
   const areManyHere = isMany(unexplained, base);
-  for (const name of unexplained) if (areManyHere || wasAsked.has(name)) waiting.set(name, 'deleted-here');
+  for (const name of unexplained)
+    if (theirs.has(name) && (areManyHere || wasAsked.has(name))) waiting.set(name, 'deleted-here');
   const lostOnBoth = new Set(lostHere);
   const lostThere = lostFiles(base, theirs).filter((name) => !vouched.has(name) && !lostOnBoth.has(name));
   if (isMany(lostThere, base)) for (const name of lostThere) waiting.set(name, 'deleted-elsewhere');
 
-  if (answer === undefined) return { base, mine, spared: [], waiting, reverted, isRefilled };
-  const answered = { base, waiting: new Map(), reverted: [], isRefilled };
+  const isPaused = [...waiting].some(([name, cause]) => cause !== 'deleted-here' || isList(name, old.get(name) ?? ''));
+  if (answer === undefined) return { base, mine, spared: [], waiting, isPaused, isRefilled };
+  const answered = { base, waiting: new Map(), isPaused: false, isRefilled };
   if (answer === 'confirm') return { ...answered, mine, spared: [] };
   const { texts, clashing } = redone(mine, reverted, base);
   const deleted = [...waiting].flatMap(([name, cause]) => (cause === 'taken-back' ? [] : name));
   return { ...answered, mine: texts, spared: [...deleted, ...clashing] };
+}
+
+/** An undo that only brings text back is a way to recover it, and travels like any edit. */
+function takesFromOthers(undo: readonly Reverted[], base: Texts, mine: Texts): boolean {
+  const linesIn = (texts: Texts): Set<string> => new Set([...texts.values()].flatMap(trimmedLines));
+  const [shared, left] = [linesIn(base), linesIn(mine)];
+  return undo.some(({ name, before, after }) => {
+    if (after === null && base.has(name) && !mine.has(name)) return true;
+    const removed = linesOnlyIn(before, after).map((line) => line.trim());
+    const lostInFile = new Set(linesOnlyIn(base.get(name) ?? null, mine.get(name) ?? null).map((line) => line.trim()));
+    return removed.some((line) => lostInFile.has(line) || (shared.has(line) && !left.has(line)));
+  });
 }
 
 /** The folder with the undone changes made again, and the notes that have been edited so that this fails. */
@@ -104,5 +112,10 @@ function redone(mine: Texts, reverted: readonly Reverted[], base: Texts): { text
       else texts.set(name, text);
     }
   }
+  const versions = (side: 'before' | 'after', changes: readonly Reverted[]): Map<string, string> =>
+    new Map(changes.flatMap((change) => (change[side] === null ? [] : [[change.name, change[side]]])));
+  // The folder may have been fitted since.
+  const [undone, again] = [versions('after', reverted.toReversed()), versions('before', reverted)];
+  settleMovedLines(texts, { base: undone, mine: new Map(mine), theirs: again });
   return { texts, clashing };
 }

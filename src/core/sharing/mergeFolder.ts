@@ -109,12 +109,20 @@ export function mergeFolder(
   };
 }
 
-/** An edit outlives a deletion. */
+/** An edit outlives a deletion. So does a note whose entry was edited, which would otherwise lead nowhere. */
 function editedAndDeleted({ base, mine, theirs }: Sides): string[] {
-  return [...base].flatMap(([name, old]) => {
-    const isDeletedOnce = mine.has(name) !== theirs.has(name);
-    return isDeletedOnce && (mine.get(name) ?? theirs.get(name)) !== old ? name : [];
-  });
+  const editedIn = (editor: Texts, deleter: Texts): string[] => {
+    const deleted = [...base.keys()].filter((name) => editor.has(name) && !deleter.has(name));
+    if (deleted.length === 0) return [];
+    const known = new Set(listsIn(base).flatMap(([, text]) => trimmedLines(text)));
+    const withNewEntry = new Set(
+      listsIn(editor).flatMap(([list, text]) =>
+        trimmedLines(text).flatMap((line) => (known.has(line) ? [] : notesNamedIn(list, line).slice(0, 1))),
+      ),
+    );
+    return deleted.filter((name) => editor.get(name) !== base.get(name) || withNewEntry.has(name));
+  };
+  return [...editedIn(mine, theirs), ...editedIn(theirs, mine)];
 }
 
 /** Puts the entries of these notes back into the lists of the side that has taken them out. */

@@ -14,7 +14,7 @@ export interface Sending {
   readonly dir: string;
   readonly merged: Merged;
   readonly remote: Texts;
-  readonly decision: Pick<Decision, 'waiting' | 'reverted'>;
+  readonly decision: Pick<Decision, 'waiting'>;
   readonly own: OwnChanges;
 }
 
@@ -64,12 +64,7 @@ function sortOut(sending: Sending, secrets: NewSecrets, held: HeldText): Pick<So
   const { merged, remote, decision } = sending;
   const holds = findHolds(merged, remote, secrets);
   const unsent = new Set([...holds].flatMap(([name, { only }]) => (only ? [] : name)));
-  for (const [name, cause] of decision.waiting) {
-    const text = merged.texts.get(name);
-    // Of a list, only the lines that the undo has changed wait.
-    const waitsInPart = cause === 'taken-back' && text !== undefined && isList(name, text) && remote.has(name);
-    if (!waitsInPart && text !== remote.get(name)) unsent.add(name);
-  }
+  for (const name of decision.waiting.keys()) if (merged.texts.get(name) !== remote.get(name)) unsent.add(name);
   for (const [name, hold] of holdCopiesOf(unsent, merged.texts, remote)) {
     holds.set(name, hold);
     unsent.add(name);

@@ -1,4 +1,3 @@
-import { linesOnlyIn } from '../plan/merge';
 import { splitLines, withoutBom } from '../text/lines';
 import { isIndented, isItem, isStatement, listsIn, notesNamedIn, trimmedLines } from './entryLines';
 import type { Hold } from './heldBack';
@@ -28,8 +27,8 @@ export class OutgoingLists {
     private readonly folder: Folder,
     private readonly held: HeldText,
   ) {
-    const { merged, remote, holds, unsent, decision } = folder;
-    this.isWhole = holds.size + unsent.size + decision.reverted.length === 0 && held.isEmpty;
+    const { merged, remote, holds, unsent } = folder;
+    this.isWhole = holds.size + unsent.size === 0 && held.isEmpty;
     for (const [list, own] of this.isWhole ? [] : listsIn(merged.texts)) {
       const text = unsent.has(list) ? (remote.get(list) ?? '') : own;
       const withheld = this.linesThatWait(list, text);
@@ -48,11 +47,9 @@ export class OutgoingLists {
     const { merged, remote, unsent } = this.folder;
     const [own, sent] = [merged.texts.get(list), remote.get(list)];
     if (this.isWhole) return own;
-    const undone = this.linesOfUndo(list, 'before', 'after');
     const waits = (name: string): boolean =>
       !this.namedBySent.has(name) && (this.namedByWithheld.has(name) || (unsent.has(name) && !this.isHere(name)));
     const keeps = (line: string, isReplaced: boolean): boolean => {
-      if (undone.has(line.trim())) return true;
       if (!isStatement(line) || this.sentLines.has(line.trim())) return false;
       const named = notesNamedIn(list, line).filter((name) => remote.has(name));
       if (named.length > 0) return named.some(waits) || this.held.holderOfLine(line) !== undefined;
@@ -68,26 +65,17 @@ export class OutgoingLists {
     return this.folder.merged.texts.has(name) && !this.folder.decision.waiting.has(name);
   }
 
-  /** Of the lines that the remote lacks: secrets, the entries of notes that it does not get, and what an undo restored. */
+  /** Of the lines that the remote lacks: those with secrets, and the entries of notes that it does not get. */
   private linesThatWait(list: string, text: string): Set<string> {
     const { remote, holds, unsent } = this.folder;
     const sent = new Set(trimmedLines(remote.get(list)));
     const secrets = holds.get(list)?.only;
-    const restored = this.linesOfUndo(list, 'after', 'before');
     const isEntryOfUnsent = (line: string, next?: string): boolean => {
       const named = isItem(line) && !isIndented(next) ? notesNamedIn(list, line) : [];
       return named.length > 0 && named.every((name) => unsent.has(name) && !remote.has(name));
     };
     const lines = splitLines(withoutBom(text));
-    const waiting = lines.filter(
-      (line, at) => secrets?.has(line.trim()) || restored.has(line.trim()) || isEntryOfUnsent(line, lines[at + 1]),
-    );
+    const waiting = lines.filter((line, at) => secrets?.has(line.trim()) || isEntryOfUnsent(line, lines[at + 1]));
     return new Set(waiting.map((line) => line.trim()).filter((line) => !sent.has(line)));
-  }
-
-  /** The lines that a list has on one side of an undo that waits, and not on the other. */
-  private linesOfUndo(list: string, side: 'before' | 'after', other: 'before' | 'after'): Set<string> {
-    const changes = this.folder.decision.reverted.filter(({ name }) => name === list);
-    return new Set(changes.flatMap((change) => linesOnlyIn(change[side], change[other])).map((line) => line.trim()));
   }
 }

@@ -1,3 +1,4 @@
+import { isEmptied } from '../history/alerts';
 import { groupBy } from '../lists';
 import { noteLinks } from '../model/noteLinks';
 import { originalOf } from '../model/notes';
@@ -48,7 +49,9 @@ export function followRenames(world: World, dir: string, sides: Sides): Map<stri
 
 /** A note has been renamed if it is gone and exactly one new note has its body. Archiving is no rename. */
 function renamesIn(base: Texts, renamer: Texts, other: Texts): Map<string, string> {
-  const gone = [...base].filter(([name, text]) => !renamer.has(name) && other.has(name) && !isList(name, text));
+  const gone = [...base].filter(
+    ([name, text]) => !renamer.has(name) && !isList(name, text) && !isEmptied(other.get(name) ?? ''),
+  );
   if (gone.length === 0) return new Map();
   const isNew = ([name]: [string, string]): boolean =>
     !base.has(name) && !other.has(name) && !name.startsWith(`${ARCHIVE_NAME}/`) && originalOf(name) === undefined;

@@ -34,6 +34,9 @@ export function tell(done: string, report: SharingReport, buttons: Buttons = {})
     `${done} ${trafficOf(report)}`,
     ...(conflicts.length > 0 ? [`Both sides changed ${names}, and both versions are kept.`] : []),
     ...(waiting > 0 ? [`The next sync asks again about ${counted(waiting, 'file')}.`] : []),
+    ...folders.flatMap(({ paused, name, project }) =>
+      paused ? `${project ? shortPath(project) : name} was not synced.` : [],
+    ),
     ...(report.doubts ?? []).map(({ project }) => `${shortPath(project)} was not synced.`),
     ...(moved > 0 ? [`${counted(moved, 'line')} of the index moved out of view, so that it fits its budget.`] : []),
     ...heldBackIn(report),

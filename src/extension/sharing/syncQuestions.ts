@@ -6,7 +6,11 @@ import { askText, type Choice, pickOne } from '../ui/prompts';
 import { shortPath } from '../ui/words';
 
 const MAX_NAMED = 8;
-const LATER: Choice<string[]> = { label: 'Decide later', detail: 'Everything else is synced now.', value: [] };
+const LATER: Choice<string[]> = {
+  label: 'Decide later',
+  detail: 'What does not depend on it is synced now.',
+  value: [],
+};
 const CAUSES = {
   'deleted-here': 'deleted or emptied outside Memory Lens',
   'taken-back': 'changed by reverting a sync',
