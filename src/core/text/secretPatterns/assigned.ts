@@ -12,7 +12,7 @@ const MAX_LABEL_UNITS = 80;
 /** As in `SECRET_KEY_BASE`, `password for staging` and `API key (prod)`. */
 const QUALIFIER =
   '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: ?\\d)?(?: (?:for|of|on|de|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
-const SIGN = '(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|[:=：])|(?<dash>\\||->|→| [-–—] ))';
+const SIGN = '(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|:-(?= )|[:=：])|(?<dash>\\||->|→| [-–—] ))';
 const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[是为為は])';
 /** What an element, an attribute, a call or a command has in the place of a sign. */
 const SYNTAX =

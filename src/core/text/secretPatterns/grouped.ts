@@ -1,4 +1,5 @@
 // Finds keys that are written in parts: in groups for people to type, or as the bytes of an array.
+import { namesOtherThing } from './assigned';
 import type { Label } from './labelWords';
 import { isUuid, randomLength } from './randomness';
 import { inferredAt, type Secret } from './secret';
@@ -12,7 +13,7 @@ const PARTS =
 export function inParts(text: string, label: Label): Secret[] {
   const after = text.slice(label.end, label.end + MAX_KEY_UNITS);
   const match = /\d|[a-z][A-Z]|[:=]/.test(after.slice(0, NEAR_UNITS)) ? PARTS.exec(after) : null;
-  if (!match || match.index > NEAR_UNITS || isUuid(match[0])) return [];
+  if (!match || match.index > NEAR_UNITS || isUuid(match[0]) || namesOtherThing(after.slice(0, match.index))) return [];
   const [parts] = match;
   const isGenerated =
     !/[a-z]{2}/i.test(parts) || parts.startsWith('0x') || randomLength(parts.replace(/[ -]/g, '')) > 0;

@@ -27,17 +27,19 @@ const WORDS: Readonly<Record<Meaning, string>> = {
   code: 'recovery code, backup code, access code, door code, unlock code',
   pin: 'pin',
   password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, securestring, passwort, kennwort, wachtwoord, mot de passe, mdp,
-    contraseña, contrasena, clave, senha, salasana, adgangskode, passord, jelszó, 비번, 암호, 授权码, 暗証番号, lösenord, hasło, heslo, şifre, parola, mật khẩu, пароль, 密码, 密碼, 口令, パスワード, 비밀번호,
+    contraseña, contrasena, clave, senha, salasana, adgangskode, passord, jelszó, 비번, 암호, 授权码, 暗証番号, lösenord, hasło, heslo, şifre, parola, mật khẩu, 密码, 密碼, 口令, パスワード, パスフレーズ, 合言葉, kata sandi, sifre, haslo, парол, סיסמה, รหัสผ่าน, 비밀번호,
     كلمة المرور, पासवर्ड`,
-  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, chave, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
+  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, chave, llave, chiave, sleutel, nyckel, klucz, klíč, anahtar, bitlocker, 秘密鍵, 시크릿, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
     令牌, トークン, キー, 토큰`,
   login:
-    'login, log in, logon, sign in, sign-in, account, username, user, usuario, benutzer, utilisateur, zugangsdaten, identifiants, ssh, ftp, sftp, rdp, vpn, ssid, unlock, 계정, アカウント, connection, connect, wifi, wi-fi, 账号, 帳號, логин',
+    'login, log in, logon, sign in, sign-in, account, username, user, usuario, benutzer, utilisateur, zugangsdaten, identifiants, ssh, ftp, sftp, rdp, vpn, ssid, unlock, 계정, アカウント, 認証, 认证, 登录, ログイン, 로그인, inloggen, acesso, acceso, connection, connect, wifi, wi-fi, 账号, 帳號, логин',
   vague: 'authorization, auth, cookie, sessionid, sessid, sid, salt, pepper, dsn, licence, license, hmac, totp, 2fa',
 };
 const MEANINGS = new Map(
   Object.entries(WORDS).flatMap(([meaning, words]) => words.split(/,\s+/).map((word) => [word, meaning as Meaning])),
 );
+/** These take endings, as in `şifresi` and `пароля`. */
+const INFLECTED = /^(?:[şs]ifre|anahtar|parola|salasana|jelszó|парол|ключ|токен|секрет|логин)$/i;
 const OTHER_LETTER = /[\u00C0-\u1EFF\u3040-\uD7AF]/;
 /** The search for plain words alone is twice as quick, and does for most texts. */
 const PLAIN_LABEL = patternOf([...MEANINGS.keys()].filter((word) => !OTHER_LETTER.test(word)));
@@ -47,7 +49,7 @@ const ANY_LABEL = patternOf([...MEANINGS.keys()]);
 const MAX_SHORT_UNITS = 4;
 const JOINED = /(?:api|access|secret|private|priv|auth|app|db|store|key|root|admin|user|master|ssh|wifi)$/i;
 const OF_SECRET_KEY =
-  /(?:api|access|secret|signing|priv(?:ate)?|aes|licen[cs]e|product|encryption|master|auth|account|app(?:lication)?|client|service|role|admin|deploy|subscription|shared|stream|wi-?fi|wpa2?|recovery)[ _-]?$/i;
+  /(?:api|access|secret|signing|priv(?:ate)?|aes|licen[cs]e|product|encryption|master|auth|account|app(?:lication)?|client|service|role|admin|deploy|salt|merchant|integration|routing|write|ingest|subscription|shared|stream|wi-?fi|wpa2?|recovery)[ _-]?$/i;
 const OF_OPEN_KEY =
   /(?:public(?:key)?|pub|publishable|site|cache|idempotency|primary|foreign|partition|sort|object|row|file|storage|i18n|translation|lock|dedupe?|host|gpg|pgp|design|colou?r|css|max|input|output|page|next|cursor|cancellation)[ _-]?$/i;
 /** People make these up themselves, so they may be words. */
@@ -115,7 +117,8 @@ export function labelsIn(text: string): Label[] {
   for (const { 0: word, index: start } of text.matchAll(OTHER_LETTER.test(text) ? ANY_LABEL : PLAIN_LABEL)) {
     const wordEnd = start + word.length;
     const isPlural = /^(?:s|S(?![a-z]))/.test(text.slice(wordEnd, wordEnd + 2));
-    const end = wordEnd + Number(isPlural);
+    const ending = INFLECTED.test(word) ? (/^\p{Ll}{0,6}/u.exec(text.slice(wordEnd, wordEnd + 6))?.[0] ?? '') : '';
+    const end = wordEnd + Math.max(ending.length, Number(isPlural));
     const goesOn = /^\w[a-z]|^[A-Z]{2}/.test(text.slice(end - 1, end + 1));
     if (goesOn) continue;
     const after = text.slice(end, end + 12);

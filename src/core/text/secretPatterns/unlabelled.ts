@@ -60,7 +60,9 @@ export function byRandomness(text: string): Secret[] {
 }
 
 function isGenerated(value: string): boolean {
-  if (OPEN_PREFIX.test(value) || MADE_UP.test(value) || isPath(value)) return false;
+  // An object's id is seldom hexadecimal, and so long.
+  const isOpen = OPEN_PREFIX.test(value) && !/^(?:pk|cs|ch|in|we)_[\da-f]{32,}$/.test(value);
+  if (isOpen || MADE_UP.test(value) || isPath(value)) return false;
   if (LICENCE_KEY.test(value)) return /\d/.test(value) && randomLength(value) >= MIN_PIECE;
   // Git's hashes have 40 or 64 digits. A key of that length has a vendor's short prefix.
   if (isHex(value)) return value.length >= MIN_HEX && value.length !== 40 && value.length !== 64;

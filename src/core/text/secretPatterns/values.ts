@@ -75,7 +75,8 @@ export function couldBeKey(value: string, position: Position): boolean {
 function isChosenPhrase(value: string, words: readonly string[], position: Position): boolean {
   if (position === 'near' || !/^[ -~]+$/.test(value)) return false;
   if (position === 'given' && words.length === 1) return !REMARK.test(value);
-  const isIdentifier = /_|^[a-z]+[A-Z]/.test(value);
+  const isIdentifier =
+    /_|^[a-z]+[A-Z]/.test(value) && !(position === 'quoted' && /^[a-z]+(?:_[a-z]+){2,}$/.test(value));
   const remarks = words.filter((word) => REMARK.test(word)).length;
   if (position === 'given') return remarks < words.length / 2 || (!isIdentifier && remarks < words.length);
   if (isIdentifier || remarks > Math.max(0, words.length - 3)) return false;
