@@ -171,6 +171,8 @@ test.for([
   'max_tokens: 4096, input tokens: 120000',
   'All 42 pass: 100%, partial=passedCount/total*100',
   'pin: 2026',
+  'Connect over ssh; it has also answered as bench-arm002 / bench-arm004.',
+  'grep "^PGPASSWORD=" /run/secrets/pg | cut -d= -f2; psql "app"',
   'gcloud secrets versions access latest --secret=mailer-api-key',
   'See Issue#4821 and React@18, with absorb@DU3.',
   'The user model is in `UserProfile2`; login is Phase12 of the plan.',

@@ -69,7 +69,7 @@ function accepted(label: Label, values: readonly Value[]): Secret[] {
 function inLogins(part: string, offset: number, pattern: RegExp): Secret[] {
   return [...part.matchAll(pattern)].flatMap(({ 1: word = '', indices }) => {
     const value = valueAt(word, 0)?.text ?? '';
-    const isSecret = couldBePassword(value, 'near');
+    const isSecret = couldBePassword(value, 'near') && !/^[a-z\d]+[.-][a-z\d.-]+$/.test(value);
     return isSecret && !value.includes('/') ? inferredAt(offset + (indices?.[1]?.[0] ?? 0), value, PASSWORD) : [];
   });
 }

@@ -42,7 +42,9 @@ export function inLogin(text: string, label: Label): Secret[] {
     const isWhole = !/[\w@]/.test(text.charAt(label.end + index + found.length));
     // The first word after such a label is the user's name.
     const isName = label.namesUser === true && !/[\p{L}\p{N}]/u.test(lines.slice(0, index).replace(/\bas\b/, ''));
-    const isPassword = isWhole && !isName && (isWordsAndNumber(word) || isLeet(word)) && !isStandIn(word);
+    // Hosts, boards and branches are named in this way.
+    const isSlug = /^[a-z\d]+[.-]/.test(word);
+    const isPassword = isWhole && !isName && !isSlug && (isWordsAndNumber(word) || isLeet(word)) && !isStandIn(word);
     return isPassword ? inferredAt(label.end + index, word, PASSWORD) : [];
   });
 }

@@ -6,7 +6,7 @@ export const MAX_VALUE_UNITS = 300;
 
 /** In backticks, quotes of any language, or bold. */
 const QUOTED =
-  /^(?:[*_]{0,2}`+["']?([^`\n]+?)["']?`|[bru]?"([^"\n]+)"|[bru]?'([^'\n]+)'|\*\*([^*\s]+)\*\*|[“„«「‘]([^”“»」’\n]+)[”“»」’])/d;
+  /^(?:[*_]{0,2}`+["']?([^`\n]+?)["']?`|[bru]?"(?! )([^"\n]+)"|[bru]?'(?! )([^'\n]+)'|\*\*([^*\s]+)\*\*|[“„«「‘]([^”“»」’\n]+)[”“»」’])/d;
 /** A name in backticks, or a word without quotes in it. */
 const WORD = /`([^`\s]{8,})`|[!#-&(-_a-~]{8,}/g;
 const NEXT_SETTING = /[;,&][A-Za-z]\w{2,}=.*|;[A-Z][a-z]{3,}$|<\/.*|`.*|\\n.*/;
