@@ -13,7 +13,7 @@ const MAX_LABEL_UNITS = 80;
 const QUALIFIER =
   '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: ?\\d)?(?: (?:for|of|on|de|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
 const SIGN = '(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|:-(?= )|[:=：])|(?<dash>\\||->|→| [-–—] ))';
-const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[是为為は])';
+const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[是为為は은는])';
 /** What an element, an attribute, a call or a command has in the place of a sign. */
 const SYNTAX =
   '(?<syntax>>|["\'] (?:value|content)=|["\'`]\\)?[,.] ?(?:fill\\(|type\\()?(?=["\'])|\\((?=["\'])| --(?:body|value)[ =])';
@@ -68,7 +68,7 @@ export function listedBelow(text: string, label: Label): Secret[] {
 
 /** Whether words between a label and a value say that the value is something else. */
 export function namesOtherThing(words: string): boolean {
-  return /(?:\b|_)(?:commit|sha\d*|hash|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class|session|tenant|request)s?\b/i.test(
+  return /(?:\b|_)(?:commit|sha\d*|hash(?!::|\()|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class|session|tenant|request)s?\b/i.test(
     words.replace(/(?<=[a-z])(?=[A-Z])/g, ' '),
   );
 }
@@ -94,7 +94,9 @@ function positionOf(text: string, label: Label, separator: RegExpExecArray, valu
   if (sign !== undefined) return value.isQuoted ? 'quoted' : 'bare';
   if (isFlag || /^bearer$/i.test(name)) return 'bare';
   // A dash, a verb or a space is followed by a remark more often than by the value.
-  if (verb !== undefined && value.isQuoted && endsLine(text, value)) return 'quoted';
+  const isPhrase = /^\p{L}+(?:[-_.]\p{L}+){2,}$/u.test(value.text);
+  if (value.isQuoted && (verb !== undefined || isPhrase)) return 'quoted';
+  if (verb !== undefined && endsLine(text, value)) return 'bare';
   const isSetOff = (dash ?? verb ?? syntax) !== undefined || value.isQuoted || endsLine(text, value);
   return isSetOff && isUnlikeRemark(value) ? 'bare' : 'near';
 }

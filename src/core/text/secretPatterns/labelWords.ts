@@ -26,7 +26,7 @@ const WORDS: Readonly<Record<Meaning, string>> = {
   phrase: 'mnemonic, seed phrase, seed word, recovery phrase, recovery word',
   code: 'recovery code, backup code, access code, door code, unlock code',
   pin: 'pin',
-  password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, securestring, passwort, kennwort, wachtwoord, mot de passe, mdp,
+  password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, ww, securestring, passwort, kennwort, wachtwoord, mot de passe, mdp,
     contraseña, contrasena, clave, senha, salasana, adgangskode, passord, jelszó, 비번, 암호, 授权码, 暗証番号, lösenord, hasło, heslo, şifre, parola, mật khẩu, 密码, 密碼, 口令, パスワード, パスフレーズ, 合言葉, kata sandi, sifre, haslo, парол, סיסמה, รหัสผ่าน, 비밀번호,
     كلمة المرور, पासवर्ड`,
   key: `secret, token, key, bearer, credential, cred, pat, schlüssel, chave, llave, chiave, sleutel, nyckel, klucz, klíč, anahtar, bitlocker, 秘密鍵, 시크릿, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
@@ -164,6 +164,8 @@ function expectationOf(word: string, before: string, after: string): Expectation
 function expectationOfKey(word: string, before: string): Expectation | undefined {
   if (OF_OPEN_KEY.test(before)) return undefined;
   if (word.startsWith('cred')) return { ...ANY_KEY, isLogin: true };
+  // This is a part of an address at AWS.
+  if (/\d{12}:$/.test(before)) return undefined;
   if (word === 'secret') return OF_NAMED_SECRET.test(before) ? ANY_KEY : CHOSEN_KEY;
   if (word !== 'key') return ANY_KEY;
   if (OF_CHOSEN_KEY.test(before)) return CHOSEN_KEY;

@@ -4,7 +4,7 @@ import { isHex, isUuid, isWordy, randomLength } from './randomness';
 const LEET = new Map(Object.entries({ 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't' }));
 /** Programmers number these, and build names of them. */
 const TECHNICAL =
-  /(?:^|[^a-z]|(?<=[a-z])(?=[A-Z]))(?:[Vv]\d(?![a-z])|(?:base|utf|u?int|float|sha|md|aes|rsa|iso|rfc|oauth|http|tls|ipv|win|x|es|ec|ed|argon|pbkdf|varchar|python|java|node|phase|step|sprint|wave|round|batch|stage|level|tier|task|issue|line|port|user|test|page|item|row|col|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[_-]?\d)|\d(?:px|ms|kb|mb|gb|bit|min)$/i;
+  /(?:^|[^a-z]|(?<=[a-z])(?=[A-Z]))(?:[Vv]\d(?![a-z])|(?:base|utf|u?int|float|sha|md|aes|rsa|iso|rfc|oauth|http|tls|ipv|win|x|es|ec|ed|argon|pbkdf|varchar|python|java|node|phase|step|sprint|wave|round|batch|stage|level|tier|task|issue|line|port|user|test|page|item|row|col|server|host|worker|postgres|ubuntu|pr|bug|ticket|react|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[_#@-]?\d)|\d(?:px|ms|kb|mb|gb|bit|min)$/i;
 const NAME_PARTS =
   /Service|Handler|Controller|Provider|Manager|Factory|Request|Response|Config|Client|Error|Exception|Model|Page|Form|View|Test|Spec|Token|Auth|Login|Migration|Table|Schema|Agent|Profile|Job|Worker|Adapter/;
 /** A number after these marks is that of an issue, a line or a version. */
@@ -36,8 +36,8 @@ export function isLeet(value: string): boolean {
 export function isWordsAndNumber(value: string): boolean {
   const hasCapital = /^[A-Z][a-z]{2}/.test(value);
   const shape = hasCapital
-    ? /^[A-Za-z]{3,}(?:[._-]?[A-Za-z]{3,}){0,3}[._-]?\d{1,6}(?:[A-Z]?[a-z]{3,})?$/
-    : /^[a-z]{3,}(?:[._-][a-z]{3,}){0,3}\d{2,6}(?:[a-z]{3,})?$/;
+    ? /^[A-Za-z]{3,}(?:[._-]?[A-Za-z]{3,}){0,3}(?:[._-]?\d|[!#@$*]\d\d)\d{0,5}(?:[A-Z]?[a-z]{3,})?[!?#$*+]?$/
+    : /^[a-z]{3,}(?:[._-][a-z]{3,}){0,3}\d{2,6}(?:[a-z]{3,})?[!?#$*+]?$|^[a-z]{4,}[._](?:19|20)\d\d$/;
   return value.length >= 8 && !isHex(value) && shape.test(value) && !TECHNICAL.test(value) && !NAME_PARTS.test(value);
 }
 
@@ -56,9 +56,10 @@ export function looksChosen(value: string): boolean {
   if (!/^[!-~]+$/.test(value) || !/[A-Za-z]{2}|[a-z]\d[a-z]/i.test(value) || isHex(value) || isUuid(value))
     return false;
   const isSetting = /^[a-z_.-]+[=:/]|^\d+[=:/]/i.test(value) && randomLength(value.replace(/^[^=:/]*/, '')) < 8;
-  if (isSetting || (NUMBERED.test(value) && !/^[A-Z][a-z]{4,}[#@]\d\d+$/.test(value))) return false;
-  if (isStrong(value) || isLeet(value) || isWordsAndNumber(value)) return true;
+  if (isWordsAndNumber(value)) return true;
+  if (isSetting || NUMBERED.test(value)) return false;
+  if (isStrong(value) || isLeet(value)) return true;
   if (/\d/.test(value) && /[!#$%&*@^]/.test(value))
-    return /[a-z].*[A-Z]|[A-Z].*[a-z]|^[a-z\d]+[!#$%&*@^][a-z\d]*$/.test(value);
+    return /[a-z].*[A-Z]|[A-Z].*[a-z]|^[a-z\d]+[!#$%&*@^]+[a-z\d]*$/.test(value);
   return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((piece) => !isHex(piece) && randomLength(piece) >= 8);
 }

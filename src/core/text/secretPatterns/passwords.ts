@@ -10,7 +10,7 @@ const WORD_START = /(?<=(?:^|[\s"'`(=:,]|\*\*)([\w!#$%&*@^?+-]{0,64}))/y;
 const WORD_REST = /[\w!#$%&*@^?+-]{0,64}(?=[.,;]?(?:[\s"'`)]|$|[^!-~]))/y;
 /** A word that is set off as a value: in quotes, after a sign or a word that leads to it, or last in its line. */
 const SET_OFF =
-  /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) )[A-Za-z][\w.-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])|(?<= )[A-Za-z][\w.-]{7,40}(?=\.?[ \t]*$| [+-])/gm;
+  /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) )[A-Za-z][\w.!#@$*?-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])|(?<= )[A-Za-z][\w.!#@$*?-]{7,40}(?=\.?[ \t]*$| [+-])/gm;
 const LOGIN_UNITS = 160;
 const LOGIN_LINES = /^.*(?:\r?\n.+){0,2}/;
 
@@ -36,9 +36,9 @@ export function byPasswordShape(text: string): Secret[] {
 /** After a word such as "login" or "user", on its line or the next two. */
 export function inLogin(text: string, label: Label): Secret[] {
   const lines = LOGIN_LINES.exec(text.slice(label.end, label.end + LOGIN_UNITS))?.[0] ?? '';
-  if (!/[a-z][._-]?\d/.test(lines)) return [];
+  if (!/[a-z][._!#@$*-]?\d/.test(lines)) return [];
   return [...lines.matchAll(SET_OFF)].flatMap(({ 0: found, index }) => {
-    const word = found.replace(/\.$/, '');
+    const word = found.replace(/(?:\.|\*\*)$/, '');
     const isWhole = !/[\w@]/.test(text.charAt(label.end + index + found.length));
     // The first word after such a label is the user's name.
     const isName = label.namesUser === true && !/[\p{L}\p{N}]/u.test(lines.slice(0, index).replace(/\bas\b/, ''));

@@ -12,7 +12,7 @@ const PLACEHOLDER =
   /^(?:<.*>|\{.*\}|\[.*\]|\(.*\)|%.*%|%[sd]|__\w+__)$|^[<[({][A-Za-z_ -]*$|[$#]\{|\{\{|\.\.\.|…|xxx|\*\*\*|•|(?:^|[^a-z])your|example|placeholder|change[-_]?(?:me|this|it)|replace[-_]?(?:me|with|this)|redacted|dummy|sample|fake|[-_]here$/i;
 /** A variable, a call, a property, a selector, a flag or an address: each says where the secret is. */
 const REFERENCE =
-  /^\$(?:[A-Z_\d]+|[a-zA-Z_]+|env:\w+)$|^\$\(|^_*[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+(?:[=*].*)?$|^(?:input|form|div)?[#@!][a-z/-]+$|^--?[a-z-]+(?:=.*)?$|:\/\/|^(?:arn|vault|ssm|secretsmanager|env|file|keychain):|^\/\^|\]\([#.]|^0x[\da-fA-F]{40}$|^[A-Za-z]:[/\\]|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$/;
+  /^\$(?:[A-Z_\d]+|[a-zA-Z_]+|env:\w+)$|^\$\(|^_*[A-Z][A-Z\d]*(?:_+[A-Z\d]+)+(?:[=*].*)?$|^(?:input|form|div)?[#@!][a-z/-]+$|^--?[a-z-]+(?:=.*)?$|:\/\/|^(?:arn|vault|ssm|secretsmanager|env|file|keychain):|\.apps\.googleusercontent\.com|^\/\^|\]\([#.]|^0x[\da-fA-F]{40}$|^[A-Za-z]:[/\\]|^[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}$/;
 const FILE_NAME =
   /\.(?:jsonl?|txt|env|pem|key|p8|p12|pub|ya?ml|toml|xml|md|[cm]?[jt]sx?|py|sh|cs|go|rs|rb|php|java|kt|sql|css|html|png|jpe?g|svg|pdf|mp[34]|zip|gz|log|csv)(?::[\d:,-]+)?$/;
 /** A call, an element, a generic type or a property, if its names are words. */
@@ -20,9 +20,12 @@ const CODE = /^[!&*@]?([\w$.?:>-]+)[([<]|^[$@]?(\w+(?:(?:[?!]?\.|::|->)[A-Za-z_]
 /** Stock values of a database on the developer's own machine, and words that tell where or how a password is kept. */
 const STOCK =
   /^(?:(?:my|dev|test|db|root|admin|user|new|old|the|some|app)?[-_]?(?:pass(?:word|wd)?|pwd?|secret|token|key)|postgres(?:ql)?|mysql|mariadb|mongo|redis|minioadmin|admin(?:istrator)?|root|test|dev|guest|user|localdev|1password|argon2\w*|b?crypt\w*|base64(?:url)?(?:[-_][a-z]+)*|(?:hmac-?|scram-)?sha-?\d+\S*|pbkdf2\S*|aes-?\d+\S*|[ehr]s\d{3}|oauth2?\S*|\d+\+?-?(?:char|byte|bit|digit)\S*)$/i;
-/** Words that say something about a secret, and are not chosen as one. */
+/** Words that say something about a secret, and are not chosen as a part of one. */
 const REMARK =
-  /^(?:un|non|re)[a-z]{5,}$|[a-z]{2}(?:ed|ing|ary|al|able|ible|less|tion|ly|ive|ent)$|^(?:a|an|the|in|on|by|of|to|for|from|as|at|is|not?|and|or|with|via|per|see|ask|use|set|same|none|null|nil|true|false|yes|empty|blank|unknown|hidden|auto|random|default|string|str|text|value|env|var|vault|file|field|hash|name|prompt|reset|login|min|max|must|only|any|new|tbd|todo|pass(?:word)?|secret|token|key)$/i;
+  /[a-z]{2}(?:ed|ing|tion|ly)$|warden$|^(?:a|an|the|in|on|by|of|to|for|from|as|at|is|not?|and|or|with|via|per|see|ask|use|set|same|none|null|nil|true|false|yes|empty|blank|unknown|hidden|auto|random|default|string|str|text|value|env|var|vault|file|field|hash|name|prompt|reset|login|min(?:imum)?|max(?:imum)?|char(?:acter)?s?|never|always|must|only|any|new|tbd|todo|pass(?:word)?|secret|token|key)$/i;
+/** By itself after a label, an adjective is a remark too. */
+const ADJECTIVE =
+  /^(?:un|non|re)[a-z]{5,}$|[a-z]{2}(?:[ao]ry|al|[ai]ble|less|sion|ive|[ae]nt|ic|ous|ful|case|text|where|ever|lete|rect|ate|wise)$/i;
 const NUMBER_OR_VERSION = /^[v~^<>=#]*\d[\d.,:/_+-]*(?:T[\d:.]+Z?|[a-z%]{0,7})$/i;
 const SYMBOL = /[!#$%&*@^?+=~]/;
 
@@ -54,10 +57,13 @@ export function couldBePassword(value: string, position: Position): boolean {
   const words = value.split(/[-_ ]|(?<=[a-z])(?=[A-Z])/);
   if (words.every((word) => /^\p{L}+$/u.test(word) && (isWordy(word) || word.length < 8 || !/^\w+$/.test(word))))
     return randomLength(value) >= 8 && !/[-_ ]/.test(value) ? true : isChosenPhrase(value, words, position);
-  if (value.includes(' ')) return position !== 'near' && !value.split(' ').some((word) => REMARK.test(word));
+  if (value.includes(' '))
+    return position !== 'near' && !value.split(' ').some((word) => REMARK.test(word) || ADJECTIVE.test(word));
   if (position === 'given') return true;
   if (NUMBER_OR_VERSION.test(value)) return position !== 'near' && /^\d+$/.test(value);
   if (position === 'near') return looksChosen(value);
+  const isRemarkWithFigure = /^[a-z\d]+(?:-[a-z\d]+)+$/.test(value) && REMARK.test(words[0] ?? '');
+  if (isRemarkWithFigure) return false;
   return /\d/.test(value) || SYMBOL.test(value) || randomLength(value) >= 6;
 }
 
@@ -73,14 +79,16 @@ export function couldBeKey(value: string, position: Position): boolean {
 
 /** After a label, words are mostly a remark. They are the password if they are quoted or many, and none is a remark's. */
 function isChosenPhrase(value: string, words: readonly string[], position: Position): boolean {
-  if (position === 'near' || !/^[ -~]+$/.test(value)) return false;
-  if (position === 'given' && words.length === 1) return !REMARK.test(value);
-  const isIdentifier =
-    /_|^[a-z]+[A-Z]/.test(value) && !(position === 'quoted' && /^[a-z]+(?:_[a-z]+){2,}$/.test(value));
+  if (!/^[ -~]+$/.test(value)) return false;
   const remarks = words.filter((word) => REMARK.test(word)).length;
+  if (position === 'near') return remarks === 0 && /^(?:[A-Z][a-z]{2,}-){3,}[A-Z][a-z]+$/.test(value);
+  if (words.length === 1) return remarks === 0 && !ADJECTIVE.test(value) && (position !== 'bare' || value.length >= 10);
+  const isIdentifier =
+    /_|^[a-z]+[A-Z]/.test(value) && !(position === 'quoted' && words.length >= 3 && value.includes('_'));
   if (position === 'given') return remarks < words.length / 2 || (!isIdentifier && remarks < words.length);
   if (isIdentifier || remarks > Math.max(0, words.length - 3)) return false;
-  return position === 'quoted' ? words.length !== 2 || !value.includes(' ') : words.length >= 3 || value.length >= 16;
+  const isDescription = ADJECTIVE.test(words.at(-1) ?? '') || value.includes(' ');
+  return words.length >= 3 || (position === 'quoted' && !isDescription);
 }
 
 /** A password may have dots and brackets too, but between them it has no words. */
