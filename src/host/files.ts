@@ -17,6 +17,9 @@ const FAULTS: Record<string, Fault> = {
 /** It comes and goes with each change that is recorded, which must not count as another change. */
 export const OWN_LOCK = 'history.lock';
 
+/** A file's time comes from a coarser clock than ours, so one that is written just after a look may seem older. */
+export const CLOCK_TICK_MILLISECONDS = 20;
+
 /** FAT keeps times to two seconds. */
 const COARSEST_TIME_MS = 2000;
 

@@ -192,7 +192,7 @@ export async function readObjects(
   if (names.length === 0) return texts;
   const required = new Set(commits);
   const asked = [...new Set([...required, ...names])];
-  const lines = (await catFile(root, '--batch-check', asked))?.toString().split('\n');
+  const lines = (await run(root, ['cat-file', '--batch-check'], asked))?.toString().split('\n');
   if (!lines) return undefined;
   const namesById = new Map<string, string[]>();
   for (const [at, name] of asked.entries()) {
@@ -201,7 +201,7 @@ export async function readObjects(
     if (!id) texts.set(name, null);
     else if (type === 'blob' && Number(size) <= MAX_FILE_BYTES) remember(namesById, id, () => []).push(name);
   }
-  const output = namesById.size > 0 ? await catFile(root, '--batch', [...namesById.keys()]) : Buffer.alloc(0);
+  const output = namesById.size > 0 ? await run(root, ['cat-file', '--batch'], [...namesById.keys()]) : Buffer.alloc(0);
   if (!output) return undefined;
   // Each object is a line that ends in its size, then its bytes, and then a line end.
   let offset = 0;
@@ -215,14 +215,20 @@ export async function readObjects(
   return texts;
 }
 
-function catFile(root: string, mode: string, names: readonly string[]): Promise<Buffer | undefined> {
+/** The latest moves of HEAD, newest first, each as `COMMIT HEAD@{SECONDS} MESSAGE`. Empty if git fails. */
+export async function readReflog(root: string, count: number): Promise<string> {
+  const options = ['--walk-reflogs', '--no-patch', '--date=unix', '--format=%H %gd %gs', `--max-count=${count}`];
+  return (await run(root, [...LOG, ...options, 'HEAD', '--']))?.toString() ?? '';
+}
+
+function run(root: string, question: readonly string[], input: readonly string[] = []): Promise<Buffer | undefined> {
   return new Promise((done) => {
     const options = { ...safeOptions(), encoding: 'buffer' } as const;
-    const { stdin } = execFile('git', [...SAFE, '-C', root, 'cat-file', mode], options, (error, stdout) =>
+    const { stdin } = execFile('git', [...SAFE, '-C', root, ...question], options, (error, stdout) =>
       done(error ? undefined : stdout),
     );
     // If git ends before it has read them all, its status tells.
-    stdin?.on('error', () => {}).end(`${names.join('\n')}\n`);
+    stdin?.on('error', () => {}).end(input.map((line) => `${line}\n`).join(''));
   });
 }
 

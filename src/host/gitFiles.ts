@@ -1,13 +1,16 @@
-// What git's own files show of what it has done lately. Reading them starts no program.
+// What git's own files show of what it has done lately.
 import * as fs from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, readInto, readOpening } from './files';
+import { attempt, CLOCK_TICK_MILLISECONDS, readInto, readOpening } from './files';
+import { readReflog } from './git';
 
-/** A line of the log is about 200 bytes, so this holds some 300 moves. */
-const MAX_LOG_BYTES = 64_000;
+const MAX_MOVES = 300;
+/** A line of the log is about 200 bytes. */
+const MAX_LOG_BYTES = MAX_MOVES * 200;
 const MAX_POINTER_BYTES = 4096;
 const LOG_LINE = /^([\da-f]{40,64}) ([\da-f]{40,64}) .*> (\d+) [+-]\d{4}(?:\t(.*))?$/gm;
+const PRINTED_LINE = /^([\da-f]{40,64}) HEAD@\{(\d+)\} (.*)$/gm;
 const CHANGES_FILES = /^(?:checkout|pull|merge|rebase|reset|cherry-pick|revert|am|clone)\b/;
 /** Each is there while a command has stopped for the user to finish it. */
 const UNFINISHED = ['MERGE_HEAD', 'REBASE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD', 'SQUASH_MSG'];
@@ -24,8 +27,18 @@ export interface HeadMove {
   readonly command?: string;
   /** It is the commit that finished a merge. */
   readonly endsMerge: boolean;
-  /** Where in the log the line starts. */
-  readonly offset: number;
+  /** Where in the log the line starts, if the log is a plain file. */
+  readonly offset?: number;
+}
+
+export interface GitActivity {
+  /** The latest, oldest first. */
+  readonly moves: readonly HeadMove[];
+  readonly logSize: number;
+  /** git writes its index just after the files of the working tree. */
+  readonly indexWritten: number;
+  /** When a merge, or something like one, stopped for the user to finish it. */
+  readonly stoppedAt: readonly number[];
 }
 
 export class GitFiles {
@@ -44,30 +57,14 @@ export class GitFiles {
     return this.stat(join('logs', 'HEAD'))?.size ?? 0;
   }
 
-  /** The latest moves, oldest first. */
-  moves(): HeadMove[] {
-    const size = this.logSize();
-    const start = Math.max(0, size - MAX_LOG_BYTES);
-    // Each byte is one character in this encoding, which keeps the offsets.
-    const log = readInto(Buffer.alloc(size - start), join(this.dir, 'logs', 'HEAD'), start)?.toString('latin1') ?? '';
-    return [...log.matchAll(LOG_LINE)].map(({ 1: from = '', 2: to = '', 3: seconds, 4: message = '', index }) => ({
-      from,
-      to,
-      time: Number(seconds) * 1000,
-      command: CHANGES_FILES.exec(message)?.[0],
-      endsMerge: message.startsWith('commit (merge)'),
-      offset: start + index,
-    }));
-  }
-
-  /** git writes its index just after the files of the working tree. */
-  indexWritten(): number | undefined {
-    return this.stat('index')?.mtimeMs;
-  }
-
-  /** When a merge, or something like one, stopped for the user to finish it. */
-  stoppedAt(): number[] {
-    return UNFINISHED.flatMap((name) => this.stat(name)?.mtimeMs ?? []);
+  /** What it has done since this time, and perhaps more. */
+  async activity(since: number): Promise<GitActivity> {
+    const indexWritten = this.stat('index')?.mtimeMs ?? 0;
+    const logSize = this.logSize();
+    const tables = this.stat(join('reftable', 'tables.list'));
+    const mayHaveWritten = Math.max(tables?.mtimeMs ?? 0, indexWritten) >= since - CLOCK_TICK_MILLISECONDS;
+    const moves = !tables ? this.loggedMoves(logSize) : mayHaveWritten ? await this.movesInTables() : [];
+    return { moves, logSize, indexWritten, stoppedAt: UNFINISHED.flatMap((name) => this.stat(name)?.mtimeMs ?? []) };
   }
 
   /** git logs a move only once it has written every file. A lock that a crash has left is soon too old to wait for. */
@@ -77,8 +74,31 @@ export class GitFiles {
     while (isBusy() && Date.now() < end) await sleep(POLL_MILLISECONDS);
   }
 
+  private loggedMoves(size: number): HeadMove[] {
+    const start = Math.max(0, size - MAX_LOG_BYTES);
+    // Each byte is one character in this encoding, which keeps the offsets.
+    const log = readInto(Buffer.alloc(size - start), join(this.dir, 'logs', 'HEAD'), start)?.toString('latin1') ?? '';
+    return [...log.matchAll(LOG_LINE)].map(({ 1: from = '', 2: to = '', 3: seconds = '', 4: message = '', index }) => ({
+      ...moveOf(from, to, seconds, message),
+      offset: start + index,
+    }));
+  }
+
+  /** A repository in the reftable format keeps its log in files that only git can read. */
+  private async movesInTables(): Promise<HeadMove[]> {
+    const lines = [...(await readReflog(this.root, MAX_MOVES)).matchAll(PRINTED_LINE)].reverse();
+    return lines.map(({ 1: to = '', 2: seconds = '', 3: message = '' }, at) =>
+      moveOf(lines[at - 1]?.[1] ?? to, to, seconds, message),
+    );
+  }
+
   private stat(name: string): fs.Stats | undefined {
     const stats = attempt(() => fs.statSync(join(this.dir, name), { throwIfNoEntry: false }));
     return typeof stats === 'object' && stats.isFile() ? stats : undefined;
   }
+}
+
+function moveOf(from: string, to: string, seconds: string, message: string): HeadMove {
+  const command = CHANGES_FILES.exec(message)?.[0];
+  return { from, to, time: Number(seconds) * 1000, command, endsMerge: message.startsWith('commit (merge)') };
 }

@@ -87,7 +87,7 @@ export function authorOf({ author }: Pick<ChangeSummary, 'author'>): string {
 
 /** The options that are left to try for an undo that a later write to this file has blocked. */
 export function waysPast(path: string, tried: HistoryOperations['undo']): ('keepBoth' | 'withLater')[] {
-  const ways = /\.mdc?$/i.test(path) ? (['keepBoth', 'withLater'] as const) : (['withLater'] as const);
+  const ways = /\.mdc?$/i.test(path) ? (['withLater', 'keepBoth'] as const) : (['withLater'] as const);
   return ways.filter((way) => !tried[way]);
 }
 

@@ -128,7 +128,7 @@ test('undo takes an entry along that was not recorded yet, holds to --expect, an
       stderr: expect.stringContaining('changed after'),
     });
     writeFileSync(note, 'Five retries.\n');
-    expect(run(['undo', '1', '--write']).stderr).toMatch(/Add --keep-both .* Add --with-later /);
+    expect(run(['undo', '1', '--write']).stderr).toMatch(/Add --with-later .* Add --keep-both /);
     expect(run(['undo', '1', '--with-later', '--write']).stdout).toContain('"Edited: Queues", is undone with it');
     expect([readFileSync(index, 'utf8'), existsSync(note)]).toEqual([`${original}- Later\n`, false]);
   }));

@@ -10,7 +10,7 @@ const read = (path) => readFileSync(path, 'utf8');
 
 describe('what Claude wrote', () => {
   let demo, page, index, original;
-  const { row, act, shot, toast } = touring(async (opened) => {
+  const { row, act, answer, shot, toast } = touring(async (opened) => {
     ({ demo, page } = opened);
     index = join(demo.memoryDir, 'MEMORY.md');
     original = read(index);
@@ -20,7 +20,7 @@ describe('what Claude wrote', () => {
   const contextPage = () => page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
 
   test.runIf(process.env.CLAUDE_BIN)(
-    'the real Claude Code writes a note and edits the index; one is reverted, and the other stays',
+    'the real Claude Code writes a note and its entry, which are one row, and are reverted together',
     async () => {
       const note = join(demo.memoryDir, 'release-train.md');
       const entry = '- [Release train](release-train.md) — leaves on Tuesdays\n';
@@ -34,22 +34,19 @@ describe('what Claude wrote', () => {
       ];
       const run = { bin: process.env.CLAUDE_BIN, prompt: 'Remember the release train', args: [], env: {}, calls };
       expect(await converse({ ...run, home: demo.home, cwd: demo.project })).toMatchObject({ code: 0 });
-      const written = read(note);
 
-      await row(/^Add release-train\.md, Claude/).waitFor();
-      await row(/^Edit MEMORY\.md, Claude/).click();
       await row(/^It pushed 1 line past the cut/).waitFor();
+      await page.locator('.activitybar .badge', { hasText: /^1$/ }).waitFor();
+      await row(/^Added: Release train, Claude/).click();
       await page.locator('.monaco-diff-editor .view-line', { hasText: 'Release train' }).first().waitFor();
-      await page.locator('.activitybar .badge', { hasText: /^2$/ }).waitFor();
+      await row(/^It pushed 1 line past the cut/).waitFor();
       await shot('changes');
 
       await page.locator('.editor-actions').getByRole('button', { name: 'Revert' }).click();
-      await toast('Undone: "Edit MEMORY.md"').waitFor();
-      await row(/^Edit MEMORY\.md/).waitFor({ state: 'detached' });
-      expect([read(index), read(note)]).toEqual([original, written]);
-      await act(/^Add release-train\.md/, 'Keep');
+      await toast('Undone: "Added: Release train"').waitFor();
       await page.getByText('Nothing is new.').waitFor();
-      expect(read(note)).toBe(written);
+      await page.locator('.tab', { hasText: 'Release train' }).waitFor({ state: 'detached' });
+      expect([read(index), existsSync(note)]).toEqual([original, false]);
 
       appendFileSync(join(demo.project, 'CLAUDE.local.md'), 'And the cache on 6380.\n');
       await runCommand(page, 'Memory Lens: Compare with Last Session');
@@ -63,8 +60,8 @@ describe('what Claude wrote', () => {
     const note = join(demo.memoryDir, 'search-fixtures.md');
     const text = read(note);
     rmSync(note);
-    await act(/^Delete search-fixtures\.md, Unknown author/, 'Restore');
-    await toast('Undone: "Delete search-fixtures.md"').waitFor();
+    await act(/^Deleted: Search fixtures, Unknown author/, 'Restore');
+    await toast('Undone: "Deleted: Search fixtures"').waitFor();
     expect(read(note)).toBe(text);
 
     writeFileSync(note, 'Gone.\n');
@@ -91,6 +88,61 @@ describe('what Claude wrote', () => {
     await confirm.click();
     await toast('Done: Purge').waitFor();
     expect([isStored(), read(note)]).toEqual([false, text]);
+  });
+
+  test('several rows are restored at once, and Keep All stays in the project, says so, and is undone', async () => {
+    const names = ['tax-cache.md', 'checkout-retries.md'];
+    const [before, listed] = [names.map((name) => read(join(demo.memoryDir, name))), read(index)];
+    await runCommand(page, 'View: Close All Editors');
+    await runCommand(page, 'Memory Lens: Keep All');
+    await runCommand(page, 'Notifications: Clear All Notifications');
+    for (const name of names) rmSync(join(demo.memoryDir, name));
+    writeFileSync(index, listed.replace(/^.*\((?:tax-cache|checkout-retries)\.md\).*\n/gm, ''));
+    await row(/^Deleted: Tax cache/).click();
+    await row(/^Deleted: Checkout retries/).click({ modifiers: ['Control'] });
+    await shot('selected');
+    await act(/^Deleted: Checkout retries/, 'Restore');
+    await toast('Undone: 2 changes').waitFor();
+    expect([names.map((name) => read(join(demo.memoryDir, name))), read(index)]).toEqual([before, listed]);
+
+    appendFileSync(join(demo.memoryDir, 'tax-cache.md'), `The key is ghp_${'k3Jq9'.repeat(7)}Z\n`);
+    writeTree(join(demo.home, '.claude/projects/-elsewhere/memory'), { 'other.md': 'Not this project’s.\n' });
+    await row(/^A secret was written/).waitFor();
+    await page.locator('.activitybar .badge', { hasText: /^2$/ }).waitFor();
+    await shot('secret');
+    await runCommand(page, 'Memory Lens: Keep All');
+    await toast('which has a warning. 1 change in another project is still new.').waitFor();
+    await row(/^Edited: Tax cache/).waitFor({ state: 'detached' });
+    await shot('keep-all');
+    await answer('Kept "Edited: Tax cache"', 'Undo');
+    await act(/^Edited: Tax cache/, 'Revert');
+    await toast('Undone: "Edited: Tax cache"').waitFor();
+    await runCommand(page, 'Memory Lens: Keep All');
+    await answer('Nothing is new here.', 'Keep Those');
+    await page.getByText('Nothing is new.').waitFor();
+  });
+
+  test('a revert that a later edit blocks is finished by keeping both', async () => {
+    const note = join(demo.memoryDir, 'day.md');
+    for (const [day, label] of [
+      ['Monday', /^Added: day/],
+      ['Tuesday', /^Edited: day/],
+    ]) {
+      writeFileSync(note, `Deploy on ${day}.\n`);
+      await row(label).waitFor();
+    }
+    await act(/^Added: day/, 'Keep');
+    writeFileSync(note, 'Deploy on Friday.\n');
+    const edits = page.getByRole('treeitem', { name: /^Edited: day/ });
+    await expect.poll(() => edits.count()).toBe(2);
+    await edits.last().hover();
+    await edits.last().getByRole('button', { name: 'Revert', exact: true }).click();
+    await toast('undoing would lose that').waitFor();
+    await shot('blocked');
+    await answer('undoing would lose that', 'Keep Both…');
+    await answer('gets both the earlier and the later text', 'Apply');
+    await toast('Undone: "Edited: day.md"').waitFor();
+    expect(read(note)).toBe('Deploy on Monday.\nDeploy on Friday.\n');
   });
 
   test('search answers while typing, in its own order, narrows, and sees a write', async () => {

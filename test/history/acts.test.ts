@@ -175,6 +175,14 @@ describe('where another change has seen to the entry since', () => {
       });
   });
 
+  test('an entry that came or went a day before its note goes or comes back with that note', () =>
+    withHistory(FILES, async (place) => {
+      await play(place, { 'MEMORY.md': `# Memory\n\n${entry('ports')}${entry('queues')}` });
+      await aged(place, () => play(place, { 'queues.md': note('queues'), 'tabs.md': null }));
+      await place.write({ op: 'undo', ids: ['2', '3'] });
+      expect(read(place.at('MEMORY.md'))).toBe(INDEX);
+    }));
+
   test('a rename whose links were mended a day later takes them back too', () =>
     withHistory({ ...FILES, 'ports.md': note('ports', 'See [[tabs]].') }, async (place) => {
       const before = stateOf(place.home);
@@ -227,6 +235,18 @@ test('what release 1.0.0 recorded apart is one change, which either id undoes', 
     expect(stateOf(home)).toEqual(before);
   }));
 
+test('a new note that was added to stays with that text and its entry, and the undo says how to take it all', () =>
+  withHistory(FILES, async (place) => {
+    const added = { 'queues.md': note('queues'), 'MEMORY.md': INDEX + entry('queues') };
+    const changes = await play(place, added, { 'queues.md': `${note('queues')}Later.\n` });
+    const { notes } = await place.write({ op: 'undo', id: idOf(changes, 'Added: Queues') });
+    expect([read(place.at('queues.md')), read(place.at('MEMORY.md'))]).toEqual([
+      note('queues', 'Later.'),
+      added['MEMORY.md'],
+    ]);
+    expect(notes.at(-1)).toContain('undo the later changes');
+  }));
+
 test('an edit is taken back in a note that has been renamed since', () =>
   withHistory(FILES, async (place) => {
     const edited = note('tabs', `${BODIES.tabs}\nAnd spaces.`);
@@ -270,6 +290,13 @@ describe('an undo that a later write blocks', () => {
       expect((await place.changes()).slice(0, 3).map((change) => change.new)).toEqual(news);
     }),
   );
+
+  test('takes each of two later changes along that have rewritten its lines', () =>
+    withHistory({ 'a.md': 'a\n\nb\n' }, async (place) => {
+      await play(place, ...['A\n\nB\n', 'X\n\nB\n', 'X\n\nB\nc\n', 'X\n\nY\nc\n'].map((text) => ({ 'a.md': text })));
+      await place.write({ op: 'undo', id: '1', withLater: true });
+      expect(read(place.at('a.md'))).toBe('a\n\nb\nc\n');
+    }));
 
   test('takes a new note away with all that was written to it, if the later changes go too', () =>
     withHistory(FILES, async (place) => {

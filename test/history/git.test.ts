@@ -140,6 +140,19 @@ test('memory that is kept in the repository comes with the pull, and a note that
     { memoryInside: true },
   ));
 
+test('an edit that is committed at once is left to review also where git keeps no log', () =>
+  withClone(async ({ steps }) => expect(await steps([write(MINE), 'commit -am Mine'])).toEqual([EDIT]), {
+    settings: ['core.logAllRefUpdates=false'],
+  }));
+
+test('a repository in the reftable format is asked for its log', (context) =>
+  withClone(async ({ project, steps }) => {
+    git(project, 'refs', 'migrate', '--ref-format=reftable');
+    if (!fs.existsSync(join(project, '.git', 'reftable'))) context.skip('This git has no reftable format.');
+    const list = [write(MINE), 'commit -am Mine', 'pull --rebase'];
+    expect(await steps(list)).toEqual([EDIT, 'git: Pull: 3 files']);
+  }));
+
 test('a linked worktree has a log of its own', () =>
   withClone(async ({ home, project, run, json }) => {
     const tree = join(home, 'tree');

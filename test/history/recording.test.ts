@@ -56,7 +56,7 @@ test('a stale write that takes our change back is recorded', () =>
   withHistory(FILES, async ({ at, titles, write }) => {
     await write({ op: 'pin', entry: { path: 'b' } });
     fs.writeFileSync(at('MEMORY.md'), FILES['MEMORY.md']);
-    expect((await titles()).at(-1)).toBe('outside: Reworded in index: B');
+    expect((await titles()).at(-1)).toBe('outside: Edited in index: B');
   }));
 
 test('a revert keeps later changes, and refuses where one edited the same line', () =>
@@ -169,6 +169,21 @@ test("what a cloned repository's links, imports and settings reach outside it is
     await changes();
     expect(stored()).toContain('FOREIGN-NOTE');
   }));
+
+test.for([
+  ['Added to index: Queues', '- [Queues](queues.md) — retries\n', ''],
+  ['Added to index: Queues, and 1 more', '- [Queues](queues.md)\n- [Flags](flags.md)\n', ''],
+  ['Added to index: Camera', '## Camera\n- It follows the player\n- It never zooms\n', ''],
+  ['Removed from index: Port 5433', '', '- Port 5433\n'],
+  ['Edited in index: Database', '## Database\n- Port 5434\n- No pool\n', '## Database\n- Port 5433\n'],
+  ['Reordered the index', '- Two\n- One\n', '- One\n- Two\n'],
+  ['Reformatted the index', '- One\r\n\r\n', '- One\n'],
+])('a change to the index alone is called "%s"', ([title, after, before]) =>
+  withHistory({ 'MEMORY.md': `# Memory\n${before}` }, async ({ at, titles }) => {
+    fs.writeFileSync(at('MEMORY.md'), `# Memory\n${after}`);
+    expect(await titles()).toEqual([`outside: ${title}`]);
+  }),
+);
 
 describe('a call-out', () => {
   const entries = (count) => numbered(count, (n) => `- [Fact ${n}](fact-${n}.md) — hook ${n}`);

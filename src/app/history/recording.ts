@@ -1,15 +1,12 @@
-import { dirname } from 'node:path';
 import { type Followed, followed } from '../../core/history/followed';
-import { firstOfEach } from '../../core/lists';
-import { Memory } from '../../core/model/memory';
+import type { Memory } from '../../core/model/memory';
 import { dataDir } from '../../core/model/ownData';
 import { isFolder } from '../../core/model/world';
 import { nameAuthors } from '../../host/history/authors';
 import { joinActs } from '../../host/history/joining';
 import { Journal } from '../../host/history/journal';
-import { recordOutside } from '../../host/history/recorder';
+import { recordAround, recordOutside } from '../../host/history/recorder';
 import { prune } from '../../host/history/retention';
-import { seenAround } from '../../host/history/seen';
 import type { Snapshot } from '../snapshot';
 
 export function journalOf({ world }: Snapshot): Journal {
@@ -40,19 +37,10 @@ export async function catchUpOn(snapshot: Snapshot, ids: readonly string[]): Pro
   const { world } = snapshot;
   const journal = journalOf(snapshot);
   const entries = ids.flatMap((id) => (/^\d+$/.test(id) && journal.in('done').get(id)) || []);
-  const paths = firstOfEach(
+  await recordAround(
+    journal,
+    world,
     entries.flatMap(({ files }) => files.map(({ path }) => path)),
-    dirname,
   );
-  const folders = firstOfEach(
-    paths.flatMap((path) => seenAround(journal, path)?.memory ?? []),
-    ({ dir }) => dir,
-  );
-  const memories = folders.map(({ dir, owner }) => new Memory(world, dir, owner));
-  const wanted = new Set([...paths.map(dirname), ...folders.map(({ dir }) => dir)]);
-  if (wanted.size === 0) return;
-  // A link in a note's place is followed only where its project is known, and with that whether it leaves it.
-  const files = followed(world, memories, []).files.filter(({ memory }) => memory);
-  await recordOutside(journal, world, { files, places: [], starts: [] }, (folder) => wanted.has(folder));
-  await joinActs(journal, world);
+  if (entries.length > 0) await joinActs(journal, world);
 }

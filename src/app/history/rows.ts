@@ -77,7 +77,8 @@ function changeRow(
   const [day, clock] = localTime(written).split(' ');
   const prompt = titles.get(conversation ?? '');
   return {
-    key: id,
+    // The editor leaves a row closed that gains children, as one does when its entry brings an alert.
+    key: alerts.length > 0 ? `${id}!` : id,
     kind: kind === 'deleted' ? 'deletion' : 'change',
     label: title,
     description: described(authorOf(summary), localTime(facts.now).startsWith(day ?? '') ? clock : `${day} ${clock}`),

@@ -88,7 +88,7 @@ export function mendIndex(
         );
       }
     }
-    if (deleted.length > 0) draft.note(`What the index has come to say of ${namesOf(deleted)} goes too.`);
+    if (deleted.length > 0) draft.note(`What the index says of ${namesOf(deleted)} goes too.`);
   };
 
   const restoreEntries = (): void => {

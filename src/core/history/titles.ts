@@ -1,4 +1,5 @@
 // What a change by someone else is called. A title is stored and shown, so it is made from masked text.
+import { titleOf } from '../model/entries';
 import { INDEX_NAME } from '../model/notes';
 import { readText, type World } from '../model/world';
 import { linesOnlyIn } from '../plan/merge';
@@ -6,14 +7,22 @@ import { partsOf } from '../plan/mergeStamped';
 import type { FileChange } from '../plan/plan';
 import { count, shorten } from '../text/figures';
 import { readFrontMatter } from '../text/frontMatter';
-import { oneLine, withoutBom } from '../text/lines';
+import { oneLine, splitLines, withoutBom, withoutEnd } from '../text/lines';
 import { maskedPart, maskIn } from '../text/secrets';
-import { withLf } from '../text/spans';
-import { isList, listedTitle, noteKey, notesByLine, titleOfLine } from './listedNotes';
+import { isList, listedTitle, noteKey, titleOfLine } from './listedNotes';
 
 const MAX_SUBJECT_UNITS = 60;
 /** A note's name and its first heading are within this much of its start. */
 const OPENING_UNITS = 8000;
+
+const ENTRY = /^[^\p{L}]{0,12}\[/u;
+
+/** A line of a text that stands for a part of it. Lines with the same `key` are about the same thing. */
+interface Topic {
+  readonly text: string;
+  readonly line: string;
+  readonly key: string;
+}
 
 export type Kind = 'added' | 'deleted' | 'renamed' | 'edited';
 export const VERBS: Record<Kind, string> = { added: 'Added', deleted: 'Deleted', renamed: 'Renamed', edited: 'Edited' };
@@ -45,7 +54,7 @@ export function titleFor(
   if (!file || files.length > 1) return `${VERBS[kind]}: ${count(files.length / (kind === 'renamed' ? 2 : 1), 'file')}`;
   if (!memoryDir || file.binary) return `${VERBS[kind]}: ${nameOf(file.path)}`;
   if (isList(paths, memoryDir, file.path))
-    return kind === 'edited' ? titleOfIndexEdit(world, file) : `${VERBS[kind]}: ${nameOf(file.path)}`;
+    return kind === 'edited' ? titleOfIndexEdit(file) : `${VERBS[kind]}: ${nameOf(file.path)}`;
   return `${VERBS[kind]}: ${subject(noteTitle(world, memoryDir, file, entries) ?? nameOf(file.path))}`;
 }
 
@@ -69,22 +78,34 @@ function noteTitle(
   return typeof name === 'string' && name.trim() !== '' ? name : /^\uFEFF?# (.+)/.exec(partsOf(text).body)?.[1];
 }
 
-function titleOfIndexEdit(world: World, { path, before, after }: FileChange): string {
-  const [added, removed] = [linesOnlyIn(after, before), linesOnlyIn(before, after)];
-  const what = ([first = '', ...others]: readonly string[], text: string | null): string =>
-    others.length > 0 ? count(others.length + 1, 'line') : subject(titleOfLine(text ?? '', first)) || '1 line';
+function titleOfIndexEdit({ before, after }: FileChange): string {
+  const [was, is] = [before ?? '', after ?? ''];
+  const [added, removed] = [linesOnlyIn(is, was), linesOnlyIn(was, is)];
   if (added.length + removed.length === 0) {
-    const [was, is] = [before, after].map((text) => withLf(withoutBom(text ?? '')).match(/.*\S/g) ?? []);
-    if (was?.length !== is?.length) return 'Edited: repeated lines of the index';
-    return was?.join('\n') === is?.join('\n') ? 'Reformatted the index' : 'Reordered the index';
+    const [old, now] = [linesOnlyIn(was, null).map(withoutEnd), linesOnlyIn(is, null).map(withoutEnd)];
+    if (old.length !== now.length) return 'Edited in index: repeated lines';
+    return old.join('\n') === now.join('\n') ? 'Reformatted the index' : 'Reordered the index';
   }
-  if (removed.length === 0) return `Added to index: ${what(added, after)}`;
-  if (added.length === 0) return `Removed from index: ${what(removed, before)}`;
-  const [was, is] = [removed, added].map((lines) => notesByLine(world, path, lines.join('')).map(([key]) => key));
-  const isReworded = added.length === removed.length && was?.sort().join() === is?.sort().join();
-  return isReworded
-    ? `Reworded in index: ${what(added, after)}`
-    : `Edited the index: ${count(added.length, 'line')} in, ${removed.length} out`;
+  const isOneLine = added.length <= 1 && removed.length <= 1;
+  const topics = [...topicsOf(is, added, isOneLine), ...topicsOf(was, removed, isOneLine)];
+  const [first] = topics;
+  const others = isOneLine ? 0 : new Set(topics.map(({ key }) => key)).size - 1;
+  const verb = removed.length === 0 ? 'Added to' : added.length === 0 ? 'Removed from' : 'Edited in';
+  const title = first && subject(titleOfLine(first.text, first.line));
+  if (!title) return `${verb} index: ${count(Math.max(added.length, removed.length), 'line')}`;
+  return `${verb} index: ${title}${others > 0 ? `, and ${others} more` : ''}`;
+}
+
+/** What each of some lines is about: an entry is about itself, and one of several other lines about its section. */
+function topicsOf(text: string, lines: readonly string[], isOneLine: boolean): Topic[] {
+  const wanted = new Set(lines);
+  let heading: string | undefined;
+  return splitLines(withoutBom(text)).flatMap((own) => {
+    if (/^#{2,6} /.test(own)) heading = own;
+    if (!wanted.has(own)) return [];
+    const line = isOneLine || ENTRY.test(own) ? own : (heading ?? own);
+    return { text, line, key: titleOf({ text: line }) };
+  });
 }
 
 function subject(title: string): string {

@@ -2,14 +2,11 @@ import * as fs from 'node:fs';
 import { join } from 'node:path';
 import { MAX_FILE_BYTES } from '../../core/model/world';
 import type { Allowance } from '../allowance';
-import { attempt, contentOf, isSettled, signatureOf } from '../files';
+import { attempt, CLOCK_TICK_MILLISECONDS, contentOf, isSettled, signatureOf } from '../files';
 import type { Steps } from '../steps';
 import type { KnownFile } from './formats';
 import type { Expected } from './seen';
 import type { Texts } from './texts';
-
-/** A file's time comes from a coarse clock, so one that is made just after a look may seem older than that. */
-const CLOCK_TICK_MILLISECONDS = 20;
 
 /** A file that is not as the history expects. Texts are as they are stored: in Base64 if `binary`. */
 export interface Difference {

@@ -1,20 +1,16 @@
-import { relative, sep } from 'node:path';
-import { type GitTraces, isSame, type Stretch, stretchesOf } from '../../core/history/byGit';
+import { type GitTraces, type Stretch, stretchesOf } from '../../core/history/byGit';
 import { groupBy } from '../../core/lists';
-import { readObjects, rootOf } from '../git';
+import { rootOf } from '../git';
 import { GitFiles, type HeadMove } from '../gitFiles';
 import { hashOf } from '../hash';
 import type { Difference } from './differences';
 import { GIT } from './formats';
+import { tracesOf } from './gitTraces';
 import { type Act, actsIn, oneAct } from './grouping';
 import type { Journal } from './journal';
 
-/** git logs whole seconds, and does so after it has written the files. */
-const LOG_SLACK_MILLISECONDS = 2000;
-const INDEX_SLACK_MILLISECONDS = 1000;
 /** A stash that comes back is recognised if it was made within this many changes. */
 const STASH_MEMORY = 500;
-const NO_COMMIT = /^0+$/;
 
 /** One file's part in one turn. Turns are git's and others' alternately, and the odd ones are git's. */
 interface Part {
@@ -29,8 +25,7 @@ export function repositoryAround(folder: string): GitFiles | undefined {
 }
 
 /**
- * Oldest first. What git did to a repository at a stretch is one act. `sinceOf` gives a time before a difference came
- * about, for a folder of which it is not known how far git's log had got.
+ * Oldest first. What git did to a repository at a stretch is one act. `sinceOf` gives a time before a difference came about.
  */
 export async function actsWithGit(
   journal: Journal,
@@ -65,63 +60,25 @@ async function partsIn(
   differences: readonly Difference[],
   sinceOf: (difference: Difference) => number,
 ): Promise<Part[]> {
-  const log = git.moves();
-  const [size, indexWritten = -Infinity, stops] = [git.logSize(), git.indexWritten(), git.stoppedAt()];
+  const activity = await git.activity(differences.reduce((least, one) => Math.min(least, sinceOf(one)), Infinity));
+  const files = differences.map((difference) => ({
+    path: difference.path,
+    written: difference.is?.modified,
+    since: sinceOf(difference),
+    logSize: difference.folder.gitLog,
+  }));
+  const traces = await tracesOf(git.root, activity, files);
   const putAway = stashesIn(journal);
-  const files = differences.map((difference) => {
-    // git shortens its log now and then, and the position is then of no use.
-    const { gitLog = Infinity } = difference.folder;
-    const since = sinceOf(difference) - LOG_SLACK_MILLISECONDS;
-    const moves = log.filter(({ offset, time }) => time >= since && (gitLog > size || offset >= gitLog));
-    const written = difference.is?.modified ?? Number.NaN;
-    const isJustBefore = (time: number, slack: number): boolean => written <= time && written >= time - slack;
-    const running = moves.findLast(
-      ({ command, time }) => command && Math.abs(time - written) <= LOG_SLACK_MILLISECONDS,
-    );
-    const runningThen =
-      running?.command ?? (isJustBefore(indexWritten, INDEX_SLACK_MILLISECONDS) ? 'restore' : undefined);
-    const isUnfinished = stops.some((time) => !difference.is || isJustBefore(time, LOG_SLACK_MILLISECONDS));
-    const name = relative(git.root, difference.path).replaceAll(sep, '/');
-    // An ordinary write, with no sign of git around it, starts no program.
-    const asks =
-      !name.includes('\n') && (runningThen || isUnfinished || moves.some((move) => move.command || move.endsMerge));
-    return { difference, name, moves: asks ? moves : [], runningThen, isUnfinished, asks };
-  });
-  const commitsOf = (moves: readonly HeadMove[]): string[] =>
-    moves.flatMap(({ from, to, endsMerge }) => [from, to, ...(endsMerge ? [`${to}^2`] : [])]);
-  const stashes = ['refs/stash', 'refs/stash^3'];
-  const objects = await readObjects(
-    git.root,
-    files.flatMap(({ name, moves, asks }) =>
-      asks ? [...commitsOf(moves), 'HEAD', ':0', ...stashes].map((commit) => `${commit}:${name}`) : [],
-    ),
-    files.flatMap(({ moves }) => commitsOf(moves)).filter((commit) => !NO_COMMIT.test(commit)),
-  );
-  const turns = turnsOf(log);
-  return files.flatMap(({ difference, name, moves, runningThen, isUnfinished, asks }) => {
-    const textIn = (commit: string): string | null => objects?.get(`${commit}:${name}`) ?? null;
-    const isKnown =
-      asks && objects && [...commitsOf(moves), 'HEAD'].every((commit) => objects.has(`${commit}:${name}`));
-    const traces: GitTraces = isKnown
-      ? {
-          moves: moves.map(({ from, to, command, endsMerge }) => ({
-            from: textIn(from),
-            to: textIn(to),
-            command: endsMerge && isSame(textIn(to), textIn(`${to}^2`)) ? 'merge' : command,
-          })),
-          head: textIn('HEAD'),
-          runningThen,
-          unfinished: isUnfinished && (difference.is || textIn('HEAD') !== null) ? { staged: textIn(':0') } : undefined,
-          stashed: stashes.map(textIn).filter((text) => text !== null),
-        }
-      : { moves: [] };
+  const turns = turnsOf(activity.moves);
+  return differences.flatMap((difference) => {
     const { was, is, path } = difference;
-    const stretches = stretchesOf(was?.stored ?? null, is?.stored ?? null, { ...traces, putAway: putAway(path) });
+    const { headMoves = [], ...own } = traces.get(path) ?? { moves: [] };
+    const stretches = stretchesOf(was?.stored ?? null, is?.stored ?? null, { ...own, putAway: putAway(path) });
     let turn = 0;
     return stretches.map((stretch, at) => {
-      const move = isKnown ? moves[stretch.until] : undefined;
+      const move = headMoves[stretch.until];
       const [isLast, byGit] = [at === stretches.length - 1, stretch.commands.length > 0];
-      turn = Math.max(turn, turns.get(move ?? log.at(-1)) ?? 0);
+      turn = Math.max(turn, turns.get(move ?? activity.moves.at(-1)) ?? 0);
       if (turn % 2 !== Number(byGit)) turn++;
       return {
         difference: partOf(difference, stretch, { isFirst: at === 0, isLast, time: move?.time }),

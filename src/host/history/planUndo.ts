@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { noteKey, notesNamedIn } from '../../core/history/listedNotes';
 import { kindOf } from '../../core/history/titles';
 import type { World } from '../../core/model/world';
+import { linesOnlyIn } from '../../core/plan/merge';
 import { mergeStamped } from '../../core/plan/mergeStamped';
 import type { FileChange, Plan } from '../../core/plan/plan';
 import { orRefusal, Refusal } from '../../core/refusal';
@@ -84,6 +85,8 @@ function reverseAll(log: ChangeLog, chosen: readonly Change[], keepBoth: boolean
     if (reversal instanceof Refusal) return new Blocked(change, reversal);
     draft.add(reversal.changes, change);
     draft.notes.push(...reversal.notes);
+    if (isHandMade(change) && staysAdded(own, draft))
+      draft.notes.push('To take it away whole, undo the later changes to it too.');
     for (const entry of entries) reverseEntry(log.world, draft, change, own, entry);
     done.add(change);
   }
@@ -135,14 +138,18 @@ function reverseEntry(
   const index = draft.read(entry);
   const isListed = ({ path }: FileChange): boolean =>
     notesNamedIn(world, entry.path, index ?? '').has(noteKey(paths, paths.dirname(entry.path), path) ?? '');
-  const staysListed = kind === 'added' && notes.every((note) => draft.read({ ...note, binary: true }) !== null);
-  if (index === null || staysListed || (kind === 'deleted' && notes.every(isListed))) return;
+  if (index === null || staysAdded(notes, draft) || (kind === 'deleted' && notes.every(isListed))) return;
   // The lines that gave way to a new note's entry have to come back, whatever has become of that entry.
   const keepBoth = kind === 'added' || kind === 'deleted';
   const reversal = orRefusal(() => reversalOf(change, [entry], { read: draft.read, keepBoth }));
   if (!(reversal instanceof Refusal)) draft.add(reversal.changes, change);
   else if (kind === 'edited')
     draft.notes.push(`Its entry in ${basename(entry.path)} was changed again since, and stays.`);
+}
+
+/** Whether new files outlast their undo, because of what was written to them since. */
+function staysAdded(files: readonly FileChange[], draft: UndoDraft): boolean {
+  return kindOf(files) === 'added' && files.every(({ path }) => draft.read({ path, binary: true }) !== null);
 }
 
 /** The changes after this one that are in effect, newest first. A change and its undo cancel out. */
@@ -174,10 +181,13 @@ function inTheWay(log: ChangeLog, { change, refusal }: Blocked, chosen: readonly
     text === null || !own?.after
       ? text !== own?.after
       : typeof mergeStamped(own.after, text, own.before ?? '') !== 'string';
-  return laterThan(log, change)
+  const written = new Set(linesOnlyIn(own?.after ?? null, own?.before ?? null));
+  const later = laterThan(log, change)
     .filter((other) => !chosen.includes(other) && !other.dropped && log.pathsOf(other).includes(path))
-    .findLast((other) => {
-      const part = partOf(other);
-      return part && blocks(part.after) && !blocks(part.before);
-    });
+    .map((other) => ({ other, part: partOf(other) }));
+  // Once a first change blocks the undo, a second shows only by the lines that it has rewritten.
+  const culprit =
+    later.findLast(({ part }) => part && blocks(part.after) && !blocks(part.before)) ??
+    later.findLast(({ part }) => part && linesOnlyIn(part.before, part.after).some((line) => written.has(line)));
+  return (culprit ?? later.at(-1))?.other;
 }

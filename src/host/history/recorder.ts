@@ -1,9 +1,9 @@
 import { basename, dirname } from 'node:path';
 import { type Followed, followed } from '../../core/history/followed';
+import { firstOfEach } from '../../core/lists';
 import { Memory } from '../../core/model/memory';
 import type { World } from '../../core/model/world';
 import { Allowance } from '../allowance';
-import { hashOf } from '../hash';
 import { inTurns, type Steps } from '../steps';
 import { resolveLinks } from '../writing/target';
 import { compare, type Difference, looksUnchanged } from './differences';
@@ -12,7 +12,7 @@ import { actsWithGit, repositoryAround } from './gitWork';
 import type { Journal } from './journal';
 import { Lock } from './lock';
 import { entryFor } from './outsideEntry';
-import { type Expected, expectedIn, saveSeen } from './seen';
+import { type Expected, expectedIn, saveSeen, seenAround } from './seen';
 
 const LOOKS = 'looks';
 
@@ -50,18 +50,27 @@ export async function recordOutside(
 
 /** Before a write of our own, so that what others did to those folders is in the history, and comes first. */
 export async function recordBefore(lock: Lock, world: World, paths: readonly string[]): Promise<void> {
-  const folders = [...new Set(paths.map((path) => dirname(resolveLinks(path))))];
-  const seen = folders.flatMap((folder) => lock.journal.seen.get(hashOf(folder)) ?? []);
-  if (seen.length === 0) return;
-  const memories = seen.flatMap(({ memory }) => (memory ? new Memory(world, memory.dir, memory.owner) : []));
+  const { wanted, folders } = around(lock.journal, world, paths.map(resolveLinks));
+  if (folders.length > 0) await recordIn(lock, world, wanted, folders);
+}
+
+/** Like `recordOutside`, for the folders of these files alone, and for the top of the memory that each is in. */
+export async function recordAround(journal: Journal, world: World, paths: readonly string[]): Promise<void> {
+  const { wanted, folders } = around(journal, world, paths);
+  const due = new Set([...folders, ...wanted.files.flatMap(({ memory }) => memory?.dir ?? [])]);
+  if (due.size > 0) await recordOutside(journal, world, wanted, (folder) => due.has(folder));
+}
+
+/** Those folders of some files that are followed, and the memory that they are in. */
+function around(journal: Journal, world: World, paths: readonly string[]): { wanted: Followed; folders: string[] } {
+  const seen = firstOfEach(paths, dirname).flatMap((path) => seenAround(journal, path) ?? []);
+  const memories = firstOfEach(
+    seen.flatMap(({ memory }) => memory ?? []),
+    ({ dir }) => dir,
+  ).map(({ dir, owner }) => new Memory(world, dir, owner));
   // A link in a note's place is followed only where its project is known, and with that whether it leaves it.
-  const files = followed(world, memories, []).files.filter(({ memory }) => memory);
-  await recordIn(
-    lock,
-    world,
-    { files, places: [], starts: [] },
-    seen.map(({ folder }) => folder),
-  );
+  const files = seen.length > 0 ? followed(world, memories, []).files.filter(({ memory }) => memory) : [];
+  return { wanted: { files, places: [], starts: [] }, folders: seen.map(({ folder }) => folder) };
 }
 
 async function recordIn(lock: Lock, world: World, wanted: Followed, only: readonly string[]): Promise<void> {
