@@ -183,6 +183,17 @@ describe('where another change has seen to the entry since', () => {
       expect(read(place.at('MEMORY.md'))).toBe(INDEX);
     }));
 
+  test('a note that comes back while the index is missing gets its entry when that comes back too', () =>
+    withHistory(FILES, async (place) => {
+      const changes = await play(
+        place,
+        { 'tabs.md': null, 'MEMORY.md': INDEX.replace(entry('tabs'), '') },
+        { 'MEMORY.md': null },
+      );
+      for (const { id } of changes) await place.write({ op: 'undo', id });
+      expect(read(place.at('MEMORY.md'))).toBe(INDEX);
+    }));
+
   test('a rename whose links were mended a day later takes them back too', () =>
     withHistory({ ...FILES, 'ports.md': note('ports', 'See [[tabs]].') }, async (place) => {
       const before = stateOf(place.home);

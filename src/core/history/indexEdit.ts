@@ -64,7 +64,7 @@ export class IndexEdit {
     if (lines.length === this.count('removed') && lines.every(({ kind }) => kind !== 'added')) return this.before;
     if (lines.length === this.count('added') && lines.every(({ kind }) => kind !== 'removed')) return this.after;
     const eol = eolOf(this.after);
-    return bomOf(this.after) + lines.map(({ text }) => ended(text, eol)).join('');
+    return bomOf(this.after) + lines.map(({ text }, at) => (at < lines.length - 1 ? ended(text, eol) : text)).join('');
   }
 
   /** The number of lines on the side that has lines of this kind. */

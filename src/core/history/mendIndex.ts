@@ -1,5 +1,6 @@
 // An undo takes lines back one for one. Since the change, a note's entry may have been written, reworded, moved or
 // removed by some other change. This brings the index in line with the notes that the undo removes or brings back.
+import { firstOfEach } from '../lists';
 import { listFiles, withIndex } from '../model/entries';
 import { Memory } from '../model/memory';
 import { noteReferences } from '../model/noteReferences';
@@ -22,6 +23,8 @@ export interface Past {
   wasListed(path: string): boolean;
   /** The last text of an index that had the entry of this deleted note. */
   lastListing(path: string): string | undefined;
+  /** The notes whose deletion has been undone. */
+  restored(): readonly string[];
   /** The keys of the notes that have gone since the change to this index. */
   goneSince(path: string): ReadonlySet<string>;
   /** Whether the change to this index was someone else's. */
@@ -94,7 +97,11 @@ export function mendIndex(
   const restoreEntries = (): void => {
     const { indexPath } = memory();
     const listed = named();
-    const back = notes.filter((note) => note.before === null && !listed.has(keyOf(note)));
+    // A note that came back while the index was missing could not be given its entry then.
+    const earlier = lists.some(({ before }) => before === null) ? past.restored().map((path) => ({ path })) : [];
+    const back = firstOfEach([...notes.filter(({ before }) => before === null), ...earlier], keyOf).filter(
+      (note) => !listed.has(keyOf(note)) && draft.exists(note.path),
+    );
     // Claude Code rebuilds an index that is missing, and one with a single entry would stop that.
     for (const note of draft.exists(indexPath) ? back : []) {
       const listing = past.lastListing(note.path);

@@ -27,6 +27,11 @@ export function carryAppended(base: string, current: string, target: string): st
   const endsLine = withoutBom(base) !== '' && !base.endsWith('\n') && /^\r?\n/.test(tail);
   if (endsLine)
     return withoutBom(target) === '' || target.endsWith('\n') ? target + tail.replace(/^\r?\n/, '') : target + tail;
+  const [lastLine, lastWanted] = [base, target].map((text) =>
+    withoutBom(text).slice(withoutBom(text).lastIndexOf('\n') + 1),
+  );
+  // What was appended goes on with a last line that both have.
+  if (lastLine !== '' && lastLine === lastWanted) return target + tail;
   return ended(target, eolOf(target)) + (target === '' ? tail : withoutBom(tail));
 }
 

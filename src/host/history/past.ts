@@ -10,8 +10,8 @@ import type { Change } from './undo';
 /** A deleted note's entry is sought in this many versions of the index on either side of the deletion. */
 const NEAR_VERSIONS = 50;
 
-/** `changeAt` gives the oldest change that is taken back in a file. */
-export function pastOf(log: ChangeLog, dir: string, changeAt: (path: string) => Change | undefined): Past {
+/** `undoneIn` gives the oldest change that is taken back in a file. */
+export function pastOf(log: ChangeLog, dir: string, undoneIn: (path: string) => Change | undefined): Past {
   const { journal, world } = log;
   const index = world.paths.child(dir, INDEX_NAME);
   const keyOf = (path: string): string => noteKey(world.paths, dir, path) ?? '';
@@ -20,6 +20,14 @@ export function pastOf(log: ChangeLog, dir: string, changeAt: (path: string) => 
       .filter(({ path, binary }) => isList(world.paths, dir, path) && !binary)
       .map(({ path, before, after }) => ({ change, path, before, after })),
   );
+  const undoneDeletions = new Map(
+    log.all
+      .filter(({ undone, files }) => undone && kindOf(files) === 'deleted')
+      .flatMap((change) => change.files.map(({ path }) => [path, change] as const))
+      .filter(([path]) => world.paths.contains(dir, path) && !isList(world.paths, dir, path))
+      .reverse(),
+  );
+  const changeAt = (path: string): Change | undefined => undoneIn(path) ?? undoneDeletions.get(path);
   const names = new Map<string | null, Set<string>>();
   const namedIn = (hash: string | null): Set<string> =>
     remember(names, hash, () => notesNamedIn(world, index, (hash && journal.texts.get(hash)) || ''));
@@ -51,6 +59,7 @@ export function pastOf(log: ChangeLog, dir: string, changeAt: (path: string) => 
         [...later.slice(-NEAR_VERSIONS), ...earlier].find((one) => namedIn(one.before).has(keyOf(note))) ?? {};
       return before ? journal.texts.get(before) : undefined;
     },
+    restored: () => [...undoneDeletions.keys()],
     goneSince(list) {
       const id = Number(changeAt(list)?.id);
       const later = log.all.filter((change) => Number(change.id) > id && !change.undone);

@@ -31,6 +31,7 @@ test('a later edit of a line that we wrote is a conflict, at its line', () => {
 
 test('an append to a file without a last line end, or one whose line ends were changed since, still merges', () => {
   expect(merge('a\nb', 'a\nb\nX\n', 'a\n')).toBe('a\nX\n');
+  expect(merge('b', 'bX\n', 'a\nb')).toBe('a\nbX\n');
   expect(merge('a\n', 'a\nX\n', 'a\nb')).toBe('a\nb\nX\n');
   expect(merge('a\nc\n', '\uFEFFa\r\nc\r\nX\r\n', 'a\nb\nc\n')).toBe('\uFEFFa\r\nb\r\nc\r\nX\r\n');
 });
