@@ -52,6 +52,13 @@ test('our own change is no outside one, comes after what it found, and is the on
     await expect(write({ op: 'undo' })).rejects.toThrow('no change to undo');
   }));
 
+test('an index in a subfolder is followed too', () =>
+  withHistory({ 'team/MEMORY.md': '- Ours\n' }, async ({ at, changes, write }) => {
+    fs.rmSync(at('team/MEMORY.md'));
+    await write({ op: 'undo', id: (await changes())[0].id });
+    expect(read(at('team/MEMORY.md'))).toBe('- Ours\n');
+  }));
+
 test('a stale write that takes our change back is recorded', () =>
   withHistory(FILES, async ({ at, titles, write }) => {
     await write({ op: 'pin', entry: { path: 'b' } });

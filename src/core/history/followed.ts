@@ -1,5 +1,6 @@
 import { findConfig } from '../model/config';
 import type { Context } from '../model/context';
+import { nestedIndexesIn } from '../model/folderTree';
 import type { Instruction } from '../model/loader';
 import { findCheckout } from '../model/locations';
 import type { Memory } from '../model/memory';
@@ -110,12 +111,15 @@ function memoryFiles(
 ): Sighting[] {
   const { files, paths } = world;
   const memory = { dir: files.realPath(folder.dir), owner: folder.owner };
-  return [{ path: folder.indexPath, type: 'link' }, ...folder.noteFiles, ...archivedIn(world, folder)].flatMap(
-    ({ path, type }) => {
-      if (type === 'file') return { path: memory.dir + path.slice(folder.dir.length), place, memory };
-      if (!isFile(world, path) || !mayFollow(path)) return [];
-      const real = files.realPath(path);
-      return { path: real, place, memory: paths.contains(memory.dir, real) ? memory : undefined };
-    },
-  );
+  return [
+    { path: folder.indexPath, type: 'link' },
+    ...folder.noteFiles,
+    ...nestedIndexesIn(world, folder.dir),
+    ...archivedIn(world, folder),
+  ].flatMap(({ path, type }) => {
+    if (type === 'file') return { path: memory.dir + path.slice(folder.dir.length), place, memory };
+    if (!isFile(world, path) || !mayFollow(path)) return [];
+    const real = files.realPath(path);
+    return { path: real, place, memory: paths.contains(memory.dir, real) ? memory : undefined };
+  });
 }

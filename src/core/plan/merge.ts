@@ -32,7 +32,7 @@ export function carryAppended(base: string, current: string, target: string): st
   );
   // What was appended goes on with a last line that both have.
   if (lastLine !== '' && lastLine === lastWanted) return target + tail;
-  return ended(target, eolOf(target)) + (target === '' ? tail : withoutBom(tail));
+  return ended(target, eolOf(target)) + (target === '' || base !== '' ? tail : withoutBom(tail));
 }
 
 /**
