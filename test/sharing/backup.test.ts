@@ -5,6 +5,7 @@ import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { lookOnce } from '../../src/app/lens';
 import { exportMemory } from '../../src/app/sharing/exporting';
 import { importMemory } from '../../src/app/sharing/importing';
+import { slug } from '../conformance/caseFormat.mjs';
 import { git } from '../support/cli';
 import { textsIn, withMachines } from '../support/machines';
 import { note, numbered } from '../support/memoryDisk';
@@ -99,6 +100,7 @@ test('everything comes back with its bytes, modes and times, once, and an undo t
     const trees = (machine) => foldersOf(machine).map(([dir]) => treeOf(dir));
     expect(trees(b)).toEqual(trees(a));
     expect(textsIn(join(b.home, '.memlens'))).toMatchObject(own);
+    expect(report.notes).toContainEqual(expect.stringMatching(/git would commit .*agent-memory-local\./));
     expect(report.changes[0].path.startsWith(b.project)).toBe(true);
     expect((await importing()).changes).toEqual([]);
     expect(b.run(['undo', '--write']).status).toBe(0);
@@ -126,6 +128,16 @@ test('what stays behind is named', () =>
     expect(heldIn(report).sort()).toEqual(['back\\slash.txt', 'huge.bin', 'link.md']);
     for (const named of ['thief is a symlink', 'memory/.git', 'history of changes', 'approvals', 'todo.txt'])
       expect(report.notes.join('\n')).toContain(named);
+  }));
+
+test('one project brings the rule list above it, and no other memory', () =>
+  withBackup(async ({ a, exporting }) => {
+    const [top, project] = [join(a.home, 'notes'), join(a.home, 'notes/blog')];
+    writeTree(top, { '.memlens/rules.md': '- Rule.\n', 'blog/a.txt': '' });
+    for (const root of [top, project])
+      writeTree(join(a.home, '.claude/projects', slug(root)), { 'memory/a.md': 'A.\n' });
+    const { folders } = await exporting({ projects: [project], personal: false });
+    expect(folders.map(({ name }) => name)).toEqual(['blog', 'notes/rules and settings']);
   }));
 
 test('attachments that would pass the limit stay behind, and no note does', () =>

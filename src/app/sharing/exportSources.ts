@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/lists';
+import { firstOfEach, groupBy } from '../../core/lists';
 import { findConfig, readProjectList } from '../../core/model/config';
 import { findCheckout } from '../../core/model/locations';
 import { isFolder } from '../../core/model/world';
@@ -53,8 +53,10 @@ export function sourcesOf(
     ...local.roots,
     local.rootOf(start),
   ];
-  // Outside a repository, a project's rule list may be in a folder above it.
-  const roots = new Set([...chosen, ...chosen.flatMap((root) => projectPlace(world, root)?.root ?? [])]);
+  const roots = new Set(chosen);
+  // Outside a repository, a project's rule list may be in a folder above it. That folder's memory was not asked for.
+  const places = [...roots].flatMap((root) => projectPlace(world, root) ?? []).filter(({ root }) => !roots.has(root));
+  const above = firstOfEach(places, ({ root }) => root).map((place) => ({ root: place.root, place, subagents: [] }));
   const own = { isPersonal: true, memoryDir: snapshot.personal.dir, place: globalPlace(world) };
   const stranded = projects
     ? []
@@ -62,6 +64,7 @@ export function sourcesOf(
   const sources = [
     ...(personal ? [{ ...own, subagents: subagentsAt(world) }] : []),
     ...[...roots].map(projectAt),
+    ...above,
     ...stranded,
   ];
   return { sources, notes };

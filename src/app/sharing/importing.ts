@@ -110,8 +110,17 @@ async function planImport(
   const plan = { title: `Import ${world.paths.basename(file)}`, changes, notes };
   // What git may commit comes first, since the editor shows only so many files.
   const shown = fileTexts(changes).sort((a, b) => Number(inProjects.has(b.path)) - Number(inProjects.has(a.path)));
+  notes.push(...localMemoryInGit(snapshot, inProjects));
   const report = { title: plan.title, folders, changes: shown, notes, unmatched, firstPush: false };
   return { plan, report: { ...report, token: tokenOfPlan(plan), written: false, ids: [] } };
+}
+
+/** A subagent's local memory is meant for one user, and the old machine's git may have ignored it everywhere. */
+function localMemoryInGit({ world, facts }: Snapshot, paths: ReadonlySet<string>): string[] {
+  const folders = [...paths].flatMap((path) => /^.*[/\\]agent-memory-local(?=[/\\])/.exec(path) ?? []);
+  return [...new Set(folders)]
+    .filter((folder) => facts.git.commitState(`${folder}/`) === 'untracked')
+    .map((folder) => `git would commit ${displayPath(world, folder)}. Add it to .gitignore if it is private.`);
 }
 
 /** `leftOut` has a sentence for each folder that has no place here. */
