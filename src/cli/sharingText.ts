@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import {
   type Advice,
+  confirmingWords,
   conflictWords,
   needsAttention,
   type SharingReport,
@@ -63,20 +64,21 @@ function offersOf({ unmatched }: SharingReport): string[] {
     : offers;
 }
 
-function questionsOf({ folders, doubts = [] }: SharingReport): string[] {
+function questionsOf(report: SharingReport): string[] {
+  const { folders, doubts = [] } = report;
   const onMatches = doubts.flatMap(({ name, project, reason }) => [
     `${shortPath(project)} is not synced, since ${reason}.`,
     `  If they are one project: memlens sync ${addFlag(project)} --as ${shellWord(name)} --write`,
     `  If not, give it a name of its own: memlens sync ${addFlag(project)} --as NAME`,
   ]);
   const onDeletions = [
-    'To do the same on every machine: memlens sync --confirm-deletions --write',
-    'To have it all back on every machine: memlens sync --cancel-deletions --write',
+    `${confirmingWords(report)} on every machine: memlens sync --confirm-deletions --write`,
+    'Or have them back: memlens sync --cancel-deletions --write',
   ];
   const onStopping = folders.flatMap(({ project, waiting }) => {
     if (!waiting.some(({ cause }) => cause === 'taken-back')) return [];
     const flag = project ? `--remove ${pathWord(shortPath(project))}` : '--no-personal';
-    return `To leave each machine as it is, and stop syncing that folder here: memlens sync ${flag} --write`;
+    return `Or leave each machine as it is, and stop syncing that folder here: memlens sync ${flag} --write`;
   });
   return [...onMatches, ...(folders.some(({ waiting }) => waiting.length > 0) ? onDeletions : []), ...onStopping];
 }

@@ -124,6 +124,7 @@ export interface ExportChoices {
 const SIGNS = { add: '+', change: '~', delete: '-' };
 const MAX_NAMED = 3;
 const MAX_LEFT_BEHIND = 20;
+const MAX_WAITING = 100;
 
 /** Why a deletion waits, and what a yes would do. Each follows a number of files. */
 const WAITING_WORDS = {
@@ -136,6 +137,13 @@ const WAITING_WORDS = {
 export function needsAttention({ folders, doubts = [] }: SharingReport): boolean {
   const open = folders.map(({ heldBack, conflicts, waiting }) => heldBack.length + conflicts.length + waiting.length);
   return doubts.length > 0 || open.some((items) => items > 0);
+}
+
+/** What a yes to the waiting files does on every machine, as the start of a sentence. */
+export function confirmingWords({ folders }: SharingReport): string {
+  const isRevert = folders.flatMap(({ waiting }) => waiting.map(({ cause }) => cause === 'taken-back'));
+  if (!isRevert.includes(true)) return 'Delete them';
+  return isRevert.includes(false) ? 'Delete or revert them' : 'Revert them';
 }
 
 /** Such as `a, b, c and 4 more`. */
@@ -177,6 +185,8 @@ export interface Advice {
 export function sharingLines(report: SharingReport, label: (path: string) => string, advice: Advice = {}): string[] {
   const files = ({ length }: readonly unknown[]): string => counted(length, 'file');
   const indented = (lines: readonly string[] = []): string[] => lines.map((line) => `    ${line}`);
+  const capped = (names: string[]): string[] =>
+    names.length > MAX_WAITING ? [...names.slice(0, MAX_WAITING), `and ${names.length - MAX_WAITING} more`] : names;
   return report.folders.flatMap((folder) => {
     const { name, project, matchedBy, incoming, deleted, outgoing, waiting, movedOutOfView, leftBehind } = folder;
     const traffic = [incoming.length > 0 && `${files(incoming)} in`, outgoing.length > 0 && `${files(outgoing)} out`];
@@ -206,7 +216,7 @@ export function sharingLines(report: SharingReport, label: (path: string) => str
       ]),
       ...Object.entries(WAITING_WORDS).flatMap(([cause, words]) => {
         const names = waiting.flatMap((file) => (file.cause === cause ? file.name : []));
-        return names.length > 0 ? [`  Waiting: ${files(names)} ${words}.`, ...indented(names)] : [];
+        return names.length > 0 ? [`  Waiting: ${files(names)} ${words}.`, ...indented(capped(names))] : [];
       }),
     ];
   });

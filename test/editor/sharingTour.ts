@@ -1,8 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { withClient } from '../../scripts/mcpClient.mjs';
 import { git, runner } from '../support/cli';
+import { files, names, TOKEN } from '../support/machines';
 import { note } from '../support/memoryDisk';
 import { writeTree } from '../support/scratch';
 import { pick, runCommand } from './browser.mjs';
@@ -75,7 +76,7 @@ export function sharingTour({ row, act, shot, toast, answer, type, toggleView },
     expect(read(config)).toBe('# Mine\n');
   });
 
-  test('a second machine is synced after a preview, a conflict is reviewed, and a bundle goes out and in', async () => {
+  test('a second machine is synced after a preview, a conflict is resolved, deletions wait, and a bundle goes out and in', async () => {
     const [remote, other] = ['remote.git', 'other'].map((name) => join(dirname(demo.home), name));
     git(demo.home, 'init', '--bare', remote);
     writeTree(other, { '.memlens/memory/shell.md': 'Uses one shell.\n' });
@@ -101,7 +102,7 @@ export function sharingTour({ row, act, shot, toast, answer, type, toggleView },
     expect(read(join(personal, 'shell.md'))).toBe('Uses one shell.\n');
 
     push();
-    writeTree(other, { '.memlens/memory/editor.md': 'Uses two editors.\n' });
+    writeTree(other, { '.memlens/memory/editor.md': 'Uses two editors.\n\nLikes a dark theme.\n' });
     push();
     writeTree(personal, { 'editor.md': 'Uses no editor.\n' });
     await command('Sync Memory');
@@ -112,8 +113,53 @@ export function sharingTour({ row, act, shot, toast, answer, type, toggleView },
       .locator('.monaco-diff-editor .view-line', { hasText: /two\seditors/ })
       .first()
       .waitFor();
-    await row(/^Sync editor\.conflict-.*Another machine/).waitFor();
+    await page.getByRole('tab', { name: /editor\.md: another machine ↔ this machine/ }).waitFor();
+    await row(/^Sync .*editor\.conflict-.*Another machine/).waitFor();
     await shot('sync-review');
+    await runCommand(page, 'View: Close Editor');
+    await command('Resolve Sync Conflict…');
+    await choices(/editor\.md.*keeps this machine's lines/).click();
+    await page.locator('.monaco-diff-editor .view-line', { hasText: /no\seditor/ }).click();
+    await page.locator('.monaco-diff-editor .gutterItem .action-label').first().click();
+    await page.getByRole('menuitem', { name: 'Revert Block' }).hover();
+    await page.keyboard.press('Enter');
+    await page
+      .locator('.editor-actions')
+      .getByRole('button', { name: /^Finish Resolving/ })
+      .click();
+    await toast('Done: Resolve the conflict in editor.md').waitFor();
+    const resolved = 'Uses two editors.\n\nLikes a dark theme.\n';
+    expect([read(join(personal, 'editor.md')), readdirSync(personal).join()]).toEqual([
+      resolved,
+      expect.not.stringContaining('conflict'),
+    ]);
+
+    const many = files(names('topic', 6));
+    writeTree(personal, Object.fromEntries(many.map((name) => [name, `About ${name}.\n`])));
+    const syncHere = () => runner(demo.home, demo.project).run(['sync', '--write']);
+    const deleteMany = async () => {
+      syncHere();
+      for (const name of many) rmSync(join(personal, name));
+      await runCommand(page, 'Notifications: Clear All Notifications');
+      await command('Sync Memory');
+      await choices(/Have them back.*topic6\.md/).waitFor();
+    };
+    await deleteMany();
+    await shot('sync-deletions');
+    await choices('Have them back').click();
+    await answer('6 files in', 'Apply');
+    await toast('Synced. 6 files in').waitFor();
+    await deleteMany();
+    writeTree(personal, { 'deploy.md': `Deploys use this.\n${TOKEN}\n` });
+    await choices('Delete them on every machine').click();
+    await page.locator('.view-line', { hasText: /out\s-\stopic6\.md/ }).waitFor();
+    await shot('sync-confirm');
+    await answer('6 files out', 'Apply');
+    await toast('Synced. 6 files out').waitFor();
+    await shot('sync-held');
+    await answer('Synced. 6 files out', 'Show Line');
+    await page.getByRole('tab', { name: /^deploy\.md/ }).waitFor();
+    expect(git(remote, 'ls-tree', '-r', 'memlens')).not.toMatch(/topic|deploy/);
 
     const bundle = join(demo.home, 'memory.age');
     const chooseFile = async () => {
@@ -133,6 +179,6 @@ export function sharingTour({ row, act, shot, toast, answer, type, toggleView },
     await type('The passphrase of the bundle', 'open sesame');
     await answer('Import memory.age?', 'Apply');
     await toast('Imported.').waitFor();
-    expect(read(join(personal, 'editor.md'))).toBe('Uses no editor.\n');
+    expect(read(join(personal, 'editor.md'))).toBe(resolved);
   });
 }

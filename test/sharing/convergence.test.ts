@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { chance } from '../agents/chance';
-import { Home, isList } from '../support/homes';
+import { Home } from '../support/homes';
 import { TOKEN, withMachines } from '../support/machines';
 import { linesOf } from '../support/plans';
 
@@ -61,7 +61,7 @@ test.for(SEEDS)('three homes converge, and lose no line that nobody deleted (see
 test.for(SEEDS)('no fact leaves one of three homes unless a user has deleted it or said yes (seed %i)', (seed) =>
   withMachines(3, async ({ machines, remote, pushed }) => {
     const choices = chance(seed);
-    const story = { log: [], written: new Set(), released: new Set() };
+    const story = { log: [], written: new Set(), released: new Set(), deadByUndo: new Set() };
     const homes = machines.map((machine) => new Home(machine, story, choices));
     for (const home of homes) {
       for (let notes = 0; notes < 9; notes++) await home.act('add');
@@ -78,9 +78,8 @@ test.for(SEEDS)('no fact leaves one of three homes unless a user has deleted it 
     expect(await homes[1].sync(), steps).toMatchObject({ incoming: [], outgoing: [], heldBack: [], waiting: [] });
     const { facts } = homes[0];
     const lost = [...story.written].filter((fact) => !story.released.has(fact) && !facts.has(fact));
-    const lists = Object.keys(first).filter(isList);
-    const linked = lists.flatMap((list) => [...first[list].matchAll(/\]\((.*?)\)/g)].map(([, name]) => name));
-    expect({ lost, deadLinks: linked.filter((name) => !(name in first)) }, steps).toEqual({ lost: [], deadLinks: [] });
+    const deadLinks = homes[0].deadLinks.filter((name) => !story.deadByUndo.has(name));
+    expect({ lost, deadLinks }, steps).toEqual({ lost: [], deadLinks: [] });
     expect(pushed()).not.toContain(TOKEN);
   }),
 );

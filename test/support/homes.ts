@@ -14,7 +14,7 @@ const PADDING = ` ${'and so on '.repeat(80)}`;
 const SECRET = ` with ${TOKEN}`;
 const OFTEN = ['add', 'extend', 'rewrite', 'rewrite', 'leak', 'undo', 'answer', 'answer', ...Array(7).fill('sync')];
 
-export const isList = (name) => /^(?:MEMORY|more-)/.test(name);
+const isList = (name) => /^(?:MEMORY|more-)/.test(name);
 const factsIn = (text = '') => text.match(/fact\d+/g) ?? [];
 
 /** A user at work on one of several machines. It runs in this process, since a seed takes a hundred commands. */
@@ -35,6 +35,14 @@ export class Home {
 
   get facts() {
     return new Set(Object.values(this.machine.texts()).flatMap(factsIn));
+  }
+
+  /** The notes that entries link, and that are not there. */
+  get deadLinks() {
+    const texts = this.machine.texts();
+    const lists = Object.keys(texts).filter(isList);
+    const linked = lists.flatMap((list) => [...texts[list].matchAll(/\]\((.*?)\)/g)].map(([, name]) => name));
+    return linked.filter((name) => !(name in texts));
   }
 
   async act(name = this.chance.pick([...Object.keys(ACTS), ...OFTEN])) {
@@ -147,6 +155,8 @@ const ACTS = {
     const id = home.lastSync;
     home.lastSync = undefined;
     if (id) await home.losing(() => home.change({ op: 'undo', id }));
+    // An undo may bring back the entry of a note that has gone since, which is no fault of a sync.
+    for (const name of home.deadLinks) home.story.deadByUndo.add(name);
   },
   sync: (home) => home.sync(),
   answer: (home) => home.sync({ [home.chance.pick(['confirmDeletions', 'cancelDeletions'])]: true }),

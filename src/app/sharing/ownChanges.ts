@@ -1,9 +1,10 @@
 import { groupBy } from '../../core/lists';
 import { INDEX_NAME } from '../../core/model/notes';
 import { orRefusal, Refusal } from '../../core/refusal';
-import type { OwnChanges, Reverted } from '../../core/sharing/deletions';
+import type { OwnChanges } from '../../core/sharing/deletions';
 import type { Texts } from '../../core/sharing/files';
 import { MANY_NOTES } from '../../core/sharing/losses';
+import type { Reverted } from '../../core/sharing/takenBack';
 import type { Paths } from '../../core/text/paths';
 import { hashOf } from '../../host/hash';
 import { type Entry, OURS, undoneBy } from '../../host/history/formats';

@@ -57,7 +57,7 @@ export async function reviewConflicts(conflicts: readonly ConflictReport[]): Pro
   if (!conflicts.some(({ copy }) => copy)) return;
   followTabs();
   inform(
-    'The note keeps the lines that are marked as added. Take over the others that you want with Revert Block, or edit the note. Then press Finish Resolving, which removes the copy.',
+    'The right side is the note, and stays. To take lines from the left, choose Revert Block in the margin between the two, or edit the note. Then press Finish Resolving, which removes the copy.',
   );
 }
 

@@ -78,7 +78,8 @@ function trafficOf({ folders }: SharingReport): string {
     return files > 0 ? `${counted(files, 'file')} ${way === 'incoming' ? 'in' : 'out'}` : [];
   });
   const deleted = folders.flatMap((folder) => folder.deleted).length;
-  return parts.length > 0
-    ? `${[...parts, ...(deleted > 0 ? [`${deleted} deleted or moved here`] : [])].join(', ')}.`
-    : 'No file differs.';
+  const deletedThere = folders.flatMap((folder) => folder.outgoing).filter(({ action }) => action === 'delete').length;
+  if (deleted > 0) parts.push(`${deleted} deleted or moved here`);
+  if (deletedThere > 0) parts.push(`${deletedThere} deleted or moved on your other machines`);
+  return parts.length > 0 ? `${parts.join(', ')}.` : 'No file came in or went out.';
 }

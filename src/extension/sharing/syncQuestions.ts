@@ -1,7 +1,7 @@
 // What a sync cannot decide by itself. Each answer is a list of flags: none for "later", and undefined for Escape.
 import { basename } from 'node:path';
 import { counted } from '../../protocol/counted';
-import { type Doubt, type SharingReport, someOf } from '../../protocol/sharing';
+import { confirmingWords, type Doubt, type SharingReport, someOf } from '../../protocol/sharing';
 import { askText, type Choice, pickOne } from '../ui/prompts';
 import { shortPath } from '../ui/words';
 
@@ -41,7 +41,8 @@ async function askAboutMatch({ name, project, reason }: Doubt): Promise<string[]
   return answer && as ? [`--add=${project}`, `--as=${as}`] : undefined;
 }
 
-async function askAboutDeletions({ folders }: SharingReport): Promise<string[] | undefined> {
+async function askAboutDeletions(report: SharingReport): Promise<string[] | undefined> {
+  const { folders } = report;
   const waiting = folders.flatMap((folder) => folder.waiting);
   if (waiting.length === 0) return [];
   const causes = [...new Set(waiting.map(({ cause }) => CAUSES[cause]))].join(', or ');
@@ -53,9 +54,9 @@ async function askAboutDeletions({ folders }: SharingReport): Promise<string[] |
     MAX_NAMED,
   );
   const choices = [
-    { label: 'Have them back on every machine', detail: names, value: ['--cancel-deletions'] },
+    { label: 'Have them back', detail: names, value: ['--cancel-deletions'] },
     {
-      label: 'Do the same on every machine…',
+      label: `${confirmingWords(report)} on every machine…`,
       detail: 'A preview names each file first.',
       value: ['--confirm-deletions'],
     },
