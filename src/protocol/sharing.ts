@@ -98,6 +98,8 @@ export interface SharingReport {
   }[];
   /** Only a sync has any. */
   readonly doubts?: readonly Doubt[];
+  /** The names of the folders that were chosen for a sync and could not take part. `notes` say why. */
+  readonly skipped?: readonly string[];
   /** It sends a folder for the first time. */
   readonly firstPush: boolean;
   readonly token: string;
@@ -111,7 +113,7 @@ export interface SyncStatus {
   readonly personal: boolean;
   /** Those that travel, and the others on this machine. */
   readonly projects: readonly { readonly root: string; readonly name: string | null; readonly isRepository: boolean }[];
-  /** The conflict copies that are still to be resolved. */
+  /** The conflict copies in personal memory, in the projects that travel, and in the one at hand. */
   readonly conflicts: readonly ConflictReport[];
 }
 
@@ -134,9 +136,9 @@ const WAITING_WORDS = {
 };
 
 /** Whether a sync, an export or an import has left something for the user to do. */
-export function needsAttention({ folders, doubts = [] }: SharingReport): boolean {
+export function needsAttention({ folders, doubts = [], skipped = [] }: SharingReport): boolean {
   const open = folders.map(({ heldBack, conflicts, waiting }) => heldBack.length + conflicts.length + waiting.length);
-  return doubts.length > 0 || open.some((items) => items > 0);
+  return doubts.length + skipped.length > 0 || open.some((items) => items > 0);
 }
 
 /** What a yes to the waiting files does on every machine, as the start of a sentence. */

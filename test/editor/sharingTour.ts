@@ -161,6 +161,21 @@ export function sharingTour({ row, act, shot, toast, answer, type, toggleView },
     await page.getByRole('tab', { name: /^deploy\.md/ }).waitFor();
     expect(git(remote, 'ls-tree', '-r', 'memlens')).not.toMatch(/topic|deploy/);
 
+    const setOrigin = (name) => git(demo.project, 'config', 'remote.origin.url', `https://example.invalid/me/${name}`);
+    git(demo.project, 'init');
+    setOrigin('starter');
+    for (const flags of [[], ['--write']]) runner(demo.home, demo.project).run(['sync', '--add', '.', ...flags]);
+    setOrigin('shop');
+    await runCommand(page, 'Notifications: Clear All Notifications');
+    await command('Sync Memory');
+    await choices(/a project of its own.*its origin is example\.invalid\/me\/shop/).waitFor();
+    await shot('sync-match');
+    await choices('a project of its own').click();
+    await type('Its name on the remote', 'shop');
+    await answer('Sync with', 'Apply');
+    await toast('Synced.').waitFor();
+    expect(git(remote, 'ls-tree', '-r', 'memlens')).toContain('projects/shop/MEMORY.md');
+
     const bundle = join(demo.home, 'memory.age');
     const chooseFile = async () => {
       await expect.poll(() => page.locator('.quick-input-widget input').inputValue()).toContain(demo.home);

@@ -94,8 +94,7 @@ test('every machine hears of a conflict, is told truly whose lines are where, an
       stdout: expect.stringMatching(/note \(another machine\):\s+Day: Thursday\.\s+copy \(this machine\):\s+Day: Wed/),
     });
     a.change('note', 'merge', copy, 'deploy', '--keep', 'copy');
-    a.sync();
-    expect(b.run(['sync', '--write']).status).toBe(0);
+    expect([a, b].map((machine) => machine.run(['sync', '--write']).status)).toEqual([0, 0]);
     expect(b.texts()).toEqual({ ...START, 'deploy.md': deploy('Wednesday', 'green', 'web') });
   }));
 
@@ -111,6 +110,15 @@ test('a copy from an earlier release is resolved difference by difference', () =
     a.change('note', 'merge', copy, 'deploy', '--keep', 'both,note');
     expect(a.texts()).toEqual({ ...START, 'deploy.md': deploy('Monday.\nDay: Friday', 'blue', 'ops') });
   }));
+
+test('a copy stays on the other machine while the note that was resolved with it is held back', () => {
+  const copy = 'deploy.conflict-3fa91c.md';
+  return withPair({ ...START, [copy]: deploy('Friday', 'blue', 'ops') }, {}, ({ a }) => {
+    a.write({ 'deploy.md': deploy('Friday', 'blue', TOKEN) });
+    a.change('note', 'merge', copy, 'deploy', '--keep', 'note');
+    expect(a.sync().folders).toMatchObject([{ outgoing: [], heldBack: [{ name: 'deploy.md' }, { name: copy }] }]);
+  });
+});
 
 test('both machines hear once of a line of the index that both rewrote, and of a deleted note that stays', () =>
   withPair(memoryOf(['x', 'y']), {}, ({ a, b }) => {

@@ -166,7 +166,7 @@ test('a wiped folder, and a remote that was replaced, delete nothing', () =>
     expect(b.texts()).toEqual(START);
     git(remote, 'update-ref', '-d', 'refs/heads/memlens');
     b.remove('a.md');
-    b.sync();
+    expect(b.sync().notes).toEqual([expect.stringContaining('nothing is deleted')]);
     a.sync();
     expect(a.texts()).toEqual(START);
   }));
@@ -187,5 +187,6 @@ test("a project's own settings, a remote's odd files and a program as remote get
     writeTree(a.home, { 'diary/private.md': 'DIARY\n' });
     writeTree(a.project, { '.claude/settings.json': JSON.stringify({ autoMemoryDirectory: '~/diary' }) });
     expect(a.sync()).toMatchObject({ folders: [], notes: [expect.stringContaining('approve')] });
+    expect(a.run(['sync', '--write']).status).toBe(1);
     expect(a.run(['sync', '--remote', 'ext::sh -c true'])).toMatchObject({ status: 2 });
   }));

@@ -13,12 +13,14 @@ import { count } from '../../core/text/figures';
 import { hashOf } from '../../host/hash';
 import type { Tree } from '../../host/sharing/remote';
 import type { Snapshot } from '../snapshot';
-import { folderIn, noticesIn } from './layout';
+import { folderIn, nameOf, noticesIn } from './layout';
 import { NO_CHANGES, type OwnChangeReader } from './ownChanges';
 
 /** A chosen folder, with the remote's version of it merged in. Nothing is written yet. */
 export interface Meeting extends Sending {
   readonly chosen: Chosen;
+  /** Its name on the remote. */
+  readonly name: string;
   readonly memory: Memory;
   readonly decision: Decision;
   /** How far the folder had come before. */
@@ -72,16 +74,23 @@ export function meet(
     { ...theirs, base: decision.base, spared: decision.spared, notices: news, hash: hashOf },
     { folder, texts: decision.mine, isImported: () => root !== undefined && snapshot.context(root).importsIndex },
   );
-  const refilled = `All that ${memory.dir} held is gone from it. That is taken for an accident, so it comes back.`;
+  const notes: string[] = [];
+  if (decision.isRefilled)
+    notes.push(`All that ${memory.dir} held is gone from it. That is taken for an accident, so it comes back.`);
+  if (earlier?.base !== undefined && !baseTree)
+    notes.push(
+      `The remote lacks the commit with which ${nameOf(key)} was last synced. So nothing is deleted, and each side gets all that the other has.`,
+    );
   return {
     chosen,
+    name: nameOf(key),
     memory,
     dir,
     earlier,
     own,
     decision,
     notices,
-    merged: asChange(snapshot, merged, decision.isRefilled ? [refilled] : []),
+    merged: asChange(snapshot, merged, notes),
     remote: theirs.texts,
     unmerged: [...merged.leftOut.keys()].filter((name) => theirs.texts.get(name) !== base.get(name)),
     leftBehind: folder.others,

@@ -25,10 +25,11 @@ export function requireNoProjectsOwn(world: World, remote: string, { chosen, kno
     return otherFolder ? paths.same(otherFolder, folder) : isSameAddress(other, address);
   };
   // Starting git in hundreds of projects takes seconds, so it is asked only where the configuration has the name.
-  const names = [address, folder ?? address].map((one) => paths.basename(withoutSuffix(one)).toLowerCase());
+  const names = [address, folder ?? address].map(lastNameOf);
   const mayHaveIt = (root: string): boolean => {
-    const config = readText(world, paths.join(root, '.git', 'config'))?.toLowerCase();
-    return config === undefined || names.some((name) => config.includes(name));
+    const config = readText(world, paths.join(root, '.git', 'config'));
+    const lines = config?.match(/url\s*=.*/gi) ?? [];
+    return config === undefined || lines.some((line) => names.includes(lastNameOf(line.replace(/["\s]+$/, ''))));
   };
   // Someone may have cloned the branch of memory to look at it.
   const isProject = (root: string): boolean =>
@@ -56,6 +57,13 @@ function folderOf(world: World, address: string, from: string): string | undefin
   // git finds `shop.git` under the name `shop` too, and a worktree leads to its main checkout.
   const real = withoutSuffix(realOf(world, files.stat(path) ? path : `${path}.git`));
   return files.stat(paths.join(real, '.git')) ? findCheckout(world, real).projectRoot : real;
+}
+
+function lastNameOf(address: string): string {
+  const names = withoutSuffix(address)
+    .toLowerCase()
+    .split(/[/\\:]/);
+  return names.findLast((name) => name !== '') ?? '';
 }
 
 function withoutSuffix(address: string): string {

@@ -64,7 +64,10 @@ export class LocalProjects {
   memoryOf(root: string): Memory {
     const { world } = this.snapshot;
     if (!isFolder(world, root))
-      throw new Refusal('bad-path', `${root} is not there. If it has moved, relink its memory and add it again.`);
+      throw new Refusal(
+        'bad-path',
+        `${root} is not there. If it has moved, relink its memory and add it again. If it is gone, stop syncing it.`,
+      );
     const choice = memoryChoice(world, root);
     const objection = objectionTo(choice);
     if (objection) throw objection;

@@ -40,7 +40,7 @@ export function folderReport(world: World, carried: Carried): FolderReport {
     conflicts: (merged?.conflicts ?? []).map((conflict) => conflictReport(world, memory, conflict)),
     waiting: [...waiting].map(([file, cause]) => ({ name: maskIn(file), cause })),
     paused: carried.isPaused ?? false,
-    movedOutOfView: (merged?.movedOutOfView ?? []).map(({ to, line }) => ({ to, line: maskIn(line) })),
+    movedOutOfView: merged?.movedOutOfView ?? [],
     leftBehind: leftBehind.map((file) => maskIn(file)),
   };
 }

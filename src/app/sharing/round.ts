@@ -40,6 +40,8 @@ export interface Round {
   readonly exchanges: readonly Exchange[];
   /** By key. A folder that only waits for an answer has a report, and no exchange. */
   readonly reports: ReadonlyMap<string, FolderReport>;
+  /** The names of the chosen folders that cannot take part. A note says why. */
+  readonly skipped: readonly string[];
   readonly notes: readonly string[];
 }
 
@@ -66,6 +68,7 @@ export async function planRound(
 
   const meetings: Meeting[] = [];
   const notes: string[] = [];
+  const skipped: string[] = [];
   const stalled = doubted.flatMap(({ progress }) => progress?.dir ?? []);
   for (const chosen of folders) {
     await pause();
@@ -73,12 +76,12 @@ export async function planRound(
     const memory = key === PERSONAL ? snapshot.personal : orRefusal(() => local.memoryOf(root ?? ''));
     const dir = memory instanceof Refusal ? undefined : realOf(world, memory.dir);
     const rival = meetings.find((other) => other.dir === dir);
-    if (memory instanceof Refusal) {
-      notes.push(`${nameOf(key)} is left out. ${memory.why}`);
-      if (progress) stalled.push(progress.dir);
-    } else if (rival)
-      notes.push(`${nameOf(key)} is left out. It shares its memory folder with ${nameOf(rival.chosen.key)}.`);
-    else meetings.push(meet({ snapshot, head: tree, bases, history, answer }, chosen, memory));
+    if (memory instanceof Refusal || rival) {
+      const why = memory instanceof Refusal ? memory.why : `It shares its memory folder with ${rival?.name}.`;
+      notes.push(`${nameOf(key)} is left out. ${why}`);
+      skipped.push(nameOf(key));
+      if (progress && !rival) stalled.push(progress.dir);
+    } else meetings.push(meet({ snapshot, head: tree, bases, history, answer }, chosen, memory));
   }
 
   const paused = meetings.filter(({ decision }) => decision.isPaused);
@@ -87,12 +90,14 @@ export async function planRound(
     exchangeOf(snapshot, sorted, head, history.lastId),
   );
   const reports = new Map(exchanges.map(({ chosen, report }) => [chosen.key, report]));
-  for (const { chosen, memory, decision } of paused) {
-    const { key, root } = chosen;
-    const about = { name: nameOf(key), root, memory };
-    reports.set(key, folderReport(world, { ...about, heldBack: new Map(), waiting: decision.waiting, isPaused: true }));
+  for (const { name, chosen, memory, decision } of paused) {
+    const about = { name, root: chosen.root, memory };
+    reports.set(
+      chosen.key,
+      folderReport(world, { ...about, heldBack: new Map(), waiting: decision.waiting, isPaused: true }),
+    );
   }
-  return { exchanges, reports, notes: [...notes, ...going.flatMap(({ merged }) => merged.plan.notes)] };
+  return { exchanges, reports, skipped, notes: [...notes, ...going.flatMap(({ merged }) => merged.plan.notes)] };
 }
 
 function exchangeOf({ world }: Snapshot, sorted: Sorted, head: string | undefined, lastId: number): Exchange {
@@ -119,7 +124,7 @@ function exchangeOf({ world }: Snapshot, sorted: Sorted, head: string | undefine
   const actions = [...files].map(
     ([name, text]) => ({ name, action: text === null ? 'delete' : remote.has(name) ? 'change' : 'add' }) as const,
   );
-  const about = { name: nameOf(key), root, memory };
+  const about = { name: sorted.name, root, memory };
   const report = folderReport(world, { ...about, merged, outgoing: actions, heldBack, waiting, leftBehind });
   return { chosen, merged, outgoing, progress, report };
 }

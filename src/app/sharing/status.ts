@@ -1,3 +1,4 @@
+import { firstOfEach } from '../../core/lists';
 import { conflictCopiesIn } from '../../core/model/conflictCopies';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { withoutCredentials } from '../../core/sharing/identity';
@@ -7,7 +8,6 @@ import { count } from '../../core/text/figures';
 import { SyncStore } from '../../host/sharing/state';
 import type { Examination } from '../../protocol/apps';
 import type { ConflictReport, SyncStatus } from '../../protocol/sharing';
-import { memoriesOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
 import { nameOf } from './layout';
 import { LocalProjects } from './projects';
@@ -18,22 +18,27 @@ export function syncStatus(snapshot: Snapshot, start: string): SyncStatus {
   const { files, paths } = snapshot.world;
   const { remote, folders } = new SyncStore(syncDir(snapshot.world)).read();
   const names = new Map(folders.flatMap(({ root, key }) => (root ? [[root, nameOf(key)]] : [])));
+  const local = new LocalProjects(snapshot, start);
   return {
     remote: remote ? withoutCredentials(remote) : null,
     personal: folders.some(({ key }) => key === PERSONAL),
-    projects: [...new Set([...names.keys(), ...new LocalProjects(snapshot, start).roots])].map((root) => ({
+    projects: [...new Set([...names.keys(), ...local.roots])].map((root) => ({
       root,
       name: names.get(root) ?? null,
       isRepository: files.stat(paths.join(root, '.git')) !== undefined,
     })),
-    conflicts: openConflicts(snapshot),
+    conflicts: openConflicts(snapshot, local, [...names.keys(), local.rootOf(start)]),
   };
 }
 
-/** The conflict copies in every memory folder, whether a sync or an import has left them. */
-function openConflicts(snapshot: Snapshot): ConflictReport[] {
+/** The conflict copies in personal memory and in these projects, whether a sync or an import has left them. */
+function openConflicts(snapshot: Snapshot, local: LocalProjects, roots: readonly string[]): ConflictReport[] {
   const { world } = snapshot;
-  return memoriesOf(snapshot).flatMap((memory) =>
+  const memories = roots.flatMap((root) => {
+    const memory = orRefusal(() => local.memoryOf(root));
+    return memory instanceof Refusal ? [] : memory;
+  });
+  return firstOfEach([snapshot.personal, ...memories], ({ dir }) => dir).flatMap((memory) =>
     conflictCopiesIn(world, memory).map((conflict) => conflictReport(world, memory, conflict)),
   );
 }

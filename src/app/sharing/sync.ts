@@ -99,6 +99,7 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
     ),
     unmatched,
     doubts,
+    skipped: rounds.at(-1)?.skipped,
     firstPush,
     token,
     written,

@@ -103,7 +103,7 @@ export function mergeFolder(
     plan: draft.toPlan(''),
     texts: index.texts,
     leftOut,
-    conflicts: [...conflicts, ...(incoming.base ? conflictsFromElsewhere(saved, sides.theirs, notices, clashed) : [])],
+    conflicts: [...conflicts, ...(incoming.base ? conflictsFromElsewhere(saved, sides, notices, clashed) : [])],
     movedOutOfView: index.movedOutOfView,
     notices: [...notice('clashed', clashed), ...notice('revived', revived), ...notice('fitted', index.fitted)],
   };
@@ -179,13 +179,13 @@ function copyName(name: string, text: string, sides: Sides, hash: Incoming['hash
 /** The machine that pushes first learns of a conflict from the copy that arrives, or for a list from a notice. */
 function conflictsFromElsewhere(
   saved: Texts,
-  theirs: Texts,
+  { base, theirs }: Sides,
   notices: readonly Notice[],
   known: readonly string[],
 ): Conflict[] {
   const inLists = [...namesIn(notices, 'clashed')].filter((name) => theirs.has(name) && !known.includes(name));
   const inNotes = [...theirs].flatMap(([copy, copyText]): Conflict[] => {
-    const name = saved.has(copy) ? undefined : originalOf(copy);
+    const name = saved.has(copy) || base.has(copy) ? undefined : originalOf(copy);
     if (name === undefined) return [];
     const had = new Set(trimmedLines(saved.get(name)));
     const wasHere = (line: string): boolean => had.has(line.trim());

@@ -3,6 +3,7 @@
 import { INDEX_NAME } from '../model/notes';
 import { bodyOf } from '../ops/noteText';
 import { splitLines } from '../text/lines';
+import { MASK, maskIn } from '../text/secrets';
 import { isIndented, isItem, isOverflow, isStatement, notesNamedIn, trimmedLines } from './entryLines';
 import type { Texts } from './files';
 import { tally } from './mergeText';
@@ -13,6 +14,7 @@ const LINK_TO_OVERFLOW = /^- \[More: .*\) — moved here from this index/;
 export interface MovedLine {
   /** The overflow list that has it now. */
   readonly to: string;
+  /** Its secrets are masked. */
   readonly line: string;
 }
 
@@ -57,11 +59,19 @@ export function movedOutOfView(
   if (changed.length === 0) return [];
   const unmoved = new Set([...overflowIn(before).map(([, text]) => text), after.get(INDEX_NAME)].flatMap(trimmedLines));
   const listed = new Set(indexes.flatMap(trimmedLines));
-  return changed.flatMap(([to, text]) =>
-    trimmedLines(bodyOf(text))
-      .filter((line) => isStatement(line) && !unmoved.has(line) && (fitted.has(to) || listed.has(line)))
-      .map((line) => ({ to, line })),
-  );
+  return changed.flatMap(([to, text]) => {
+    const hasMoved = (line: string): boolean =>
+      isStatement(line) && !unmoved.has(line) && (fitted.has(to) || listed.has(line));
+    const moved = trimmedLines(bodyOf(text)).filter(hasMoved);
+    const harmless = new Set(moved.length > 0 ? trimmedLines(maskIn(text)) : []);
+    return moved.map((line) => ({ to, line: harmless.has(line) ? line : masked(line) }));
+  });
+}
+
+/** A secret that only the lines around it give away is not found in its line alone, which is then hidden whole. */
+function masked(line: string): string {
+  const shown = maskIn(line);
+  return shown === line ? MASK : shown;
 }
 
 /** The index comes first. */

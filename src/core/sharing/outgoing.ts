@@ -1,3 +1,4 @@
+import { originalOf } from '../model/notes';
 import type { World } from '../model/world';
 import { linesOnlyIn } from '../plan/merge';
 import type { Decision, OwnChanges } from './deletions';
@@ -79,7 +80,9 @@ function holdSources(world: World, folder: Sorting, held: HeldText, isStuck: (pa
   const reasonFor = (name: string, sent: string, text: string | undefined): string | undefined => {
     if (text === undefined) {
       const successor = own.successors.get(name)?.find(isStuck);
+      const original = originalOf(name);
       const taker =
+        (original !== undefined && unsent.has(original) ? original : undefined) ??
         (successor && world.paths.basename(successor)) ??
         held.holderOfLines(sent) ??
         (own.deliberate.has(name) ? undefined : held.holderOfTerms(sent));
