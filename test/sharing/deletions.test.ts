@@ -45,11 +45,12 @@ describe('which deletions wait', () => {
       expect(waiting(base, { ...without(base, six), ...moved(prefix) })).toEqual([]);
   });
 
-  test('an index that is deleted or overwritten counts, and one that is reworded does not', () => {
+  test('an index that is deleted or overwritten counts, and one that is reworded or moved to a note does not', () => {
     const base = memoryOf(TWELVE);
     expect(waiting(base, without(base, ['MEMORY.md']))).toEqual(['MEMORY.md']);
     expect(waiting(base, { ...base, 'MEMORY.md': entry('new') })).toEqual(['MEMORY.md']);
     expect(waiting(base, { ...base, 'MEMORY.md': base['MEMORY.md'].replaceAll('about', 'on') })).toEqual([]);
+    expect(waiting(base, { ...base, 'MEMORY.md': entry('all'), 'all.md': base['MEMORY.md'] })).toEqual([]);
   });
 
   test('a question stays open when fewer notes are left of it', () => {

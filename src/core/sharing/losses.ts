@@ -29,13 +29,13 @@ export function isMany(lost: readonly string[], before: Texts): boolean {
   return lost.length >= MANY_NOTES || (lost.length > 1 && lost.length * 2 > notes);
 }
 
-/** Lines that have moved to another list are not lost, and the entries of deleted notes are counted with those. */
+/** Lines that have moved to another file are not lost, and the entries of deleted notes are counted with those. */
 function isGutted(list: string, before: Texts, after: Texts): boolean {
   const left = trimmedLines(after.get(list)).filter(isStatement).length;
   const lines = trimmedLines(bodyOf(before.get(list) ?? '')).filter(isStatement);
   if (lines.length <= left * 2) return false;
-  const listed = new Set(listsIn(after).flatMap(([, text]) => trimmedLines(text)));
+  const present = new Set([...after.values()].flatMap(trimmedLines));
   const isGone = (name: string): boolean => before.has(name) && !after.has(name);
-  const lost = lines.filter((line) => !listed.has(line) && !notesNamedIn(list, line).some(isGone));
+  const lost = lines.filter((line) => !present.has(line) && !notesNamedIn(list, line).some(isGone));
   return lost.length >= MIN_LOST_LINES && lost.length > left * 2;
 }
