@@ -94,9 +94,11 @@ function positionOf(text: string, label: Label, separator: RegExpExecArray, valu
   if (sign !== undefined) return value.isQuoted ? 'quoted' : 'bare';
   if (isFlag || /^bearer$/i.test(name)) return 'bare';
   // A dash, a verb or a space is followed by a remark more often than by the value.
-  const isPhrase = /^\p{L}+(?:[-_.]\p{L}+){2,}$/u.test(value.text);
+  const isPhrase = /^\p{L}+\d?(?:[-_.]\p{L}+\d?){2,}$/u.test(value.text);
   if (value.isQuoted && (verb !== undefined || isPhrase)) return 'quoted';
-  if (verb !== undefined && endsLine(text, value)) return 'bare';
+  const isLongWord = /^[a-z]{14,}$/.test(value.text);
+  if ((verb !== undefined || isLongWord || (dash !== undefined && dash !== '|' && isPhrase)) && endsLine(text, value))
+    return 'bare';
   const isSetOff = (dash ?? verb ?? syntax) !== undefined || value.isQuoted || endsLine(text, value);
   return isSetOff && isUnlikeRemark(value) ? 'bare' : 'near';
 }

@@ -39,6 +39,7 @@ const FORMS: readonly Form[] = [
 
   flag('mysql|mysqldump|mysqladmin|mariadb|7z|unrar', '-p'),
   flag('sshpass|login|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell', '-p ?'),
+  password(String.raw` -[uU] ?[\w.@-]{1,60} +-p (?![\d:]+\b)${ARGUMENT}`, (value) => couldBePassword(value, 'near')),
   flag('redis-cli|valkey-cli', '-a '),
   flag('sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|unzip|zip|security import', '-P ?'),
   flag('ldap[a-z]{3,6}', '-w ?'),

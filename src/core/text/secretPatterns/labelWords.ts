@@ -29,10 +29,10 @@ const WORDS: Readonly<Record<Meaning, string>> = {
   password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, ww, securestring, passwort, kennwort, wachtwoord, mot de passe, mdp,
     contraseña, contrasena, clave, senha, salasana, adgangskode, passord, jelszó, 비번, 암호, 授权码, 暗証番号, lösenord, hasło, heslo, şifre, parola, mật khẩu, 密码, 密碼, 口令, パスワード, パスフレーズ, 合言葉, kata sandi, sifre, haslo, парол, סיסמה, รหัสผ่าน, 비밀번호,
     كلمة المرور, पासवर्ड`,
-  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, chave, llave, chiave, sleutel, nyckel, klucz, klíč, anahtar, bitlocker, 秘密鍵, 시크릿, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
+  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, secreto, segredo, シークレット, chave, llave, chiave, sleutel, nyckel, klucz, klíč, anahtar, bitlocker, 秘密鍵, 시크릿, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
     令牌, トークン, キー, 토큰`,
   login:
-    'login, log in, logon, sign in, sign-in, account, username, user, usuario, benutzer, utilisateur, zugangsdaten, identifiants, ssh, ftp, sftp, rdp, vpn, ssid, unlock, 계정, アカウント, 認証, 认证, 登录, ログイン, 로그인, inloggen, acesso, acceso, connection, connect, wifi, wi-fi, 账号, 帳號, логин',
+    'login, log in, logon, sign in, sign-in, account, username, user, usuario, benutzer, utilisateur, zugangsdaten, identifiants, ssh, ftp, sftp, rdp, vpn, ssid, unlock, 계정, アカウント, 認証, 认证, 登录, ログイン, 로그인, inloggen, authenticate, учётка, учетка, acesso, acceso, connection, connect, wifi, wi-fi, 账号, 帳號, логин',
   vague: 'authorization, auth, cookie, sessionid, sessid, sid, salt, pepper, dsn, licence, license, hmac, totp, 2fa',
 };
 const MEANINGS = new Map(
@@ -106,7 +106,8 @@ const CHOSEN_KEY: Expectation = {
 const LONG_KEY: Expectation = {
   kind: KEY,
   accepts(value, position) {
-    if (value.length < 14 || /\s/.test(value) || isUuid(value) || isStandIn(value)) return false;
+    if (value.length < 14 || /\s/.test(value) || isStandIn(value)) return false;
+    if (isUuid(value)) return position === 'given';
     if (isHex(value)) return value.length >= 32 && position !== 'near';
     return randomLength(value) >= (position === 'near' ? 20 : 14);
   },
@@ -136,7 +137,7 @@ function expectationOf(word: string, before: string, after: string): Expectation
   const lower = word.toLowerCase();
   const isShort = word.length <= MAX_SHORT_UNITS && !OTHER_LETTER.test(word);
   const isInWord = /[a-z]$/i.test(before) && !/[a-z][A-Z]$/.test(before + word.charAt(0));
-  if (isShort && isInWord && !JOINED.test(before)) return undefined;
+  if (isShort && isInWord && (lower === 'sid' || !JOINED.test(before))) return undefined;
   switch (MEANINGS.get(lower)) {
     case 'phrase':
       return RECOVERY_PHRASE;

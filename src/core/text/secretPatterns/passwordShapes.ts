@@ -1,12 +1,13 @@
 // How passwords look, as against names and code. A stronger shape needs less help from its surroundings.
 import { isHex, isUuid, isWordy, randomLength } from './randomness';
 
+const MAX_NAMED_SHARE = 0.5;
 const LEET = new Map(Object.entries({ 0: 'o', 1: 'i', 3: 'e', 4: 'a', 5: 's', 7: 't' }));
 /** Programmers number these, and build names of them. */
 const TECHNICAL =
   /(?:^|[^a-z]|(?<=[a-z])(?=[A-Z]))(?:[Vv]\d(?![a-z])|(?:base|utf|u?int|float|sha|md|aes|rsa|iso|rfc|oauth|http|tls|ipv|win|x|es|ec|ed|argon|pbkdf|varchar|python|java|node|phase|step|sprint|wave|round|batch|stage|level|tier|task|issue|line|port|user|test|page|item|row|col|server|host|worker|postgres|ubuntu|pr|bug|ticket|react|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[_#@-]?\d)|\d(?:px|ms|kb|mb|gb|bit|min)$/i;
 const NAME_PARTS =
-  /Service|Handler|Controller|Provider|Manager|Factory|Request|Response|Config|Client|Error|Exception|Model|Page|Form|View|Test|Spec|Token|Auth|Login|Migration|Table|Schema|Agent|Profile|Job|Worker|Adapter/;
+  /Service|Handler|Controller|Provider|Manager|Factory|Request|Response|Config|Client|Error|Exception|Model|Page|Form|View|Test|Spec|Token|Auth|Login|Migration|Table|Schema|Agent|Profile|Object|IPv|Job|Worker|Adapter/;
 /** A number after these marks is that of an issue, a line or a version. */
 const NUMBERED =
   /^[A-Za-z-]+@v?\d{1,2}$|^[A-Za-z-]+#L?\d{1,3}$|^(?:issue|pr|bug|ticket|task|gh|story)s?#|\d%$|%(?:2[0CF]|3[AD])[a-z]{2}|%[\dA-F]{2}.*%[\dA-F]{2}/i;
@@ -46,9 +47,16 @@ export function isScrambled(value: string): boolean {
   const isMixed = /^(?=.*[a-z])(?=.*[A-Z\d])(?=.*[^\w.-])[!-~]{10,80}$/.test(value);
   if (!isMixed || /\.\.\.|x{4}|\*{4}|:\/\/|\[A-Z/.test(value)) return false;
   const characters = value.replace(/[^A-Za-z\d]/g, '');
-  const named = (value.match(/[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}/g) ?? []).filter(isWordy).join('');
-  const isMostlyNames = named.length >= characters.length / 2;
-  return characters.length >= 6 && !isMostlyNames && !isHex(characters) && randomLength(characters) > 0;
+  return (
+    characters.length >= 6 && namedShare(value) < MAX_NAMED_SHARE && !isHex(characters) && randomLength(characters) > 0
+  );
+}
+
+/** It is letters of both cases and digits, in an order that no name has. */
+export function isGeneratedWord(value: string): boolean {
+  if (!/^(?=.*[a-z])(?=.*[A-Z])[A-Za-z\d]{12,}$/.test(value) || NAME_PARTS.test(value)) return false;
+  const caseChanges = value.match(/[a-z][A-Z]|[A-Z]{2}[a-z]|[A-Za-z]\d|\d[A-Za-z]/g)?.length ?? 0;
+  return caseChanges >= 3 && randomLength(value) > 0 && namedShare(value) < MAX_NAMED_SHARE;
 }
 
 /** It has any of the shapes that people give a password. */
@@ -60,6 +68,12 @@ export function looksChosen(value: string): boolean {
   if (isSetting || NUMBERED.test(value)) return false;
   if (isStrong(value) || isLeet(value)) return true;
   if (/\d/.test(value) && /[!#$%&*@^]/.test(value))
-    return /[a-z].*[A-Z]|[A-Z].*[a-z]|^[a-z\d]+[!#$%&*@^]+[a-z\d]*$/.test(value);
+    return /[a-z].*[A-Z]|[A-Z].*[a-z]|^[a-z\d]+[!#$%&*@^]+[a-z\d]*$/.test(value) && !/^[a-z]+@[a-z]+\d\d?$/.test(value);
   return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((piece) => !isHex(piece) && randomLength(piece) >= 8);
+}
+
+/** The share of its letters and digits that are in words or numbers. */
+function namedShare(value: string): number {
+  const named = (value.match(/[A-Z]?[a-z]{3,}|[A-Z]{4,}|\d{3,}/g) ?? []).filter(isWordy).join('');
+  return named.length / value.replace(/[^A-Za-z\d]/g, '').length;
 }

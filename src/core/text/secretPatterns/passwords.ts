@@ -1,6 +1,8 @@
 // Finds passwords by their own shape: the plainest anywhere, and the others among the lines of a login.
+import { namesOtherThing } from './assigned';
 import type { Label } from './labelWords';
 import { isLeet, isStrong, isWordsAndNumber } from './passwordShapes';
+import { randomLength } from './randomness';
 import { inferredAt, PASSWORD, type Secret } from './secret';
 import { isStandIn } from './values';
 
@@ -10,7 +12,7 @@ const WORD_START = /(?<=(?:^|[\s"'`(=:,]|\*\*)([\w!#$%&*@^?+-]{0,64}))/y;
 const WORD_REST = /[\w!#$%&*@^?+-]{0,64}(?=[.,;]?(?:[\s"'`)]|$|[^!-~]))/y;
 /** A word that is set off as a value: in quotes, after a sign or a word that leads to it, or last in its line. */
 const SET_OFF =
-  /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) )[A-Za-z][\w.!#@$*?-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])|(?<= )[A-Za-z][\w.!#@$*?-]{7,40}(?=\.?[ \t]*$| [+-])/gm;
+  /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) )\w[\w.!#@$*?-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])|(?<= )\w[\w.!#@$*?-]{7,40}(?=\.?[ \t]*$| [+-])/gm;
 const LOGIN_UNITS = 160;
 const LOGIN_LINES = /^.*(?:\r?\n.+){0,2}/;
 
@@ -36,15 +38,20 @@ export function byPasswordShape(text: string): Secret[] {
 /** After a word such as "login" or "user", on its line or the next two. */
 export function inLogin(text: string, label: Label): Secret[] {
   const lines = LOGIN_LINES.exec(text.slice(label.end, label.end + LOGIN_UNITS))?.[0] ?? '';
-  if (!/[a-z][._!#@$*-]?\d/.test(lines)) return [];
+  if (!/[A-Za-z][._!#@$*-]?\d|\d[A-Za-z]/.test(lines)) return [];
   return [...lines.matchAll(SET_OFF)].flatMap(({ 0: found, index }) => {
     const word = found.replace(/(?:\.|\*\*)$/, '');
     const isWhole = !/[\w@]/.test(text.charAt(label.end + index + found.length));
     // The first word after such a label is the user's name.
     const isName = label.namesUser === true && !/[\p{L}\p{N}]/u.test(lines.slice(0, index).replace(/\bas\b/, ''));
+    const isMixedAtRandom =
+      /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]{10,19}$/.test(word) &&
+      randomLength(word) > 0 &&
+      !namesOtherThing(lines.slice(0, index));
     // Hosts, boards and branches are named in this way.
     const isSlug = /^[a-z\d]+[.-]/.test(word);
-    const isPassword = isWhole && !isName && !isSlug && (isWordsAndNumber(word) || isLeet(word)) && !isStandIn(word);
+    const isPassword =
+      isWhole && !isName && !isSlug && (isWordsAndNumber(word) || isLeet(word) || isMixedAtRandom) && !isStandIn(word);
     return isPassword ? inferredAt(label.end + index, word, PASSWORD) : [];
   });
 }

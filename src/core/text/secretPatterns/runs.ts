@@ -1,11 +1,11 @@
 import type { Span } from '../spans';
 
-const MIN_UNITS = 20;
+const MIN_UNITS = 12;
 const IS_KEY_CHARACTER = Array.from({ length: 128 }, (_, code) => /[\w+/.~%-]/.test(String.fromCharCode(code)));
 
 /**
  * Each long run of the characters that keys are written in. It looks where a run would have to end, and skips ahead if
- * none does, which is six times as quick as a pattern that tries every start.
+ * none does, which is several times as quick as a pattern that tries every start.
  */
 export function longRuns(text: string): Span[] {
   const runs: Span[] = [];

@@ -1,4 +1,5 @@
 // Finds generated values that have no label. Each is taken for a secret unless its surroundings call it something else.
+import { isGeneratedWord } from './passwordShapes';
 import { isHex, isWordy, randomLength } from './randomness';
 import { longRuns } from './runs';
 import { inferredAt, lineBefore, lineFrom, type Secret } from './secret';
@@ -26,7 +27,7 @@ const MADE_UP = /x{6}|X{6}|A{12}|EXAMPLE|\.\.\.|abcdefg|ABCDEFG|0123456|1234567/
 
 /** What services put before the id of an object, or before a key that is meant to be public. */
 const OPEN_PREFIX =
-  /^(?:(?:pk|price|prod|plan|cus|sub|acct|evt|ch|pi|pm|in|si|txn|txr|we|bpc|cs|seti|promo|prj|team|dpl|org|user|usr|ins|proj|app|msg|req|toolu|srvtoolu|call|resp|asst|thread|run|file|vs|session|cse|trig|env|job|task|phc|chatcmpl|sb_publishable|sha\d+|md5|h1)[_-]|UC[\w-]{22}$|PL[\w-]{32}$|0x[\da-fA-F]{40}$|1[\w-]{43}$|\d+-\w+\.apps\.google|Qm\w{44}$|baf[ky]|age1|bc1|AAAA[BCE]|[0-7][\dA-HJKMNP-TV-Z]{25}$|c[a-z\d]{24}$)/;
+  /^(?:(?:pk|price|prod|plan|cus|sub|acct|evt|ch|pi|pm|in|si|txn|txr|we|bpc|cs|seti|promo|prj|team|dpl|org|user|usr|ins|proj|app|msg|req|toolu|srvtoolu|call|resp|asst|thread|run|file|vs|session|cse|trig|env|job|task|phc|GHSA|chatcmpl|sb_publishable|sha\d+|md5|h1)[_-]|UC[\w-]{22}$|PL[\w-]{32}$|0x[\da-fA-F]{40}$|1[\w-]{43}$|\d+-\w+\.apps\.google|Qm\w{44}$|baf[ky]|age1|bc1|AAAA[BCE]|[0-7][\dA-HJKMNP-TV-Z]{25}$|c[a-z\d]{24}$)/;
 const NAMES_IT_OTHERWISE =
   /(?:\b|_|(?<=[a-z])(?=[A-Z]))(?:[Ii][Dd]|[A-Za-z]?[Uu][Ii][Dd]|U?UID|GUID|[Ss][Hh][Aa]-?\d*|[Mm][Dd]5|(?:[Hh]ash|HASH)(?:es)?|[Dd]igest|[Cc]hecksum|[Ii]ntegrity|[Ff]ingerprint|[Tt]humbprint|[Cc]ommit|[Rr]ev(?:ision)?|[Ee][Tt]ag|[Nn]once|[Aa]ddress|ADDRESS|[Pp]ub(?:lic|lishable|key)?|PUB(?:LIC|LISHABLE)?|[Tt]x|[Tt]race(?:parent)?|[Vv]erification|[Ff]older|[Dd]oc|[Ss]heet|[Cc]hannel|[Pp]laylist|[Vv]ideo|[Zz]one|[Ff]ileKey|[Cc]ursor|[Cc]ontract|h1|[Aa]lphabet|[Cc]harset)s?(?![a-z])/;
 /** A digest is hexadecimal too. It differs from a key by its length, or by what its line is about. */
@@ -69,6 +70,7 @@ function isGenerated(value: string): boolean {
   if (PREFIXED_UUID.test(value)) return true;
   const hex = LONG_HEX.exec(value)?.[0];
   if (hex !== undefined && isHex(hex)) return !value.includes('/') && !(hex.length === 40 && NAMED_COMMIT.test(value));
+  if (isGeneratedWord(value)) return true;
   const pieces = value.split(/[^A-Za-z\d]+/).filter((piece) => !isHex(piece));
   const hasLongPiece = pieces.some((piece) => piece.length >= MIN_PIECE && !isWordy(piece));
   const isBase64 = /^(?:[a-z]+_)?[A-Za-z\d+/]{32,}=*$/.test(value);

@@ -40,7 +40,7 @@ export function valuesIn(sentence: string, offset: number): Value[] {
 
 /** Whether only a closing quote, a comment or a remark in brackets follows it on its line. */
 export function endsLine(text: string, value: Value): boolean {
-  return /^["'`*]{0,2}[.,]?(?:[ \t|]*$| +[(#])/.test(lineFrom(text, value.start + value.text.length, 20));
+  return /^["'`*)]{0,2}[.,]?(?:[ \t|]*$| +[(#])/.test(lineFrom(text, value.start + value.text.length, 20));
 }
 
 /** A closing bracket stays if the word has opened one. */

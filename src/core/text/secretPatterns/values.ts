@@ -85,7 +85,8 @@ function isChosenPhrase(value: string, words: readonly string[], position: Posit
   if (words.length === 1) return remarks === 0 && !ADJECTIVE.test(value) && (position !== 'bare' || value.length >= 10);
   const isIdentifier =
     /_|^[a-z]+[A-Z]/.test(value) && !(position === 'quoted' && words.length >= 3 && value.includes('_'));
-  if (position === 'given') return remarks < words.length / 2 || (!isIdentifier && remarks < words.length);
+  if (position === 'given' && !value.includes(' '))
+    return remarks < words.length / 2 || (!isIdentifier && remarks < words.length);
   if (isIdentifier || remarks > Math.max(0, words.length - 3)) return false;
   const isDescription = ADJECTIVE.test(words.at(-1) ?? '') || value.includes(' ');
   return words.length >= 3 || (position === 'quoted' && !isDescription);
