@@ -21,6 +21,7 @@ function writeHostileHome(home) {
   const notes = {
     'MEMORY.md': `- [${INLINE}](plain.md) — ${INLINE}\n${TEXT}${'- filler\n'.repeat(200)}- [gone](g${INLINE}.md)\n${TEXT}`,
     'plain.md': note('project'),
+    [`key${NAME}.md`]: `password: Winter2027! ${TEXT}`,
     [`${NAME}.md`]: note('user'),
   };
   writeTree(project, {
@@ -89,6 +90,7 @@ test.skipIf(process.platform === 'win32')('names and text stay text in all that 
       ['auto-memory'],
       ['silence', 'broken-import', join(NAME, 'CLAUDE.md')],
       ['severity', 'secret', 'off'],
+      ['allow', join(memory, `key${NAME}.md`)],
       ['note', 'move', 'plain', other],
       ['note', 'delete', join(memory, `${NAME}.md`)],
       ['show', '1'],

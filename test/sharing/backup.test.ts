@@ -100,7 +100,8 @@ test('everything comes back with its bytes, modes and times, once, and an undo t
     const trees = (machine) => foldersOf(machine).map(([dir]) => treeOf(dir));
     expect(trees(b)).toEqual(trees(a));
     expect(textsIn(join(b.home, '.memlens'))).toMatchObject(own);
-    expect(report.notes).toContainEqual(expect.stringMatching(/git would commit .*agent-memory-local\./));
+    expect(git(b.project, 'status', '--short', '--untracked-files=all')).not.toContain('agent-memory-local');
+    expect(git(b.project, 'status', '--short', '--untracked-files=all')).toContain('agent-memory/');
     expect(report.changes[0].path.startsWith(b.project)).toBe(true);
     expect((await importing()).changes).toEqual([]);
     expect(b.run(['undo', '--write']).status).toBe(0);

@@ -1,6 +1,6 @@
 import { displayPath } from '../../core/model/locations';
 import { realOf } from '../../core/model/world';
-import type { Plan } from '../../core/plan/plan';
+import type { FileChange, Plan } from '../../core/plan/plan';
 import { orRefusal, Refusal } from '../../core/refusal';
 import { globalPlace } from '../../core/rules/place';
 import { type Bundle, type BundleFolder, type BundleTree, parseBundle } from '../../core/sharing/bundle';
@@ -106,21 +106,23 @@ async function planImport(
       if (isInProject) for (const { path } of merged.plan.changes) inProjects.add(path);
     }
   }
-  const changes = [...plans.values()].flatMap((one) => one.changes);
+  const ignoring = keepingOutOfGit(snapshot, inProjects);
+  const changes = [...plans.values()].flatMap((one) => one.changes).concat(ignoring);
+  for (const { path } of ignoring) inProjects.add(path);
   const plan = { title: `Import ${world.paths.basename(file)}`, changes, notes };
   // What git may commit comes first, since the editor shows only so many files.
   const shown = fileTexts(changes).sort((a, b) => Number(inProjects.has(b.path)) - Number(inProjects.has(a.path)));
-  notes.push(...localMemoryInGit(snapshot, inProjects));
   const report = { title: plan.title, folders, changes: shown, notes, unmatched, firstPush: false };
   return { plan, report: { ...report, token: tokenOfPlan(plan), written: false, ids: [] } };
 }
 
 /** A subagent's local memory is meant for one user, and the old machine's git may have ignored it everywhere. */
-function localMemoryInGit({ world, facts }: Snapshot, paths: ReadonlySet<string>): string[] {
+function keepingOutOfGit({ world, facts }: Snapshot, paths: ReadonlySet<string>): FileChange[] {
   const folders = [...paths].flatMap((path) => /^.*[/\\]agent-memory-local(?=[/\\])/.exec(path) ?? []);
   return [...new Set(folders)]
     .filter((folder) => facts.git.commitState(`${folder}/`) === 'untracked')
-    .map((folder) => `git would commit ${displayPath(world, folder)}. Add it to .gitignore if it is private.`);
+    .map((folder) => ({ path: world.paths.child(folder, '.gitignore'), before: null, after: '*\n' }))
+    .filter(({ path }) => world.files.read(path, 0) === 'missing');
 }
 
 /** `leftOut` has a sentence for each folder that has no place here. */
