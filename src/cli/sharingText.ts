@@ -108,12 +108,12 @@ function pathWord(path: string): string {
 }
 
 function reportLines(report: SharingReport, offers: readonly string[]): string[] {
-  const { title, changes, notes, written } = report;
+  const { title, notes, written } = report;
   const lines = sharingLines(report, shortPath, adviceFor(report)).map(printable);
   return [
     colors.bold(printable(title)),
     '',
-    ...(written || changes.length === 0 ? [] : [diffText(changes), '']),
+    ...(written || report.changes.length === 0 ? [] : [diffText(report.changes), '']),
     ...(lines.length > 0 ? lines : ['No memory takes part.']).map((line) =>
       /^ {2}(?:Held back|Conflict|Waiting|Out of view)/.test(line) ? colors.yellow(line) : line,
     ),

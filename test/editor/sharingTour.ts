@@ -168,7 +168,7 @@ export function sharingTour({ row, act, shot, toast, answer, type, toggleView },
     setOrigin('shop');
     await runCommand(page, 'Notifications: Clear All Notifications');
     await command('Sync Memory');
-    await choices(/a project of its own.*its origin is example\.invalid\/me\/shop/).waitFor();
+    await choices(/a project of its own.*Its origin is example\.invalid\/me\/shop/).waitFor();
     await shot('sync-match');
     await choices('a project of its own').click();
     await type('Its name on the remote', 'shop');

@@ -128,7 +128,7 @@ export class Choosing {
     const [here, there] = [identity.origin, card.origin];
     if (here && there) {
       const isSettled = here === there || (matched?.here === here && matched.there === there);
-      return isSettled ? undefined : `its origin is ${maskIn(here)}, and that of ${nameOf(key)} is ${there}`;
+      return isSettled ? undefined : `its origin is ${maskIn(here)}, but the remote has ${maskIn(there)}`;
     }
     // Release 1.0.0 matched by the first commit without a question, and left no record of it.
     const isUnasked = !matched && card.name !== this.nameFor(root) && sharesHistory(identity, card);

@@ -52,11 +52,19 @@ export function requireNoProjectsOwn(world: World, remote: string, { chosen, kno
 function folderOf(world: World, address: string, from: string): string | undefined {
   const { env, files, paths } = world;
   if (originOf(address) !== undefined) return undefined;
-  const isUrl = /^file:\/\/(?:localhost)?\//i.test(address) && !/%(?![\da-f]{2})|%2f/i.test(address);
-  const path = paths.resolveWritten(from, isUrl ? fileURLToPath(address) : expandHome(address, env.home));
+  const path = paths.resolveWritten(from, pathInUrl(address) ?? expandHome(address, env.home));
   // git finds `shop.git` under the name `shop` too, and a worktree leads to its main checkout.
   const real = withoutSuffix(realOf(world, files.stat(path) ? path : `${path}.git`));
   return files.stat(paths.join(real, '.git')) ? findCheckout(world, real).projectRoot : real;
+}
+
+/** Undefined for anything but a well-formed `file:` address. */
+function pathInUrl(address: string): string | undefined {
+  try {
+    return /^file:/i.test(address) ? fileURLToPath(address) : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function lastNameOf(address: string): string {

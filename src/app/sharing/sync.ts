@@ -7,6 +7,7 @@ import { hashOf } from '../../host/hash';
 import { Lock } from '../../host/history/lock';
 import { Remote } from '../../host/sharing/remote';
 import { SyncStore } from '../../host/sharing/state';
+import type { FileText } from '../../protocol/changes';
 import type { DeletionAnswers, FolderReport, SharingReport, SyncChoices } from '../../protocol/sharing';
 import { recover } from '../changes/changes';
 import { fileTexts } from '../changes/fileTexts';
@@ -85,6 +86,7 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
   else if (isUnseen) store.save({ ...store.read(), previewed: state.previewed });
 
   const rounds = written ? carrier.rounds : [planned];
+  let changes: FileText[] | undefined;
   const notes = rounds.flatMap((round) => round.notes);
   // Someone who is setting a machine up wants to know what else there is. A daily sync does not repeat it.
   const isSettingUp = !written || request.remote !== undefined || state.folders.length === 0;
@@ -93,7 +95,13 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
   return {
     title: `Sync with ${maskIn(withoutCredentials(state.remote))}`,
     folders: state.folders.flatMap(({ key }) => reportOf(rounds, key, choosing.matches.get(key))),
-    changes: masked(fileTexts(rounds.flatMap((round) => round.exchanges).flatMap(({ merged }) => merged.plan.changes))),
+    // Masking takes long, and the text of a sync that is made shows no file.
+    get changes(): FileText[] {
+      changes ??= masked(
+        fileTexts(rounds.flatMap((round) => round.exchanges).flatMap(({ merged }) => merged.plan.changes)),
+      );
+      return changes;
+    },
     notes: [...new Set([...recovered, ...damagedCards(layout, cards), ...choosing.notes, ...notes])].map((note) =>
       maskIn(note),
     ),

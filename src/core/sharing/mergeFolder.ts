@@ -8,14 +8,14 @@ import { Draft } from '../plan/draft';
 import { linesOnlyIn } from '../plan/merge';
 import type { Plan } from '../plan/plan';
 import { conflictVersions } from './conflictVersions';
-import { isList, listsIn, notesNamedIn, trimmedLines } from './entryLines';
+import { isList, trimmedLines } from './entryLines';
 import { type FolderTexts, HAS_MARKERS, hasConflictMarkers, type LeftOut, readFolder, type Texts } from './files';
 import { finishIndex } from './joinedIndex';
 import { mergeList, mergeNote } from './mergeText';
 import { listedLines, type MovedLine, settleMovedLines } from './movedLines';
 import { type Notice, namesIn, notice } from './notices';
-import { partlyChanged } from './partialChange';
 import { followRenames, type Sides } from './renames';
+import { editedAndDeleted, keepEntries } from './sparedNotes';
 
 interface Incoming {
   readonly texts: Texts;
@@ -107,36 +107,6 @@ export function mergeFolder(
     movedOutOfView: index.movedOutOfView,
     notices: [...notice('clashed', clashed), ...notice('revived', revived), ...notice('fitted', index.fitted)],
   };
-}
-
-/** An edit outlives a deletion. So does a note whose entry was edited, which would otherwise lead nowhere. */
-function editedAndDeleted({ base, mine, theirs }: Sides): string[] {
-  const editedIn = (editor: Texts, deleter: Texts): string[] => {
-    const deleted = [...base.keys()].filter((name) => editor.has(name) && !deleter.has(name));
-    if (deleted.length === 0) return [];
-    const known = new Set(listsIn(base).flatMap(([, text]) => trimmedLines(text)));
-    const withNewEntry = new Set(
-      listsIn(editor).flatMap(([list, text]) =>
-        trimmedLines(text).flatMap((line) => (known.has(line) ? [] : notesNamedIn(list, line).slice(0, 1))),
-      ),
-    );
-    return deleted.filter((name) => editor.get(name) !== base.get(name) || withNewEntry.has(name));
-  };
-  return [...editedIn(mine, theirs), ...editedIn(theirs, mine)];
-}
-
-/** Puts the entries of these notes back into the lists of the side that has taken them out. */
-function keepEntries({ base, mine, theirs }: Sides, names: ReadonlySet<string>): void {
-  if (names.size === 0) return;
-  for (const side of [mine, theirs]) {
-    const listed = new Set(listsIn(side).flatMap(([list, text]) => notesNamedIn(list, text)));
-    for (const [list, old] of listsIn(base).filter(([name]) => !names.has(name))) {
-      const keeps = (line: string): boolean =>
-        notesNamedIn(list, line).some((name) => names.has(name) && !listed.has(name));
-      const text = side.get(list);
-      if (keeps(old)) side.set(list, text === undefined ? old : (partlyChanged(old, text, { keeps }) ?? text));
-    }
-  }
 }
 
 function mergeFiles(sides: Sides, hash: Incoming['hash']): { merged: Map<string, string>; conflicts: Conflict[] } {

@@ -31,7 +31,11 @@ export async function askQuestions(report: SharingReport): Promise<string[] | un
 async function askAboutMatch({ name, project, reason }: Doubt): Promise<string[] | undefined> {
   const title = `Is ${shortPath(project)} still ${name}?`;
   const choices = [
-    { label: 'No, it is a project of its own', detail: `It is not synced, since ${reason}.`, value: 'own' },
+    {
+      label: 'No, it is a project of its own',
+      detail: `${reason.charAt(0).toUpperCase()}${reason.slice(1)}.`,
+      value: 'own',
+    },
     { label: 'Yes, they are one project', detail: 'They go on sharing their memory.', value: 'same' },
     { ...LATER, value: 'later' },
   ];
