@@ -53,6 +53,24 @@ describe('which deletions wait', () => {
     expect(waiting(base, { ...base, 'MEMORY.md': entry('all'), 'all.md': base['MEMORY.md'] })).toEqual([]);
   });
 
+  test('a no spares a note that was deleted after a sync had renamed it, and before that sync was undone', () => {
+    const base = new Map([
+      ['new.md', 'Text.\n'],
+      ['other.md', 'Now.\n'],
+    ]);
+    const mine = new Map([
+      ['old.md', 'Text.\n'],
+      ['other.md', 'Then.\n'],
+    ]);
+    const undo = [
+      { name: 'old.md', before: null, after: 'Text.\n' },
+      { name: 'other.md', before: 'Now.\n', after: 'Then.\n' },
+    ];
+    const own = { deliberate: new Set(), takenBack: [undo] };
+    const meeting = { base, mine, theirs: base, own, leftOut: new Set(), vouched: new Set(), asked: [] };
+    expect(decideDeletions({ ...meeting, answer: 'cancel' }).spared).toEqual(['new.md']);
+  });
+
   test('a question stays open when fewer notes are left of it', () => {
     const base = memoryOf(TWELVE);
     expect(waiting(base, without(base, ['n1.md']), { asked: ['n1.md', 'n2.md'] })).toEqual(['n1.md']);

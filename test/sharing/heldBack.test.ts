@@ -84,6 +84,14 @@ describe('text stays on the other machine while what has taken it is held back',
     }),
   );
 
+  test('after two steps, though its words have changed', () =>
+    withPair(START, {}, ({ a }) => {
+      a.change('note', 'rename', 'x', 'w');
+      a.change('note', 'archive', 'w');
+      a.write({ '.archive/w.md': withSecret('') });
+      expect(a.sync().folders[0].outgoing.map(({ name }) => name)).not.toContain('x.md');
+    }));
+
   test('after a move to another synced folder', () =>
     withPair(START, {}, ({ a, b }) => {
       a.edit('x.md', 'of x.\n', withSecret('of x.\n'));

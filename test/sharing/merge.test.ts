@@ -130,6 +130,15 @@ describe('a folder', () => {
       expect(texts).toEqual(edited);
   });
 
+  test('an entry that one side moves back from an overflow list goes if the other has deleted its note', () => {
+    const overflow = (lines) => `---\ndescription: Moved out of MEMORY.md\n---\n${lines}`;
+    const fitted = { ...START, 'MEMORY.md': '- [B](b.md)\n', 'more-notes.md': overflow('- [A](a.md) — why\n') };
+    const deleted = { 'MEMORY.md': '- [B](b.md)\n', 'b.md': note('b') };
+    expect(merge(fitted, START, deleted).texts).toEqual(deleted);
+    const emptied = { ...deleted, 'more-notes.md': overflow('') };
+    expect(merge(fitted, START, emptied).texts).toEqual(emptied);
+  });
+
   test('an edit follows a rename, whichever side made it', () => {
     const edited = { ...START, 'a.md': `${note('a')}More.\n` };
     const renamed = {

@@ -50,7 +50,11 @@ export class OwnChangeReader {
         if (seen.size === seen.add(name).size) continue;
         const text = texts.get(name);
         if (isDeliberate && after === (text === undefined ? null : hashOf(text))) deliberate.add(name);
-        if (after === null) successors.set(name, takers.get(path)?.map((taker) => taker.path) ?? []);
+        if (after !== null) continue;
+        // Later changes have been read already, and may have passed the text on.
+        const direct = takers.get(path)?.map((taker) => taker.path) ?? [];
+        const later = direct.flatMap((taker) => successors.get(paths.relative(dir, taker)) ?? []);
+        successors.set(name, [...direct, ...later]);
       }
     }
     return { deliberate, takenBack, successors };

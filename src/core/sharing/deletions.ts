@@ -62,8 +62,8 @@ export function decideDeletions(meeting: Meeting): Decision {
   const areManyHere = isMany(unexplained, base);
   for (const name of unexplained)
     if (theirs.has(name) && (areManyHere || wasAsked.has(name))) waiting.set(name, 'deleted-here');
-  const lostOnBoth = new Set(lostHere);
-  const lostThere = lostFiles(base, theirs).filter((name) => !vouched.has(name) && !lostOnBoth.has(name));
+  const wasLostHere = new Set(lostHere);
+  const lostThere = lostFiles(base, theirs).filter((name) => !vouched.has(name) && !wasLostHere.has(name));
   if (isMany(lostThere, base)) for (const name of lostThere) waiting.set(name, 'deleted-elsewhere');
 
   const isPaused = [...waiting].some(([name, cause]) => cause !== 'deleted-here' || isList(name, old.get(name) ?? ''));
@@ -73,5 +73,7 @@ export function decideDeletions(meeting: Meeting): Decision {
   const texts = new Map(mine);
   const clashing = undos.flatMap((undo) => redo(undo, texts, base));
   const deleted = [...waiting].flatMap(([name, cause]) => (cause === 'taken-back' ? [] : name));
-  return { ...answered, mine: texts, spared: [...deleted, ...clashing] };
+  // A note that was deleted under its new name looked renamed for as long as the undo had brought the old one back.
+  const uncovered = lostFiles(base, texts).filter((name) => !wasLostHere.has(name));
+  return { ...answered, mine: texts, spared: [...deleted, ...clashing, ...uncovered] };
 }

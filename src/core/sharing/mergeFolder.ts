@@ -75,10 +75,14 @@ export function mergeFolder(
   const renames = followRenames(world, memory.dir, sides);
   const revived = editedAndDeleted(sides);
   keepEntries(sides, new Set([...revived, ...spared]));
-  for (const name of [...revived, ...spared]) sides.base.delete(name);
+  for (const name of spared) sides.base.delete(name);
+  // A list that stays because one side has edited it still loses the lines that a side has deleted.
+  const lineBase = new Map(sides.base);
+  for (const name of revived) sides.base.delete(name);
   const { merged, conflicts } = mergeFiles(sides, incoming.hash);
   // The lines of a list that takes no part would look deleted.
-  if (![...leftOut.keys()].some((name) => name.startsWith(OVERFLOW_PREFIX))) settleMovedLines(merged, sides);
+  if (![...leftOut.keys()].some((name) => name.startsWith(OVERFLOW_PREFIX)))
+    settleMovedLines(merged, { ...sides, base: lineBase });
 
   const draft = new Draft(world, confinedTo(world, [memory.dir]));
   const pathOf = (name: string): string => paths.join(memory.dir, name);

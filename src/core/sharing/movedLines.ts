@@ -26,7 +26,8 @@ export function listedLines(texts: Texts): Map<string, number> {
 /** Takes out of the merged lists each entry that one side has deleted or rewritten, or that both have moved. */
 export function settleMovedLines(merged: Map<string, string>, { base, mine, theirs }: Sides): void {
   const lists = indexAndOverflow(merged);
-  if (lists.length < 2 || !mine.has(INDEX_NAME) || !theirs.has(INDEX_NAME)) return;
+  const hasOverflow = [base, mine, theirs].some((texts) => indexAndOverflow(texts).length > 1);
+  if (!hasOverflow || !mine.has(INDEX_NAME) || !theirs.has(INDEX_NAME)) return;
   const [old, own, other] = [listedLines(base), listedLines(mine), listedLines(theirs)];
   const seen = new Map<string, number>();
   const linked = new Set<string>();

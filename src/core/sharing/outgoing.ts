@@ -79,13 +79,15 @@ function holdSources(world: World, folder: Sorting, held: HeldText, isStuck: (pa
   const { merged, remote, own, holds, unsent } = folder;
   const reasonFor = (name: string, sent: string, text: string | undefined): string | undefined => {
     if (text === undefined) {
-      const successor = own.successors.get(name)?.find(isStuck);
+      const successors = own.successors.get(name) ?? [];
+      const successor = successors.find(isStuck);
+      const isPlainDeletion = own.deliberate.has(name) && successors.length === 0;
       const original = originalOf(name);
       const taker =
         (original !== undefined && unsent.has(original) ? original : undefined) ??
         (successor && world.paths.basename(successor)) ??
         held.holderOfLines(sent) ??
-        (own.deliberate.has(name) ? undefined : held.holderOfTerms(sent));
+        (isPlainDeletion ? undefined : held.holderOfTerms(sent));
       return taker && `is not deleted on the other machines until ${taker}, which has its text, can travel`;
     }
     const removed = isList(name, text) ? [] : linesOnlyIn(sent, text);
