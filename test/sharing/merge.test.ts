@@ -135,7 +135,11 @@ describe('a folder', () => {
     const fitted = { ...START, 'MEMORY.md': '- [B](b.md)\n', 'more-notes.md': overflow('- [A](a.md) — why\n') };
     const deleted = { 'MEMORY.md': '- [B](b.md)\n', 'b.md': note('b') };
     expect(merge(fitted, START, deleted).texts).toEqual(deleted);
-    const emptied = { ...deleted, 'more-notes.md': overflow('') };
+    const emptied = {
+      ...deleted,
+      'MEMORY.md': '- [B](b.md)\n- [More](more-notes.md)\n',
+      'more-notes.md': overflow(''),
+    };
     expect(merge(fitted, START, emptied).texts).toEqual(emptied);
   });
 

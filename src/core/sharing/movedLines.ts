@@ -2,6 +2,7 @@
 // outlive the other side's edit or deletion of it. So the index and those lists are also compared as one.
 import { INDEX_NAME } from '../model/notes';
 import { bodyOf } from '../ops/noteText';
+import { fieldsEnd } from '../text/frontMatter';
 import { splitLines } from '../text/lines';
 import { MASK, maskIn } from '../text/secrets';
 import { isIndented, isItem, isOverflow, isStatement, notesNamedIn, trimmedLines } from './entryLines';
@@ -44,7 +45,8 @@ export function settleMovedLines(merged: Map<string, string>, { base, mine, thei
       if (target === undefined || !LINK_TO_OVERFLOW.test(line)) return true;
       return linked.size < linked.add(target).size || !times.includes(0);
     };
-    merged.set(name, splitLines(text).filter(isDue).join(''));
+    const header = text.slice(0, fieldsEnd(text));
+    merged.set(name, header + splitLines(text.slice(header.length)).filter(isDue).join(''));
   }
 }
 
