@@ -11,12 +11,12 @@ const MAX_LABEL_UNITS = 80;
 
 /** As in `SECRET_KEY_BASE`, `password for staging` and `API key (prod)`. */
 const QUALIFIER =
-  '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: ?\\d)?(?: (?:for|of|on|de|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
+  '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: ?\\d)?(?: (?:for|of|on|de|del|della|da|du|van|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
 const SIGN = '(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|:-(?= )|[:=：])|(?<dash>\\||->|→| [-–—] ))';
 const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[是为為は은는])';
 /** What an element, an attribute, a call or a command has in the place of a sign. */
 const SYNTAX =
-  '(?<syntax>>|["\'] (?:value|content)=|["\'`]\\)?[,.] ?(?:fill\\(|type\\()?(?=["\'])|\\((?=["\'])| --(?:body|value)[ =])';
+  '(?<syntax>(?: \\w{1,20}="[^"]{0,100}")?>|["\'] (?:value|content)=|["\'`]\\)?[,.] ?(?:fill\\(|type\\()?(?=["\'])|\\((?=["\'])| --(?:body|value)[ =])';
 const SEPARATOR = new RegExp(
   `^(?:${QUALIFIER}[*_"'\`\\]]{0,3}(?:[ \\t]{0,40}${SIGN}|${VERB})[*_]{0,2}|${SYNTAX}|[*\`}]{0,2}[ \\t])[ \\t]{0,40}`,
 );
@@ -68,7 +68,7 @@ export function listedBelow(text: string, label: Label): Secret[] {
 
 /** Whether words between a label and a value say that the value is something else. */
 export function namesOtherThing(words: string): boolean {
-  return /(?:\b|_)(?:commit|sha\d*|hash(?!::|\()|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class|session|tenant|request)s?\b/i.test(
+  return /(?:\b|_)(?:commit|sha\d*|hash(?!::|\()|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class|template|session|tenant|request)s?\b/i.test(
     words.replace(/(?<=[a-z])(?=[A-Z])/g, ' '),
   );
 }
@@ -86,7 +86,7 @@ function positionOf(text: string, label: Label, separator: RegExpExecArray, valu
   const [, opening = '', name = ''] = /([;?&]?)([\w.-]*)$/.exec(lineBefore(text, label.end, 60)) ?? [];
   const isVariable = /^[A-Z\d_]+$/.test(name);
   const isFlag = /^--?[a-z]/i.test(name);
-  if (syntax === '>' || (isFlag && (sign === '=' || value.isQuoted))) return 'given';
+  if (syntax?.endsWith('>') || (isFlag && (sign === '=' || value.isQuoted))) return 'given';
   if (separator[0] === '=' && (isVariable || opening !== '')) return 'given';
   if (sign === '=' && value.isQuoted) return 'given';
   const isInYaml = sign === ':' && isVariable && name.includes('_') && !/[`*]/.test(separator[0]);
@@ -95,7 +95,8 @@ function positionOf(text: string, label: Label, separator: RegExpExecArray, valu
   if (isFlag || /^bearer$/i.test(name)) return 'bare';
   // A dash, a verb or a space is followed by a remark more often than by the value.
   const isPhrase = /^\p{L}+\d?(?:[-_.]\p{L}+\d?){2,}$/u.test(value.text);
-  if (value.isQuoted && (verb !== undefined || isPhrase)) return 'quoted';
+  const isSpacedPhrase = /^[a-z]{3,}(?: [a-z]{3,}){3,}$/.test(value.text) && !GRAMMAR.test(value.text);
+  if (value.isQuoted && (verb !== undefined || isPhrase || isSpacedPhrase)) return 'quoted';
   const isLongWord = /^[a-z]{14,}$/.test(value.text);
   if ((verb !== undefined || isLongWord || (dash !== undefined && dash !== '|' && isPhrase)) && endsLine(text, value))
     return 'bare';

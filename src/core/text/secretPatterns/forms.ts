@@ -38,8 +38,12 @@ const FORMS: readonly Form[] = [
   password(String.raw`[a-z\d*]:\d{4}:[a-z*][\w*-]{0,60}:[a-z][\w.-]{0,60}:${UNSPACED}`),
 
   flag('mysql|mysqldump|mysqladmin|mariadb|7z|unrar', '-p'),
-  flag('sshpass|login|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell', '-p ?'),
-  password(String.raw` -[uU] ?[\w.@-]{1,60} +-p (?![\d:]+\b)${ARGUMENT}`, (value) => couldBePassword(value, 'near')),
+  flag('sshpass|altool|login|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell', '-p ?'),
+  password(String.raw`(?<!mysql) -[uU] ?[\w.@-]{1,60} +-p (?![\d:]+\b)${ARGUMENT}`, (value) =>
+    couldBePassword(value, 'near'),
+  ),
+  password(String.raw`lftp -u [^\s,]{1,100},${UNSPACED}`),
+  key(String.raw`rtmps?://[^\s]{1,100}/([\w-]{16,200})`, hasGeneratedPart),
   flag('redis-cli|valkey-cli', '-a '),
   flag('sqlcmd|bcp|mosquitto_[ps]ub|ipmitool|unzip|zip|security import', '-P ?'),
   flag('ldap[a-z]{3,6}', '-w ?'),

@@ -23,16 +23,16 @@ export interface Label extends Expectation {
 type Meaning = 'phrase' | 'code' | 'pin' | 'password' | 'key' | 'login' | 'vague';
 
 const WORDS: Readonly<Record<Meaning, string>> = {
-  phrase: 'mnemonic, seed phrase, seed word, recovery phrase, recovery word',
+  phrase: 'mnemonic, seed, seed phrase, seed word, recovery phrase, recovery word',
   code: 'recovery code, backup code, access code, door code, unlock code',
   pin: 'pin',
-  password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, ww, securestring, passwort, kennwort, wachtwoord, mot de passe, mdp,
+  password: `password, passwd, passphrase, passcode, pass, pwd, pw, psk, psw, pswd, p/w, ww, securestring, passwort, kennwort, wachtwoord, mot de passe, mdp,
     contraseña, contrasena, clave, senha, salasana, adgangskode, passord, jelszó, 비번, 암호, 授权码, 暗証番号, lösenord, hasło, heslo, şifre, parola, mật khẩu, 密码, 密碼, 口令, パスワード, パスフレーズ, 合言葉, kata sandi, sifre, haslo, парол, סיסמה, รหัสผ่าน, 비밀번호,
     كلمة المرور, पासवर्ड`,
-  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, secreto, segredo, シークレット, chave, llave, chiave, sleutel, nyckel, klucz, klíč, anahtar, bitlocker, 秘密鍵, 시크릿, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
+  key: `secret, token, key, bearer, credential, cred, pat, schlüssel, secreto, segredo, segreto, シークレット, chave, llave, chiave, sleutel, nyckel, klucz, klíč, anahtar, bitlocker, 秘密鍵, 시크릿, clé, ключ, токен, секрет, 密钥, 秘钥, 密鑰,
     令牌, トークン, キー, 토큰`,
   login:
-    'login, log in, logon, sign in, sign-in, account, username, user, usuario, benutzer, utilisateur, zugangsdaten, identifiants, ssh, ftp, sftp, rdp, vpn, ssid, unlock, 계정, アカウント, 認証, 认证, 登录, ログイン, 로그인, inloggen, authenticate, учётка, учетка, acesso, acceso, connection, connect, wifi, wi-fi, 账号, 帳號, логин',
+    'login, log in, logon, sign in, sign-in, account, username, user, usuario, benutzer, utilisateur, zugangsdaten, identifiants, ssh, ftp, sftp, rdp, vpn, ssid, unlock, 계정, アカウント, 認証, 认证, 登录, ログイン, 로그인, inloggen, authenticate, учётка, учетка, acesso, utente, kullanıcı, użytkownik, пользователь, 用户, acceso, connection, connect, wifi, wi-fi, 账号, 帳號, логин',
   vague: 'authorization, auth, cookie, sessionid, sessid, sid, salt, pepper, dsn, licence, license, hmac, totp, 2fa',
 };
 const MEANINGS = new Map(

@@ -45,7 +45,9 @@ function inSentence(text: string, label: Label): Secret[] {
   const belongs = ({ start, text: value }: Value): boolean => {
     const between = text.slice(label.end, start);
     const isCommit = isHex(value) && /\b(?:in|at|by|of|on|from|since|after|before) `?$/.test(between);
-    return between !== '' && between.length <= NEAR_UNITS && !isCommit && !namesOtherThing(between);
+    // The name of a hash function may say what a key is for, and then what follows is no digest.
+    const words = isHex(value) ? between : between.replace(/sha-?\d+/gi, '');
+    return between !== '' && between.length <= NEAR_UNITS && !isCommit && !namesOtherThing(words);
   };
   const logins = label.isLogin ? inLogins(sentence.slice(0, 2 * NEAR_UNITS), label.end, AFTER_NAME) : [];
   return [...logins, ...accepted(label, valuesIn(sentence, label.end).filter(belongs))];

@@ -35,7 +35,7 @@ export function isLeet(value: string): boolean {
 
 /** It is a word or a few, with a number that belongs to no standard or step. */
 export function isWordsAndNumber(value: string): boolean {
-  const hasCapital = /^[A-Z][a-z]{2}/.test(value);
+  const hasCapital = /(?:^|[._-])[A-Z][a-z]{2}/.test(value);
   const shape = hasCapital
     ? /^[A-Za-z]{3,}(?:[._-]?[A-Za-z]{3,}){0,3}(?:[._-]?\d|[!#@$*]\d\d)\d{0,5}(?:[A-Z]?[a-z]{3,})?[!?#$*+]?$/
     : /^[a-z]{3,}(?:[._-][a-z]{3,}){0,3}\d{2,6}(?:[a-z]{3,})?[!?#$*+]?$|^[a-z]{4,}[._](?:19|20)\d\d$/;

@@ -13,6 +13,7 @@ const MIN_HEX = 32;
 const MIN_PIECE = 10;
 /** Up to this length, a generated value is an id more often than a key. */
 const MAX_ID_UNITS = 28;
+const MAX_LISTED_ID_UNITS = 44;
 const NEAR_UNITS = 60;
 const LINE_UNITS = 300;
 
@@ -49,7 +50,8 @@ export function byRandomness(text: string): Secret[] {
     if (!isGenerated(value)) continue;
     if (hasPublicBlock && IN_PUBLIC_BLOCK.test(text.slice(Math.max(0, start - PUBLIC_BLOCK_UNITS), start))) continue;
     // In a list of ids, only the first is said to be one.
-    const followsId = lastId.length === value.length && start - lastId.start <= LINE_UNITS;
+    const followsId =
+      lastId.length === value.length && value.length <= MAX_LISTED_ID_UNITS && start - lastId.start <= LINE_UNITS;
     if (followsId || isExplained(text, start, value)) {
       lastId = { start, length: value.length };
       ids.add(value);
@@ -85,12 +87,12 @@ function isExplained(text: string, start: number, value: string): boolean {
   if (isInAddress || isCutOrCalled) return true;
   if (isHex(value) && TELLS_OF_DIGEST.test(text.slice(Math.max(0, start - NEAR_UNITS), start) + before + after))
     return true;
-  const near = before.slice(-NEAR_UNITS);
+  const near = before.slice(-NEAR_UNITS).replace(/.*[;}]/, '');
   const isShort = value.length <= MAX_ID_UNITS && !value.includes('_');
   const words = isShort
     ? near
     : near
-        .replace(/.*[,;)}]/, '')
+        .replace(/.*[,)]/, '')
         .split(/[^\w-]+/)
         .slice(-4)
         .join(' ');

@@ -36,6 +36,12 @@ export function isStandIn(value: string): boolean {
   if (isGenerated) return isPath(value) || REFERENCE.test(value);
   if (isScrambled(value)) return false;
   if (PLACEHOLDER.test(value) || REFERENCE.test(value) || STOCK.test(value) || isPath(value)) return true;
+  if (
+    /^(?!(?:config|cfg|settings|env|process|this|self|req|data|var|secrets|user|app)\.)[a-z]{3,}(?:\.[a-z]{3,}){3,}$/.test(
+      value,
+    )
+  )
+    return false;
   const names = CODE.exec(value)?.slice(1).find(Boolean);
   return names !== undefined && isNames(names, value);
 }
@@ -54,9 +60,9 @@ export function isPath(value: string): boolean {
 export function couldBePassword(value: string, position: Position): boolean {
   if (value.length < (position === 'near' ? 8 : position === 'given' ? 4 : 6) || isStandIn(value)) return false;
   if (isScrambled(value)) return true;
-  const words = value.split(/[-_ ]|(?<=[a-z])(?=[A-Z])/);
+  const words = value.split(/[-_. ]|(?<=[a-z])(?=[A-Z])/);
   if (words.every((word) => /^\p{L}+$/u.test(word) && (isWordy(word) || word.length < 8 || !/^\w+$/.test(word))))
-    return randomLength(value) >= 8 && !/[-_ ]/.test(value) ? true : isChosenPhrase(value, words, position);
+    return randomLength(value) >= 8 && !/[-_. ]/.test(value) ? true : isChosenPhrase(value, words, position);
   if (value.includes(' '))
     return position !== 'near' && !value.split(' ').some((word) => REMARK.test(word) || ADJECTIVE.test(word));
   if (position === 'given') return true;
