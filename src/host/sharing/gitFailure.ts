@@ -3,16 +3,15 @@ import { withoutCredentials } from '../../core/sharing/identity';
 import { TOO_LARGE } from '../../core/sharing/limits';
 import { shorten } from '../../core/text/figures';
 import { oneLine } from '../../core/text/lines';
+import { anyOf } from '../../core/text/patterns';
 
 /** What git and ssh say around the cause. */
-const CHATTER = new RegExp(
+const CHATTER = anyOf(
   [
     /^(?:hint:|To \S|error: failed to push some refs|fatal: Could not read from remote repository).*/,
     /^(?:Please make sure|IT IS POSSIBLE THAT)[\s\S]*/,
     /^fatal: |^@+| @\r?$|[\da-f]{40,} -> /,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
+  ],
   'gm',
 );
 

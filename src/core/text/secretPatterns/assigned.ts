@@ -1,7 +1,10 @@
 // Finds the value that follows its label directly, as in a setting, a flag or "the password is …".
+import { anyOf, oneOf } from '../patterns';
+import { namesOtherThing } from './ids';
 import type { Label } from './labelWords';
 import { looksChosen } from './passwordShapes';
 import { isUuid } from './randomness';
+import { isSentence } from './remarks';
 import { inferredAt, lineBefore, lineFrom, type Secret } from './secret';
 import type { Position } from './values';
 import { endsLine, MAX_VALUE_UNITS, type Value, valueAt } from './valueText';
@@ -9,22 +12,29 @@ import { endsLine, MAX_VALUE_UNITS, type Value, valueAt } from './valueText';
 const MAX_LINES_BELOW = 12;
 const MAX_LABEL_UNITS = 80;
 
-/** As in `SECRET_KEY_BASE`, `password for staging` and `API key (prod)`. */
-const QUALIFIER =
-  '(?:[_-][A-Za-z\\d]{1,12}){0,2}(?: ?\\d)?(?: (?:for|of|on|de|del|della|da|du|van|für|do|для|от)(?: [^\\s:=|]{1,30}){1,4}?)?(?: ?[(（][^()\\n]{1,40}[)）])?';
-const SIGN = '(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|:-(?= )|[:=：])|(?<dash>\\||->|→| [-–—] ))';
-const VERB = '(?<verb> (?:is|was|are|ist|est|es|é)(?: now| still| set to)?:? |[是为為は은는])';
+/** As in `SECRET_KEY_BASE`, `key 2`, `password for staging` and `API key (prod)`. */
+const QUALIFIER = [
+  String.raw`(?:[_-][A-Za-z\d]{1,12}){0,2}`,
+  String.raw`(?: ?\d)?`,
+  String.raw`(?: ${oneOf('for of on de del della da du van für do для от')}(?: [^\s:=|]{1,30}){1,4}?)?`,
+  String.raw`(?: ?[(（][^()\n]{1,40}[)）])?`,
+].join('');
+/** A variable's type may come before its sign. */
+const SIGN = String.raw`[ \t]{0,40}(?:(?:: ?[Ss]tr(?:ing)? ?)?(?<sign>:=|=>|:-(?= )|[:=：])|(?<dash>\||->|→| [-–—] ))`;
+const VERB = `(?<verb> ${oneOf('is was are ist est es é')}(?: now| still| set to)?:? |[是为為は은는])`;
 /** What an element, an attribute, a call or a command has in the place of a sign. */
-const SYNTAX =
-  '(?<syntax>(?: \\w{1,20}="[^"]{0,100}")?>|["\'] (?:value|content)=|["\'`]\\)?[,.] ?(?:fill\\(|type\\()?(?=["\'])|\\((?=["\'])| --(?:body|value)[ =])';
+const SYNTAX = anyOf([
+  /(?: \w{1,20}="[^"]{0,100}")?>/,
+  /["'] (?:value|content)=/,
+  /["'`]\)?[,.] ?(?:fill\(|type\()?(?=["'])/,
+  /\((?=["'])/,
+  / --(?:body|value)[ =]/,
+]).source;
 const SEPARATOR = new RegExp(
-  `^(?:${QUALIFIER}[*_"'\`\\]]{0,3}(?:[ \\t]{0,40}${SIGN}|${VERB})[*_]{0,2}|${SYNTAX}|[*\`}]{0,2}[ \\t])[ \\t]{0,40}`,
+  String.raw`^(?:${QUALIFIER}[*_"'\x60\]]{0,3}(?:${SIGN}|${VERB})[*_]{0,2}|(?<syntax>${SYNTAX})|[*\x60}]{0,2}[ \t])[ \t]{0,40}`,
 );
 /** What may stand between the lines of a label and of its value: a fence, a bullet, and a name of the value's own. */
 const LINE_BREAK = /^\s+(?:(?:```|~~~)\w*\s+)?(?:[-*>] |\d+\. )?("?value"?: |[\w ]{1,20}: )?/;
-/** A sentence has these words, and a phrase of chosen words has none. */
-const GRAMMAR =
-  /\b(?:the|and|for|not|are|was|has|any|all|but|our|its|via|per|see|ask|use|with|from|that|this|each|kept|been|when|only|must|same|into|never|after|before|every|[a-z]{3,}(?:ed|ing|tion|ly))\b/;
 
 /** On the label's own line. */
 export function assignedTo(text: string, label: Label): Secret | undefined {
@@ -66,41 +76,35 @@ export function listedBelow(text: string, label: Label): Secret[] {
   return secrets;
 }
 
-/** Whether words between a label and a value say that the value is something else. */
-export function namesOtherThing(words: string): boolean {
-  return /(?:\b|_)(?:commit|sha\d*|hash(?!::|\()|digest|checksum|fingerprint|id|uuid|guid|rev|branch|migration|class|template|session|tenant|request)s?\b/i.test(
-    words.replace(/(?<=[a-z])(?=[A-Z])/g, ' '),
-  );
-}
-
 function phraseAt(text: string, start: number, label: Label): Secret | undefined {
-  const phrase = label.phrase?.exec(lineFrom(text, start, 300))?.[0];
-  if (phrase === undefined) return undefined;
-  const words = phrase.split(' ');
-  const isSentence = words.filter((word) => GRAMMAR.test(word)).length > Math.floor(words.length / 6);
-  return isSentence ? undefined : inferredAt(start, phrase, label.kind);
+  const phrase = label.phrase?.exec(lineFrom(text, start, MAX_VALUE_UNITS))?.[0];
+  return phrase === undefined || isSentence(phrase) ? undefined : inferredAt(start, phrase, label.kind);
 }
 
 function positionOf(text: string, label: Label, separator: RegExpExecArray, value: Value): Position {
-  const { sign, dash, verb, syntax } = separator.groups ?? {};
-  const [, opening = '', name = ''] = /([;?&]?)([\w.-]*)$/.exec(lineBefore(text, label.end, 60)) ?? [];
+  const { sign, syntax } = separator.groups ?? {};
+  const [, listMark = '', name = ''] = /([;?&]?)([\w.-]*)$/.exec(lineBefore(text, label.end, 60)) ?? [];
   const isVariable = /^[A-Z\d_]+$/.test(name);
   const isFlag = /^--?[a-z]/i.test(name);
-  if (syntax?.endsWith('>') || (isFlag && (sign === '=' || value.isQuoted))) return 'given';
-  if (separator[0] === '=' && (isVariable || opening !== '')) return 'given';
-  if (sign === '=' && value.isQuoted) return 'given';
-  const isInYaml = sign === ':' && isVariable && name.includes('_') && !/[`*]/.test(separator[0]);
-  if (isInYaml && endsLine(text, value)) return 'given';
+  const isAssigned =
+    sign === '=' && (isFlag || value.isQuoted || (separator[0] === '=' && (isVariable || listMark !== '')));
+  const isInYaml =
+    sign === ':' && isVariable && name.includes('_') && !/[`*]/.test(separator[0]) && endsLine(text, value);
+  if (isAssigned || isInYaml || syntax?.endsWith('>') || (isFlag && value.isQuoted)) return 'given';
   if (sign !== undefined) return value.isQuoted ? 'quoted' : 'bare';
-  if (isFlag || /^bearer$/i.test(name)) return 'bare';
-  // A dash, a verb or a space is followed by a remark more often than by the value.
-  const isPhrase = /^\p{L}+\d?(?:[-_.]\p{L}+\d?){2,}$/u.test(value.text);
-  const isSpacedPhrase = /^[a-z]{3,}(?: [a-z]{3,}){3,}$/.test(value.text) && !GRAMMAR.test(value.text);
-  if (value.isQuoted && (verb !== undefined || isPhrase || isSpacedPhrase)) return 'quoted';
+  return isFlag || /^bearer$/i.test(name) ? 'bare' : positionInProse(text, separator, value);
+}
+
+/** A dash, a verb or a space is followed by a remark more often than by the value. */
+function positionInProse(text: string, separator: RegExpExecArray, value: Value): Position {
+  const { dash, verb, syntax } = separator.groups ?? {};
+  const isChain = /^\p{L}+\d?(?:[-_.]\p{L}+\d?){2,}$/u.test(value.text);
+  const isPhrase = /^[a-z]{3,}(?: [a-z]{3,}){3,}$/.test(value.text) && !isSentence(value.text);
+  if (value.isQuoted && (verb !== undefined || isChain || isPhrase)) return 'quoted';
+  const isLast = endsLine(text, value);
   const isLongWord = /^[a-z]{14,}$/.test(value.text);
-  if ((verb !== undefined || isLongWord || (dash !== undefined && dash !== '|' && isPhrase)) && endsLine(text, value))
-    return 'bare';
-  const isSetOff = (dash ?? verb ?? syntax) !== undefined || value.isQuoted || endsLine(text, value);
+  if (isLast && (verb !== undefined || isLongWord || (isChain && dash !== undefined && dash !== '|'))) return 'bare';
+  const isSetOff = (dash ?? verb ?? syntax) !== undefined || value.isQuoted || isLast;
   return isSetOff && isUnlikeRemark(value) ? 'bare' : 'near';
 }
 

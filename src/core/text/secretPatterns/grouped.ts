@@ -1,5 +1,5 @@
 // Finds keys that are written in parts: in groups for people to type, or as the bytes of an array.
-import { namesOtherThing } from './assigned';
+import { namesOtherThing } from './ids';
 import type { Label } from './labelWords';
 import { isUuid, randomLength } from './randomness';
 import { inferredAt, type Secret } from './secret';

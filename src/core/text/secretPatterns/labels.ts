@@ -1,8 +1,10 @@
 // Finds the value that belongs to a label: after it, in its sentence, on the lines below it, or in its column.
-import { assignedTo, listedBelow, namesOtherThing } from './assigned';
+import { assignedTo, listedBelow } from './assigned';
 import { inColumn } from './columns';
 import { inParts } from './grouped';
+import { namesOtherThing } from './ids';
 import { type Label, labelsIn } from './labelWords';
+import { isSlug } from './passwordShapes';
 import { inLogin } from './passwords';
 import { isHex } from './randomness';
 import { inferredAt, lineBefore, lineFrom, PASSWORD, type Secret } from './secret';
@@ -71,7 +73,7 @@ function accepted(label: Label, values: readonly Value[]): Secret[] {
 function inLogins(part: string, offset: number, pattern: RegExp): Secret[] {
   return [...part.matchAll(pattern)].flatMap(({ 1: word = '', indices }) => {
     const value = valueAt(word, 0)?.text ?? '';
-    const isSecret = couldBePassword(value, 'near') && !/^[a-z\d]+[.-][a-z\d.-]+$/.test(value);
+    const isSecret = couldBePassword(value, 'near') && !isSlug(value);
     return isSecret && !value.includes('/') ? inferredAt(offset + (indices?.[1]?.[0] ?? 0), value, PASSWORD) : [];
   });
 }

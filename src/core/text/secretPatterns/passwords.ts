@@ -1,18 +1,25 @@
 // Finds passwords by their own shape: the plainest anywhere, and the others among the lines of a login.
-import { namesOtherThing } from './assigned';
+import { anyOf } from '../patterns';
+import { namesOtherThing } from './ids';
 import type { Label } from './labelWords';
-import { isLeet, isStrong, isWordsAndNumber } from './passwordShapes';
+import { isLeet, isSlug, isStrong, isWordsAndNumber } from './passwordShapes';
 import { randomLength } from './randomness';
 import { inferredAt, PASSWORD, type Secret } from './secret';
-import { isStandIn } from './values';
+import { isStandIn } from './standIns';
 
 /** A symbol or a digit in the middle of a word. */
 const CUE = /[A-Za-z\d][!#$%&@^]|[A-Za-z][013457][a-z]/g;
 const WORD_START = /(?<=(?:^|[\s"'`(=:,]|\*\*)([\w!#$%&*@^?+-]{0,64}))/y;
 const WORD_REST = /[\w!#$%&*@^?+-]{0,64}(?=[.,;]?(?:[\s"'`)]|$|[^!-~]))/y;
 /** A word that is set off as a value: in quotes, after a sign or a word that leads to it, or last in its line. */
-const SET_OFF =
-  /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) )\w[\w.!#@$*?-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])|(?<= )\w[\w.!#@$*?-]{7,40}(?=\.?[ \t]*$| [+-])/gm;
+const SET_OFF = anyOf(
+  [
+    /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) )\w[\w.!#@$*?-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])/,
+    /(?<= )\w[\w.!#@$*?-]{7,40}(?=\.?[ \t]*$| [+-])/,
+  ],
+  'gm',
+);
+const MIXED_WORD = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]{10,19}$/;
 const LOGIN_UNITS = 160;
 const LOGIN_LINES = /^.*(?:\r?\n.+){0,2}/;
 
@@ -42,16 +49,12 @@ export function inLogin(text: string, label: Label): Secret[] {
   return [...lines.matchAll(SET_OFF)].flatMap(({ 0: found, index }) => {
     const word = found.replace(/(?:\.|\*\*)$/, '');
     const isWhole = !/[\w@]/.test(text.charAt(label.end + index + found.length));
+    const between = lines.slice(0, index);
     // The first word after such a label is the user's name.
-    const isName = label.namesUser === true && !/[\p{L}\p{N}]/u.test(lines.slice(0, index).replace(/\bas\b/, ''));
-    const isMixedAtRandom =
-      /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]{10,19}$/.test(word) &&
-      randomLength(word) > 0 &&
-      !namesOtherThing(lines.slice(0, index));
-    // Hosts, boards and branches are named in this way.
-    const isSlug = /^[a-z\d]+[.-]/.test(word);
-    const isPassword =
-      isWhole && !isName && !isSlug && (isWordsAndNumber(word) || isLeet(word) || isMixedAtRandom) && !isStandIn(word);
+    const isName = label.namesUser === true && !/[\p{L}\p{N}]/u.test(between.replace(/\bas\b/, ''));
+    if (!isWhole || isName || isSlug(word)) return [];
+    const isRandom = MIXED_WORD.test(word) && randomLength(word) > 0 && !namesOtherThing(between);
+    const isPassword = (isWordsAndNumber(word) || isLeet(word) || isRandom) && !isStandIn(word);
     return isPassword ? inferredAt(label.end + index, word, PASSWORD) : [];
   });
 }

@@ -22,6 +22,11 @@ export function isHex(text: string): boolean {
   return /^(?:0x)?(?:[\da-f]+|[\dA-F]+)$/.test(text) && /\d/.test(text) && /[a-fA-F]/.test(text);
 }
 
+/** With a space before each capital inside a name. */
+export function spelledOut(words: string): string {
+  return words.replace(/(?<=[a-z])(?=[A-Z])/g, ' ');
+}
+
 /** The number of letters and digits that look generated. Words and numbers between them do not count. */
 export function randomLength(text: string): number {
   const pieces = (text.match(/[A-Za-z\d]+/g) ?? []).filter((piece) => !isWordy(piece));

@@ -2,7 +2,7 @@
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
 import type { Secret } from './secret';
-import { isStandIn } from './values';
+import { isStandIn } from './standIns';
 
 /** Whatever these rules find holds one of these. Most texts have none, and need no closer look. */
 export const VENDOR_CUE =
