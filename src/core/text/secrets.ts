@@ -4,9 +4,10 @@ import { oneLine } from './lines';
 import { byForm } from './secretPatterns/forms';
 import { byLabel } from './secretPatterns/labels';
 import { byPasswordShape } from './secretPatterns/passwords';
+import { longRuns } from './secretPatterns/runs';
 import type { Secret } from './secretPatterns/secret';
 import { byRandomness } from './secretPatterns/unlabelled';
-import { byVendor, VENDOR_CUE } from './secretPatterns/vendors';
+import { byVendor, hasVendorCue } from './secretPatterns/vendors';
 import { replaceSpans, type Span } from './spans';
 
 export type { Secret };
@@ -25,18 +26,19 @@ const MAX_REPEATED_VALUES = 100;
 
 /** In order, and without overlaps. */
 export function findSecrets(text: string): Secret[] {
+  const runs = longRuns(text);
   const found = joined([
-    ...byVendor(text),
+    ...byVendor(text, runs),
     ...byForm(text),
     ...byLabel(text),
     ...byPasswordShape(text),
-    ...byRandomness(text),
+    ...byRandomness(text, runs),
   ]);
   return found.length > 0 ? joined([...found, ...repeats(text, found)]) : found;
 }
 
 findSecrets.isQuick = (text: string): boolean =>
-  text.length <= SAFE_UNITS || (text.length <= 10 * SAFE_UNITS && !VENDOR_CUE.test(text));
+  text.length <= SAFE_UNITS || (text.length <= 10 * SAFE_UNITS && !hasVendorCue(text, longRuns(text)));
 
 export function withoutAllowed(text: string, secrets: readonly Secret[], allowed?: Allowed): Secret[] {
   return secrets.filter(({ start, end }) => !allowed?.has(text.slice(start, end)));

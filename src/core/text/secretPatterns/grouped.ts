@@ -9,10 +9,12 @@ const MAX_KEY_UNITS = 500;
 /** Four or more groups of one length, or sixteen bytes. */
 const PARTS =
   /(?<![\w-])(?:[A-Za-z\d]{4}(?:[ -][A-Za-z\d]{4}){3,}|[A-Za-z\d]{5}(?:[ -][A-Za-z\d]{5}){3,}|\d{6}(?:[ -]\d{6}){3,})(?![\w-])|0x[\dA-Fa-f]{2}(?:,\s{0,20}0x[\dA-Fa-f]{2}){15,}/;
+/** This is how each of those starts, which is quicker to look for. */
+const CUE = /\b(?:\w{4}[ -]\w{4}[ -]\w{4}|\w{5}[ -]\w{5}[ -]\w{5}|\d{6}[ -])|0x/;
 
 export function inParts(text: string, label: Label): Secret[] {
   const after = text.slice(label.end, label.end + MAX_KEY_UNITS);
-  const match = /\d|[a-z][A-Z]|[:=]/.test(after.slice(0, NEAR_UNITS)) ? PARTS.exec(after) : null;
+  const match = CUE.test(after.slice(0, NEAR_UNITS + 20)) ? PARTS.exec(after) : null;
   if (!match || match.index > NEAR_UNITS || isUuid(match[0]) || namesOtherThing(after.slice(0, match.index))) return [];
   const [parts] = match;
   const isGenerated =

@@ -2,7 +2,7 @@
 import { hasFormatOfId, isCalledId, isInPublicBlock, LINE_UNITS } from './ids';
 import { isGeneratedWord } from './passwordShapes';
 import { isHex, isWordy, randomLength } from './randomness';
-import { longRuns } from './runs';
+import type { Run } from './runs';
 import { inferredAt, type Secret } from './secret';
 import { isPath } from './standIns';
 import { withoutPunctuation } from './valueText';
@@ -26,13 +26,12 @@ const LONG_HEX = /[\da-f]{32,}/;
 const NAMED_COMMIT = /^[a-z][a-z\d.-]*[a-z\d]{4}[.-][\da-f]{40}$|^[\da-f]{40}[.~-]/;
 const BASE64 = /^(?:[a-z]+_)?[A-Za-z\d+/]{32,}=*$/;
 
-export function byRandomness(text: string): Secret[] {
+export function byRandomness(text: string, runs: readonly Run[]): Secret[] {
   const secrets: Secret[] = [];
   const hasPublicBlock = text.includes('-----BEGIN ');
   const ids = new Set<string>();
   let lastId = { start: -Infinity, length: 0 };
-  for (const { start, end } of longRuns(text)) {
-    const run = text.slice(start, end);
+  for (const { start, text: run } of runs) {
     if (!UNLIKE_WORDS.test(run)) continue;
     const value = withoutPunctuation(run);
     if (!isGenerated(value) || (hasPublicBlock && isInPublicBlock(text, start))) continue;

@@ -1,12 +1,14 @@
 // Formats that only credentials have: secretlint's rules, and those that it lacks.
 import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import type { SecretLintRuleContext, SecretLintSourceCode } from '@secretlint/types';
+import type { Run } from './runs';
 import type { Secret } from './secret';
 import { isStandIn } from './standIns';
 
-/** Whatever these rules find holds one of these. Most texts have none, and need no closer look. */
-export const VENDOR_CUE =
-  /:\/\/(?:hooks\.slack|[^\s@]{1,600}@)|PRIVATE KEY|A[KS]IA|eyJ|_[A-Za-z\d+/]{16}|figd_|dckr_|xox[a-z]-|xapp-|sk-[\w-]{20}|SG\.|dapi\w{32}|hv[sbr]\.|glpat-|[Aa](?:ccess|CCESS)_?[Kk]/;
+/** Each token that these rules find is a long run with one of these in it. */
+const TOKEN_CUE =
+  /A[KS]IA|eyJ|_[A-Za-z\d+/]{16}|figd_|dckr_|xox[a-z]-|xapp-|sk-[\w-]{20}|SG\.|dapi\w{32}|hv[sbr]\.|glpat-|[Aa](?:ccess|CCESS)_?[Kk]/;
+const ADDRESS_CUE = /:\/\/(?:hooks\.slack|[^\s@]{1,600}@)/;
 
 const OWN_RULES: readonly (readonly [kind: string, pattern: RegExp])[] = [
   ['an AWS key id', /\bA[KS]IA(?!\w*EXAMPLE)[A-Z\d]{16}\b/g],
@@ -18,8 +20,13 @@ const OWN_RULES: readonly (readonly [kind: string, pattern: RegExp])[] = [
   ],
 ];
 
-export function byVendor(text: string): Secret[] {
-  if (!VENDOR_CUE.test(text)) return [];
+/** Most texts have nothing that a rule could find, and need no closer look. */
+export function hasVendorCue(text: string, runs: readonly Run[]): boolean {
+  return runs.some((run) => TOKEN_CUE.test(run.text)) || ADDRESS_CUE.test(text) || text.includes('PRIVATE KEY');
+}
+
+export function byVendor(text: string, runs: readonly Run[]): Secret[] {
+  if (!hasVendorCue(text, runs)) return [];
   const own = OWN_RULES.flatMap(([kind, pattern]) =>
     [...text.matchAll(pattern)].map(({ 0: found, index }) => ({ start: index, end: index + found.length, kind })),
   );
