@@ -209,6 +209,26 @@ describe('taking a sync back', () => {
       expect(b.texts()).toEqual(a.texts());
     }));
 
+  test('keeps both versions at a no, if the reverted line has been edited and its note renamed', () =>
+    withPair(memoryOf(['x']), {}, ({ a, b }) => {
+      a.edit('x.md', 'The fact', 'A new fact');
+      a.sync();
+      b.change('undo', b.sync().ids[0]);
+      b.edit('x.md', 'The fact', 'A third fact');
+      a.change('note', 'rename', 'x', 'y');
+      a.sync();
+      expect(b.sync('--cancel-deletions').folders[0].conflicts).toHaveLength(1);
+      expect(Object.values(b.texts()).join()).toMatch(/A new fact[\s\S]*A third fact/);
+    }));
+
+  test('is not asked about again once it is answered', () =>
+    withPair(FIRST, {}, ({ b, joined }) => {
+      b.change('undo', joined.ids[0]);
+      b.sync('--cancel-deletions');
+      b.change('note', 'delete', 'a1');
+      expect(b.sync().folders).toMatchObject([{ waiting: [], outgoing: [{}, { name: 'a1.md' }] }]);
+    }));
+
   test('needs no answer once it is redone, or if it only brings a note back', () =>
     withPair(FIRST, {}, ({ a, b, joined }) => {
       b.change('undo', joined.ids[0]);

@@ -57,7 +57,7 @@ export function meet(
   const news = baseTree ? noticesSince(noticesIn(baseTree, key), notices) : [];
 
   const folder = readFolder(world, memory, [...theirs.texts.keys(), ...base.keys()]);
-  const own = base.size > 0 ? history.since(earlier?.lastChange ?? 0, dir, folder.texts) : NO_CHANGES;
+  const own = earlier && base.size > 0 ? history.since(earlier, folder.texts) : NO_CHANGES;
   const decision = decideDeletions({
     base,
     mine: folder.texts,

@@ -4,6 +4,7 @@ import { orRefusal, Refusal } from '../../core/refusal';
 import type { OwnChanges } from '../../core/sharing/deletions';
 import type { Texts } from '../../core/sharing/files';
 import { MANY_NOTES } from '../../core/sharing/losses';
+import type { Progress } from '../../core/sharing/syncState';
 import type { Reverted } from '../../core/sharing/takenBack';
 import type { Paths } from '../../core/text/paths';
 import { hashOf } from '../../host/hash';
@@ -31,18 +32,19 @@ export class OwnChangeReader {
     this.recent = journal.entries('done', Math.min(this.lastId, ...marks.map((mark) => this.usable(mark))));
   }
 
-  /** `dir` is a real path, and `texts` is what it holds now. */
-  since(mark: number, dir: string, texts: Texts): OwnChanges {
+  /** `texts` is what the folder holds now. */
+  since({ dir, lastChange = 0, lastAnswered = 0 }: Progress, texts: Texts): OwnChanges {
     const { paths } = this;
     const deliberate = new Set<string>();
     const successors = new Map<string, string[]>();
     const takenBack: Reverted[][] = [];
     const seen = new Set<string>();
-    for (const entry of this.recent.filter(({ id }) => Number(id) > this.usable(mark))) {
+    for (const entry of this.recent.filter(({ id }) => Number(id) > this.usable(lastChange))) {
       const files = entry.files.filter(({ path }) => paths.contains(dir, path));
       const isOurs = entry.author === OURS && files.length > 0;
       const syncs = isOurs ? this.syncsUndoneBy(entry) : [];
-      if (syncs.length > 0 && this.isInEffect(entry)) takenBack.push(this.revertedBy(entry, syncs, dir));
+      const isOpen = syncs.length > 0 && Number(entry.id) > this.usable(lastAnswered);
+      if (isOpen && this.isInEffect(entry)) takenBack.push(this.revertedBy(entry, syncs, dir));
       const isDeliberate = isOurs && syncs.length === 0 && !this.isSweeping(entry, dir);
       const takers = groupBy(isOurs ? entry.files : [], ({ source }) => source);
       for (const { path, after } of files) {

@@ -117,6 +117,7 @@ function exchangeOf({ world }: Snapshot, sorted: Sorted, head: string | undefine
     base: head,
     unmerged,
     lastChange: hasDeletions ? (earlier?.lastChange ?? 0) : lastId,
+    lastAnswered: lastId,
     asked: [...waiting.keys()],
     untold,
     ownLinesIn: ownLinesByCopy(sorted),

@@ -59,7 +59,7 @@ export function mergeFolder(
   local: Local = { folder: readFolder(world, memory, [...incoming.texts.keys(), ...(incoming.base?.keys() ?? [])]) },
 ): Merged {
   const { paths } = world;
-  const { notices = [], spared = [] } = incoming;
+  const { notices = [] } = incoming;
   const { texts: saved } = local.folder;
   const leftOut = new Map([...local.folder.leftOut, ...(incoming.leftOut ?? [])]);
   for (const [name, text] of incoming.texts)
@@ -73,6 +73,7 @@ export function mergeFolder(
   };
 
   const renames = followRenames(world, memory.dir, sides);
+  const spared = (incoming.spared ?? []).map((name) => renames.get(name) ?? name);
   const revived = editedAndDeleted(sides);
   keepEntries(sides, new Set([...revived, ...spared]));
   for (const name of spared) sides.base.delete(name);

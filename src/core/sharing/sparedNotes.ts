@@ -8,15 +8,22 @@ export function editedAndDeleted({ base, mine, theirs }: Sides): string[] {
   const editedIn = (editor: Texts, deleter: Texts): string[] => {
     const deleted = [...base.keys()].filter((name) => editor.has(name) && !deleter.has(name));
     if (deleted.length === 0) return [];
-    const known = new Set(listsIn(base).flatMap(([, text]) => trimmedLines(text)));
-    const withNewEntry = new Set(
-      listsIn(editor).flatMap(([list, text]) =>
-        trimmedLines(text).flatMap((line) => (known.has(line) ? [] : notesNamedIn(list, line).slice(0, 1))),
-      ),
-    );
+    const known = entriesIn(base);
+    const withNewEntry = new Set([...entriesIn(editor)].flatMap(([entry, name]) => (known.has(entry) ? [] : name)));
     return deleted.filter((name) => editor.get(name) !== base.get(name) || withNewEntry.has(name));
   };
   return [...editedIn(mine, theirs), ...editedIn(theirs, mine)];
+}
+
+/** The note that each line of a list names first. The same line means another note in the archive's index. */
+function entriesIn(texts: Texts): Map<string, string> {
+  const entries = new Map<string, string>();
+  for (const [list, text] of listsIn(texts))
+    for (const line of trimmedLines(text)) {
+      const [name] = notesNamedIn(list, line);
+      if (name !== undefined) entries.set(`${name}\n${line}`, name);
+    }
+  return entries;
 }
 
 /** Puts the entries of these notes back into the lists of the side that has taken them out. */

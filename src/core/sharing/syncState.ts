@@ -18,6 +18,8 @@ const Progress = v.object({
   unmerged: v.array(v.string()),
   /** The changes of the history up to this id have been dealt with. */
   lastChange: v.optional(v.number()),
+  /** The undos up to this id have been answered, though their deletions may not have been sent yet. */
+  lastAnswered: v.optional(v.number()),
   /** The files whose deletion waits for the user's answer. */
   asked: v.optional(v.array(v.string())),
   /** What the next push has to tell the other machines. */
