@@ -2,7 +2,6 @@ import * as fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { keep } from '../../src/app/history/actions';
-import { catchUp } from '../../src/app/history/recording';
 import { changeReport } from '../../src/app/history/reports';
 import { stateOf } from '../support/cli';
 import { effort } from '../support/effort';
@@ -61,6 +60,7 @@ describe.for(Object.keys(ORDERS))('recorded %s', (order) => {
         { 'tabs.md': null },
       ],
     ],
+    ['Added: Queues', [{ 'more-queues.md': note('queues') }, { 'MEMORY.md': INDEX + entry('queues', 'more-queues') }]],
     [
       'Added: Flags',
       [
@@ -226,23 +226,36 @@ describe('where another change has seen to the entry since', () => {
   }
 });
 
+const OLD_CHANGES = [
+  ['Add queues.md', 'queues.md', null, note('queues')],
+  ['Edit MEMORY.md', 'MEMORY.md', INDEX, INDEX + entry('queues')],
+  ['Edit tabs.md', 'tabs.md', note('tabs'), note('tabs', `${BODIES.tabs} Always.`)],
+];
+
+async function recordAsOld({ at, journal }, changes, fields) {
+  for (const [title, name, before, after] of changes) {
+    fs.writeFileSync(at(name), after);
+    journal.save(
+      'done',
+      await journal.draw([{ path: at(name), before, after }], { title, author: 'outside', ...fields }),
+    );
+  }
+}
+
 test('what release 1.0.0 recorded apart is one change, which either id undoes', () =>
-  withHistory(FILES, async ({ home, project, at, journal, look, changes, write }) => {
+  withHistory(FILES, async ({ home, at, journal, changes, write }) => {
     const before = stateOf(home);
-    for (const [title, name, was, is] of [
-      ['Add queues.md', 'queues.md', null, note('queues')],
-      ['Edit MEMORY.md', 'MEMORY.md', INDEX, INDEX + entry('queues')],
-      ['Edit tabs.md', 'tabs.md', note('tabs'), note('tabs', `${BODIES.tabs} Always.`)],
-    ]) {
-      fs.writeFileSync(at(name), is);
-      journal.save(
-        'done',
-        await journal.draw([{ path: at(name), before: was, after: is }], { title, author: 'outside' }),
-      );
-    }
-    await catchUp(look(), [project]);
+    await recordAsOld({ at, journal }, OLD_CHANGES);
     expect((await changes()).map(({ title }) => title)).toEqual(['Added: Queues', 'Edit tabs.md']);
     await write({ op: 'undo', ids: ['2', '3'] });
+    expect(stateOf(home)).toEqual(before);
+  }));
+
+test('the same holds for changes of that release which were kept, once one of them is to be undone', () =>
+  withHistory(FILES, async ({ home, at, journal, run }) => {
+    const before = stateOf(home);
+    await recordAsOld({ at, journal }, OLD_CHANGES.slice(0, 2), { kept: true });
+    expect(run(['undo', '2', '--write']).stdout).toContain('Undo "Added: Queues"');
     expect(stateOf(home)).toEqual(before);
   }));
 

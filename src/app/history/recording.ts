@@ -42,5 +42,10 @@ export async function catchUpOn(snapshot: Snapshot, ids: readonly string[]): Pro
     world,
     entries.flatMap(({ files }) => files.map(({ path }) => path)),
   );
-  if (entries.length > 0) await joinActs(journal, world);
+  if (entries.length > 0)
+    await joinActs(
+      journal,
+      world,
+      entries.map(({ id }) => id),
+    );
 }

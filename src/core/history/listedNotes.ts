@@ -1,17 +1,21 @@
 // Which notes an index names. Unlike `noteReferences`, this needs no note to exist, so it can read any version.
-import { OVERFLOW_PREFIX, titleOf } from '../model/entries';
+import { OVERFLOW_DESCRIPTION, OVERFLOW_PREFIX, titleOf } from '../model/entries';
 import { noteLinks } from '../model/noteLinks';
 import { INDEX_NAME, looseName } from '../model/notes';
 import type { World } from '../model/world';
+import { fieldsEnd } from '../text/frontMatter';
 import { splitLines } from '../text/lines';
 import type { Paths } from '../text/paths';
 import { findReferences } from '../text/references';
 import { maskedPart, maskIn } from '../text/secrets';
 
 /** Whether a file of a memory folder is its index, or one that Fit to Budget has moved entries to. */
-export function isList(paths: Paths, memoryDir: string, path: string): boolean {
+export function isList(paths: Paths, memoryDir: string, path: string, read: () => string | null | undefined): boolean {
   const name = paths.basename(path);
-  return paths.dirname(path) === memoryDir && (name === INDEX_NAME || name.startsWith(OVERFLOW_PREFIX));
+  if (paths.dirname(path) !== memoryDir) return false;
+  if (!name.startsWith(OVERFLOW_PREFIX)) return name === INDEX_NAME;
+  const text = read() ?? '';
+  return text.slice(0, fieldsEnd(text)).includes(OVERFLOW_DESCRIPTION);
 }
 
 /** A note's name in the one spelling that every way of naming it shares. Undefined for a file outside the folder. */

@@ -41,10 +41,14 @@ export function mendIndex(
   past: Past,
 ): Plan {
   const { files, paths } = world;
+  const isListChange = ({ path, before, after }: FileChange): boolean =>
+    isList(paths, folder.dir, path, () => after ?? before);
+  const [lists, notes] = [changes.filter(isListChange), changes.filter((change) => !isListChange(change))];
+  if (lists.length === 0 && notes.every(({ before, after }) => before !== null && after !== null))
+    return { title: '', changes: [], notes: [] };
   // A reference is known by the note that it leads to, so the notes that go stay in place for now.
   const overlay = new Overlay(world);
-  for (const change of changes)
-    if (change.after !== null || isList(paths, folder.dir, change.path)) overlay.set(change);
+  for (const change of changes) if (change.after !== null || isListChange(change)) overlay.set(change);
   const draft = new Draft({ ...world, files: overlay }, (path) => {
     if (overlay.realPath(path) !== path) throw new Refusal('not-writable', `${path} is a link.`);
   });
@@ -56,8 +60,6 @@ export function mendIndex(
     const names = notes.slice(0, MAX_NAMED).map(({ path }) => paths.basename(path));
     return inWords(notes.length > names.length ? [...names, `${notes.length - names.length} more`] : names);
   };
-  const lists = changes.filter(({ path }) => isList(paths, folder.dir, path));
-  const notes = changes.filter(({ path }) => !isList(paths, folder.dir, path));
   const renamedTo = new Map(notes.flatMap(({ path, source, moved }) => (moved && source ? [[source, path]] : [])));
   const going = notes.filter(({ path, after }) => after === null && files.stat(path) && !past.wasListed(path));
 

@@ -53,7 +53,7 @@ export function titleFor(
   const [file] = files;
   if (!file || files.length > 1) return `${VERBS[kind]}: ${count(files.length / (kind === 'renamed' ? 2 : 1), 'file')}`;
   if (!memoryDir || file.binary) return `${VERBS[kind]}: ${nameOf(file.path)}`;
-  if (isList(paths, memoryDir, file.path))
+  if (isList(paths, memoryDir, file.path, () => file.after ?? file.before))
     return kind === 'edited' ? titleOfIndexEdit(file) : `${VERBS[kind]}: ${nameOf(file.path)}`;
   return `${VERBS[kind]}: ${subject(noteTitle(world, memoryDir, file, entries) ?? nameOf(file.path))}`;
 }

@@ -18,15 +18,23 @@ import type { Change } from './undo';
 const PROGRESS = 'joined';
 /** Claude's calls are seconds apart, unless one of them waits for the user's permission. */
 const ONE_ACT_MILLISECONDS = 10 * 60_000;
-/** Release 1.0.0 called every change to an index this. One that still waits for its review gets a better title. */
-const OLD_TITLE = 'Edit MEMORY.md';
+/** Release 1.0.0 joined nothing, and its titles have no colon after the verb. */
+const OLD_TITLE = /^(?:Add|Edit|Delete|Rename|Move) /;
+const OLD_INDEX_TITLE = 'Edit MEMORY.md';
+/** Thousands would hold the lock for minutes. The others are joined when they are about to be undone. */
+const MAX_OLD_CHANGES = 200;
 
-export async function joinActs(journal: Journal, world: World): Promise<void> {
-  const doneUpTo = (): number => journal.progress.get(PROGRESS)?.upTo ?? 0;
-  if (!journal.entries('done', doneUpTo()).some(isHandMade)) return;
+/** Takes in what was recorded since the last time, and those of `ids` that release 1.0.0 has recorded. */
+export async function joinActs(journal: Journal, world: World, ids: readonly string[] = []): Promise<void> {
+  const isOld = ({ title }: Entry): boolean => OLD_TITLE.test(title);
+  const recorded = (): Entry[] => journal.entries('done', journal.progress.get(PROGRESS)?.upTo).filter(isHandMade);
+  const asked = ids.flatMap((id) => journal.in('done').get(id) ?? []).filter((one) => isHandMade(one) && isOld(one));
+  if (asked.length === 0 && recorded().length === 0) return;
   await Lock.hold(journal, async (lock) => {
-    const upTo = doneUpTo();
-    const joining = new Joining(lock, world, ({ id }) => Number(id) > upTo);
+    const entries = recorded();
+    const unreviewed = entries.filter((entry) => isOld(entry) && !entry.kept).slice(0, MAX_OLD_CHANGES);
+    const fresh = new Set([...entries.filter((entry) => !isOld(entry)), ...unreviewed, ...asked].map(({ id }) => id));
+    const joining = new Joining(lock, world, ({ id }) => fresh.has(id));
     await joining.joinRenames();
     await joining.joinEntries();
     await joining.describe();
@@ -37,8 +45,7 @@ export async function joinActs(journal: Journal, world: World): Promise<void> {
 class Joining {
   private readonly journal: Journal;
   private log: ChangeLog;
-  /** The ids of the changes whose title and alerts are outdated. */
-  private readonly altered = new Set<string>();
+  private readonly times = new Map<Change, number>();
   private readonly memoryDirs = new Map<string, string>();
 
   constructor(
@@ -66,9 +73,9 @@ class Joining {
     const taken = new Set<Change>();
     for (const own of groupBy(singles, (change) => this.folderOf(change)).values()) {
       const byKind = groupBy(own, ({ files }) => kindOf(files));
+      const partnersOf = this.partnersAmong(byKind.get('added') ?? []);
       const pairs = (byKind.get('deleted') ?? []).flatMap((gone) =>
-        (byKind.get('added') ?? [])
-          .filter((added) => this.mayJoin(added, gone))
+        partnersOf(gone)
           .map((added) => ({ gone, added, share: shareOf(gone, added) }))
           .filter(({ share }) => share >= REPEAT_SHARE),
       );
@@ -85,30 +92,31 @@ class Joining {
   async joinEntries(): Promise<void> {
     const candidates = this.candidates();
     const notes = candidates.filter((change) => !this.isIndexChange(change));
-    const byFolder = groupBy(
-      notes.flatMap((note) =>
-        [...new Set(note.files.map(({ path }) => this.memoryDirOf(path)))].map((dir) => ({ dir, note })),
-      ),
-      ({ dir }) => dir,
-    );
-    const reopened = new Set<string>();
+    const byFolder = new Map<string, Change[]>();
+    for (const note of notes)
+      for (const dir of new Set(note.files.map(({ path }) => this.memoryDirOf(path))))
+        remember(byFolder, dir, () => []).push(note);
+    const partnersIn = new Map([...byFolder].map(([dir, own]) => [dir, this.partnersAmong(own)]));
     for (const index of candidates.filter((change) => this.isIndexChange(change) && !change.absorbed).reverse()) {
-      const near = (byFolder.get(this.folderOf(index)) ?? [])
-        .map(({ note }) => note)
-        .filter((note) => this.mayJoin(note, index) && !note.files.some(({ path }) => path === index.files[0]?.path));
+      const partners = partnersIn.get(this.folderOf(index))?.(index) ?? [];
+      const near = partners.filter(({ files }) => !files.some(({ path }) => path === index.files[0]?.path));
       if (near.length === 0 || !this.journal.hasTexts(index.files)) continue;
       await this.lock.check();
-      for (const note of this.shareOut(index, near)) if (note.kept && !index.kept) reopened.add(note.id);
+      this.shareOut(index, near);
     }
-    // The user has kept less than the change now holds.
-    for (const id of reopened) this.update(id, { kept: undefined });
-    if (this.altered.size > 0) this.reload();
+    this.reload();
   }
 
+  /** Gives the changes that were joined their titles and alerts. */
   async describe(): Promise<void> {
     const { journal, world, log } = this;
-    const isOldTitle = (change: Change): boolean => this.isFresh(change) && !change.kept && change.title === OLD_TITLE;
-    for (const change of this.candidates().filter((one) => this.altered.has(one.id) || isOldTitle(one))) {
+    const isOutdated = (change: Change): boolean => {
+      const partners = [...log.notesOf(change), ...log.indexesOf(change)];
+      if (!this.isFresh(change)) return partners.some(this.isFresh);
+      const isRename = change.files.length === 2 && kindOf(change.files) === 'renamed';
+      return partners.length > 0 || isRename || (!change.kept && change.title === OLD_INDEX_TITLE);
+    };
+    for (const change of this.candidates().filter(isOutdated)) {
       if (!journal.hasTexts(change.files) || change.files.some(({ binary }) => binary)) continue;
       await this.lock.check();
       const { files, entries } = log.partsOf(change);
@@ -120,15 +128,18 @@ class Joining {
     }
   }
 
-  /** Gives each note its lines of a change to the index, and returns those that got some. */
-  private shareOut(index: Change, near: readonly Change[]): Change[] {
+  /** Gives each note its lines of a change to the index. */
+  private shareOut(index: Change, near: readonly Change[]): void {
     const { log } = this;
     const edit = log.editOf(index);
     const owners = new Set(edit.changed.map(({ owner }) => owner));
     const held = new Set<string | undefined>(log.notesOf(index).flatMap((note) => log.keysOf(note, index)));
     const distance = ({ id }: Change): number => Math.abs(Number(id) - Number(index.id));
     const joined: Change[] = [];
-    for (const note of near.toSorted((a, b) => distance(a) - distance(b))) {
+    // An index that was wiped and then written anew has nothing to do with a note that goes after that.
+    const isWiped = edit.namedAfter.size === 0;
+    const end = (isWiped && this.nextChangeTo(index)) || Infinity;
+    for (const note of near.filter(({ id }) => Number(id) < end).sort((a, b) => distance(a) - distance(b))) {
       const keys = log.keysOf(note, index);
       const matches = note.files.some((file) => {
         const [key = ''] = log.keysOf({ ...note, files: [file] }, index);
@@ -142,12 +153,20 @@ class Joining {
       joined.push(note);
       for (const key of keys) held.add(key);
     }
-    if (joined.length === 0 && !log.notesOf(index).some(({ id }) => this.altered.has(id))) return [];
+    if (joined.length === 0 && !log.notesOf(index).some(this.isFresh)) return;
+    // The user has kept less than such a change now holds.
+    for (const { id, kept } of joined) if (kept && !index.kept) this.update(id, { kept: undefined });
     const entriesOf = [...log.notesOf(index), ...joined].map(({ id }) => id);
     const absorbed = [...owners].every((owner) => held.has(owner));
     this.update(index.id, { entriesOf, ...(absorbed && { absorbed, kept: true }) });
-    for (const id of [index.id, ...entriesOf]) this.altered.add(id);
-    return joined;
+  }
+
+  /** The id of the next change to the same file. */
+  private nextChangeTo({ id, files: [file] }: Change): number | undefined {
+    const next = this.log.all.findLast(
+      (other) => Number(other.id) > Number(id) && other.files.some(({ path }) => path === file?.path),
+    );
+    return next && Number(next.id);
   }
 
   /** The later of the two becomes the rename. It is saved first, so a crash leaves a change twice and never loses one. */
@@ -166,7 +185,6 @@ class Joining {
       this.update(id, { entriesOf: [...new Set(ids.map((other) => (other === earlier.id ? later.id : other)))] });
     }
     this.journal.forget(earlier);
-    this.altered.add(later.id);
   }
 
   /** Whether two changes are to different files, and nothing between them has touched either. */
@@ -179,14 +197,24 @@ class Joining {
     );
   }
 
+  /** Finds those of `notes` that a change may be joined with. Two that are both not fresh have been compared before. */
+  private partnersAmong(notes: readonly Change[]): (other: Change) => Change[] {
+    const fresh = notes.filter(this.isFresh);
+    return (other) => (this.isFresh(other) ? notes : fresh).filter((note) => this.mayJoin(note, other));
+  }
+
   /** What the user has saved needs no review, so nobody else's lines may become a part of it. */
   private mayJoin(note: Change, other: Change): boolean {
-    if (!this.isFresh(note) && !this.isFresh(other)) return false;
     const isMixed = note.author === USER ? other.author !== USER : other.author === USER && note.author !== UNKNOWN;
-    const apart = (timeOf: (change: Change) => number | undefined): number =>
-      Math.abs((timeOf(note) ?? Number.NaN) - (timeOf(other) ?? Number.NaN));
-    const gaps = [apart(({ time }) => Date.parse(time)), apart(({ files }) => files[0]?.written)];
-    return !isMixed && gaps.some((gap) => gap <= ONE_ACT_MILLISECONDS);
+    const isNear = (one = Number.NaN, another = Number.NaN): boolean => Math.abs(one - another) <= ONE_ACT_MILLISECONDS;
+    return (
+      !isMixed &&
+      (isNear(this.timeOf(note), this.timeOf(other)) || isNear(note.files[0]?.written, other.files[0]?.written))
+    );
+  }
+
+  private timeOf(change: Change): number {
+    return remember(this.times, change, () => Date.parse(change.time));
   }
 
   private candidates(): Change[] {
@@ -197,7 +225,8 @@ class Joining {
 
   private isIndexChange({ files: [file, ...others] }: Change): boolean {
     if (!file || others.length > 0 || file.after === null || file.binary) return false;
-    return isList(this.world.paths, this.memoryDirOf(file.path), file.path);
+    const { path, after } = file;
+    return isList(this.world.paths, this.memoryDirOf(path), path, () => this.journal.texts.get(after));
   }
 
   private folderOf({ files }: Change): string {
@@ -210,9 +239,10 @@ class Joining {
     return remember(this.memoryDirs, dirname(path), () => seenAround(this.journal, path)?.memory?.dir ?? '');
   }
 
+  /** Only a change to its files has to be on the disk before the next step. */
   private update(id: string, fields: Partial<Entry>): void {
     const entry = this.journal.in('done').get(id);
-    if (entry) this.journal.save('done', { ...entry, ...fields });
+    if (entry) this.journal.save('done', { ...entry, ...fields }, { durable: 'files' in fields });
   }
 
   private reload(): void {

@@ -4,7 +4,7 @@ import { kindOf } from '../../core/history/titles';
 import { remember } from '../../core/lists';
 import { INDEX_NAME } from '../../core/model/notes';
 import type { ChangeLog } from './changeLog';
-import { isHandMade, OURS } from './formats';
+import { isHandMade, OURS, type RecordedFile } from './formats';
 import type { Change } from './undo';
 
 /** A deleted note's entry is sought in this many versions of the index on either side of the deletion. */
@@ -15,16 +15,18 @@ export function pastOf(log: ChangeLog, dir: string, undoneIn: (path: string) => 
   const { journal, world } = log;
   const index = world.paths.child(dir, INDEX_NAME);
   const keyOf = (path: string): string => noteKey(world.paths, dir, path) ?? '';
+  const isListFile = ({ path, before, after }: RecordedFile): boolean =>
+    isList(world.paths, dir, path, () => journal.texts.get(after ?? before ?? ''));
   const versions = log.all.flatMap((change) =>
     change.files
-      .filter(({ path, binary }) => isList(world.paths, dir, path) && !binary)
+      .filter((file) => isListFile(file) && !file.binary)
       .map(({ path, before, after }) => ({ change, path, before, after })),
   );
   const undoneDeletions = new Map(
     log.all
       .filter(({ undone, files }) => undone && kindOf(files) === 'deleted')
-      .flatMap((change) => change.files.map(({ path }) => [path, change] as const))
-      .filter(([path]) => world.paths.contains(dir, path) && !isList(world.paths, dir, path))
+      .flatMap((change) => change.files.filter((file) => !isListFile(file)).map(({ path }) => [path, change] as const))
+      .filter(([path]) => world.paths.contains(dir, path))
       .reverse(),
   );
   const changeAt = (path: string): Change | undefined => undoneIn(path) ?? undoneDeletions.get(path);
