@@ -17,13 +17,13 @@ export interface ChangeSummary {
   readonly author: string;
   readonly via: 'mcp' | 'memory-tool' | 'sync' | null;
   readonly title: string;
-  /** What became of its files, entries aside. */
-  readonly kind: 'added' | 'deleted' | 'renamed' | 'edited';
   readonly paths: readonly string[];
+  /** Those of them that it deleted, if it deleted any other than by a rename. */
+  readonly deleted?: readonly string[];
   readonly undone: boolean;
   readonly undoes: string | null;
   /** The older ones of several changes that it undoes at once. */
-  readonly alsoUndoes: readonly string[];
+  readonly alsoUndoes?: readonly string[];
   /** When it was made, as far as that is known. */
   readonly written: string;
   /** Claude's conversation, if that is known. */

@@ -105,6 +105,15 @@ describe('what Claude wrote', () => {
     await toast('Undone: 2 changes').waitFor();
     expect([names.map((name) => read(join(demo.memoryDir, name))), read(index)]).toEqual([before, listed]);
 
+    await answer('Undone: 2 changes', 'Redo');
+    await row(/^Deleted: Tax cache/).waitFor();
+    await runCommand(page, 'Memory Lens: Restore Deleted Notes…');
+    await picks().filter({ hasText: 'Deleted: Tax cache' }).click();
+    await picks().filter({ hasText: 'Deleted: Checkout retries' }).click();
+    await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await row(/^Deleted: Tax cache/).waitFor({ state: 'detached' });
+    expect([names.map((name) => read(join(demo.memoryDir, name))), read(index)]).toEqual([before, listed]);
+
     appendFileSync(join(demo.memoryDir, 'tax-cache.md'), `The key is ghp_${'k3Jq9'.repeat(7)}Z\n`);
     writeTree(join(demo.home, '.claude/projects/-elsewhere/memory'), { 'other.md': 'Not this project’s.\n' });
     await row(/^A secret was written/).waitFor();

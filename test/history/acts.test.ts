@@ -194,6 +194,16 @@ describe('where another change has seen to the entry since', () => {
       expect(read(place.at('MEMORY.md'))).toBe(INDEX);
     }));
 
+  test('an entry that mentions another note comes back too', () => {
+    const index = INDEX.replace('about tabs', 'see also [the ports](ports.md)');
+    return withHistory({ ...FILES, 'MEMORY.md': index }, async (place) => {
+      await play(place, { 'tabs.md': null });
+      await aged(place, () => play(place, { 'MEMORY.md': INDEX.replace(entry('tabs'), '') }));
+      await place.write({ op: 'undo', id: '1' });
+      expect(read(place.at('MEMORY.md'))).toBe(index);
+    });
+  });
+
   test('a rename whose links were mended a day later takes them back too', () =>
     withHistory({ ...FILES, 'ports.md': note('ports', 'See [[tabs]].') }, async (place) => {
       const before = stateOf(place.home);

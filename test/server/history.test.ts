@@ -1,9 +1,10 @@
-import { appendFileSync, existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, renameSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
 import { startServer } from '../../scripts/server.mjs';
 import { slug } from '../conformance/caseFormat.mjs';
+import { git } from '../support/cli';
 import { numbered } from '../support/memoryDisk';
 import { writeTree } from '../support/scratch';
 import { withServer } from '../support/server';
@@ -74,6 +75,45 @@ test("the user's own save is recorded, but is not news", () =>
     await connection.sendNotification('textDocument/didSave', { textDocument });
     await poll(history).toMatchObject([{ title: 'Edited: A', author: 'user', new: false }]);
   }));
+
+test('saving what someone else has written, unchanged, does not make it the user’s', () =>
+  withServer(prepare, async ({ memory, connection }) => {
+    const history = async () => (await connection.sendRequest('memoryLens/history', {})).changes;
+    await history();
+    const path = join(memory, 'a.md');
+    writeFileSync(path, 'Theirs.\n');
+    await poll(history).toHaveLength(1);
+    const textDocument = { uri: pathToFileURL(path).href, languageId: 'markdown', version: 1, text: 'Theirs.\n' };
+    await connection.sendNotification('textDocument/didOpen', { textDocument });
+    utimesSync(path, new Date(), new Date(Date.now() + 1000));
+    await connection.sendNotification('textDocument/didSave', { textDocument });
+    expect(await history()).toMatchObject([{ author: 'outside', new: true }]);
+  }));
+
+test('an open window makes one row of a note and the entry that follows it, and none of a checkout', () =>
+  withServer(
+    (place) => {
+      prepare(place);
+      git(place.project, 'init', '-b', 'main');
+      for (const text of ['One.\n', 'Two.\n']) {
+        writeTree(place.project, { 'CLAUDE.md': text, '.claude/rules/a.md': text });
+        git(place.project, 'add', '-A');
+        git(place.project, 'commit', '-m', text);
+      }
+    },
+    async ({ project, memory, connection }) => {
+      const history = async () => (await connection.sendRequest('memoryLens/history', {})).changes;
+      const labels = async () =>
+        (await connection.sendRequest('memoryLens/changes', {})).rows.map(({ label }) => label);
+      await history();
+      git(project, 'checkout', 'HEAD^');
+      await poll(history).toMatchObject([{ author: 'git', title: 'Checkout: 2 files' }]);
+      writeFileSync(join(memory, 'q.md'), 'Three retries.\n');
+      await poll(labels).toEqual(['Added: q.md']);
+      appendFileSync(join(memory, 'MEMORY.md'), '- [Queues](q.md)\n');
+      await poll(labels).toEqual(['Added: Queues']);
+    },
+  ));
 
 test('a history that cannot be written says so in the view, until it can', () =>
   withServer(

@@ -1,4 +1,3 @@
-import { kindOf } from '../../core/history/titles';
 import { remember } from '../../core/lists';
 import type { Context } from '../../core/model/context';
 import { findCheckout } from '../../core/model/locations';
@@ -7,7 +6,7 @@ import { realOf } from '../../core/model/world';
 import { redact } from '../../core/plan/settingsValues';
 import { ChangeLog } from '../../host/history/changeLog';
 import { OURS } from '../../host/history/formats';
-import { type Change, findChange, isNew } from '../../host/history/undo';
+import { type Change, findChange, isNew, lostIn } from '../../host/history/undo';
 import { changeToVersion, versionsOf } from '../../host/history/versions';
 import type { FileText } from '../../protocol/changes';
 import type { ChangeReport, ChangeSummary, HistoryReport, VersionsReport } from '../../protocol/history';
@@ -71,9 +70,10 @@ export function summaryIn(log: ChangeLog, change: Change): ChangeSummary {
 }
 
 export function summaryOf(change: Change): ChangeSummary {
-  const { id, time, author, via = null, title, files, undone, undoes, alsoUndoes = [], claude, alerts = [] } = change;
+  const { id, time, author, via = null, title, files, undone, undoes, alsoUndoes, claude, alerts = [] } = change;
   // A move keeps a file's time, and a copy may carry one from the future.
   const own = files.find(({ written, moved }) => written !== undefined && !moved)?.written;
+  const deleted = lostIn(change, (after) => after === null);
   const isPlausible = own !== undefined && own >= (change.since ?? 0) && own <= Date.parse(time);
   return {
     id,
@@ -81,8 +81,8 @@ export function summaryOf(change: Change): ChangeSummary {
     author,
     via,
     title,
-    kind: kindOf(files),
     paths: files.map(({ path }) => path),
+    deleted: deleted.length > 0 ? deleted : undefined,
     undone,
     undoes: undoes ?? null,
     alsoUndoes,

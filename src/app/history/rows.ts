@@ -1,3 +1,4 @@
+import { kindOf } from '../../core/history/titles';
 import { groupBy } from '../../core/lists';
 import { findConfig, readProjectList } from '../../core/model/config';
 import { displayPath, findCheckout, slugOf } from '../../core/model/locations';
@@ -73,7 +74,8 @@ function changeRow(
   summary: ChangeSummary,
   titles: ReadonlyMap<string, string>,
 ): Row {
-  const { id, title, kind, written, conversation, shownBy, alerts, paths } = summary;
+  const { id, title, written, conversation, shownBy, alerts, paths } = summary;
+  const kind = kindOf(change.files);
   const [day, clock] = localTime(written).split(' ');
   const prompt = titles.get(conversation ?? '');
   return {

@@ -106,7 +106,8 @@ export class IndexEdit {
 
 type NamedLine = Pick<EditedLine, 'text' | 'notes'>;
 
-function linesOf(world: World, path: string, text: string): NamedLine[] {
+/** Each line of an index, with the notes of the entry that it is part of. */
+export function linesOf(world: World, path: string, text: string): NamedLine[] {
   const named = notesByLine(world, path, text);
   let above: readonly string[] = [];
   return splitLines(withoutBom(text)).map((line, at) => {

@@ -14,7 +14,8 @@ import { Overlay } from '../plan/overlay';
 import type { FileChange, Plan } from '../plan/plan';
 import { Refusal } from '../refusal';
 import { count, inWords } from '../text/figures';
-import { IndexEdit } from './indexEdit';
+import { bomOf } from '../text/lines';
+import { IndexEdit, linesOf } from './indexEdit';
 import { isList, noteKey, notesNamedIn } from './listedNotes';
 
 /** What the history knows of one memory folder. Each `path` is that of a file which the undo changes. */
@@ -108,11 +109,8 @@ export function mendIndex(
     for (const note of draft.exists(indexPath) ? back : []) {
       const listing = past.lastListing(note.path);
       if (listing === undefined) continue;
-      const edit = new IndexEdit(world, indexPath, '', listing);
-      const without = edit.textWith(
-        (owner) => owner !== keyOf(note),
-        () => true,
-      );
+      const others = linesOf(world, indexPath, listing).filter(({ notes: [first] }) => first !== keyOf(note));
+      const without = bomOf(listing) + others.map(({ text }) => text).join('');
       draft.write(indexPath, mergeKeepingBoth(without, draft.text(indexPath), listing));
     }
   };

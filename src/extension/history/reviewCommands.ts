@@ -68,7 +68,9 @@ export function reviewCommands(client: Client, changes: Changes, view: ChangesVi
       await Promise.all([view.tree.update(), diffs.close(ids)]);
   };
   const pickDeleted = async (): Promise<string[] | undefined> => {
-    const list = await choices(({ kind, undone, author }) => kind === 'deleted' && !undone && author !== 'git');
+    const list = await choices(
+      ({ deleted, undone, undoes, author }) => !!deleted && !undone && !undoes && author !== 'git',
+    );
     const placeHolder = `Choose among ${counted(list?.length ?? 0, 'deletion')}`;
     return list && pickMany('Restore Deleted Notes', list, { placeHolder, none: 'Nothing was deleted.', ...IN_LISTS });
   };

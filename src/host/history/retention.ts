@@ -3,7 +3,7 @@ import type { Journal } from './journal';
 import { Lock } from './lock';
 import { redactOldSettingsIfAny } from './oldSettings';
 import { settleSeen } from './seen';
-import { type Change, isNew, listChanges } from './undo';
+import { type Change, isNew, listChanges, lostIn } from './undo';
 
 export interface Bounds {
   readonly days: number;
@@ -84,7 +84,6 @@ function isFlagged(change: Change): boolean {
 }
 
 /** Whether a change that is in effect has left a file in a state, other than by moving it. */
-function losesFile({ files, undone }: Change, isLost: (after: string | null) => boolean): boolean {
-  const moved = new Set(files.flatMap((file) => (file.moved ? file.source : [])));
-  return !undone && files.some(({ path, before, after }) => before !== null && !moved.has(path) && isLost(after));
+function losesFile(change: Change, isLost: (after: string | null) => boolean): boolean {
+  return !change.undone && lostIn(change, isLost).length > 0;
 }

@@ -36,6 +36,12 @@ export function isNew({ author, kept, undone }: Change): boolean {
   return author !== OURS && !kept && !undone;
 }
 
+/** The paths of the files that a change has left in a state, other than by moving them. */
+export function lostIn({ files }: Entry, isLost: (after: string | null) => boolean): string[] {
+  const moved = new Set(files.flatMap((file) => (file.moved ? file.source : [])));
+  return files.flatMap(({ path, before, after }) => (before !== null && !moved.has(path) && isLost(after) ? path : []));
+}
+
 export function findChange(journal: Journal, id: string, changes: readonly Change[] = listChanges(journal)): Change {
   const change = changes.find((other) => other.id === id);
   if (change) return change;

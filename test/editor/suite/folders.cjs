@@ -159,6 +159,7 @@ describe('workspace folders', () => {
     await done;
     // What the earlier tests wrote is still waiting for a look.
     await run('memoryLens.keepAll');
+    for (const project of await views.changes.getChildren()) await run('memoryLens.keepChange', project);
 
     const trees = [views.thisProject, views.changes, views.rules, views.allProjects];
     await Promise.all(trees.map((tree) => tree.update()));
