@@ -3,7 +3,7 @@ import { anyOf, oneOf } from '../patterns';
 import { namesOtherThing } from './ids';
 import type { Label } from './labelWords';
 import { looksChosen } from './passwordShapes';
-import { isUuid } from './randomness';
+import { isUuid, randomLength } from './randomness';
 import { isSentence } from './remarks';
 import { inferredAt, lineBefore, lineFrom, type Secret } from './secret';
 import type { Position } from './values';
@@ -85,9 +85,11 @@ function positionOf(text: string, label: Label, separator: RegExpExecArray, valu
   const { sign, syntax } = separator.groups ?? {};
   const [, listMark = '', name = ''] = /([;?&]?)([\w.-]*)$/.exec(lineBefore(text, label.end, 60)) ?? [];
   const isVariable = /^[A-Z\d_]+$/.test(name);
+  const startsLine = lineBefore(text, label.end, 60) === name;
   const isFlag = /^--?[a-z]/i.test(name);
   const isAssigned =
-    sign === '=' && (isFlag || value.isQuoted || (separator[0] === '=' && (isVariable || listMark !== '')));
+    sign === '=' &&
+    (isFlag || value.isQuoted || (separator[0] === '=' && (isVariable || listMark !== '' || startsLine)));
   const isInYaml =
     sign === ':' && isVariable && name.includes('_') && !/[`*]/.test(separator[0]) && endsLine(text, value);
   if (isAssigned || isInYaml || syntax?.endsWith('>') || (isFlag && value.isQuoted)) return 'given';
@@ -110,5 +112,10 @@ function positionInProse(text: string, separator: RegExpExecArray, value: Value)
 
 /** A remark has words, names and paths. */
 function isUnlikeRemark({ text }: Value): boolean {
-  return isUuid(text) || looksChosen(text) || (/[\d!#%&@^]/.test(text) && !/[-_/.]|=./.test(text));
+  return (
+    isUuid(text) ||
+    looksChosen(text) ||
+    (!text.includes('/') && randomLength(text) >= 10) ||
+    (/[\d!#%&@^]/.test(text) && !/[-_/.]|=./.test(text))
+  );
 }

@@ -13,7 +13,7 @@ interface Form {
 
 /** Every form has one of these on its line: a flag, an address, a call with a text, or a word of its own. */
 const CUE =
-  / -[-a-zA-Z]|:\/\/|@tcp|@unix|\( ?['"]|:\d{4}:|Basic |IFIED|ified by|repass|erauth|rization|login |sqlplus|:thin|mqctl|snmp-|chpass/g;
+  / -[-a-zA-Z]|:\/\/|@tcp|@unix|\( ?['"]|:\d{4}:|Basic |IFIED|ified by|repass|erauth|rization|login |sqlplus|pdp |sqlldr|:thin|mqctl|snmp-|chpass/g;
 
 /** One argument of a command, in quotes or not. */
 const ARGUMENT = String.raw`(?:'([^'\n]{1,200})'|"([^"\n]{1,200})"|([^\s'"\x60-][^\s'"\x60]{0,200}))`;
@@ -34,11 +34,11 @@ const FORMS: readonly Form[] = [
 
   // These are the addresses of Go's MySQL driver and of Oracle, and a line of .pgpass.
   password(String.raw`\w:([^\s:]{1,200})@(?:tcp|unix)\(`),
-  password(String.raw`(?:sqlplus(?: -\w)? |oracle:thin:)\w{1,40}/([^\s@]{1,200})@`),
+  password(String.raw`(?:(?:sqlplus|expdp|impdp|sqlldr)(?: -\w)? |oracle:thin:)\w{1,40}/([^\s@\x60]{1,200})`),
   password(String.raw`[a-z\d*]:\d{4}:[a-z*][\w*-]{0,60}:[a-z][\w.-]{0,60}:${UNSPACED}`),
 
   flag('mysql|mysqldump|mysqladmin|mariadb|7z|unrar', '-p'),
-  flag('sshpass|altool|login|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell', '-p ?'),
+  flag('sshpass|altool|unlock-keychain|login|mongo|mongosh|mongodump|mongorestore|cqlsh|cypher-shell', '-p ?'),
   password(String.raw`(?<!mysql) -[uU] ?[\w.@-]{1,60} +-p (?![\d:]+\b)${ARGUMENT}`, (value) =>
     couldBePassword(value, 'near'),
   ),

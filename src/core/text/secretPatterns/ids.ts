@@ -36,7 +36,7 @@ const ID_WORD = new RegExp(
 );
 /** A digest is hexadecimal, as many keys are. Only the subject of its line tells them apart. */
 const SUBJECT_OF_DIGEST = new RegExp(
-  oneOf(String.raw`hash md5 sha-?\d digest checksum commit guid \bids?\b _id identical fingerprint git\b notion \bdb\b \brun\b
+  oneOf(String.raw`hash md5 sha-?\d digest checksum commit guid \bids?\b _id identical fingerprint notion \bdb\b \brun\b
     \btx transaction block topic root slot role selector`),
   'i',
 );

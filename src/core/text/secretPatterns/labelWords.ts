@@ -136,5 +136,5 @@ function expectationOfKey(word: string, before: string): Expectation | undefined
 }
 
 function wordBefore(words: string): RegExp {
-  return new RegExp(`${oneOf(words)}[ _-]?$`, 'i');
+  return new RegExp(`${oneOf(words)}[ ._-]?$`, 'i');
 }

@@ -22,7 +22,7 @@ const AFTER_USUAL_NAME = new RegExp(`(?:@[\\w-]{1,60}(?:\\.[\\w-]{1,60}){1,4}|[A
 /** As in "use … as the database password". */
 const LEADS_TO_LABEL = /(?: (?:as|is|for) (?:the |an? |our |my )?| \()(?:[\w-]+ ){0,3}$/;
 /** A sentence that starts with "The new value" still speaks of the same secret. */
-const SENTENCE_END = /[.;!?] (?!(?:[Tt]he )?(?:[Nn]ew|[Cc]urrent|[Vv]alue)\b|It is|It's)|$/;
+const SENTENCE_END = /[.;!?] (?!(?:[Tt]he )?(?:[Nn]ew|[Cc]urrent|[Vv]alue)\b|It is|It's|its )|$/;
 /** A value in a sentence has a digit or a symbol, or else a capital inside it. Most sentences have no such word. */
 const UNUSUAL_WORD = /[A-Za-z][\d!#$%&@^]|[\d!#$%&@^][A-Za-z]|[a-z][A-Z]{2}|[a-z][._-]\d\d/;
 

@@ -59,10 +59,17 @@ export function isWordsAndNumber(value: string): boolean {
   return value.length >= 8 && shape.test(value) && !isTechnical(value);
 }
 
+/** It has letters of both cases and several digits, as rules for passwords demand. */
+export function isMixed(value: string): boolean {
+  const hasAllKinds = /^(?=.*[a-z]{2})(?=.*[A-Z])(?=.*\d.*\d)[A-Za-z\d][\w.-]{7,17}$/.test(value);
+  const isPartOfName = /\d{4}-\d\d|\d\.\d|\d_?[A-Z][a-z]{3}|\d_[A-Z]|^[A-Z]+-\d|(?:[._-].*){3}/.test(value);
+  return hasAllKinds && !isPartOfName && !isTechnical(value);
+}
+
 /** It is generated, and may have any mark of code or of a path in it, but has no names between those marks. */
 export function isScrambled(value: string): boolean {
-  const isMixed = /^(?=.*[a-z])(?=.*[A-Z\d])(?=.*[^\w.-])[!-~]{10,80}$/.test(value);
-  if (!isMixed || /\.\.\.|x{4}|\*{4}|:\/\/|\[A-Z/.test(value)) return false;
+  const hasMarks = /^(?=.*[a-z])(?=.*[A-Z\d])(?=.*[^\w.-])[!-~]{10,80}$/.test(value);
+  if (!hasMarks || /\.\.\.|x{4}|\*{4}|:\/\/|\[A-Z/.test(value)) return false;
   const characters = value.replace(/[^A-Za-z\d]/g, '');
   return (
     characters.length >= 6 && namedShare(value) < MAX_NAMED_SHARE && !isHex(characters) && randomLength(characters) > 0
@@ -83,7 +90,7 @@ export function looksChosen(value: string): boolean {
   const isSetting = /^[a-z_.-]+[=:/]|^\d+[=:/]/i.test(value) && randomLength(value.replace(/^[^=:/]*/, '')) < 8;
   if (isWordsAndNumber(value)) return true;
   if (isSetting || EXPLAINED_SYMBOL.test(value)) return false;
-  if (isStrong(value) || isLeet(value)) return true;
+  if (isStrong(value) || isLeet(value) || isMixed(value)) return true;
   if (/\d/.test(value) && /[!#$%&*@^]/.test(value))
     return /[a-z].*[A-Z]|[A-Z].*[a-z]|^[a-z\d]+[!#$%&*@^]+[a-z\d]*$/.test(value) && !/^[a-z]+@[a-z]+\d\d?$/.test(value);
   return (value.match(/[A-Za-z\d]{8,}/g) ?? []).some((piece) => !isHex(piece) && randomLength(piece) >= 8);

@@ -2,7 +2,7 @@
 import { anyOf } from '../patterns';
 import { namesOtherThing } from './ids';
 import type { Label } from './labelWords';
-import { isLeet, isSlug, isStrong, isWordsAndNumber } from './passwordShapes';
+import { isLeet, isMixed, isSlug, isStrong, isWordsAndNumber } from './passwordShapes';
 import { randomLength } from './randomness';
 import { inferredAt, PASSWORD, type Secret } from './secret';
 import { isStandIn } from './standIns';
@@ -14,12 +14,12 @@ const WORD_REST = /[\w!#$%&*@^?+-]{0,64}(?=[.,;]?(?:[\s"'`)]|$|[^!-~]))/y;
 /** A word that is set off as a value: in quotes, after a sign or a word that leads to it, or last in its line. */
 const SET_OFF = anyOf(
   [
-    /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) )\w[\w.!#@$*?-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])/,
+    /(?<=["'`(:=→]|[:=/→] |[^!-~\s] ?|\b(?:is|with|to|and) | -p )\w[\w.!#@$*?-]{7,40}(?=["'`)]|[.,;]?(?:\s|$)|[^!-~])/,
     /(?<= )\w[\w.!#@$*?-]{7,40}(?=\.?[ \t]*$| [+-])/,
   ],
   'gm',
 );
-const MIXED_WORD = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[A-Za-z\d]{10,19}$/;
+const MIXED_WORD = /^(?=.*[a-z])(?=.*[A-Z])(?=.*\d)[\w-]{10,19}$/;
 const LOGIN_UNITS = 160;
 const LOGIN_LINES = /^.*(?:\r?\n.+){0,2}/;
 
@@ -54,7 +54,9 @@ export function inLogin(text: string, label: Label): Secret[] {
     const isName = label.namesUser === true && !/[\p{L}\p{N}]/u.test(between.replace(/\bas\b/, ''));
     if (!isWhole || isName || isSlug(word)) return [];
     const isRandom = MIXED_WORD.test(word) && randomLength(word) > 0 && !namesOtherThing(between);
-    const isPassword = (isWordsAndNumber(word) || isLeet(word) || isRandom) && !isStandIn(word);
+    const isPassword =
+      (isWordsAndNumber(word) || isLeet(word) || (isMixed(word) && between.endsWith(' -p ')) || isRandom) &&
+      !isStandIn(word);
     return isPassword ? inferredAt(label.end + index, word, PASSWORD) : [];
   });
 }

@@ -73,7 +73,7 @@ export function isPath(value: string): boolean {
 /** A password may have dots and brackets too, but between them it has no names. */
 function isCode(value: string): boolean {
   const names = CODE.exec(value)?.slice(1).find(Boolean);
-  if (names === undefined || DOTTED_PASSPHRASE.test(value)) return false;
+  if (names === undefined || DOTTED_PASSPHRASE.test(value) || /^[A-Z][a-z]+\d{3,4}\.[a-z]+$/.test(value)) return false;
   const isOpenEnded = /[([<][^()[\]<>]*$/.test(value) && /\d/.test(value) && !/["'`]|[([<]\d*$/.test(value);
   return isOpenEnded ? !looksChosen(value.replace(/[([<]/g, '')) : randomLength(names) < 6;
 }
