@@ -2,8 +2,10 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { parse as parseToml } from 'smol-toml';
 import { expect, test } from 'vitest';
+import { redact } from '../../src/core/plan/settingsValues';
+import { rebasedOn } from '../../src/core/plan/undoSettings';
 import { effort } from '../support/effort';
-import { HOME } from '../support/memoryDisk';
+import { HOME, pathOf } from '../support/memoryDisk';
 import { byPath, planOn, run } from '../support/plans';
 import { saved, unlessRefused } from './awkwardText';
 
@@ -51,9 +53,25 @@ function roundTrip(app, path, text, entryIn) {
   const connected = unlessRefused(() => run(before, connect));
   if (!connected) return;
   expect(planOn(connected.files, connect).changes).toEqual([]);
-  const { files, at } = run(connected.files, { ...connect, readOnly: true });
+  const { files, at, plan } = run(connected.files, { ...connect, readOnly: true });
   expect({ ...entryIn(at(path).replace(/^\uFEFF/, '')) }).toEqual({ command: LAUNCHER, args: ['mcp', '--read-only'] });
-  expect(run(files, { op: 'disconnect', apps: [app] }).files).toEqual(before);
+  const disconnected = run(files, { op: 'disconnect', apps: [app] });
+  expect(disconnected.files).toEqual(before);
+  for (const { changes } of [connected.plan, plan, disconnected.plan])
+    for (const change of changes.filter((one) => one.path === pathOf(path))) expectUndone(change);
+}
+
+/** From what the history keeps of a change, at once and after a comment has been added to the file. */
+function expectUndone(change) {
+  const stored = redact(change, '/nowhere');
+  const isToml = change.path.endsWith('.toml');
+  expect(`${stored.before}${stored.after}`).not.toMatch(isToml ? /# w\d|"a"/i : /w\d/i);
+  expect(rebasedOn(stored, '', () => change.after).before).toBe(change.before);
+  if (isToml || change.before.replace(/\/\/.*|\/\*.*?\*\//g, '').trim() === '') return;
+  const { before: undone } = rebasedOn(stored, '', () => `${change.after}\n// later\n`);
+  expect(undone).toMatch(/\/\/ later\n$/);
+  const valuesOf = (json) => JSON.stringify(parse(json.replace(/^\uFEFF/, ''), [], { allowTrailingComma: true }));
+  expect(JSON.parse(valuesOf(undone))).toEqual(JSON.parse(valuesOf(change.before)));
 }
 
 test('any JSON gets a server that the app can read, and is given back to the byte', () =>

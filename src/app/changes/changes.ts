@@ -4,6 +4,7 @@ import { realOf } from '../../core/model/world';
 import type { Plan } from '../../core/plan/plan';
 import { redact } from '../../core/plan/settingsValues';
 import { Refusal } from '../../core/refusal';
+import { MASK } from '../../core/text/secrets';
 import { planUndo, planVersion } from '../../host/history/planUndo';
 import { installProgram } from '../../host/program';
 import { changedMeanwhile } from '../../host/writing/target';
@@ -17,6 +18,8 @@ import { sideEffects } from './review';
 import { type Done, type Planned, Scope } from './scope';
 import { tokenOfPlan } from './tokens';
 import { type Look, withWriter, write } from './writing';
+
+const MASKS_STAY = `The settings' other values are shown as ${MASK}, and stay as they are.`;
 
 /** What an operation would change. Nothing is written. */
 export function preview(snapshot: Snapshot, request: ChangeRequest): PlanReport {
@@ -83,10 +86,11 @@ function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Na
 
 function report({ world }: Snapshot, plan: Plan & Done, id: string | null, remarks: readonly string[]): PlanReport {
   const changes = plan.changes.map((change) => redact(change, dataDir(world)));
+  const showsMasks = id === null && changes.some(({ redacted, after }) => redacted && after?.includes(MASK));
   return {
     title: plan.title,
     changes: fileTexts(changes),
-    notes: [...remarks, ...plan.notes],
+    notes: [...remarks, ...plan.notes, ...(showsMasks ? [MASKS_STAY] : [])],
     token: tokenOfPlan(plan),
     id,
     result: plan.result,
