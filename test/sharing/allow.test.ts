@@ -91,6 +91,7 @@ test("a project's list releases a value in its rules for all who clone it, and n
     run(['allow', '.memlens/rules.md:3', '--write']);
     fs.rmSync(join(home, '.memlens', 'not-secrets.json'));
     expect(synced()).toContain(HARMLESS);
+    expect(run(['check', '--in-repo']).stdout).not.toContain('secret');
     expect(run(['hook', 'codex']).stdout).not.toContain(HARMLESS);
   }));
 

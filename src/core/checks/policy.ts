@@ -1,7 +1,7 @@
 import * as v from 'valibot';
 import { readJson } from '../model/jsonFile';
 import { displayPath } from '../model/locations';
-import { dataDir } from '../model/ownData';
+import { dataDir, projectDataDir } from '../model/ownData';
 import { explain } from '../model/skips';
 import type { World } from '../model/world';
 import { setJson } from '../ops/jsonEdits';
@@ -99,7 +99,7 @@ function startConfig(draft: Draft, projectRoot?: string): string {
 function readConfig(world: World, projectRoot?: string): ConfigFile {
   const { env, paths } = world;
   const place = {
-    path: paths.join(projectRoot ? paths.join(projectRoot, '.memlens') : dataDir(world), 'config.json'),
+    path: paths.join(projectRoot ? projectDataDir(world, projectRoot) : dataDir(world), 'config.json'),
     base: projectRoot ?? env.home,
   };
   const json = readJson(world, place.path);

@@ -1,3 +1,4 @@
+import { projectDataDir } from '../model/ownData';
 import { secretsIn } from '../model/secrets';
 import { withSecrets } from '../rules/sync/wanted';
 import type { Parser } from '../text/parser';
@@ -14,15 +15,17 @@ export const secret: Check = {
   severity: 'error',
   summary: 'A password, key or token is in a file that is sent to the model.',
   brief: 'has a secret',
-  *run({ world, documents, rules = [] }) {
+  *run({ world, documents, projectRoot, rules = [] }) {
     for (const { list } of rules) {
       for (const { secret: found } of withSecrets(world, list)) {
         const message = `This rule holds what looks like ${found.kind}, so it is not synced. Say only where the value is kept. ${IF_NONE}`;
         yield { path: list.path, range: rangeOf(list.source ?? '', found), message };
       }
     }
-    for (const { path, content } of documents) {
-      for (const found of (secretsIn(world, content.text) ?? []).slice(0, MAX_FINDINGS)) {
+    for (const { role, path, content } of documents) {
+      // A synced rule is in the project's instructions too, which CI checks without anyone's own list.
+      const shared = role === 'instructions' && projectRoot ? projectDataDir(world, projectRoot) : undefined;
+      for (const found of (secretsIn(world, content.text, shared) ?? []).slice(0, MAX_FINDINGS)) {
         yield {
           path,
           range: rangeOf(content.text, found),
