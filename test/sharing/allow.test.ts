@@ -101,4 +101,7 @@ test('a damaged list allows nothing, and is not replaced', () =>
     fs.writeFileSync(list, `{"format": 1, "values": ["${HARMLESS}"`);
     expect(run(['hook', 'codex']).stdout).not.toContain(HARMLESS);
     expect(run(['allow', `${personal}/seed.md`, '--write']).stderr).toContain(`${list} cannot be read`);
+    expect(run(['check']).stdout).toMatch(
+      /not-secrets\.json.* invalid-config\n.*cannot be read, because .*lets no value travel/,
+    );
   }));

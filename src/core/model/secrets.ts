@@ -16,7 +16,7 @@ export function secretsIn(world: World, text: string, folder?: string): readonly
   return found?.length ? withoutAllowed(text, found, allowedValues(world, folder)) : found;
 }
 
-/** A damaged list allows nothing. Adding to it is what reports the damage. */
+/** A damaged list allows nothing, and the `invalid-config` check reports it. */
 export function allowedValues(world: World, folder?: string): Allowed {
   const lists = [dataDir(world), folder ?? []].flat().map((dir) => orRefusal(() => readAllowed(world, dir)));
   return new Set(lists.flatMap((list) => (list instanceof Refusal ? [] : list)));

@@ -25,7 +25,9 @@ const REPEATED_UNITS = { least: 8, most: 200 };
 const MAX_REPEATED_VALUES = 100;
 
 /** In order, and without overlaps. */
-export function findSecrets(text: string): Secret[] {
+export function findSecrets(source: string): Secret[] {
+  // A reader takes a lone CR for a line end too, and a table or a label above a value depends on its lines.
+  const text = source.replace(/\r(?!\n)/g, '\n');
   const runs = longRuns(text);
   const found = joined([
     ...byVendor(text, runs),
@@ -70,7 +72,8 @@ export function quote(text: string, { start, end }: Span, units: number): string
 function startOfTable(text: string, offset: number): number {
   let start = offset;
   while (start > 0) {
-    const lineStart = text.lastIndexOf('\n', start - 2) + 1;
+    let lineStart = Math.max(0, start - 2);
+    while (lineStart > 0 && !'\r\n'.includes(text.charAt(lineStart - 1))) lineStart--;
     if (!/^[ \t>]*\|/.test(text.slice(lineStart, lineStart + 20))) break;
     start = lineStart;
   }

@@ -156,8 +156,9 @@ test.for(Object.keys(KEYS))('a %s key is masked whole, with a label and without'
 
 test.for(placed(madeUp()).map((text, at) => [text, at]))('the surroundings give away %s', ([, at]) => {
   const texts = SEEDS.map((seed) => placed(madeUp(seed))[at]);
-  const asSaved = texts.map((text) => `\uFEFF# Title\n\n${text}\n`.replaceAll('\n', '\r\n'));
-  for (const each of [texts, asSaved]) expect(missed(each).length, missed(each).join('\n')).toBeLessThanOrEqual(1);
+  const savedWith = (eol) => texts.map((text) => `\uFEFF# Title\n\n${text}\n`.replaceAll('\n', eol));
+  for (const each of [texts, savedWith('\r\n'), savedWith('\r')])
+    expect(missed(each).length, missed(each).join('\n')).toBeLessThanOrEqual(1);
 });
 
 function missed(marked: string[]): string[] {
@@ -240,9 +241,12 @@ test('a value that has a label in one place is masked in the others', () => {
   expect(maskIn('Password: Winter2027!\n\nType Winter2027! twice.')).toBe('Password: ********\n\nType ******** twice.');
 });
 
-test('a row is masked by the header of its table, however far above that is', () => {
-  const row = '| ann | Winter2027! |';
-  const text = `| User | Password |\n|---|---|\n${'| nobody | none |\n'.repeat(2000)}${row}\n`;
-  const start = text.indexOf(row);
-  expect(maskedPart(text, { start, end: start + row.length })).toBe('| ann | ******** |');
-});
+test.for(['\n', '\r\n', '\r'])(
+  'a row is masked by the header of its table, however far above that is, with %j',
+  (eol) => {
+    const row = '| ann | Winter2027! |';
+    const text = `| User | Password |\n|---|---|\n${'| nobody | none |\n'.repeat(2000)}${row}\n`.replaceAll('\n', eol);
+    const start = text.indexOf(row);
+    expect(maskedPart(text, { start, end: start + row.length })).toBe('| ann | ******** |');
+  },
+);
