@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { apply } from '../../src/app/changes/changes';
 import { catchUp, journalOf } from '../../src/app/history/recording';
 import { historyReport } from '../../src/app/history/reports';
 import { Lens } from '../../src/app/lens';
 import { Disk } from '../../src/host/disk';
+import { CLOCK_TICK_MILLISECONDS } from '../../src/host/files';
 import { NO_GIT } from '../../src/host/git';
 import { withProject } from './cli';
 import { writeTree } from './scratch';
@@ -24,6 +26,8 @@ export const withHistory = (files, use, tree = {}) =>
     };
     const store = join(home, '.memlens');
     await changes();
+    // A folder that is made in the same tick as the first look counts as part of the starting state.
+    await setTimeout(CLOCK_TICK_MILLISECONDS);
     return use({
       ...place,
       look,
