@@ -44,8 +44,13 @@ describe('a hard day', () => {
     await row(/^MEMORY\.md, 217/).waitFor();
     await runCommand(page, 'Memory Lens: Focus on This Project View');
     await page.locator('.part.sidebar .monaco-list:focus').waitFor();
-    await press('Home', ...Array(7).fill('ArrowDown'));
-    await page.locator('.monaco-list-row.focused', { hasText: '217 / 200' }).waitFor();
+    // The tree is still being filled, so the number of steps to a row varies.
+    const stepDown = async () => {
+      await press('ArrowDown');
+      return page.locator('.part.sidebar .monaco-list:focus .monaco-list-row.focused').textContent();
+    };
+    await press('Home');
+    await expect.poll(stepDown, { timeout: 10_000 }).toContain('217 / 200');
     await press('Shift+F10');
     await page.getByRole('menuitem', { name: 'Fit to Budget' }).waitFor();
     await press('Home', 'Enter');
@@ -64,14 +69,17 @@ describe('a hard day', () => {
       await part.waitFor();
       expect(await part.locator('.codicon-bug, u, a[href^="command"], a[data-href], strong').count()).toBe(0);
     };
+    // A note with no name and no heading is called by its file.
+    writeTree(demo.memoryDir, { [name]: 'A fact.\n' });
+    await staysText('.part.sidebar .monaco-list-row');
+    await row(/^Added: \$\(bug\)/).hover();
+    await staysText('.monaco-hover');
+    await row(/^Added: \$\(bug\)/).click();
+    await staysText('.tab');
     writeTree(demo.memoryDir, {
       [name]: note('odd', 'project', 'A fact.\n').replace(/^description:.*/m, () => `description: "${MARKUP}"`),
     });
-    await staysText('.part.sidebar .monaco-list-row');
-    await row(/^Add \$\(bug\)/).hover();
-    await staysText('.monaco-hover');
-    await row(/^Add \$\(bug\)/).click();
-    await staysText('.tab');
+    await row(/^Edited: odd/).waitFor();
 
     await command('Delete Note');
     await page.locator('.quick-input-title', { hasText: 'Delete Note' }).waitFor();

@@ -235,7 +235,7 @@ describe('what Claude wrote', () => {
     await shot('context-1000-top');
     await contextPage()
       .getByRole('button', { name: /^note-994\.md/ })
-      .scrollIntoViewIfNeeded();
+      .hover();
     await shot('context-1000');
     await contextPage().getByRole('searchbox').fill('note-994');
     await contextPage().getByRole('group', { name: 'Notes that match' }).getByRole('button').click();

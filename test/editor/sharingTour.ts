@@ -121,8 +121,14 @@ export function sharingTour({ row, act, shot, toast, answer, type, toggleView },
     await choices(/editor\.md.*keeps this machine's lines/).click();
     await page.locator('.monaco-diff-editor .view-line', { hasText: /no\seditor/ }).click();
     await page.locator('.monaco-diff-editor .gutterItem .action-label').first().click();
-    await page.getByRole('menuitem', { name: 'Revert Block' }).hover();
-    await page.keyboard.press('Enter');
+    // The gutter has the action itself, or a menu with it where there is less room.
+    const [inMenu, taken] = [page.getByRole('menuitem', { name: 'Revert Block' }), page.locator('.tab.active.dirty')];
+    await inMenu.or(taken).waitFor();
+    if (await inMenu.isVisible()) {
+      await inMenu.hover();
+      await page.keyboard.press('Enter');
+    }
+    await taken.waitFor();
     await page
       .locator('.editor-actions')
       .getByRole('button', { name: /^Finish Resolving/ })
