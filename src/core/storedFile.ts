@@ -14,14 +14,13 @@ export function readStored<T>(
   path: string,
   schema: v.GenericSchema<unknown, T>,
   wayOut: string,
-  newestFormat = 1,
 ): T | undefined {
   const json = readJson(world, path);
   if (json === 'missing') return undefined;
   const damaged = (cause: string): Refusal =>
     new Refusal('bad-input', `${path} cannot be read, because ${cause}. ${wayOut}.${NOTHING_WRITTEN}`);
   if (typeof json === 'string') throw damaged(explain({ code: json }));
-  requireKnownFormat(path, json.values, newestFormat);
+  requireKnownFormat(path, json.values);
   const { success, output, issues } = v.safeParse(schema, json.values, { abortEarly: true });
   if (success) return output;
   throw damaged(json.error?.cause ?? faultyKey(issues[0]));

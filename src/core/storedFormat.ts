@@ -10,6 +10,6 @@ export function isFromLaterRelease(stored: unknown, newest = 1): boolean {
 }
 
 /** Two releases can share one folder, and the earlier must not take the other's file for damaged and replace it. */
-export function requireKnownFormat(path: string, stored: unknown, newest = 1): void {
-  if (isFromLaterRelease(stored, newest)) throw new Refusal('bad-input', `${path} ${FROM_LATER_RELEASE}.`);
+export function requireKnownFormat(path: string, stored: unknown): void {
+  if (isFromLaterRelease(stored)) throw new Refusal('bad-input', `${path} ${FROM_LATER_RELEASE}.`);
 }
