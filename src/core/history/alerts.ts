@@ -6,7 +6,7 @@ import { secretsIn } from '../model/secrets';
 import type { World } from '../model/world';
 import { linesOnlyIn } from '../plan/merge';
 import type { FileChange } from '../plan/plan';
-import { count, inWords, lineCount, shorten } from '../text/figures';
+import { count, firstInWords, inWords, lineCount, shorten } from '../text/figures';
 import { fieldsEnd, findHeader } from '../text/frontMatter';
 import { splitLines } from '../text/lines';
 import { maskIn, type Secret } from '../text/secrets';
@@ -18,7 +18,6 @@ const SHRINK_SHARE = 0.4;
 const SHRINK_UNITS = 100;
 /** So has one that has lost this many lines, however long it still is. */
 const SHRINK_LINES = 50;
-const MAX_NAMED = 3;
 const MAX_ALERTS = 10;
 const EMPTY_NAME = /^name:[ \t]*(?:""|'')[ \t]*\r?$/m;
 
@@ -155,6 +154,5 @@ function wordsOf({ text }: Entry): string[] {
 }
 
 function listed(entries: readonly Pick<Entry, 'text'>[], index: string): string {
-  const named = entries.slice(0, MAX_NAMED).map(({ text }) => `"${shorten(titleOfLine(index, text), 40)}"`);
-  return inWords(entries.length > named.length ? [...named, `${entries.length - named.length} more`] : named);
+  return firstInWords(entries, ({ text }) => `"${shorten(titleOfLine(index, text), 40)}"`);
 }

@@ -3,7 +3,7 @@
 import { groupBy } from '../lists';
 import type { World } from '../model/world';
 import { sideOf } from '../plan/merge';
-import { bomOf, ended, eolOf, splitLines, withoutBom, withoutEnd } from '../text/lines';
+import { bomOf, ended, eolOf, isIndented, splitLines, withoutBom, withoutEnd } from '../text/lines';
 import { notesByLine } from './listedNotes';
 
 export interface EditedLine {
@@ -112,7 +112,7 @@ export function linesOf(world: World, path: string, text: string): NamedLine[] {
   let above: readonly string[] = [];
   return splitLines(withoutBom(text)).map((line, at) => {
     const own = named[at] ?? [];
-    above = own.length === 0 && /^[ \t]+\S/.test(line) ? above : own;
+    above = own.length === 0 && isIndented(line) ? above : own;
     return { text: line, notes: above };
   });
 }

@@ -13,7 +13,7 @@ import { mergeKeepingBoth } from '../plan/merge';
 import { Overlay } from '../plan/overlay';
 import type { FileChange, Plan } from '../plan/plan';
 import { Refusal } from '../refusal';
-import { count, inWords } from '../text/figures';
+import { count, firstInWords } from '../text/figures';
 import { bomOf } from '../text/lines';
 import { IndexEdit, linesOf } from './indexEdit';
 import { isList, noteKey, notesNamedIn } from './listedNotes';
@@ -31,8 +31,6 @@ export interface Past {
   /** Whether the change to this index was someone else's. */
   isOthers(path: string): boolean;
 }
-
-const MAX_NAMED = 3;
 
 /** The changes that follow on `changes`, which are those of an undo in one memory folder. */
 export function mendIndex(
@@ -57,10 +55,8 @@ export function mendIndex(
   const keyOf = ({ path }: Pick<FileChange, 'path'>): string => noteKey(paths, folder.dir, path) ?? '';
   const named = (): Set<string> =>
     new Set(listFiles(draft.world, memory()).flatMap(({ path, text }) => [...notesNamedIn(world, path, text)]));
-  const namesOf = (notes: readonly Pick<FileChange, 'path'>[]): string => {
-    const names = notes.slice(0, MAX_NAMED).map(({ path }) => paths.basename(path));
-    return inWords(notes.length > names.length ? [...names, `${notes.length - names.length} more`] : names);
-  };
+  const namesOf = (notes: readonly Pick<FileChange, 'path'>[]): string =>
+    firstInWords(notes, ({ path }) => paths.basename(path));
   const renamedTo = new Map(notes.flatMap(({ path, source, moved }) => (moved && source ? [[source, path]] : [])));
   const going = notes.filter(({ path, after }) => after === null && files.stat(path) && !past.wasListed(path));
 

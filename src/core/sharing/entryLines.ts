@@ -12,11 +12,6 @@ export function isItem(line: string): boolean {
   return /^[-*+] /.test(line);
 }
 
-/** Whether a line belongs to the list item above it. */
-export function isIndented(line = ''): boolean {
-  return /^[ \t]+\S/.test(line);
-}
-
 /** Whether a line says something of its own, as against a heading, a rule or a blank line. */
 export function isStatement(line: string): boolean {
   return !/^#{1,6} /.test(line) && /[\p{L}\p{N}]/u.test(line);

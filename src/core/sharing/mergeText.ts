@@ -1,9 +1,9 @@
 import { diffArrays } from 'diff';
 import { MAX_DIFFERENCES, type Side, sameReplacements, sideOf } from '../plan/merge';
 import { fieldsEnd, findHeader } from '../text/frontMatter';
-import { bomOf, ended, eolOf, splitLines, withEol, withoutBom, withoutEnd } from '../text/lines';
+import { bomOf, ended, eolOf, isIndented, splitLines, withEol, withoutBom, withoutEnd } from '../text/lines';
 import { withOneStamp } from '../text/stamps';
-import { isIndented, isItem } from './entryLines';
+import { isItem } from './entryLines';
 
 /** One file on two machines. Without a `base`, they have no past in common, and so nothing counts as deleted. */
 export interface Versions {

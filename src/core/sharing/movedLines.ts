@@ -3,9 +3,9 @@
 import { INDEX_NAME } from '../model/notes';
 import { bodyOf } from '../ops/noteText';
 import { fieldsEnd } from '../text/frontMatter';
-import { splitLines } from '../text/lines';
+import { isIndented, splitLines } from '../text/lines';
 import { MASK, maskIn } from '../text/secrets';
-import { isIndented, isItem, isOverflow, isStatement, notesNamedIn, trimmedLines } from './entryLines';
+import { isItem, isOverflow, isStatement, notesNamedIn, trimmedLines } from './entryLines';
 import type { Texts } from './files';
 import { tally } from './mergeText';
 import type { Sides } from './renames';

@@ -1,5 +1,5 @@
-import { splitLines, withoutBom } from '../text/lines';
-import { isIndented, isItem, isStatement, listsIn, notesNamedIn, trimmedLines } from './entryLines';
+import { isIndented, splitLines, withoutBom } from '../text/lines';
+import { isItem, isStatement, listsIn, notesNamedIn, trimmedLines } from './entryLines';
 import type { Hold } from './heldBack';
 import type { HeldText } from './heldText';
 import type { Sending } from './outgoing';

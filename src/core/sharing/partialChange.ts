@@ -1,6 +1,6 @@
 import { sideOf } from '../plan/merge';
-import { bomOf, ended, eolOf, splitLines, withoutBom, withoutEnd } from '../text/lines';
-import { isIndented, isStatement } from './entryLines';
+import { bomOf, ended, eolOf, isIndented, splitLines, withoutBom, withoutEnd } from '../text/lines';
+import { isStatement } from './entryLines';
 
 interface Exceptions {
   /** Whether a line that the change adds is left out. */

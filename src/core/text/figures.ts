@@ -1,3 +1,5 @@
+const MAX_NAMED = 3;
+
 /** Sizes are in the unit of Claude Code's budget: 1 KB is 1,000 UTF-16 units. */
 export function kilobytes(units: number): string {
   const tenths = units > 0 ? Math.max(1, Math.round(units / 100)) : 0;
@@ -14,6 +16,12 @@ export function count(value: number, noun: string, plural = `${noun}s`): string 
 
 export function inWords(names: readonly string[]): string {
   return names.length > 1 ? `${names.slice(0, -1).join(', ')} and ${names.at(-1)}` : names.join('');
+}
+
+/** Such as `a, b, c and 4 more`. Only the items that are shown are named. */
+export function firstInWords<T>(items: readonly T[], nameOf: (item: T) => string): string {
+  const names = items.slice(0, MAX_NAMED).map(nameOf);
+  return inWords(items.length > names.length ? [...names, `${items.length - names.length} more`] : names);
 }
 
 /** A rule of thumb: four characters a token, but one for each CJK character. */

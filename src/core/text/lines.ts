@@ -9,6 +9,11 @@ export function withoutEnd(line: string): string {
   return line.replace(/\r?\n$/, '');
 }
 
+/** Whether a line belongs to the list item above it. */
+export function isIndented(line = ''): boolean {
+  return /^[ \t]+\S/.test(line);
+}
+
 /** The line end that new lines in this text get. */
 export function eolOf(text: string): string {
   return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { Refusal } from '../../core/refusal';
-import { count, inWords } from '../../core/text/figures';
+import { count, firstInWords } from '../../core/text/figures';
 import { type Allowed, findSecrets, withoutAllowed } from '../../core/text/secrets';
 import type { Journal } from './journal';
 import type { Purge } from './purge';
@@ -43,7 +43,7 @@ export function purgeOfSecrets(journal: Journal, allowed: Allowed, given?: strin
       live.add(secret);
     }
   }
-  const named = inWords([...[...holders].slice(0, 3), ...(holders.size > 3 ? [`${holders.size - 3} more`] : [])]);
+  const named = firstInWords([...holders], String);
   const stillThere = `Take it out of ${named} first, or the history would store it again.`;
   if (live.size > 0 && live.size === found.length)
     throw new Refusal(
