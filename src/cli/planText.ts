@@ -37,13 +37,20 @@ export function planText(plan: PlanReport, written: boolean): string {
 /** The summary that a preview opens with, and a blank line. */
 export function headLines(plan: Previewed): string[] {
   const { worse, result, figures, notes } = previewHead(plan);
-  const listed = (sentence: string): string => `- ${printable(sentence)}`;
   return [
-    worse.length > 0 ? ['What gets worse:', ...worse.map(listed)].map(colors.red) : [],
+    worseLines('What gets worse:', worse),
     result ? [result] : [],
     figures.flatMap(figureLines).map(printable),
     notes.map(listed).map(colors.yellow),
   ].flatMap((paragraph) => (paragraph.length > 0 ? [...paragraph, ''] : []));
+}
+
+export function worseLines(heading: string, worse: readonly string[]): string[] {
+  return worse.length > 0 ? [heading, ...worse.map(listed)].map(colors.red) : [];
+}
+
+function listed(sentence: string): string {
+  return `- ${printable(sentence)}`;
 }
 
 function figureLines({ label, ...figure }: Figure): string[] {

@@ -9,7 +9,7 @@ import {
   sharingLines,
 } from '../protocol/sharing';
 import { diffText } from './diffText';
-import { headLines } from './planText';
+import { headLines, worseLines } from './planText';
 import type { SyncOptions } from './sharingCommands';
 import { colors, printable, shellWord, shortPath } from './terminal';
 
@@ -109,11 +109,13 @@ function pathWord(path: string): string {
 }
 
 function reportLines(report: SharingReport, offers: readonly string[]): string[] {
-  const { title, notes, written } = report;
+  const { title, notes, written, summary } = report;
+  const worse = worseLines('What got worse:', written && summary ? summary.worse : []);
   const lines = sharingLines(report, shortPath, adviceFor(report)).map(printable);
   return [
     colors.bold(printable(title)),
     '',
+    ...(worse.length > 0 ? [...worse, ''] : []),
     ...(written || report.changes.length === 0
       ? []
       : [...headLines({ ...report, notes: [] }), diffText(report.changes), '']),

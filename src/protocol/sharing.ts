@@ -89,7 +89,7 @@ export interface SharingReport {
   /** To files on this machine. */
   readonly changes: readonly FileText[];
   readonly notes: readonly string[];
-  /** A preview has the result of those changes. */
+  /** The result of those changes. An export has none. */
   readonly summary?: Summary;
   /** What the other side has and is not taken, with the project here that it seems to be. */
   readonly unmatched: readonly {

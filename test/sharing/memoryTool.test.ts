@@ -125,6 +125,82 @@ test('nothing leaves /memories, and a bad command changes nothing', () =>
     },
   ));
 
+const LINKED = {
+  'MEMORY.md': '- [DB](db.md) — ports\n- [Cache](/memories/cache.md) — keys\n',
+  'db.md': 'See [the cache](cache.md).\n',
+  'cache.md': 'See [DB](db.md), [it](/memories/db.md), [[db]] and /memories/db.md.\n',
+};
+
+test('a rename keeps every link true, in the spelling that it had', () =>
+  withFolder({ ...LINKED, 'art/p.png': 'PNG', 'art/x.md': '![P](p.png)\n' }, async ({ ask, dir }) => {
+    const results = await ask(
+      { command: 'rename', old_path: '/memories/db.md', new_path: '/memories/old/pg.md' },
+      { command: 'rename', old_path: '/memories/old', new_path: '/memories/data' },
+      { command: 'rename', old_path: '/memories/art/p.png', new_path: '/memories/q.png' },
+    );
+    expect(results[0]).toBe(
+      'Successfully renamed /memories/db.md to /memories/old/pg.md\n\nTake note:\n- The links to it have the new name in MEMORY.md and cache.md.',
+    );
+    expect(textsIn(dir)).toEqual({
+      'MEMORY.md': '- [DB](data/pg.md) — ports\n- [Cache](/memories/cache.md) — keys\n',
+      'data/pg.md': 'See [the cache](../cache.md).\n',
+      'cache.md': 'See [DB](data/pg.md), [it](/memories/data/pg.md), [[pg]] and /memories/data/pg.md.\n',
+      'art/x.md': '![P](../q.png)\n',
+      'q.png': 'PNG',
+    });
+  }));
+
+test('a deletion takes the entry along, leaves no dead link, and is undone whole', () =>
+  withFolder(LINKED, async ({ ask, dir, json, run }) => {
+    const [result] = await ask({ command: 'delete', path: '/memories/cache.md' });
+    expect(result).toMatch(/^Successfully deleted \/memories\/cache\.md\n.*MEMORY\.md and db\.md/s);
+    expect(textsIn(dir)).toEqual({ 'MEMORY.md': '- [DB](db.md) — ports\n', 'db.md': 'See the cache.\n' });
+    run(['undo', json('history', '--all', '--new').changes[0].id, '--write']);
+    expect(textsIn(dir)).toEqual(LINKED);
+  }));
+
+test("a note that the user's instructions import is neither renamed nor deleted", () =>
+  withFolder({ ...LINKED, '../.claude/CLAUDE.md': '@~/store/db.md\n' }, async ({ ask, dir }) => {
+    const results = await ask(
+      { command: 'rename', old_path: '/memories/db.md', new_path: '/memories/pg.md' },
+      { command: 'delete', path: '/memories/db.md' },
+    );
+    expect(results).toEqual(Array(2).fill({ error: expect.stringContaining('imports this note') }));
+    expect(textsIn(dir)).toEqual(LINKED);
+  }));
+
+test('the model hears what gets worse, and nothing of the files outside', () =>
+  withFolder({ ...LINKED, '../there.md': 'x' }, async ({ ask, home }) => {
+    const insert = (path, insert_text) => ({ command: 'insert', path, insert_line: 0, insert_text });
+    const [orphan, dead, cut, there, missing] = await ask(
+      { command: 'create', path: '/memories/new.md', file_text: 'See [DB](/memories/db.md).' },
+      insert('/memories/db.md', '[Queue](/memories/queue.md)'),
+      insert('/memories/MEMORY.md', numbered(200)),
+      insert('/memories/db.md', '[X](../there.md)'),
+      insert('/memories/db.md', '[X](../missing.md)'),
+    );
+    expect(orphan).toMatch(/^File created successfully at: \/memories\/new\.md\n\n.*\n- new\.md: .*orphan-note.*$/);
+    expect(dead).toMatch(/^The file \/memories\/db\.md has been edited\.\n.*db\.md:1: .*queue\.md does not exist/s);
+    expect(cut).toContain('over its limit');
+    expect(there.replace('there', 'missing')).toBe(missing);
+    expect([orphan, dead, cut, there].join()).not.toContain(home);
+  }));
+
+test('a model that keeps no index gets the plain answers', () =>
+  withFolder({ 'a.md': 'A.' }, async ({ ask }) => {
+    expect(
+      await ask(
+        { command: 'create', path: '/memories/b.md', file_text: 'B.' },
+        { command: 'rename', old_path: '/memories/b.md', new_path: '/memories/c.md' },
+        { command: 'delete', path: '/memories/c.md' },
+      ),
+    ).toEqual([
+      'File created successfully at: /memories/b.md',
+      'Successfully renamed /memories/b.md to /memories/c.md',
+      'Successfully deleted /memories/c.md',
+    ]);
+  }));
+
 test('a view masks secrets, shows images, and stops at 16,000 characters', () =>
   withFolder(
     { 'a.md': `password: hunter2hunter2\n${numbered(3000)}`, 'p.png': Buffer.from([0x89, 0x50]) },

@@ -2,11 +2,11 @@ import { personalDir } from '../../core/model/ownData';
 import { confinedTo } from '../../core/ops/guard';
 import { requireNoSecret } from '../../core/ops/hiddenSecrets';
 import { Draft } from '../../core/plan/draft';
-import type { Plan } from '../../core/plan/plan';
 import { Refusal } from '../../core/refusal';
 import { maskIn } from '../../core/text/secrets';
 import type { Grant, NoteToSave, NoteUpdate, Paged } from '../../protocol/agents';
 import type { Operations } from '../../protocol/changes';
+import type { JudgedPlan } from '../changes/judging/judgedPlan';
 import { lookOnce, QUICK_FOLDERS } from '../lens';
 import { authorName, onBehalf } from './behalf';
 import { loadedContext } from './context';
@@ -88,26 +88,26 @@ export class Agent {
   }
 
   private async change(client: string, work: (served: Served, draft: Draft) => Made): Promise<object> {
-    const { judge } = await import('../changes/judging/judge');
+    const { judged } = await import('../changes/judging/judgedPlan');
     return this.write(client, (served) => {
       const dirs = served.folders.map(({ dir }) => dir);
       const draft = new Draft(served.world, confinedTo(served.world, dirs));
       const { title, ...answer } = work(served, draft);
-      const plan = draft.toPlan(title);
       // A finding can quote a project's instructions, which the client may read only for the project that it works in.
       const own = served.folders.filter(
         ({ dir, owner }) => owner === 'personal' || dir === served.choice?.autoMemory.dir,
       );
-      const worse = judge(served.snapshot, served.choice?.session.cwd ?? personalDir(served.world), plan.changes)
-        .harms.filter(({ path }) => own.some(({ dir }) => served.world.paths.contains(dir, path)))
-        .map(({ message }) => message);
-      return { plan: { ...plan, notes: [...worse, ...plan.notes] }, answer };
+      const start = served.choice?.session.cwd ?? personalDir(served.world);
+      const plan = judged(served.snapshot, start, draft.toPlan(title), {
+        isTold: ({ path }) => own.some(({ dir }) => served.world.paths.contains(dir, path)),
+      });
+      return { plan, answer };
     });
   }
 
   private async write(
     client: string,
-    work: (served: Served) => { plan: Plan; answer: { path: string } },
+    work: (served: Served) => { plan: JudgedPlan; answer: { path: string } },
   ): Promise<object> {
     const { withWriter, write } = await import('../changes/writing');
     return withWriter(lookOnce, async (writer) => {

@@ -3,16 +3,16 @@ import { keepInView } from '../../core/ops/addEntry';
 import { archiveNote } from '../../core/ops/archive';
 import { HiddenSecrets, requireNoSecret } from '../../core/ops/hiddenSecrets';
 import { bodyOf, splitNote } from '../../core/ops/noteText';
-import type { Surroundings } from '../../core/ops/relocation/holders';
 import { replaceOnce, withBody, withField } from '../../core/ops/textEdits';
 import type { Draft } from '../../core/plan/draft';
-import { NOTHING_WRITTEN, orRefusal, Refusal } from '../../core/refusal';
+import { orRefusal, Refusal } from '../../core/refusal';
 import { shorten } from '../../core/text/figures';
 import { readFrontMatter } from '../../core/text/frontMatter';
 import { ended, eolOf, oneLine, withEol } from '../../core/text/lines';
 import type { Citation, NoteUpdate } from '../../protocol/agents';
 import type { Served } from './served';
 import { renewSummary } from './summary';
+import { surroundingsOfAgent } from './surroundings';
 
 const HOOK_UNITS = 150;
 
@@ -68,26 +68,11 @@ export function forgetNote(served: Served, draft: Draft, given: string): Made {
   const memory = served.snapshot.memory(folder);
   const file = memory.noteAt(path);
   if (!file) throw new Refusal('bad-path', 'Only a note can be forgotten, and not the index.');
-  archiveNote(draft, surroundingsOf(served, draft), memory, readNote(served.world, file));
+  const { snapshot, choice } = served;
+  const contexts = choice ? [snapshot.context(choice.session.cwd)] : [];
+  archiveNote(draft, surroundingsOfAgent(snapshot, draft, contexts), memory, readNote(served.world, file));
   draft.note('The note is archived, and the user can restore it.');
   return { title: `Archive ${file.name}`, path };
-}
-
-/** An agent writes only in the memory that is open to it, and is not told the names of other files. */
-function surroundingsOf({ world, snapshot, choice }: Served, draft: Draft): Surroundings {
-  return {
-    world,
-    contexts: choice ? [snapshot.context(choice.session.cwd)] : [],
-    projects: snapshot.facts.projects,
-    onBarred(importsNote) {
-      if (importsNote)
-        throw new Refusal(
-          'not-writable',
-          `One of the user's instruction files imports this note, and only the user can change that. Ask them to archive it with Memory Lens.${NOTHING_WRITTEN}`,
-        );
-      draft.note('A file that is not open to you links this note, and that link now leads nowhere. Tell the user.');
-    },
-  };
 }
 
 /** What a note gets as its description if the agent gives none. */

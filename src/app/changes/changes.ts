@@ -14,8 +14,7 @@ import type { ChangeRequest, Operation, Operations, PlanReport } from '../../pro
 import { journalOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
 import { fileTexts } from './fileTexts';
-import { judge, NO_DIFFERENCE } from './judging/judge';
-import { summaryOf } from './judging/summary';
+import { type JudgedPlan, joinedSummary, judged } from './judging/judgedPlan';
 import { OPERATIONS } from './operations';
 import { sideEffects } from './review';
 import { type Done, type Planned, Scope } from './scope';
@@ -25,8 +24,6 @@ import { type Look, withWriter, write } from './writing';
 const MASKS_STAY = `The settings' other values are shown as ${MASK}, and stay as they are.`;
 
 const OUR_CHOICES = new Set<Operation['op']>(['fit', 'fixAll', 'importRules', 'unifyRules']);
-
-type JudgedPlan = Plan & Done & Pick<PlanReport, 'summary'>;
 
 /** What an operation would change. Nothing is written. */
 export function preview(snapshot: Snapshot, request: ChangeRequest): PlanReport {
@@ -70,15 +67,14 @@ export async function recover(snapshot: Snapshot): Promise<string[]> {
   return unfinished ? Writer.use(journal, async ({ recovered }) => recovered) : [];
 }
 
-/** Every plan takes this path, and is judged by its result on the way. */
-export function planFor(snapshot: Snapshot, request: ChangeRequest): JudgedPlan {
-  const plan = unjudgedPlan(snapshot, request);
-  const verdict = judge(snapshot, request.start, plan.changes, { hasOwnSync: plan.sync !== undefined });
-  const summary = summaryOf(verdict);
-  if (verdict.harms.length === 0 || !(plan.isOurChoice ?? isOurChoice(request.operation)))
-    return { ...plan, summary, notes: [...summary.worse, ...plan.notes] };
-  const notes = [`"${plan.title}" is not offered, since it would make this worse:`, ...summary.worse];
-  return { title: plan.title, changes: [], notes, summary: summaryOf(NO_DIFFERENCE), fit: plan.fit };
+/** The plan of an operation. One that we chose is empty if it would make something worse. */
+export function planFor(snapshot: Snapshot, request: ChangeRequest): JudgedPlan & Done {
+  const unjudged = unjudgedPlan(snapshot, request);
+  const plan = judged(snapshot, request.start, unjudged, { hasOwnSync: unjudged.sync !== undefined });
+  const { worse } = plan.summary;
+  if (worse.length === 0 || !(plan.isOurChoice ?? isOurChoice(request.operation))) return plan;
+  const notes = [`"${plan.title}" is not offered, since it would make this worse:`, ...worse];
+  return { title: plan.title, changes: [], notes, summary: joinedSummary([]), fit: plan.fit };
 }
 
 function isOurChoice(operation: Operation): boolean {
@@ -108,7 +104,12 @@ function run<Name extends Planned>(scope: Scope, operation: Operation & { op: Na
   return OPERATIONS[operation.op as Name](scope, operation);
 }
 
-function report({ world }: Snapshot, plan: JudgedPlan, id: string | null, remarks: readonly string[]): PlanReport {
+function report(
+  { world }: Snapshot,
+  plan: Plan & Done & Pick<PlanReport, 'summary'>,
+  id: string | null,
+  remarks: readonly string[],
+): PlanReport {
   const changes = plan.changes.map((change) => redact(change, dataDir(world)));
   const showsMasks = id === null && changes.some(({ redacted, after }) => redacted && after?.includes(MASK));
   return {

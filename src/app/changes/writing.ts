@@ -1,11 +1,11 @@
 import { firstAlerts, secretAlerts } from '../../core/history/alerts';
-import type { Plan } from '../../core/plan/plan';
 import type { Behalf } from '../../host/history/formats';
 import { recordBefore } from '../../host/history/recorder';
 import { PRUNE_EVERY, prune } from '../../host/history/retention';
 import { Writer } from '../../host/writing/writer';
 import { journalOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
+import type { JudgedPlan } from './judging/judgedPlan';
 
 /** A fresh look at the disk, in which git is waited for. */
 export type Look = () => Snapshot;
@@ -22,7 +22,12 @@ export async function withWriter<T>(look: Look, work: (writer: Writer) => Promis
 }
 
 /** Returns the change's id, or null if the plan is empty. */
-export async function write(writer: Writer, { world }: Snapshot, plan: Plan, behalf?: Behalf): Promise<string | null> {
+export async function write(
+  writer: Writer,
+  { world }: Snapshot,
+  plan: JudgedPlan,
+  behalf?: Behalf,
+): Promise<string | null> {
   await recordBefore(
     writer.lock,
     world,

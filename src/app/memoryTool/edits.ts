@@ -1,10 +1,14 @@
 import { isFolder, MAX_FILE_BYTES } from '../../core/model/world';
+import { deleteFiles } from '../../core/ops/deleteNote';
 import { HiddenSecrets, requireNoSecret } from '../../core/ops/hiddenSecrets';
+import { Relocation } from '../../core/ops/relocation/relocation';
 import { replaceOnce } from '../../core/ops/textEdits';
 import type { Draft } from '../../core/plan/draft';
 import { isLarger } from '../../core/plan/size';
 import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
+import { firstInWords } from '../../core/text/figures';
 import { bomOf, ended, eolOf, splitLines, withEol, withoutBom } from '../../core/text/lines';
+import { surroundingsOfAgent } from '../agents/surroundings';
 import { ROOT, type VirtualFolder } from './folder';
 import { numbered } from './view';
 
@@ -50,7 +54,9 @@ export const insert = (virtual: string, line: number, added: unknown): Edit =>
 export const remove =
   (virtual: string): Edit =>
   (folder, draft) => {
-    for (const path of takeFiles(folder, draft, folder.existing(virtual))) draft.remove(path);
+    const files = takeFiles(folder, draft, folder.existing(virtual));
+    deleteFiles(draft, surroundingsOfAgent(folder.snapshot, draft), folder.memory(), files);
+    noteEdited(folder, draft, 'Its entries and the links to it are taken out of');
     return { title: `Delete ${nameOf(virtual)}`, reply: `Successfully deleted ${virtual}` };
   };
 
@@ -62,7 +68,11 @@ export const rename =
     const files = takeFiles(folder, draft, from);
     if (draft.world.paths.contains(from, to)) throw new Refusal('bad-path', `${oldName} cannot move into itself.`);
     if (files.length === 0) throw new Refusal('bad-path', `${oldName} holds no file. Delete it instead.`);
-    for (const path of files) draft.move(path, to + path.slice(from.length));
+    const relocation = new Relocation(draft, surroundingsOfAgent(folder.snapshot, draft), folder.memory());
+    if (isFolder(folder.world, from)) relocation.moves.addFolder(from, to);
+    for (const path of files) relocation.move(path, to + path.slice(from.length));
+    relocation.follow();
+    noteEdited(folder, draft, 'The links to it have the new name in');
     return {
       title: `Rename ${nameOf(oldName)} to ${nameOf(newName)}`,
       reply: `Successfully renamed ${oldName} to ${newName}`,
@@ -77,6 +87,12 @@ function editing(virtual: string, change: (text: string) => { text: string; repl
     draft.write(path, secrets.restore(text));
     return { title: `Edit ${nameOf(virtual)}`, reply, path };
   };
+}
+
+/** The model would otherwise go on to mend those files itself. */
+function noteEdited({ world, dir }: VirtualFolder, draft: Draft, words: string): void {
+  const edited = draft.toPlan('').changes.filter(({ before, after }) => before !== null && after !== null);
+  if (edited.length > 0) draft.note(`${words} ${firstInWords(edited, ({ path }) => world.paths.relative(dir, path))}.`);
 }
 
 /** Nothing is overwritten, since the model may not have seen what is there. */

@@ -1,7 +1,10 @@
+import type { Memory } from '../../core/model/memory';
 import { byName, realOf, type World } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
 import { canName, isWithinLimits, MAX_DEPTH, MAX_NAME_BYTES } from '../../core/sharing/names';
 import { grouped } from '../../core/text/figures';
+import { memoryAround } from '../places';
+import type { Snapshot } from '../snapshot';
 
 export const ROOT = '/memories';
 const MAX_ENTRIES = 10_000;
@@ -13,13 +16,20 @@ export interface Item {
 
 /** A memory folder under the name that the model knows it by. */
 export class VirtualFolder {
-  readonly dir: string;
+  readonly world: World;
 
+  /** `dir` is a real path. */
   constructor(
-    readonly world: World,
-    dir: string,
+    readonly snapshot: Snapshot,
+    readonly dir: string,
   ) {
-    this.dir = realOf(world, dir);
+    this.world = snapshot.world;
+  }
+
+  /** No program rebuilds the index of a folder that is not Claude Code's, which is how personal memory works too. */
+  memory(): Memory {
+    const known = memoryAround(this.snapshot, [], this.dir)?.folder;
+    return this.snapshot.memory({ dir: this.dir, owner: known?.dir === this.dir ? known.owner : 'personal' });
   }
 
   /** The real path. A name that starts with a dot is refused, which covers `..` and `.git` alike. */

@@ -4,10 +4,11 @@ import type { Lock } from '../../host/history/lock';
 import type { Remote } from '../../host/sharing/remote';
 import type { SyncStore } from '../../host/sharing/state';
 import type { Writer } from '../../host/writing/writer';
+import type { Summary } from '../../protocol/summary';
 import { type Look, withWriter, write } from '../changes/writing';
 import { alertsOn } from './alerts';
 import { type Card, cardsIn, isLayoutFile, layoutFiles } from './layout';
-import { type Exchange, planRound, type Round, type Terms } from './round';
+import { type Exchange, planRound, type Round, summaryOfRound, type Terms } from './round';
 
 /** For a remote that other machines keep pushing to. */
 const MAX_ROUNDS = 5;
@@ -18,6 +19,8 @@ const MAX_ROUNDS = 5;
  */
 export class Carrier {
   readonly rounds: Round[] = [];
+  /** The result of each round. */
+  readonly summaries: Summary[] = [];
   /** In the history. */
   readonly ids: string[] = [];
 
@@ -27,6 +30,7 @@ export class Carrier {
     private readonly store: SyncStore,
     private readonly state: State,
     private readonly remote: Remote,
+    private readonly start: string,
   ) {}
 
   /** Merges, commits and pushes. `cards` are the projects' cards that the remote lacks. */
@@ -58,21 +62,20 @@ export class Carrier {
     const { state, remote } = this;
     const snapshot = this.look();
     const round = await planRound(snapshot, remote, head, terms, () => writer.lock.check());
+    const summary = summaryOfRound(snapshot, this.start, round);
     for (const exchange of round.exchanges) {
       const { chosen, merged, progress } = exchange;
       if (merged.plan.changes.length > 0) {
         state.writing = { key: chosen.key, afterChange: writer.journal.lastId(), progress };
         await this.save();
-        const id = await write(writer, snapshot, merged.plan, {
-          author: 'sync',
-          via: 'sync',
-          alerts: alertsOn(exchange),
-        });
+        const behalf = { author: 'sync', via: 'sync', alerts: alertsOn(exchange) } as const;
+        const id = await write(writer, snapshot, { ...merged.plan, summary }, behalf);
         this.ids.push(id ?? '');
       }
       [chosen.progress, state.writing] = [progress, undefined];
     }
     this.rounds.push(round);
+    this.summaries.push(summary);
     await this.save();
     return round.exchanges;
   }

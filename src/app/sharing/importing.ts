@@ -12,8 +12,7 @@ import { hashOf } from '../../host/hash';
 import { readEncrypted } from '../../host/sharing/ageFile';
 import type { FolderReport, SharingReport } from '../../protocol/sharing';
 import { fileTexts } from '../changes/fileTexts';
-import { judge } from '../changes/judging/judge';
-import { summaryOf } from '../changes/judging/summary';
+import { type JudgedPlan, judged } from '../changes/judging/judgedPlan';
 import { requireAsPreviewed, tokenOfPlan } from '../changes/tokens';
 import { type Look, withWriter, write } from '../changes/writing';
 import type { Snapshot } from '../snapshot';
@@ -54,12 +53,7 @@ export async function importMemory(look: Look, request: ImportRequest): Promise<
       'bad-input',
       `The bundle has no "${unknown}". It has: ${bundle.folders.map(({ name }) => name).join(', ')}.`,
     );
-  const pause = async (): Promise<void> => {};
-  if (!request.write) {
-    const snapshot = look();
-    const { plan, report } = await planImport(snapshot, bundle, request, pause);
-    return { ...report, summary: summaryOf(judge(snapshot, request.start, plan.changes)) };
-  }
+  if (!request.write) return (await planImport(look(), bundle, request, async () => {})).report;
   return withWriter(look, async (writer) => {
     const snapshot = look();
     const { plan, report } = await planImport(snapshot, bundle, request, () => writer.lock.check());
@@ -74,7 +68,7 @@ async function planImport(
   bundle: Bundle,
   { start, file, into, only }: ImportRequest,
   pause: () => Promise<void>,
-): Promise<{ plan: Plan; report: SharingReport }> {
+): Promise<{ plan: JudgedPlan; report: SharingReport }> {
   const { world } = snapshot;
   const local = new LocalProjects(snapshot, start);
   const plans = new Map<string, Plan>();
@@ -115,10 +109,19 @@ async function planImport(
   const ignoring = keepingOutOfGit(snapshot, inProjects);
   const changes = [...plans.values()].flatMap((one) => one.changes).concat(ignoring);
   for (const { path } of ignoring) inProjects.add(path);
-  const plan = { title: `Import ${world.paths.basename(file)}`, changes, notes };
+  await pause();
+  const plan = judged(snapshot, start, { title: `Import ${world.paths.basename(file)}`, changes, notes });
   // What git may commit comes first, since the editor shows only so many files.
   const shown = fileTexts(changes).sort((a, b) => Number(inProjects.has(b.path)) - Number(inProjects.has(a.path)));
-  const report = { title: plan.title, folders, changes: shown, notes, unmatched, firstPush: false };
+  const report = {
+    title: plan.title,
+    folders,
+    changes: shown,
+    notes,
+    summary: plan.summary,
+    unmatched,
+    firstPush: false,
+  };
   return { plan, report: { ...report, token: tokenOfPlan(plan), written: false, ids: [] } };
 }
 

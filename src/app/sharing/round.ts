@@ -9,6 +9,8 @@ import { type Outgoing, outgoingOf } from '../../core/sharing/outgoing';
 import type { Chosen, Progress } from '../../core/sharing/syncState';
 import type { Remote } from '../../host/sharing/remote';
 import type { FolderReport } from '../../protocol/sharing';
+import type { Summary } from '../../protocol/summary';
+import { judged } from '../changes/judging/judgedPlan';
 import { journalOf } from '../history/recording';
 import type { Snapshot } from '../snapshot';
 import { nameOf, noticesFile } from './layout';
@@ -98,6 +100,12 @@ export async function planRound(
     );
   }
   return { exchanges, reports, skipped, notes: [...notes, ...going.flatMap(({ merged }) => merged.plan.notes)] };
+}
+
+/** The folders are judged together, since text moves between them. */
+export function summaryOfRound(snapshot: Snapshot, start: string, { exchanges }: Round): Summary {
+  const changes = exchanges.flatMap(({ merged }) => merged.plan.changes);
+  return judged(snapshot, start, { title: 'Sync', changes, notes: [] }).summary;
 }
 
 function exchangeOf({ world }: Snapshot, sorted: Sorted, head: string | undefined, lastId: number): Exchange {

@@ -11,8 +11,7 @@ import type { FileText } from '../../protocol/changes';
 import type { DeletionAnswers, FolderReport, SharingReport, SyncChoices } from '../../protocol/sharing';
 import { recover } from '../changes/changes';
 import { fileTexts } from '../changes/fileTexts';
-import { judge } from '../changes/judging/judge';
-import { summaryOf } from '../changes/judging/summary';
+import { joinedSummary } from '../changes/judging/judgedPlan';
 import { masked } from '../changes/masked';
 import { requireAsPreviewed, tokenOf } from '../changes/tokens';
 import type { Look } from '../changes/writing';
@@ -22,7 +21,7 @@ import { Choosing } from './choosing';
 import { cardsIn, damagedCards, isLayoutFile, nameOf } from './layout';
 import { requireNoProjectsOwn } from './ownRepository';
 import { LocalProjects } from './projects';
-import { type Exchange, planRound, type Round } from './round';
+import { type Exchange, planRound, type Round, summaryOfRound } from './round';
 
 const NO_REMOTE = 'Name a private git remote first, and what travels: memlens sync --remote URL --personal --add DIR';
 const NOTHING_CHOSEN =
@@ -61,7 +60,7 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
   });
 
   const remote = new Remote(store.repository, state.remote);
-  const carrier = new Carrier(look, lock, store, state, remote);
+  const carrier = new Carrier(look, lock, store, state, remote, request.start);
   const head = await remote.fetch().catch(saying('No note was changed.'));
   await carrier.settle(head);
   const layout = await remote.read(head, isLayoutFile);
@@ -103,7 +102,7 @@ async function sync(look: Look, store: SyncStore, lock: Lock, request: SyncReque
       changes ??= masked(fileTexts(incoming));
       return changes;
     },
-    summary: written ? undefined : summaryOf(judge(snapshot, request.start, incoming)),
+    summary: written ? joinedSummary(carrier.summaries) : summaryOfRound(snapshot, request.start, planned),
     notes: [...new Set([...recovered, ...damagedCards(layout, cards), ...choosing.notes, ...notes])].map((note) =>
       maskIn(note),
     ),

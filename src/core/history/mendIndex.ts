@@ -78,7 +78,7 @@ export function mendIndex(
     const deleted = going.filter((note) => !renamedTo.has(note.path) && listed.has(keyOf(note)));
     for (const { path } of deleted) {
       const note = readNote(draft.world, { path, name: paths.relative(folder.dir, path) });
-      takeEntries(draft, memory(), note, { bareOnly: true, keepHeadings: true });
+      takeEntries(draft, memory(), [note.path], { bareOnly: true, keepHeadings: true });
       const now = memory();
       for (const list of listFiles(draft.world, now)) {
         const references = noteReferences(draft.world, now, list.path, list.text).filter(

@@ -13,7 +13,8 @@ export function isAbsolutePath(written: string): boolean {
 /** The path from `folder` to `target`. It starts at the home folder, at the root or with `./` if `written` does. */
 export function spellPath(world: World, written: string, folder: string, target: string): string {
   const { paths } = world;
-  if (isAbsolutePath(written)) return paths.withSlashes(written.startsWith('~') ? displayPath(world, target) : target);
+  if (isAbsolutePath(written))
+    return paths.spellAbsolute(written.startsWith('~') ? displayPath(world, target) : target, written);
   const name = paths.relative(folder, target) || '.';
   // In and around the archive even `./../a.md` keeps its dot, so that a restore gives the same bytes back.
   const isArchived = [folder, target].some((path) => paths.withSlashes(path).split('/').includes(ARCHIVE_NAME));

@@ -8,10 +8,16 @@ export interface NoteReference extends FileReference {
 }
 
 const CUE = /\.md|\[\[|relate|supersede|see[_-]also|links?:/i;
+const LINK_CUE = /\][(:]|(?:href|src)=/i;
 
 /** A glance that spares most notes a parse. */
 export function mayNameNote({ parser }: World, text: string): boolean {
   return parser.remember(CUE, text, () => CUE.test(text));
+}
+
+/** The same for a link to any file, such as an image. */
+export function mayNameFile(world: World, text: string): boolean {
+  return mayNameNote(world, text) || LINK_CUE.test(text);
 }
 
 /** In the order of the text. */

@@ -38,7 +38,7 @@ export function archiveNote(
   // An index that fits only because entries have been archived is cut again once they are back.
   const wasCut = isCut || index.spotsIn(INDEX_NAME).some((spot) => spot.wasCut);
   const lists = linkedLists(draft, memory);
-  const own = groupBy(entriesAbout(lists, path, bareOnly), ({ list }) => list);
+  const own = groupBy(entriesAbout(lists, [path], bareOnly), ({ list }) => list);
   const names = ({ references }: Entry): boolean => references.some(({ target }) => target === path);
   const naming = lists.filter(({ entries }) => entries.some(names));
   for (const list of naming) {

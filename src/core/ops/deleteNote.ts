@@ -7,11 +7,23 @@ import { requireOrdinary, takeEntries } from './takeEntries';
 
 export function deleteNote(draft: Draft, surroundings: Surroundings, memory: Memory, note: Note): void {
   requireOrdinary(draft, memory, note);
-  const { lines } = takeEntries(draft, memory, note, { bareOnly: true });
-  const relocation = new Relocation(draft, surroundings, memory);
-  relocation.remove(note.path);
+  const hadEntry = deleteFiles(draft, surroundings, memory, [note.path]);
   draft.note(
-    `${note.name}${lines === '' ? '' : ' and its index entry'} will be only in the history. Archive keeps a note on disk.`,
+    `${note.name}${hadEntry ? ' and its index entry' : ''} will be only in the history. Archive keeps a note on disk.`,
   );
+}
+
+/** Their entries go too, and other links to them become plain words. Returns whether any had an entry. */
+export function deleteFiles(
+  draft: Draft,
+  surroundings: Surroundings,
+  memory: Memory,
+  paths: readonly string[],
+): boolean {
+  const notes = paths.filter((path) => memory.noteAt(path));
+  const hadEntry = notes.length > 0 && takeEntries(draft, memory, notes, { bareOnly: true }).lines !== '';
+  const relocation = new Relocation(draft, surroundings, memory);
+  for (const path of paths) relocation.remove(path);
   relocation.follow();
+  return hadEntry;
 }

@@ -23,7 +23,7 @@ export function mergeNotes(draft: Draft, surroundings: Surroundings, memory: Mem
   for (const either of [note, into]) requireOrdinary(draft, memory, either);
   const [index] = linkedLists(draft, memory);
   const hasEntry = index?.entries.some(({ references }) => references[0]?.target === into.path);
-  const lines = hasEntry ? takeEntries(draft, memory, note, { bareOnly: true }).lines : '';
+  const lines = hasEntry ? takeEntries(draft, memory, [note.path], { bareOnly: true }).lines : '';
   const [source, original] = [draft.text(note.path), draft.text(into.path)];
   const [own, other] = [splitNote(source), splitNote(original)];
   const relocation = new Relocation(draft, surroundings, memory);

@@ -26,7 +26,7 @@ export function transferNote(
   const path = freePath(draft, paths.join(to.dir, note.name));
   const name = paths.relative(to.dir, path);
   if (name !== note.name) draft.note(`That project has a ${note.name} of its own, so this one becomes ${name}.`);
-  const { lines, section } = takeEntries(draft, from, note, { remove: mode === 'move' });
+  const { lines, section } = takeEntries(draft, from, [note.path], { remove: mode === 'move' });
   const relocation = new Relocation(draft, surroundings, from, to);
   const entries = relocation.lift(from.indexPath, lines);
   relocation[mode](note.path, path);

@@ -54,7 +54,7 @@ export function promoteToPersonal(draft: Draft, surroundings: Surroundings, own:
 /** Those of a note's description and hook, which may hold an exception that its body lacks. */
 function wordsAround(draft: Draft, { memory, file }: Held): string[] {
   const note = readNote(draft.world, file);
-  const { lines } = takeEntries(draft, memory, note, { remove: false });
+  const { lines } = takeEntries(draft, memory, [note.path], { remove: false });
   return wordsIn(`${note.description ?? ''} ${lines.replace(/\[[^\]]*\]\([^)]*\)/g, '')}`);
 }
 

@@ -31,16 +31,16 @@ interface Taking {
 
 const HAS_NESTED = /\n\s*(?:[-*+] |\d+[.)] |```|\n\s*\S)/;
 
-/** The entries that are about one note. Unless `remove` is false, they leave their files. */
+/** The entries that are about these notes. Unless `remove` is false, they leave their files. */
 export function takeEntries(
   draft: Draft,
   memory: Memory,
-  note: Note,
+  notes: readonly string[],
   { remove = true, bareOnly, keepHeadings }: Taking = {},
 ): Taken {
   const { world } = draft;
   const lists = linkedLists(draft, memory);
-  const own = entriesAbout(lists, note.path, bareOnly).filter(({ entry }) => !isDefinition(entry));
+  const own = entriesAbout(lists, notes, bareOnly).filter(({ entry }) => !isDefinition(entry));
   for (const [list, found] of remove ? groupBy(own, (each) => each.list) : []) {
     const entries = found.map(({ entry }) => entry);
     draft.write(list.path, withoutEntries(list, keepHeadings ? new Set(entries) : withEmptied(list, entries)));
@@ -89,16 +89,18 @@ export function withAllLinks(world: World, memory: Memory, list: EntryList): Ent
 /** An entry that is all there is to lead to another note is not about this one alone. */
 export function entriesAbout(
   lists: readonly EntryList[],
-  note: string,
+  notes: readonly string[],
   bareOnly = false,
 ): { list: EntryList; entry: Entry }[] {
+  const wanted = new Set(notes);
+  const isWanted = (entry: Entry, note = ''): boolean => wanted.has(note) && isAbout(entry, note);
   const withOwnEntry = new Set(lists.flatMap(({ entries }) => entries.map(({ references }) => references[0]?.target)));
   return lists.flatMap((list) => {
     const parents = new Set(list.entries.map(({ block }) => block.parent));
     return list.entries
       .filter(
         (entry) =>
-          isAbout(entry, note) &&
+          isWanted(entry, entry.references[0]?.target) &&
           !parents.has(entry.block) &&
           entry.references.every(({ target }) => withOwnEntry.has(target)) &&
           !(bareOnly && HAS_NESTED.test(entry.text)),

@@ -66,7 +66,7 @@ export function resolveConflict(
     });
     draft.write(note.path, joined(text, lines), copy.path);
   }
-  takeEntries(draft, memory, copy, { bareOnly: true });
+  takeEntries(draft, memory, [copy.path], { bareOnly: true });
   const relocation = new Relocation(draft, surroundings, memory);
   relocation.remove(copy.path, note.path);
   relocation.follow();

@@ -31,6 +31,11 @@ export class Paths {
     return otherShare ? this.resolve(base, resolved.replace(/^\\+/, '\\')) : resolved;
   }
 
+  /** The reverse of `resolveWritten`, for a path that takes the place of the absolute one `written`. */
+  spellAbsolute(path: string, _written: string): string {
+    return this.withSlashes(path);
+  }
+
   dirname(path: string): string {
     return this.native.dirname(path);
   }

@@ -28,8 +28,10 @@ export function tell(done: string, report: SharingReport, buttons: Buttons = {})
   const names = someOf(conflicts.map(({ path }) => basename(path)));
   const moved = folders.flatMap((folder) => folder.movedOutOfView).length;
   const waiting = folders.flatMap((folder) => folder.waiting).length;
+  const [harm, ...otherHarms] = worseIn(report);
   const message = [
     `${done} ${trafficOf(report)}`,
+    ...(harm ? [`This got worse${otherHarms.length > 0 ? ', among other things' : ''}: ${harm}`] : []),
     ...(conflicts.length > 0 ? [`Both sides changed ${names}, and both versions are kept.`] : []),
     ...(waiting > 0 ? [`The next sync asks again about ${counted(waiting, 'file')}.`] : []),
     ...folders.flatMap(({ paused, name, project }) =>
@@ -43,7 +45,7 @@ export function tell(done: string, report: SharingReport, buttons: Buttons = {})
   const [secret] = folders.flatMap(({ memoryDir, heldBack }) =>
     heldBack.flatMap(({ name, lines = [] }) => lines.map((line) => ({ path: join(memoryDir, name), line }))),
   );
-  const show = needsAttention(report) || moved > 0 ? warn : inform;
+  const show = needsAttention(report) || moved > 0 || harm ? warn : inform;
   show(secret ? `${message} ${ON_RELEASING}` : message, {
     ...(conflicts.length > 0 && { 'Review Conflicts': () => reviewConflicts(conflicts.slice(0, MAX_REVIEWED)) }),
     ...(secret && { 'Show Line': () => openFile(secret.path, atLine(secret.line - 1)) }),
@@ -56,12 +58,21 @@ export function detailsButton(changes: Changes, report: SharingReport): Buttons 
   const { folders, notes, title } = report;
   const isLong = notes.length > MAX_NAMED || folders.flatMap(({ heldBack }) => heldBack).length > MAX_NAMED;
   const hasMoved = folders.some(({ movedOutOfView }) => movedOutOfView.length > 0);
-  return isLong || hasMoved ? { 'Show Details': () => changes.previews.show(title, [pageOf(report)]) } : {};
+  return isLong || hasMoved || worseIn(report).length > 1
+    ? { 'Show Details': () => changes.previews.show(title, [pageOf(report)]) }
+    : {};
 }
 
 function pageOf(report: SharingReport): FileText {
-  const text = [...sharingLines(report, shortPath), '', ...report.notes].join('\n');
+  const worse = worseIn(report).map((harm) => `- ${harm}`);
+  const head = worse.length > 0 ? ['What got worse:', ...worse, ''] : [];
+  const text = [...head, ...sharingLines(report, shortPath), '', ...report.notes].join('\n');
   return { path: '/What travels.md', before: null, after: `${text.trimEnd()}\n` };
+}
+
+/** A preview has a page of its own for what would get worse. */
+function worseIn({ written, summary }: SharingReport): readonly string[] {
+  return written && summary ? summary.worse : [];
 }
 
 function heldBackIn({ folders }: SharingReport): string[] {

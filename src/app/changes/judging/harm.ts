@@ -1,4 +1,5 @@
 // A plan is judged by its result: each file in this folder compares one thing before and after it, and `judge.ts` joins them.
+import type { Severity } from '../../../core/checks/check';
 import type { Context } from '../../../core/model/context';
 import type { Memory } from '../../../core/model/memory';
 import type { FileChange } from '../../../core/plan/plan';
@@ -16,6 +17,15 @@ export interface Harm {
   readonly line?: number;
   /** A whole sentence, which says what is so after the change. */
   readonly message: string;
+}
+
+export interface Judging {
+  /** The least severity that counts. It is `warning` unless given. */
+  readonly level?: Severity;
+  /** The operation has planned a rule sync and reports its findings, so that need not be planned twice more. */
+  readonly hasOwnSync?: boolean;
+  /** The memory that has all the plan's files, if its caller has named a folder as such. */
+  readonly within?: Pick<Memory, 'dir' | 'owner'>;
 }
 
 /** A memory folder that a plan writes to. */

@@ -9,9 +9,9 @@ import type { Snapshot } from '../../snapshot';
 import { compareStarts, startFigures, startHarms } from './agentStarts';
 import { deadLinks } from './deadLinks';
 import { emptyHeadings } from './emptyHeadings';
-import { type Comparison, type Harm, isMarkdown, type TouchedMemory } from './harm';
+import { type Comparison, type Harm, isMarkdown, type Judging, type TouchedMemory } from './harm';
 import { indexCuts, indexFigures } from './indexes';
-import { compareFindings, type Judging } from './newFindings';
+import { compareFindings } from './newFindings';
 import { plannedSnapshot } from './planned';
 import { newlyShadowed } from './shadowed';
 
@@ -22,12 +22,12 @@ export interface Verdict {
   readonly figures: readonly Figure[];
 }
 
-export const NO_DIFFERENCE: Verdict = { harms: [], settled: [], figures: [] };
+const NO_DIFFERENCE: Verdict = { harms: [], settled: [], figures: [] };
 
 /** Compares the files before and after some changes, for a user who works in `start`. */
 export function judge(before: Snapshot, start: string, changes: readonly FileChange[], options: Judging = {}): Verdict {
   if (!changes.some(({ path }) => isMarkdown(path) || path.endsWith('.gitignore'))) return NO_DIFFERENCE;
-  const comparison = compare(before, start, changes);
+  const comparison = compare(before, start, changes, options);
   const label = (path: string): string => labelOf(comparison, path);
   const starts = compareStarts(comparison);
   const findings = compareFindings(comparison, options);
@@ -51,12 +51,13 @@ export function judge(before: Snapshot, start: string, changes: readonly FileCha
   };
 }
 
-function compare(before: Snapshot, folder: string, changes: readonly FileChange[]): Comparison {
+function compare(before: Snapshot, folder: string, changes: readonly FileChange[], { within }: Judging): Comparison {
   const { world } = before;
   const after = plannedSnapshot(before, changes);
   const start = before.context(world.files.realPath(folder));
   const places = new Map<string, MemoryPlace | undefined>();
   const placeOf = ({ path }: FileChange): MemoryPlace | undefined => {
+    if (within) return { folder: within };
     const dir = world.paths.dirname(path);
     if (!places.has(dir)) places.set(dir, memoryAround(before, [start], path) ?? withOwnIndex(before, dir));
     return places.get(dir);

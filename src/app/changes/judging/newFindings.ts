@@ -1,4 +1,4 @@
-import { type Check, type Finding, isAtLeast, type Severity, type Subject } from '../../../core/checks/check';
+import { type Check, type Finding, isAtLeast, type Subject } from '../../../core/checks/check';
 import { CHECKS, PLACEMENT_CHECKS, runChecks } from '../../../core/checks/checks';
 import { indexNearLimit } from '../../../core/checks/indexNearLimit';
 import { indexTruncated } from '../../../core/checks/indexTruncated';
@@ -6,19 +6,12 @@ import { readPolicy } from '../../../core/checks/policy';
 import { shadowedAgents } from '../../../core/checks/shadowedAgents';
 import { instructionsSubject, memorySubject, rulesOf } from '../../../core/checks/subject';
 import { placeOfList } from '../../../core/rules/place';
-import { added, type Comparison, type Harm } from './harm';
+import { added, type Comparison, type Harm, type Judging } from './harm';
 
 export interface FindingsCompared {
   readonly harms: readonly Harm[];
   /** The findings that are gone afterwards. */
   readonly settled: readonly Finding[];
-}
-
-export interface Judging {
-  /** The least severity that counts. It is `warning` unless given. */
-  readonly level?: Severity;
-  /** The operation has planned a rule sync and reports its findings, so that need not be planned twice more. */
-  readonly hasOwnSync?: boolean;
 }
 
 export function compareFindings(comparison: Comparison, { level = 'warning', hasOwnSync }: Judging): FindingsCompared {

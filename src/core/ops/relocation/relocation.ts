@@ -4,7 +4,7 @@ import { firstOfEach, groupBy } from '../../lists';
 import type { Location } from '../../model/fileReferences';
 import { displayPath } from '../../model/locations';
 import type { Memory } from '../../model/memory';
-import { mayNameNote } from '../../model/noteReferences';
+import { mayNameFile } from '../../model/noteReferences';
 import { isFile, readText } from '../../model/world';
 import type { Draft } from '../../plan/draft';
 import { type Edit, splice } from '../../plan/edits';
@@ -47,7 +47,7 @@ export class Relocation {
     ].sort((a, b) => Number(draft.isLink(a)) - Number(draft.isLink(b)));
     this.holders = new Map(
       firstOfEach(paths, (path) => world.files.realPath(path)).flatMap((path) =>
-        mayNameNote(world, readText(world, path) ?? '') ? [[path, this.read(path)]] : [],
+        mayNameFile(world, readText(world, path) ?? '') ? [[path, this.read(path)]] : [],
       ),
     );
   }
@@ -154,6 +154,8 @@ export class Relocation {
   private write(holder: Passage, path: string, found: readonly Respelling[], others: readonly Edit[]): void {
     const { draft } = this;
     const [ours, managed] = partedByOwner(draft.world, holder, found);
+    const losesImport = ours.some(({ reference, loss }) => reference.form === 'import' && loss);
+    if (losesImport && !holder.memory) this.surroundings.onBarred?.(true);
     const edits = ours.flatMap((each) => each.edits);
     const refusal =
       edits.length > 0 && draft.attempt(() => draft.write(path, splice(holder.text, [...others, ...edits])));
