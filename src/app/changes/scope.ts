@@ -52,7 +52,7 @@ export class Scope {
   }
 
   /** Every project that the operation has touched on, whose settings and links the guard has to mind. */
-  private get contexts(): Context[] {
+  get contexts(): Context[] {
     return [...new Set([this.context, ...this.entered])];
   }
 

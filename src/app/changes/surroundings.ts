@@ -2,12 +2,12 @@ import type { Memory } from '../../core/model/memory';
 import type { Surroundings } from '../../core/ops/relocation/holders';
 import type { Scope } from './scope';
 
-/** Whatever may link into a memory: its own project, the one that the user is in, and all others. */
+/** Whatever may link into a memory: its own project, those that the operation has entered, and all others. */
 export function surroundingsOf(scope: Scope, memory: Memory): Surroundings {
   const { world, facts } = scope.snapshot;
   return {
     world,
-    contexts: [...new Set([scope.contextOf(memory) ?? scope.context, scope.context])],
+    contexts: [...new Set([scope.contextOf(memory) ?? scope.context, ...scope.contexts])],
     projects: facts.projects,
   };
 }

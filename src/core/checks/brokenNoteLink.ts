@@ -1,6 +1,6 @@
 import { groupBy } from '../lists';
 import { overflowNotes } from '../model/entries';
-import { fileReferences } from '../model/fileReferences';
+import { fileReferences, QUALIFIED_NAME } from '../model/fileReferences';
 import type { Memory } from '../model/memory';
 import type { NoteReference } from '../model/noteReferences';
 import { ARCHIVE_NAME, latestDateIn, type Note, textOf } from '../model/notes';
@@ -61,7 +61,11 @@ function deadLinksIn(world: World, memory: Memory, note: Note): DeadLink[] {
   if (!parser.remember(CUE, text, () => CUE.test(text))) return [];
   return fileReferences(world, { path: note.path, memory }, text).flatMap((found) => {
     const { form, target } = found;
-    if (form === 'wiki') return target ? [] : [{ note, reference: { ...found, target: '' }, name: found.text }];
+    // A close name in this folder is not what a link to another project's note means.
+    if (form === 'wiki')
+      return target || QUALIFIED_NAME.test(found.text)
+        ? []
+        : [{ note, reference: { ...found, target: '' }, name: found.text }];
     if (form !== 'link' || !target || !/\.md$/i.test(target) || !paths.isBelow(memory.dir, target)) return [];
     const isAlive = memory.noteAt(target) || files.stat(target);
     return isAlive ? [] : [{ note, reference: { ...found, target }, name: paths.relative(memory.dir, target) }];

@@ -13,6 +13,20 @@ export interface Location {
   readonly memory?: Memory;
   /** An agent works in this folder, so it also follows a link from there. */
   readonly projectRoot?: string;
+  /** Without it, a name such as `shop:db` leads to no note. */
+  readonly otherMemories?: OtherMemories;
+}
+
+/** A memory folder, and what it is called in front of one of its notes. */
+export interface NamedMemory {
+  readonly name: string;
+  readonly dir: string;
+}
+
+export interface OtherMemories {
+  /** Two projects can have one name. */
+  named(name: string): readonly Memory[];
+  holding(path: string): NamedMemory | undefined;
 }
 
 export interface FileReference extends Reference {
@@ -29,7 +43,10 @@ export interface FileReference extends Reference {
 type Resolved = Pick<FileReference, 'target' | 'isLoose'>;
 
 const RELATION = /^[ \t]*(?:relate\w*|supersede\w*|see[_-]also|links?):(.*(?:\r?\n[ \t]*- .*)*)/dgm;
-const FIELD_VALUE = /(?:(?:~|\.\.?|\.archive)\/|[\p{L}\p{N}])[\p{L}\p{N}_./%-]*/gu;
+const FIELD_VALUE =
+  /(?:[\p{L}\p{N}][\p{L}\p{N}_.-]{0,255}:(?=[^\s/]))?(?:(?:~|\.\.?|\.archive)\/|[\p{L}\p{N}])[\p{L}\p{N}_./%-]*/gu;
+/** A note of another project, such as `shop:db`. */
+export const QUALIFIED_NAME = /^([\p{L}\p{N}][\p{L}\p{N}_.-]*):([^\s/].*)$/u;
 const IS_PATH = /^(?:~|\.\.?)?\//;
 
 /** All but imports, in the order of the text. Which references there are depends on the text alone. */
@@ -56,7 +73,7 @@ export function fileReferences(world: World, location: Location, text: string): 
 
 /**
  * The note that a `[[link]]` or a field names. Among archived notes a name means an archived one first, and elsewhere
- * it means one only with `.archive/` in front. A note of another memory is named by its path.
+ * it means one only with `.archive/` in front. A note of another memory is named by its path, or as `shop:db`.
  */
 export function resolveName(world: World, location: Location, name: string): Resolved {
   const { path, memory } = location;
@@ -64,12 +81,23 @@ export function resolveName(world: World, location: Location, name: string): Res
     const target = pathFrom(world, world.paths.dirname(path), plainName(name).replace(/(?:\.md)?$/i, '.md'));
     return isFile(world, target) ? { target } : {};
   }
-  if (!memory) return {};
+  const elsewhere = inOtherMemory(world, location, name);
+  if (elsewhere || !memory) return elsewhere ?? {};
   const find = ({ notes }: Memory, wanted = name): string | undefined => findNamedNote(notes, wanted)?.path;
   if (name.startsWith(`${ARCHIVE_NAME}/`)) return { target: find(memory.archive, name.slice(ARCHIVE_NAME.length + 1)) };
   if (unarchivedFolder(world, location)) return { target: find(memory.archive) ?? find(memory) };
   const target = find(memory);
   return target ? { target } : { target: find(memory.archive), isLoose: true };
+}
+
+function inOtherMemory(world: World, { memory, otherMemories }: Location, name: string): Resolved | undefined {
+  const [, owner, note] = (otherMemories && QUALIFIED_NAME.exec(name)) ?? [];
+  if (!owner || !note) return undefined;
+  const [found, rival] = (otherMemories?.named(owner) ?? [])
+    .filter(({ dir }) => dir !== memory?.dir)
+    .map((other) => resolveName(world, { path: other.indexPath, memory: other }, plainName(note)))
+    .filter(({ target }) => target !== undefined);
+  return rival ? undefined : found;
 }
 
 /** The folder that an archived file came from. Undefined for any other file. */

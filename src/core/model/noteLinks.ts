@@ -58,5 +58,10 @@ export function noteLinks(world: World, path: string, text: string): FileLink[] 
 
 /** A link target for a note's name. */
 export function linkTo(name: string): string {
-  return name.replace(/[ ()<>#%"?]/g, (mark) => `%${mark.charCodeAt(0).toString(16).toUpperCase()}`);
+  return name.replace(/[ ()<>#%"?]/g, percentEncoded);
+}
+
+/** For a mark of ASCII. `encodeURIComponent` would leave some as they are, such as brackets. */
+export function percentEncoded(mark: string): string {
+  return `%${mark.charCodeAt(0).toString(16).toUpperCase()}`;
 }

@@ -20,14 +20,24 @@ export function stemOf(name: string): string {
   return name.replace(/\.md$/i, '');
 }
 
-/** Leaves a link's title as plain words, and takes a name out of its field. An import has no words, and stays. */
-export function unlink(world: World, reference: FileReference, text: string): Edit[] {
+/**
+ * Leaves a link's title as plain words, which `explained` may add to, and takes a name out of its field. An import has
+ * no words, and stays.
+ */
+export function unlink(
+  world: World,
+  reference: FileReference,
+  text: string,
+  explained = (words: string): string => words,
+): Edit[] {
   if (reference.form === 'field') return withoutValue(text, reference);
   if (reference.form === 'import') return [];
   const whole = wholeLinkOf(world, text, reference);
   const definition = whole ? undefined : definitionsIn(world, text).find((line) => holds(line, reference));
   return [
-    ...(whole ? [whole] : (definition?.uses ?? [])).map((link) => replace(link, wordsOf(world, link, reference))),
+    ...(whole ? [whole] : (definition?.uses ?? [])).map((link) =>
+      replace(link, explained(wordsOf(world, link, reference))),
+    ),
     ...(definition ? [removeLines(text, definition)] : []),
   ];
 }

@@ -55,6 +55,7 @@ test.for([
   'See [the guide](docs/guide.md), [the same](guide.md), [setup](setup.md) and [the code](src/main.ts).',
   'See [the plan](PLAN.md), and [the steps](docs/deploy_steps.md).',
   'See [the other project](../../other/memory/queue.md).',
+  'See [[p:deploy-steps]].',
   'See [[a-note-to-come]], [[retries]] and [[user-no-mocks]].',
 ])('is quiet about %j', (text) => {
   checkClean(brokenNoteLink, withNote(text));

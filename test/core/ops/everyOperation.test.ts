@@ -33,7 +33,7 @@ const FRAME = /^#{2,} |^\*\*Label|^---$/;
 const wordsOf = (line) =>
   line
     .replace(
-      / <!-- place .*? -->| \(archived\)|\]\([^()]*\)|[[\]]|\.archive\/|\.\.\/\.\.\/[\w-]+\/memory\/|\.md\b/g,
+      / <!-- place .*? -->| \(archived\)|\]\([^()]*\)| \(\[\[.*?\]\]\)|(?<=\[\[)\w+:|[[\]]|\.archive\/|\.md\b/g,
       '',
     )
     .trim();

@@ -8,10 +8,14 @@ export interface Link {
   readonly fact: string;
   readonly holder: string;
   readonly line: string;
+  /** The line, or the target that its label stands for. */
+  readonly spelling: string;
   readonly target?: string;
   /** `words` if the line has no link any more. */
   readonly state: 'true' | 'dead' | 'wrong' | 'words';
 }
+
+const LABEL = /\]\[(\w+)\]/;
 
 type Files = Record<string, string>;
 
@@ -33,27 +37,35 @@ export function readLinks(files: Files): Link[] {
               : found.includes(`Fact ${fact}.`)
                 ? 'true'
                 : 'wrong';
-        return [{ label, fact, holder, line, target, state }];
+        return [{ label, fact, holder, line, spelling: definitionFor(files[holder], rest) ?? line, target, state }];
       }),
   );
+}
+
+function definitionFor(text: string, link: string): string | undefined {
+  const label = LABEL.exec(link)?.[1];
+  return label && new RegExp(`^\\[${label}\\]: (\\S+)`, 'm').exec(text)?.[1];
 }
 
 function targetOf(files: Files, holder: string, line: string, rest: string): string | undefined {
   const from = (path: string, folder = posix.dirname(holder)): string =>
     posix.resolve(folder, path.replace(/^~/, HOME));
-  const label = /\]\[(\w+)\]/.exec(rest)?.[1];
-  const defined = label && new RegExp(`^\\[${label}\\]: (\\S+)`, 'm').exec(files[holder])?.[1];
-  if (label && !defined) return 'undefined label';
+  const defined = definitionFor(files[holder], rest);
+  if (LABEL.test(rest) && !defined) return 'undefined label';
   const url = defined ?? /\]\(<(.+?)>\)|\]\((\S+?)(?: "[^"]*")?\)|href="(.+?)"/.exec(rest)?.slice(1).find(Boolean);
   if (url) return from(decodeURIComponent(url.replace(/#.*|:\d+$/, '').replaceAll('\\', '/')));
   const imported = /(?:^|\s)@((?:\\ |\S)+)/.exec(rest)?.[1];
   if (imported) return from(imported.replaceAll('\\ ', ' '));
   const name = /\[\[([^\]|]+)/.exec(rest)?.[1] ?? (line.startsWith('related') ? rest.trim() : undefined);
+  const [, project, qualified] = /^(p|other):(.+)/.exec(name ?? '') ?? [];
+  if (project)
+    return named(files, `${HOME}/.claude/projects/-home-u-${project}/memory/x.md`, decodeURIComponent(qualified));
   if (name)
     return /^\.\.?\//.test(name)
       ? from(`${decodeURIComponent(name).replace(/\.md$/, '')}.md`)
       : named(files, holder, name);
   const bare = /`(.+\.md)`/.exec(rest)?.[1];
+  if (bare?.endsWith('docs/guide.md') && !bare.startsWith('.')) return `${HOME}/p/docs/guide.md`;
   // A bare name may also count from an archived note's old folder, or start with the name of its own folder.
   const folder = posix.dirname(holder).replace('/.archive', '');
   const isLed = bare?.startsWith(`${posix.basename(folder)}/`);

@@ -95,6 +95,9 @@ const isNote = (path) => /\/(?:memory|personal)\/.*\.md$/.test(path) && !/\/(?:M
 const isArchived = (path) => path.includes('/.archive/');
 const isList = (path) => /\/(?:MEMORY|more-[^/]*)\.md$/.test(path);
 const isShared = (path) => [PROJECT, OTHER].some((root) => path.startsWith(`${root}/`)) && !path.endsWith('.local.md');
+const OF_THIS_MACHINE = /-home-u-|\/home\/u\/|~\/|\.\.\/(?:p|other)\//;
+/** Only such a link may come to spell a path of this machine. An import has no other way to be written. */
+const isLocal = ({ holder, line }: Link) => holder.endsWith('.local.md') || line.includes('@');
 
 function operationFor(kind: string, files: Record<string, string>, pick: (count: number) => number) {
   const one = (list) => list[pick(list.length)];
@@ -156,7 +159,7 @@ const KINDS = [
 const choices = fc.infiniteStream(fc.nat(9999));
 const picker = (stream) => (count) => stream.next().value % Math.max(1, count);
 
-test('no series of operations leaves a link dead that was alive, or leading to another note', () => {
+test('no series of operations leaves a link dead that was alive, leading to another note, or true on one machine only', () => {
   const made = new Set<string>();
   fc.assert(
     fc.property(
@@ -167,6 +170,7 @@ test('no series of operations leaves a link dead that was alive, or leading to a
         let files = projects(pick);
         expect(readLinks(files).filter(({ state }) => state !== 'true')).toEqual([]);
         const past = [];
+        const wasBound = new Set<string>();
         const told: unknown[] = [];
         for (const kind of kinds) {
           if (kind === 'undo') {
@@ -202,6 +206,12 @@ test('no series of operations leaves a link dead that was alive, or leading to a
           const loaded = readLinks(files).filter(({ holder }) => isList(holder) && !isArchived(holder));
           expect(
             loaded.filter(({ line }) => line.includes('.archive/')),
+            JSON.stringify(told),
+          ).toEqual([]);
+          const bound = (tree) => readLinks(tree).filter(({ spelling }) => OF_THIS_MACHINE.test(spelling));
+          for (const { label } of [...bound(before), ...readLinks(before).filter(isLocal)]) wasBound.add(label);
+          expect(
+            bound(files).filter((link) => !wasBound.has(link.label) && !isLocal(link)),
             JSON.stringify(told),
           ).toEqual([]);
           const homeward = (tree) =>

@@ -25,11 +25,34 @@ test("a moved note's links lead to the same files, and not to their namesakes", 
     }),
     MOVE,
   );
-  const b = '../../-home-u-p/memory/b.md';
   expect([at(`${OTHER}/a.md`), at('memory/b.md')]).toEqual([
-    `---\nsupersedes: ${b}\n---\n[B](${b}#x), [b](${b}), \`${b}\`, [API](../../../../p/docs/api.md), MEMORY.md and later.\n`,
-    '[A](../../-home-u-other/memory/a.md)',
+    '---\nsupersedes: p:b\n---\nB ([[p:b]]), [[p:b]], [[p:b]], API (`p/docs/api.md`), MEMORY.md and later.\n',
+    '[[other:a|A]]',
   ]);
+});
+
+test('a name with its project follows the note, and is a plain one again once both are in one memory', () => {
+  const [a, b] = ['---\nrelated: [b.md]\n---\nSee [[b]].\n', 'See [[a]].\n'];
+  const known = JSON.stringify({ projects: { [PROJECT]: {}, '/home/u/other': {} } });
+  const moved = run(tree({ 'memory/a.md': a, 'memory/b.md': b, '~/.claude.json': known }), MOVE);
+  expect(moved.plan.summary.worse).toEqual([]);
+  const renamed = run(moved.files, { op: 'rename', note: 'b', name: 'c' });
+  expect(renamed.at(`${OTHER}/a.md`)).toBe('---\nrelated: [p:c.md]\n---\nSee [[p:c]].\n');
+  const { at } = run(moved.files, { ...MOVE, note: 'b' });
+  expect([at(`${OTHER}/a.md`), at(`${OTHER}/b.md`)]).toEqual([a, b]);
+});
+
+test('a path that is the same on every machine stays a path, and so does one that its author bound to this one', () => {
+  const { at } = run(tree({ 'memory/b.md': `[A](a.md), [A](${OWN}/a.md)`, '~/.memlens/memory/x.md': 'X.' }), {
+    ...MOVE,
+    to: pathOf('~/.memlens/memory'),
+  });
+  expect(at('memory/b.md')).toBe('[A](../../../../.memlens/memory/a.md), [A](~/.memlens/memory/a.md)');
+});
+
+test("a project's name stays text", () => {
+  const { at } = run(tree({ 'memory/b.md': '[[a]]', '~/@my [app]/x': '' }), { ...MOVE, to: '/home/u/@my [app]' });
+  expect(at('memory/b.md')).toBe('[[my-app:a]]');
 });
 
 test('a copy links the copy of a note that went before it', () => {
@@ -43,7 +66,7 @@ test.for([
   [
     'user',
     '~/.claude/CLAUDE.md',
-    '[B](projects/-home-u-p/memory/b.md), [b](projects/-home-u-p/memory/b.md), [gone](~/gone.md), [API](../p/docs/api.md), [API](~/p/docs/api.md)\n',
+    'B ([[p:b]]), [[p:b]], [gone](~/gone.md), API (`p/docs/api.md`), [API](~/p/docs/api.md)\n',
   ],
 ])('a note that is promoted to %s links the home folder only if nobody else gets the file', ([to, path, text]) => {
   const own = '[B](b.md), [[b]], [gone](~/gone.md), [API](docs/api.md), [API](~/p/docs/api.md)\n';

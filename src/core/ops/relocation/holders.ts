@@ -51,8 +51,8 @@ export function instructionFilesOf({ contexts }: Surroundings): string[] {
 
 const searched = new WeakMap<World, Map<string, readonly string[]>>();
 
-/** The files of other memories and projects, and the user's own, that name a memory's folder. A plan searches them once. */
-export function filesNaming(surroundings: Surroundings, { dir }: Memory): readonly string[] {
+/** The files of other memories and projects, and the user's own, that name a memory or its folder. A plan searches them once. */
+export function filesNaming(surroundings: Surroundings, { dir }: Memory, ownName?: string): readonly string[] {
   const { world } = surroundings;
   const { paths } = world;
   const search = (): string[] => {
@@ -77,6 +77,7 @@ export function filesNaming(surroundings: Surroundings, { dir }: Memory): readon
     ];
     const name = paths.basename(paths.isBelow(config.projectsDir, dir) ? paths.dirname(dir) : dir);
     const spellings = [name, linkTo(name)].flatMap((spelling) => [`${spelling}/`, `${spelling}\\`]);
+    if (ownName) spellings.push(`${ownName}:`);
     return candidates.filter((path) => {
       const text = readText(world, path) ?? '';
       return spellings.some((spelling) => text.includes(spelling));
@@ -92,10 +93,14 @@ export function filesNaming(surroundings: Surroundings, { dir }: Memory): readon
 /** The folder that other people get a copy of together with this file, if they get the file. Nothing outside it is theirs. */
 export function sharedFolderOf(world: World, { path, projectRoot }: Location): string | undefined {
   const { env, paths } = world;
-  if (IS_UNSHARED.test(path) || paths.contains(findConfig(world).dir, path)) return undefined;
+  if (staysOnMachine(path) || paths.contains(findConfig(world).dir, path)) return undefined;
   return [findCheckout(world, paths.dirname(path)).gitRoot, projectRoot].find(
     (folder) => folder && paths.contains(folder, path) && !paths.contains(folder, env.home),
   );
+}
+
+export function staysOnMachine(path: string): boolean {
+  return IS_UNSHARED.test(path);
 }
 
 function memoriesOf({ memory, subagents }: Context): Memory[] {

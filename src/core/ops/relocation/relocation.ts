@@ -14,6 +14,7 @@ import { requireLegible } from '../listEdits';
 import { filesNaming, filesOf, instructionFilesOf, projectRootOf, type Surroundings } from './holders';
 import { partedByOwner } from './managed';
 import { Moves } from './moves';
+import { NamedMemories } from './namedMemories';
 import { newName } from './newName';
 import { type Passage, partAt, passageAt } from './passage';
 import { REMARKS, type Remark, remarkOn } from './remarks';
@@ -22,6 +23,7 @@ import { partAfter, type Respelling, respellings } from './respelling';
 export class Relocation {
   readonly moves: Moves;
   private memories: readonly Memory[];
+  private otherMemories: NamedMemories;
   private readonly roots: ReadonlyMap<string, string | undefined>;
   private readonly holders: Map<string, Passage>;
   /** The files that have moved or been copied as they were. */
@@ -38,12 +40,13 @@ export class Relocation {
     const { world } = draft;
     this.moves = new Moves(world);
     this.memories = [from, ...others].map((memory) => memory.in(world));
+    this.otherMemories = new NamedMemories(surroundings, world);
     this.roots = new Map(this.memories.map((memory) => [memory.dir, projectRootOf(surroundings, memory)]));
     for (const memory of this.memories) requireLegible(draft, memory);
     const paths = [
       ...this.memories.flatMap((memory) => filesOf(world, memory)),
       ...instructionFilesOf(surroundings),
-      ...filesNaming(surroundings, from),
+      ...filesNaming(surroundings, from, this.otherMemories.holding(from.indexPath)?.name),
     ].sort((a, b) => Number(draft.isLink(a)) - Number(draft.isLink(b)));
     this.holders = new Map(
       firstOfEach(paths, (path) => world.files.realPath(path)).flatMap((path) =>
@@ -107,6 +110,7 @@ export class Relocation {
     const carried = this.carried.map((file) => ({ ...file, edits: newName(world, file.holder.path, file.to) }));
     for (const { to, edits } of carried) draft.edit(to, edits);
     this.memories = this.memories.map((memory) => memory.in(world));
+    this.otherMemories = new NamedMemories(this.surroundings, world);
     const staying = [...this.holders.values()]
       .filter(({ path }) => isFile(world, path))
       .map((holder) => ({ holder, to: holder.path, edits: [] }));
@@ -139,10 +143,11 @@ export class Relocation {
 
   private locate(path: string): Location {
     const { paths } = this.draft.world;
+    const { otherMemories } = this;
     const memory = this.memories.find(({ dir }) => paths.isBelow(dir, path));
-    if (memory) return { path, memory, projectRoot: this.roots.get(memory.dir) };
+    if (memory) return { path, memory, projectRoot: this.roots.get(memory.dir), otherMemories };
     const roots = this.surroundings.contexts.map(({ session }) => session.root);
-    return { path, projectRoot: roots.find((root) => paths.contains(root, path)) };
+    return { path, projectRoot: roots.find((root) => paths.contains(root, path)), otherMemories };
   }
 
   private respell(passage: Passage, path: string): Respelling[] {

@@ -9,6 +9,8 @@ export const REMARKS: Record<Remark, (files: string) => string> = {
   private: (files) => `Links to your own files become plain words in ${files}, which other people get too.`,
   elsewhere: (files) =>
     `Links to another project's notes become plain words in ${files}, since an index lists its own.`,
+  unportable: (files) =>
+    `Links in ${files} name their file with its project, since a path would be true on this machine only.`,
   import: (files) => `The import of the note in ${files} cannot follow, and will load nothing.`,
   stillLoads: (files) => `The note still loads from the archive, through the import in ${files}.`,
 };

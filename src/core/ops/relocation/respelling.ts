@@ -1,6 +1,6 @@
 // Decides what becomes of each reference in a text when the text, or a file that it names, has moved.
-import type { FileReference } from '../../model/fileReferences';
-import { isAbsolutePath } from '../../model/linkSpelling';
+import { type FileReference, QUALIFIED_NAME } from '../../model/fileReferences';
+import { isAbsolutePath, spellLink } from '../../model/linkSpelling';
 import { fileKey, type Memory } from '../../model/memory';
 import { INDEX_NAME } from '../../model/notes';
 import { readText, type World } from '../../model/world';
@@ -11,14 +11,15 @@ import { bodyOf } from '../noteText';
 import { sharedFolderOf } from './holders';
 import { Moves } from './moves';
 import { type Passage, partAt, passageAt } from './passage';
+import { isPortable, portableEdits } from './portability';
 import { pointAt } from './spelling';
 
 export interface Respelling {
   /** The reference, as it was read at the old place. */
   readonly reference: FileReference;
   readonly edits: readonly Edit[];
-  /** Why it cannot lead to its file any more. An import then has no edits. */
-  readonly loss?: 'gone' | 'private' | 'elsewhere';
+  /** Why it cannot lead to its file as it did. An import then has no edits. */
+  readonly loss?: 'gone' | 'private' | 'elsewhere' | 'unportable';
 }
 
 /** `from` and `to` have one text: as it was read before the files moved, and afterwards. */
@@ -94,16 +95,39 @@ class Journey {
     const leadsOut =
       this.home === from.memory?.dir && this.isIn(this.home, before) && !this.isIn(to.memory?.dir, target);
     if (hasWords && to.isList && leadsOut) return this.lose(was, 'elsewhere');
+    if (form === 'link' && was.isLoose && isProjects && to.memory && this.isIn(to.projectRoot, target))
+      return this.fromProjectRoot({ ...was, target: before }, target);
 
     // Other people have the project at another path.
     const mustBeRelative = isAbsolutePath(text) && !stays && this.isIn(this.shared, target);
     if (isStillTrue && !mustBeRelative) return undefined;
+    const portable = hasWords ? this.withoutPath(was, before, target) : undefined;
+    if (portable) return portable;
     const written = mustBeRelative ? text.replace(/^.*[/\\]/, '') : text;
     return { reference: was, edits: [pointAt(world, to, { ...was, text: written, target: before }, target)] };
   }
 
   private lose(reference: FileReference, loss?: Respelling['loss']): Respelling {
     return { reference, edits: unlink(this.world, reference, this.from.text), loss };
+  }
+
+  /** A link that its note spells from the top of the project goes on doing so. */
+  private fromProjectRoot(reference: FileReference & { target: string }, target: string): Respelling | undefined {
+    const { world, to } = this;
+    const text = spellLink(world, reference, world.paths.join(to.projectRoot ?? '', INDEX_NAME), target);
+    return text === reference.text ? undefined : { reference, edits: [replace(reference, text)] };
+  }
+
+  /** What was true on every machine stays so. A path that was not is its author's choice, and merely follows its file. */
+  private withoutPath(was: FileReference, before: string, target: string): Respelling | undefined {
+    const { world, from, to } = this;
+    const { form, text, lead = '', isLoose } = was;
+    if (isAbsolutePath(lead + text) || isPortable(world, to, target)) return undefined;
+    const isQualified = (form === 'wiki' || form === 'field') && QUALIFIED_NAME.test(text);
+    if (!isQualified && !isLoose && !isPortable(world, from, before)) return undefined;
+    const roots = [to.projectRoot, from.projectRoot, sharedFolderOf(world, { path: target })];
+    const edits = portableEdits(world, to, was, target, roots);
+    return edits && { reference: was, edits, loss: isQualified ? undefined : 'unportable' };
   }
 
   /** What led nowhere must not come to name another project's note, nor show others a path in the home folder. */
