@@ -7,6 +7,12 @@ const NAMES = /\b(?:claude(?: code)?|gemini(?: cli)?|codex(?: cli)?|copilot|curs
 /** A title, an import, or a sentence that only introduces the file or sends the reader to another. */
 const SIGNPOST = /^(?:#|This file provides guidance|\W*@\S+\s*$)|^.{0,120}\b(?:AGENTS|CLAUDE)\.md\b.{0,80}$/s;
 
+/** The markers of a block of rules with its heading, and an import of AGENTS.md. */
+const FRAME =
+  /^(?:<!-- (?:memlens:rules:\w+|Edit these in .*) -->|#+ (?:Shared rules|Rules for some files)|\**@(?:\.\.?\/)?AGENTS\.md\**)\r?$/gm;
+const POINTER = /^(?:-|<!--) (?:Before working on .*, read `[^`]+`\.|Read `[^`]+` when this applies: ).*$/gm;
+const WITHOUT_SCOPING = ['codex', 'gemini-cli'];
+
 /** Paragraphs, list items, table rows and lines of code, each with the words by which it is known. */
 export function paragraphsOf(texts) {
   return texts
@@ -39,11 +45,23 @@ function timesIn(words, part) {
 }
 
 /**
- * `before` and `after` are one agent's texts, and `known` the paragraphs of each file that any agent got before. What the agent
- * lacked is what it newly gets of those. Any other growth is `beyond`, in characters of words.
+ * `before` and `after` are the texts of the agent `id`, `known` the paragraphs of each file that any agent got before, and `shared`
+ * is AGENTS.md afterwards. What the agent lacked is what it newly gets of those, and each line that points to a file which it cannot
+ * load at the right time. Growth past that, in characters of words, is `frame` for markers and the import line, `others` for Codex's
+ * lines in an AGENTS.md that the agent reads by itself, and else `beyond`.
  */
-export function compareStart(before, after, known) {
-  const [old, now] = [before, after].map(paragraphsOf);
+export function compareStart(id, before, after, known, shared) {
+  const [old, now] = [before, after].map((texts) =>
+    paragraphsOf(texts.map((text) => text.replace(FRAME, '').replace(POINTER, ''))),
+  );
+  const gained = (pattern, counts = () => true) => {
+    const [had, has] = [before, after].map((texts) =>
+      wordsOf((texts.join('\n').match(pattern) ?? []).filter(counts).join('\n')),
+    );
+    return Math.max(0, has.length - had.length);
+  };
+  const isCodexs = (line) => !WITHOUT_SCOPING.includes(id) && id !== 'claude-code' && shared.includes(line);
+  const isNeedless = (line) => !WITHOUT_SCOPING.includes(id) && !isCodexs(line) && line.includes('Before working on');
   const [oldWords, nowWords] = [old, now].map((paragraphs) => paragraphs.map(({ words }) => words).join(' '));
   const isLost = ({ text, words }) =>
     words.length >= MIN_LOST_UNITS &&
@@ -60,8 +78,13 @@ export function compareStart(before, after, known) {
   };
   const sizeOf = (paragraphs) => paragraphs.reduce((sum, { words }) => sum + words.length + 1, 0);
   const firsts = (paragraphs) => [...new Map(paragraphs.map((one) => [one.words, one.text])).values()];
+  const beyond = nowWords.length - oldWords.length - sizeOf(lacked) + gained(POINTER, isNeedless);
+  // What the agent is spared makes up for as much of these.
+  const others = Math.min(0, beyond) + gained(POINTER, isCodexs);
   return {
-    beyond: Math.max(0, nowWords.length - oldWords.length - sizeOf(lacked)),
+    beyond: Math.max(0, beyond),
+    others: Math.max(0, others),
+    frame: Math.max(0, Math.min(0, others) + gained(FRAME)),
     lost: firsts(old.filter(isLost)),
     twice: firsts(now.filter(isDoubled)),
   };

@@ -75,6 +75,7 @@ async function measure(source, args) {
     const { status, stderr } = memlens(...args);
     commit();
     const after = startsIn(cwd, Object.keys(before));
+    const shared = existsSync(join(cwd, 'AGENTS.md')) ? readFileSync(join(cwd, 'AGENTS.md'), 'utf8') : '';
     const known = Object.values(earlier)
       .flat()
       .map((text) => paragraphsOf([text]));
@@ -85,9 +86,9 @@ async function measure(source, args) {
       starts: Object.entries(after).map(([id, texts]) => ({
         id,
         sizes: [earlier[id] ?? [], texts].map((all) => all.join('').length),
-        ...compareStart(earlier[id] ?? [], texts, known),
+        ...compareStart(id, earlier[id] ?? [], texts, known, shared),
       })),
-      requests: options.agents ? await askAgents(home, cwd, after) : [],
+      requests: options.agents ? await askAgents(home, cwd, after, shared) : [],
     };
   } finally {
     rmSync(home, { recursive: true, force: true });
@@ -106,9 +107,7 @@ function addedFindings(before, after) {
 }
 
 /** Only an agent that is meant to get AGENTS.md is asked about it. */
-async function askAgents(home, cwd, starts) {
-  const path = join(cwd, 'AGENTS.md');
-  const shared = existsSync(path) ? readFileSync(path, 'utf8') : '';
+async function askAgents(home, cwd, starts, shared) {
   const requests = [];
   for (const id of REAL_AGENTS.filter((one) => shared !== '' && starts[one])) {
     const expected = compareRequest(starts[id].join('\n'), shared);
@@ -127,9 +126,9 @@ function bySeverity(findings) {
 function print(title, { refusal, files, added, starts, requests }) {
   console.log(`${title}: ${files} files changed; findings added: ${bySeverity(added)}${refusal ? `; ${refusal}` : ''}`);
   for (const id of new Set(added.map((finding) => finding.id))) console.log(`  finding: ${id}`);
-  for (const { id, sizes, beyond, lost, twice } of files > 0 ? starts : []) {
+  for (const { id, sizes, beyond, frame, others, lost, twice } of files > 0 ? starts : []) {
     console.log(
-      `  ${id}: ${sizes.join(' -> ')} characters, ${beyond} beyond what it lacked, ${lost.length} lost, ${twice.length} twice`,
+      `  ${id}: ${sizes.join(' -> ')} characters, ${beyond} beyond what it lacked, ${frame} frame, ${others} in Codex's lines, ${lost.length} lost, ${twice.length} twice`,
     );
     for (const [kind, texts] of options.verbose ? Object.entries({ lost, twice }) : [])
       for (const text of texts) console.log(`    ${kind}: ${JSON.stringify(text.slice(0, 120))}`);
@@ -141,12 +140,15 @@ function print(title, { refusal, files, added, starts, requests }) {
 function printTotals(operation, results) {
   const [starts, requests] = ['starts', 'requests'].map((key) => results.flatMap((result) => result[key]));
   const sum = (items, countOf) => items.reduce((total, item) => total + countOf(item), 0);
+  const most = (key) => Math.max(0, ...starts.map((start) => start[key]));
   console.table({
     [operation]: {
       repositories: results.length,
       changed: results.filter(({ files }) => files > 0).length,
       'findings added': bySeverity(results.flatMap(({ added }) => added)),
-      'most growth beyond': Math.max(0, ...starts.map(({ beyond }) => beyond)),
+      'most growth beyond': most('beyond'),
+      'most frame': most('frame'),
+      "most in Codex's lines": most('others'),
       lost: sum(starts, ({ lost }) => lost.length),
       twice: sum(starts, ({ twice }) => twice.length),
       ...(options.agents && {

@@ -115,7 +115,7 @@ export function addRuleCommands(program: Command): void {
   withWrite(command('import', "move rules from agents' files, or an export of Aletheia's, into the list"))
     .argument('[files...]', "by default every agent's files", collectPaths)
     .addOption(new Option('--pick <numbers>', 'such as 1,4-6; without it, the choices are listed').argParser(rangesOf))
-    .addOption(new Option('--all', 'pick them all').conflicts('pick'))
+    .addOption(new Option('--all', 'pick all that are worth moving').conflicts('pick'))
     .action(async (files: string[], options: RuleOptions) => (await actions()).importing(files, options));
   withWrite(rules.command('unify').description("give the agents' instruction files one source, in AGENTS.md"))
     .option('--prefer <file>', 'where copies differ, keep the wording of this one, such as CLAUDE.md')

@@ -8,6 +8,14 @@ export interface InList {
   readonly global?: boolean;
 }
 
+export interface ImportOptions extends InList {
+  /** Those of an `Importable`. */
+  readonly ids: readonly string[];
+  readonly files?: readonly string[];
+  /** The user has not picked them one by one, so those stay whose move would be of no use. */
+  readonly onlyUseful?: boolean;
+}
+
 export interface RuleFields {
   readonly text?: string;
   readonly when?: string;

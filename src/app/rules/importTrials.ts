@@ -29,6 +29,8 @@ import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
 
 /** Each plans a sync. What is still amiss after these is for the judge of every plan. */
 const MAX_TRIALS = 8;
+const IN_DOCUMENT = 'it is part of a document, whose sections belong together. To move it all the same, pick it';
+const OF_NO_USE = 'it stands in one file, and no further agent would get it. To move it all the same, pick it';
 const LIST_CHECKS = [invalidRule, duplicateRule, contradiction, unmatchedPaths, secret];
 
 export class ImportTrials {
@@ -44,11 +46,19 @@ export class ImportTrials {
     private readonly place: Place,
     private readonly facts: Facts,
     private readonly mentions: Mentions,
+    /** Set if only what is of use is to move. `isStart` says that the list would hold all that the agents are told. */
+    private readonly sparing?: { readonly isStart: boolean },
   ) {}
 
   /** What can be imported of these rules. */
   settle(all: readonly Candidate[]): readonly Candidate[] {
-    let picked = all;
+    const inDocuments = all.filter(
+      ({ fresh, places }) => this.sparing && fresh.length > 0 && places.some(({ isInDocument }) => isInDocument),
+    );
+    let picked: readonly Candidate[] = this.avoiding(
+      all,
+      new Map(inDocuments.map((one) => [one, { why: IN_DOCUMENT }])),
+    );
     for (let round = 0; round < MAX_TRIALS && picked.length > 0; round++) {
       const next = this.tryOut(picked);
       if (!next) break;
@@ -119,15 +129,21 @@ export class ImportTrials {
       next += lines.length;
       if (!candidate.places[0]?.passage) continue;
       const [finding] = lines.flatMap((line) => findings.get(line) ?? []);
+      const own = lines.flatMap((line) => wanted.get(line) ?? []);
       const drawback = finding
         ? { why: `it would raise ${finding.id} in the list` }
-        : arrivals.drawbackOf(
-            candidate,
-            lines.flatMap((line) => wanted.get(line) ?? []),
-          );
+        : arrivals.drawbackOf(candidate, own);
       if (drawback) drawbacks.set(candidate, drawback);
+      else if (this.needsReason(candidate) && !arrivals.spreads(candidate, own))
+        drawbacks.set(candidate, { why: OF_NO_USE });
     }
     return drawbacks;
+  }
+
+  /** A rule that leaves several files, or that the list has already, stands once afterwards, which is reason enough. */
+  private needsReason(candidate: Candidate): boolean {
+    const isCopied = candidate.twins.length > 0 || sourcesOf(this.place, [candidate]).length > 1;
+    return this.sparing?.isStart === false && !isCopied;
   }
 
   private avoiding(picked: readonly Candidate[], drawbacks: ReadonlyMap<Candidate, Drawback>): Candidate[] {

@@ -11,8 +11,7 @@ import { quoted } from '../../core/rules/rule';
 import { labelIn } from '../../core/rules/sync/outcome';
 import { readRecord } from '../../core/rules/sync/record';
 import { count, firstInWords, inWords } from '../../core/text/figures';
-import type { Operations } from '../../protocol/changes';
-import type { Importable, ImportChoices, InList } from '../../protocol/rules';
+import type { Importable, ImportChoices, ImportOptions, InList } from '../../protocol/rules';
 import { withoutHarm } from '../changes/judging/withoutHarm';
 import type { Done, Scope } from '../changes/scope';
 import { sum } from '../rows/parts';
@@ -35,17 +34,22 @@ export function importChoices(
   return { candidates: candidates.map((one) => importable(place, one)), notes: aboutLeft(place, left) };
 }
 
-export function importPicked(scope: Scope, args: Operations['importRules']): Done {
+export function importPicked(scope: Scope, args: ImportOptions): Done {
   const { draft, snapshot, start } = scope;
   const { world, facts } = snapshot;
   const place = placeFor(world, start, args);
-  const { candidates, left, mentions } = findCandidates({ place, outside: facts, start, files: args.files });
+  const { candidates, left, mentions, isAllThereIs } = findCandidates({
+    place,
+    outside: facts,
+    start,
+    files: args.files,
+  });
   const ids = new Set(args.ids);
   const picked = candidates.filter(({ id }) => ids.has(id));
   if (picked.length < ids.size)
     throw new Refusal('bad-input', 'A rule that you picked has changed since it was listed. Pick again.');
 
-  const trials = new ImportTrials(place, facts, mentions);
+  const trials = new ImportTrials(place, facts, mentions, args.onlyUseful ? { isStart: isAllThereIs } : undefined);
   const recorded = readRecord(draft, place)?.tools;
   let sync: Done['sync'];
   const build = (families: readonly Candidate[][]): void => {

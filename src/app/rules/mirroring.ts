@@ -13,6 +13,9 @@ import { withoutHarm } from '../changes/judging/withoutHarm';
 import type { Scope } from '../changes/scope';
 import { syncInto } from './syncing';
 
+/** What can be left out: a rule file, an agent, or the copy of a file's text. */
+type Part = string | Host | { readonly copyOf: string };
+
 /**
  * Adds to the draft what gives the project's agents each other's scoped rule files, and keeps them in step from then on.
  * Undefined if that takes no change. `saved` is the project as it was before the draft.
@@ -36,16 +39,25 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
   const { sources } = sync.mirroring;
   // The lines for an agent without scoping can be too much for its file, and the other agents can still have their mirrors.
   const optional = record ? [] : sync.chosen.filter((reader) => !canScope(saved, reader)).map(({ host }) => host);
-  const build = (kept: readonly (string | Host)[]): void => {
+  // Where a copy of its text would do harm, a mirror can still point to its source.
+  const copied = new Set(sync.mirroring.mirrors.flatMap((one) => (one.copied === undefined ? [] : one.source.path)));
+  const copies = [...copied].map((copyOf) => ({ copyOf }));
+  const build = (kept: readonly Part[]): void => {
     const left = optional.filter((host) => !kept.includes(host)).map(({ id }) => id);
     const unmirrored = sources.filter((path) => !kept.includes(path));
-    const choice = { tools: tools.filter((id) => !left.includes(id)), mirrorScoped: true, unmirrored };
+    const pointedTo = copies.flatMap((one) => (kept.includes(one.copyOf) && !kept.includes(one) ? one.copyOf : []));
+    const choice = { tools: tools.filter((id) => !left.includes(id)), mirrorScoped: true, unmirrored, pointedTo };
     report = unmirrored.length < sources.length ? syncInto(scope, saved, choice, {}) : undefined;
   };
-  const nameOf = (part: string | Host): string => (typeof part === 'string' ? labelIn(sync, part) : part.name);
+  const nameOf = (part: Part): string => {
+    if (typeof part === 'string') return labelIn(sync, part);
+    return 'copyOf' in part ? `the text of ${labelIn(sync, part.copyOf)} (its mirror points to it)` : part.name;
+  };
   let report: SyncReport | undefined;
   const isNeeded = sources.length > 0 && sync.targets.some(({ state }) => state !== 'in-sync');
-  const kept = isNeeded ? withoutHarm(scope, [...sources, ...optional], build, nameOf, { level: 'info' }) : [];
+  const kept = isNeeded
+    ? withoutHarm<Part>(scope, [...sources, ...optional, ...copies], build, nameOf, { level: 'info' })
+    : [];
   if (kept.length > 0 && report?.targets.length) return report;
   for (const note of mirrorNotes(sync)) draft.note(note);
   return undefined;

@@ -1,5 +1,6 @@
 import { groupBy, remember } from '../../core/lists';
 import { isFile, realOf } from '../../core/model/world';
+import { Refusal } from '../../core/refusal';
 import { generatorOf } from '../../core/rules/generated';
 import type { Place } from '../../core/rules/place';
 import { teamSurvey } from '../../core/rules/sync/survey';
@@ -18,6 +19,8 @@ import { hostsOfProject, mirrorScopedFiles } from './mirroring';
 import { placeFor } from './reports';
 import { syncInto } from './syncing';
 import { Wordings } from './unifyDifferences';
+
+const ONLY_SOME = new Refusal('bad-input', 'This was only a try.');
 
 export function unifyRules(scope: Scope, options: UnifyOptions): Done {
   const { draft, snapshot, start } = scope;
@@ -72,23 +75,38 @@ function unifyCopies(
   const mayChange = (path: string): boolean =>
     !place.objection(path) && !facts.git.ignores(path) && !generatorOf(world, root, path);
 
+  const nameOf = ({ path }: Copy): string => world.paths.relative(root, path);
+  let built: FolderResult[] = [];
   let results: FolderResult[] = [];
   let tried: FolderResult[] | undefined;
+  let waiting = copies;
   const build = (chosen: readonly Copy[]): void => {
-    results = [...groupBy(chosen, ({ folder }) => folder)].map(([folder, own]) =>
+    const parts = copies.filter((one) => chosen.includes(one) || (!waiting.includes(one) && draft.exists(one.path)));
+    built = [...groupBy(parts, ({ folder }) => folder)].map(([folder, own]) =>
       unifyFolder(draft, repository, folder, own),
     );
-    tried ??= results;
-    const moved = results.flatMap(({ folder, changed }) =>
+    tried ??= built;
+    const moved = built.flatMap(({ folder, changed }) =>
       changed.map((path) => [path, realOf(world, folder.sharedPath)] as const),
     );
     references.followSections(draft, new Map(moved), mayChange);
     // An import would bring a list's rules a second time, if both files have a block of them.
     if (moved.length > 0 && isFile(world, place.recordPath)) syncInto(scope, place, {}, {});
   };
-  const nameOf = ({ path }: Copy): string => world.paths.relative(root, path);
-  const kept = withoutHarm(scope, copies, build, nameOf, { start: root, level: 'info' });
-  if (kept.length === 0) results = [];
+  // A copy that does harm together with the others may do none after them, and a second run must find nothing left to do.
+  for (let isLast = false; !isLast; ) {
+    let kept: readonly Copy[] = [];
+    const refusal = draft.attempt(() => {
+      kept = withoutHarm(scope, waiting, build, nameOf, { start: root, level: 'info' });
+      if (kept.length > 0 && kept.length < waiting.length) throw ONLY_SOME;
+    });
+    if (refusal && refusal !== ONLY_SOME) throw refusal;
+    // This time without the notes on what was left out, which gets another turn.
+    if (refusal) build(kept);
+    if (kept.length > 0) results = [...results.map((one) => ({ ...one, left: new Map() })), ...built];
+    waiting = waiting.filter((one) => !kept.includes(one));
+    isLast = !refusal;
+  }
   // Those of a copy that is left out count too, since choosing one wording may be what lets it in.
   const changed = new Set(results.flatMap((result) => result.changed));
   const apart = [...results, ...(tried ?? [])].flatMap(({ differences, undecided }) => [...differences, ...undecided]);

@@ -47,8 +47,10 @@ export function withBlock(old: string | undefined, block: Block | undefined, con
   const below = block ? text.slice(block.end) : '';
   // The user has chosen the place of a block that was moved up, or whose markers are still empty.
   const isPlaced = block && (below !== '' || block.written === undefined);
-  const heading =
-    block?.heading ?? (isPlaced ? undefined : headingAfter(text.slice(0, block?.start), contents.heading));
+  // To Claude Code, a heading above nothing but comments would be an empty one.
+  const heading = entries.every((entry) => entry.startsWith('<!--'))
+    ? undefined
+    : (block?.heading ?? (isPlaced ? undefined : headingAfter(text.slice(0, block?.start), contents.heading)));
   const inside = withEol(`${stamp}\n${heading ? `${heading}\n\n` : ''}${body}\n`, eol);
   if (!block) return (withoutBom(text) === '' ? text : ended(text, eol) + eol) + BEGIN + eol + inside + END + eol;
   const isCurrent = !block.edited && [block.sum, block.written].includes(sum);

@@ -14,6 +14,9 @@ const ABOUT_ITSELF =
   /^\W*(?:\w+: )?\W*(?:this (?:file|document) (?:is|was|has been) (?:\w+[ -])?(?:auto)?generated|(?:auto(?:matically)?[- ]?)?generated(?! files| code)|do not edit\W*(?:$|[-.:—]|this file))/i;
 const MAKER = /generated (?:[\w ]{0,20} )?(?:by|with|using) [`'"]?(?!the\b|an?\b|running\b)([\w@][\w@/.-]*\w)/i;
 
+const BOOST = 'Laravel Boost';
+const BOOSTS_PART = /^\uFEFF?<laravel-boost-guidelines>\s*$/m;
+
 /**
  * The name of the program that writes a file, or would write it: an edit there is lost at its next run.
  * `root` is the top of the project, or the home folder. The name fits into "X generates this file".
@@ -26,7 +29,13 @@ export function generatorOf(world: World, root: string, path: string): string | 
     .map((own) => world.paths.relative(root, own));
   if (names.some((name) => isRulers(world, root, name, text))) return 'Ruler';
   if (names.some((name) => isRulesyncs(world, root, name, text))) return 'rulesync';
-  return text === undefined ? undefined : namedInNotice(text);
+  if (text === undefined) return undefined;
+  return namedInNotice(text) ?? (BOOSTS_PART.test(text) ? BOOST : undefined);
+}
+
+/** Whether it writes only its own part of a file again, so that a block of rules below that part lasts. */
+export function keepsOtherText(generator: string): boolean {
+  return generator === BOOST;
 }
 
 /** For a file that says of itself that it is generated and must not be edited. */

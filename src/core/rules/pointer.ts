@@ -12,13 +12,24 @@ const POINTER = new RegExp(
 
 /** The sentence that an agent gets in place of a rule file which it cannot load at the right time. */
 export function pointerTo(name: string, { globs, description = '' }: Pick<Condition, 'globs' | 'description'>): string {
+  if (globs.length === 0 && description === '') return `Read \`${name}\`.`;
   if (globs.length === 0) return `Read \`${name}\` when this applies: ${shorten(description, MAX_DESCRIPTION_UNITS)}`;
   const { taken, left } = globsInWords(globs, ', ');
   return `Before working on ${taken || 'any file'}${left && `, except ${left}`}, read \`${name}\`.`;
 }
 
+/** Claude Code drops a comment, and other agents get it. So a line that Claude has no use for costs it nothing in this form. */
+export function hiddenEntry(item: string): string {
+  return item.includes('-->') ? item : `<!-- ${item.replace(/^- /, '')} -->`;
+}
+
+/** The reverse. Any other entry stays as it is. */
+export function shownEntry(entry: string): string {
+  return entry.replace(/^<!-- (.*) -->$/s, '- $1');
+}
+
 /** The file that an item of a block points to, if it is such a sentence. */
 export function pointedName(item: string): string | undefined {
-  const [, forFiles, described] = POINTER.exec(item.trim()) ?? [];
+  const [, forFiles, described] = POINTER.exec(shownEntry(item.trim())) ?? [];
   return forFiles ?? described;
 }

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { generatorOf } from '../../../src/core/rules/generated';
+import { offered } from '../../support/imports';
 import { lookAt, PROJECT, pathOf } from '../../support/memoryDisk';
 import { holding, LIST, sync } from '../../support/rules';
 
@@ -66,4 +67,13 @@ test('a sync leaves a generated file alone, names it, and takes another', () => 
   const { files, plan } = sync(tree, 'claude-code');
   expect(holding(files, 'Zebra')).toEqual(['.claude/rules/memlens.md']);
   expect(plan.notes).toContain('CLAUDE.md is left to Ruler, which generates it.');
+});
+
+test("Laravel Boost's files are not mirrored or imported, and still get a block below its part", () => {
+  const part = '<laravel-boost-guidelines>\n\n- Use Pest.\n</laravel-boost-guidelines>\n';
+  const tree = { [LIST]: '- Zebra.\n', 'AGENTS.md': part, '.claude/rules/boost.md': part };
+  const { files, plan } = sync(tree, 'codex', { mirror: true });
+  expect([generator(tree, 'AGENTS.md'), holding(files, 'Zebra')]).toEqual(['Laravel Boost', ['AGENTS.md']]);
+  expect(plan.notes).toContain('.claude/rules/boost.md is not mirrored, because Laravel Boost generates it.');
+  expect(offered({ 'AGENTS.md': `- Use pnpm.\n\n${part}` })).toEqual([]);
 });

@@ -155,3 +155,39 @@ test('nothing is taken from a file whose title says that it is for code review',
   const titled = (title) => offered({ '.github/copilot-instructions.md': `# ${title}\n\n${rules}` });
   expect([titled('Copilot Code Review Instructions'), titled('Copilot Instructions').length > 0]).toEqual([[], true]);
 });
+
+describe('an import of all that is of use', () => {
+  const all = (tree) => importing(tree, undefined, { onlyUseful: true });
+  const RULES = '## Git\n\n- Never push to main.\n- Use rebase.\n';
+  const DOCUMENT = `# Shop\n\n## Overview\n\n${'The shop sells books. '.repeat(20)}\n\n${RULES}`;
+
+  test('leaves a document whole, though its section can be picked', () => {
+    const tree = { 'AGENTS.md': DOCUMENT, 'GEMINI.md': 'Hello.\n' };
+    const { plan } = all(tree);
+    expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('part of a document')]);
+    expect(holding(importing(tree).files, 'Use rebase')).toEqual(['AGENTS.md', 'GEMINI.md']);
+  });
+
+  test('leaves rules that no further agent would get', () => {
+    const { plan } = all({ 'CLAUDE.md': '# Shop\n\n```\nmake\n```\n', '.claude/rules/git.md': RULES });
+    expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('no further agent would get it')]);
+  });
+
+  test.for([
+    ['another agent gains them', { 'AGENTS.md': RULES, 'GEMINI.md': '```\nmake\n```\n' }],
+    ['two files have them', { 'AGENTS.md': RULES, 'GEMINI.md': RULES }],
+    ['they are all there is', { 'AGENTS.md': RULES }],
+  ])('takes rules if %s', ([, tree]) => {
+    expect(all(tree).at(LIST)).toContain('Use rebase');
+  });
+});
+
+test('no agent gets a block twice, even if it got the text twice before', () => {
+  const tree = {
+    'AGENTS.md': '- Use pnpm.\n',
+    'CLAUDE.md': '@AGENTS.md\n',
+    '.github/copilot-instructions.md': 'Hi.\n',
+  };
+  const { plan } = importing(tree);
+  expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('Copilot would get it twice')]);
+});

@@ -167,8 +167,8 @@ describe('path globs', () => {
     const tree = { [LIST]: '- Zebra.\n  - paths: `src/**`\n- Yak.\n  - paths: `src/**`\n', ...mine('AGENTS.md') };
     const { files, plan, at } = sync({ ...tree, 'CLAUDE.md': '@AGENTS.md\n' }, 'claude-code,codex');
     expect(holding(files, 'Zebra')).toEqual(['.claude/rules/memlens-src.md']);
-    const [line, other] = at('AGENTS.md').match(/^- .*/gm);
-    const name = /^- Before working on `src\/\*\*`, read `(.+)`\.$/.exec(line)[1];
+    const [line, other] = at('AGENTS.md').match(/.*Before.*/g);
+    const name = /^<!-- Before working on `src\/\*\*`, read `(.+)`\. -->$/.exec(line)[1];
     expect([other, at(name).includes('Yak'), claudeGets(files), claudeGets(files, ['src/a.ts'])]).toEqual([
       undefined,
       true,

@@ -55,15 +55,17 @@ describe('a scoped file', () => {
   });
 
   test("has its line under a heading of its own, and not in the last section's list", () => {
-    expect(mirror({ ...START, 'AGENTS.md': '# Shop\n\n## Never\n\n- Push.\n' }).at('AGENTS.md')).toContain(
-      '## Rules for some files\n\n- Before',
-    );
+    expect(
+      mirror({ ...START, 'CLAUDE.md': 'Mine.\n', 'AGENTS.md': '# Shop\n\n## Never\n\n- Push.\n' }).at('AGENTS.md'),
+    ).toContain('## Rules for some files\n\n- Before');
   });
 
   test('is one line for an agent without scoping, and none if its own file names the source', () => {
-    expect(mirror(START).at('AGENTS.md').match(/^- .*/gm)).toEqual([
-      `- Before working on \`db/**\`, read \`${SOURCE}\`.`,
-    ]);
+    expect(
+      mirror(START)
+        .at('AGENTS.md')
+        .match(/.*Before.*/g),
+    ).toEqual([`<!-- Before working on \`db/**\`, read \`${SOURCE}\`. -->`]);
     expect(changed(mirror({ ...START, 'AGENTS.md': `For SQL, see ${SOURCE}.\n` }))).toEqual([MIRROR]);
   });
 
@@ -84,6 +86,40 @@ describe('a scoped file', () => {
       expect(copies.length + lines.length, agent).toBeGreaterThan(0);
     }
     expect(sync(files).plan.changes).toEqual([]);
+  });
+
+  test('costs Claude Code nothing at the start, though it imports the file with the line for Codex', () => {
+    const tree = { ...START, 'AGENTS.md': '# Shop\n\n## Never\n\n- Push.\n' };
+    const { files } = mirror(tree);
+    const start = (state) =>
+      lookAt(state)
+        .context(PROJECT)
+        .launch.map(({ text }) => text.trim());
+    expect([start(files), sync(files).plan.changes]).toEqual([start(tree), []]);
+  });
+
+  test('has a plain line if Claude Code needs it too', () => {
+    const { at } = mirror({ ...without(byPath(START), SOURCE), [MIRROR]: file('description: SQL') });
+    expect(at('AGENTS.md')).toContain(`\n- Read \`${MIRROR}\` when this applies: SQL\n`);
+  });
+
+  test('of more than 200 lines is pointed to, and not copied', () => {
+    const { at } = mirror({ [MIRROR]: file('globs: db/**', 'Zebra.\n'.repeat(201)) }, 'claude-code');
+    expect(at(SOURCE)).toMatch(/^---\npaths:.*-->\n\nBefore working on `db\/\*\*`, read `.cursor\/rules\/db.mdc`.\n$/s);
+  });
+
+  test('whose copy would be a finding is pointed to by Unify, and stays so', () => {
+    const line = '- Every migration must have a way back, which the tests try.\n';
+    const tree = {
+      'CLAUDE.md': line,
+      'db/a.sql': '',
+      [MIRROR]: file('globs: db/**', `${line}- Zebra.\n- Name each table in the plural.\n`),
+    };
+    const { at, files } = run(tree, { op: 'unifyRules' });
+    expect([at(SOURCE).split('\n').at(-2), sync(files).plan.changes]).toEqual([
+      `Before working on \`db/**\`, read \`${MIRROR}\`.`,
+      [],
+    ]);
   });
 
   test('that Windsurf would cut off is pointed to', () => {
@@ -392,4 +428,34 @@ test('one sentence names all the copies that differ', () => {
   expect(mirror(Object.fromEntries(files), 'claude-code,cursor').plan.notes).toEqual([
     expect.stringContaining('left as they are: api, db, ui and web, each in .claude/rules and .cursor/rules.'),
   ]);
+});
+
+describe('a folder of rules in a subfolder', () => {
+  const TREE = { 'api/CLAUDE.md': 'Mine.\n', 'api/db/a.sql': '' };
+
+  test.for([
+    [BODY, 'api/**'],
+    [file('paths: db/*.sql'), 'api/db/*.sql'],
+    [file('paths: "*.sql"'), 'api/**/*.sql'],
+  ])('is mirrored at the top, for that subfolder alone (%#)', ([text, globs]) => {
+    const { at, files } = mirror({ ...TREE, 'api/.claude/rules/db.md': text });
+    expect(headerOf(at('.cursor/rules/api/db.mdc'))).toBe(`alwaysApply: false\nglobs: ${globs}`);
+    expect(holding(files, `\`${globs}\`, read \`api/.claude/rules/db.md\``)).toHaveLength(1);
+    expect(sync(files).plan.changes).toEqual([]);
+    expect(sync(without(files, 'api/.claude/rules/db.md')).at('.cursor/rules/api/db.mdc')).toBeUndefined();
+  });
+
+  test("of Cursor's reaches Claude Code for its files alone", () => {
+    const { files } = mirror({ ...TREE, 'api/.cursor/rules/db.mdc': file('alwaysApply: true') }, 'claude-code');
+    const context = lookAt(files).context(PROJECT);
+    const gets = (read) => context.afterReads([pathOf(read)]).some(({ text }) => text.includes('Zebra'));
+    expect([gets('api/db/a.sql'), gets('web/api/a.sql')]).toEqual([true, false]);
+  });
+
+  test('has a twin in the same subfolder, and none in another', () => {
+    const tree = { ...TREE, 'api/.claude/rules/db.md': BODY, 'web/CLAUDE.md': 'Mine.\n' };
+    const withTwin = (dir) =>
+      changed(mirror({ ...tree, [`${dir}/.cursor/rules/db.mdc`]: file('alwaysApply: true') }, 'claude-code,cursor'));
+    expect([withTwin('api'), withTwin('web')]).toEqual([[], ['.claude/rules/web/db.md', '.cursor/rules/api/db.mdc']]);
+  });
 });

@@ -59,16 +59,15 @@ describe('both wordings are kept', () => {
   test('in many places, if they are a small share of the copy', () => {
     const rules = (verb) => `${long('Deploy', 60)}${numbered(9, (n) => `- Always ${verb} service${n} in region${n}.`)}`;
     const { changed, differences } = unify(pair(rules('stop'), rules('drain')));
-    expect([changed['CLAUDE.md'], differences.map(({ kept }) => kept)]).toEqual([IMPORT, Array(9).fill('both')]);
-    expect(changed['AGENTS.md']).toContain('- Always stop service3 in region3.\n- Always drain service3 in region3.\n');
+    expect(differences.map(({ kept }) => kept)).toEqual(Array(9).fill('both'));
+    expect(changed).toEqual({
+      'CLAUDE.md': `${IMPORT}\n## Deploy\n\n${numbered(9, (n) => `- Always drain service${n} in region${n}.`)}`,
+    });
   });
 
   test('of a code block, each whole', () => {
     const [lint, docs] = ['lint', 'docs'].map((goal) => `\`\`\`sh\nmake build\nmake test\nmake ${goal}\n\`\`\`\n`);
-    expect(unify(pair(lint, docs)).changed).toEqual({
-      'AGENTS.md': `${COMMON}\n${lint}\n${docs}`,
-      'CLAUDE.md': IMPORT,
-    });
+    expect(unify(pair(lint, docs)).changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n## Build\n\n${docs}` });
   });
 });
 
@@ -83,6 +82,18 @@ test('instructions for code review do not become those of every agent', () => {
 test('a procedure that only gained a step is taken whole, with its numbers', () => {
   const tree = pair(steps(TAG, PUSH), steps(TAG, 'Sign it.', PUSH));
   expect(unify(tree).changed).toEqual({ 'AGENTS.md': tree['CLAUDE.md'], 'CLAUDE.md': IMPORT });
+});
+
+test('a procedure does not gain the steps of another one that the shared file has', () => {
+  const more = '1. Write the notes for the release.\n2. Send them to the mailing list.\n';
+  const tree = pair(`${steps(TAG, PUSH)}\nThen tell everyone.\n\n${more}`, steps(TAG, PUSH) + more);
+  expect(unify(tree).files[pathOf('AGENTS.md')].match(/mailing list/g)).toHaveLength(1);
+});
+
+test('a copy that does harm together with the others joins after them', () => {
+  const text = (verb) => `${COMMON}\nThe night job ${verb} each order\nof the day before in the big ledger table.\n`;
+  const { changed } = unify({ 'CLAUDE.md': text('counts'), 'GEMINI.md': text('holds'), '.cursorrules': text('holds') });
+  expect(Object.keys(changed).sort()).toEqual(['.cursorrules', 'AGENTS.md', 'CLAUDE.md', 'GEMINI.md']);
 });
 
 test('short files are joined if they say different things, and not if one retells the other', () => {

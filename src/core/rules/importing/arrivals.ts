@@ -43,7 +43,7 @@ export class Arrivals {
     if (losers.length > 0) return { why: `${namesOf(losers)} would lose text that arrives now` };
 
     const isBurdened = (reader: Reader): boolean => {
-      const most = Math.max(had(reader).filter(({ scoped }) => !scoped).length, isScoped ? 0 : 1);
+      const most = isScoped && had(reader).every(({ scoped }) => scoped) ? 0 : 1;
       return wanted.some((one) => after.of(reader, one).filter(({ read }) => !read.scoped).length > most);
     };
     const burdened = chosen.filter(isBurdened);
@@ -53,6 +53,15 @@ export class Arrivals {
       why: `${namesOf(burdened)} would get it ${isScoped ? 'in every conversation' : 'twice'}`,
       tools: [...new Set(keeps.map(({ host }) => host.id))],
     };
+  }
+
+  /** Whether some agent gets the rule that lacked it. */
+  spreads(candidate: Candidate, wanted: readonly Wanted[]): boolean {
+    const { chosen, after } = this.sync;
+    return chosen.some(
+      (reader) =>
+        this.readsOf(reader, candidate).length === 0 && wanted.some((one) => after.of(reader, one).length > 0),
+    );
   }
 
   private readsOf(reader: Reader, { places }: Candidate): Read[] {

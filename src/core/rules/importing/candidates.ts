@@ -8,8 +8,7 @@ import { withStrayCopies } from './copies';
 import type { Found, Left } from './found';
 import { keyOf, keysOf, ruleOf, rulesOf } from './grouping';
 import { restricts } from './labels';
-import type { Mentions } from './mentions';
-import { findOffers, type Source } from './offers';
+import { findOffers, type Offers, type Source } from './offers';
 import { sourceOrNothing } from './sources';
 
 const HAS_COPY = 'another file has it too, in other words or among text that stays';
@@ -27,11 +26,10 @@ export interface Candidate {
   readonly twins: readonly ListedRule[];
 }
 
-export interface Candidates {
+export interface Candidates extends Pick<Offers, 'mentions' | 'isAllThereIs'> {
   /** In the order of their files. */
   readonly candidates: readonly Candidate[];
   readonly left: readonly Left[];
-  readonly mentions: Mentions;
 }
 
 export function findCandidates(source: Source): Candidates {
@@ -42,7 +40,7 @@ export function findCandidates(source: Source): Candidates {
       .rules.toReversed()
       .flatMap((rule) => keysOf(rule).map((key) => [key, rule] as const)),
   );
-  const { offered, all, left, atStart, mentions } = findOffers(source, listed);
+  const { offered, all, left, atStart, mentions, isAllThereIs } = findOffers(source, listed);
   const isOffered = new Set(offered);
   const rules = [...groupBy(all, copyKeys()).values()].filter((copies) => copies.some((one) => isOffered.has(one)));
   const texts = new Map(atStart.map((path) => [path, sourceOrNothing(place, path)]));
@@ -59,7 +57,7 @@ export function findCandidates(source: Source): Candidates {
   const copied = each
     .filter(({ isStray }) => isStray)
     .map(({ candidate }) => ({ what: quoted(candidate.rule), why: HAS_COPY }));
-  return { candidates, left: [...left, ...copied], mentions };
+  return { candidates, left: [...left, ...copied], mentions, isAllThereIs };
 }
 
 /** Gives equal keys to copies of a rule, and to the groups that different files have under one label. */

@@ -16,6 +16,8 @@ import type { Mentions } from './mentions';
 import { contentOf, isWritten, outlineOf, sectionsIn } from './outline';
 import { Passages, type Taken } from './passages';
 
+/** A file is a document if more than both of these is left when its rules have gone. */
+const DOCUMENT = { units: 300, share: 0.25 };
 const NO_RULES = 'it is a document, or does not stand on its own as rules';
 
 export interface MarkdownFile {
@@ -61,12 +63,14 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
         isPortable(place, path, [...labels, ...items].join('\n\n')),
     }).of(top);
   const asList = take(false);
-  const isInDocument = unitsOf([...within(parts, asList.passages)]) * 2 < unitsOf(parts);
-  const { passages, isAll } = isInDocument && asList.passages.length > 0 ? take(true) : asList;
+  const isMostlyOther = unitsOf([...within(parts, asList.passages)]) * 2 < unitsOf(parts);
+  const { passages, isAll } = isMostlyOther && asList.passages.length > 0 ? take(true) : asList;
   // A scoped rule that is spread over two files is harder to keep than either.
   if (passages.length === 0 || (isScoped && !isAll)) return { found: [], why: NO_RULES };
   if (isOwnFile && mentions.namesFile(path)) return { found: [], why: 'another file names it or links to it' };
 
+  const rest = isAll ? 0 : unitsOf(parts) - unitsOf(passages);
+  const isInDocument = isMostlyOther || rest > Math.max(DOCUMENT.units, DOCUMENT.share * unitsOf(parts));
   const lines = new Lines(text);
   const found = passages.map((written): Found => {
     const { start, end, section } = written;
@@ -81,7 +85,7 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
       isInDocument,
     };
   });
-  return { found, why: unitsOf(passages) < unitsOf(parts) && !isAll ? NO_RULES : undefined };
+  return { found, why: rest > 0 ? NO_RULES : undefined };
 }
 
 function unitsOf(spans: readonly Span[]): number {

@@ -1,9 +1,7 @@
 import { secretsIn } from '../../model/secrets';
-import { MAX_FILE_BYTES } from '../../model/world';
-import { conflictLine } from '../../plan/conflicts';
-import { generatorOf } from '../generated';
 import { strayScopeIn } from '../hosts/hosts';
 import { excessOfGlobs, MAX_LIST_UNITS, MAX_SCOPES } from '../limits';
+import { whyOffLimits } from '../offLimits';
 import type { Place } from '../place';
 import { isPrivate, type Outside } from '../sync/survey';
 import type { RuleFile } from './ruleFiles';
@@ -38,12 +36,8 @@ export class Admission {
   private whyNot({ path, text, condition }: RuleFile): string | undefined {
     const { place, outside } = this;
     const { world, root } = place;
-    const content = world.files.read(path, MAX_FILE_BYTES);
-    const objection = place.objection(path);
-    const generator = generatorOf(world, root, path);
-    if (objection) return `it ${objection}`;
-    if (typeof content !== 'string' && !content.validUtf8) return 'it is not valid UTF-8';
-    if (generator) return `${generator} generates it`;
+    const bar = whyOffLimits(place, path);
+    if (bar) return bar;
     const stray = strayScopeIn(text);
     if (stray) return `it has a scope that no agent reads: ${stray}`;
     if (condition.only) return `it is for ${condition.only} alone`;
@@ -53,7 +47,6 @@ export class Admission {
     if (this.units + text.length > MAX_LIST_UNITS || this.files >= MAX_SCOPES)
       return 'the mirror would be past its limits';
     if (isPrivate(outside, place, path)) return 'git ignores it, and would commit the copy';
-    if (conflictLine(text) !== undefined) return 'it has a merge conflict';
     if (secretsIn(world, text)?.length !== 0) return 'it holds a secret';
     return undefined;
   }

@@ -23,6 +23,8 @@ export interface Need {
   readonly served: ReadonlySet<Reader>;
   /** It only sends its reader to another file, so a copy costs no more than a pointer to it. */
   readonly isPointer: boolean;
+  /** Its mirrors are to point to it, even where they could hold its text. */
+  readonly isPointedTo: boolean;
 }
 
 export interface Mirror extends MirrorParts {
@@ -54,7 +56,7 @@ export function placeMirrors(
   const spots: Spot[] = [];
   const taken = new Set<string>();
   const unserved = new Map<RuleFile, Reader[]>();
-  for (const { source, served, isPointer } of needs) {
+  for (const { source, served, isPointer, isPointedTo } of needs) {
     const reached = new Set(served);
     for (const reader of chosen) {
       const folder = reached.has(reader) ? undefined : folders.get(reader);
@@ -62,14 +64,14 @@ export function placeMirrors(
       const path = folder && header && freePath(place, source, folder, taken);
       if (!folder || !header || !path) continue;
       // The text must not come twice, always or cut off to anyone who reads the folder. A pointer can.
-      const isWhole =
+      const canBeWhole =
         isPointer ||
         (!folder.isReadAlways &&
           !folder.readers.some((other) => reached.has(other)) &&
           source.text.length + SPARE_UNITS <= (folder.maxUnits ?? Infinity));
       // A description loads at the start in any case, so a line in a block does as well as a file that only points.
-      if (!isWhole && source.condition.loads !== 'for files') continue;
-      spots.push({ source, folder, path, header, isWhole });
+      if (!canBeWhole && source.condition.loads !== 'for files') continue;
+      spots.push({ source, folder, path, header, isWhole: canBeWhole && !isPointedTo });
       taken.add(path.toLowerCase());
       for (const other of folder.readers) reached.add(other);
     }

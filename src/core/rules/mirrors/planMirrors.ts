@@ -1,6 +1,7 @@
 // Mirroring gives each chosen agent the rule files that it lacks. This file decides who lacks what, `placeMirrors.ts`
 // where each copy goes, and `mirrorFiles.ts` compares the result with the disk.
 import { readBody } from '../../model/markdown';
+import { ADVISED_LINES, lineCount } from '../../text/figures';
 import { withoutBom } from '../../text/lines';
 import { withLf } from '../../text/spans';
 import { findBlock } from '../block';
@@ -13,6 +14,7 @@ import { isPrivate, type Outside, type Reader, type Survey } from '../sync/surve
 import { type Wanted, wantedOf } from '../sync/wanted';
 import { Admission, type Held } from './admission';
 import { folderOf } from './folders';
+import { nestedRuleFiles } from './nestedRuleFiles';
 import { type Mirror, type Need, placeMirrors } from './placeMirrors';
 import { namesOwnCopy, pointedFile, readersOf } from './reached';
 import { type RuleFile, ruleFilesIn, twinFinder } from './ruleFiles';
@@ -40,7 +42,10 @@ export function planMirrors(
 ): Mirroring {
   const { world, root } = place;
   const folders = survey.readers.flatMap((reader) => folderOf(survey, world, reader) ?? []);
-  const files = ruleFilesIn(place, world, survey.reading(world), folders);
+  const files = [
+    ...ruleFilesIn(place, world, survey.reading(world), folders),
+    ...nestedRuleFiles(place, outside, survey),
+  ];
   const candidates = files.filter(({ folder, body, text }) => folder && body !== '' && !findBlock(world.parser, text));
   const isWanted = ({ path }: RuleFile): boolean => !record.unmirrored.includes(path);
   const admission = new Admission(place, outside);
@@ -63,7 +68,8 @@ export function planMirrors(
     for (const reader of pointed ? readersOf(place, outside, pointed) : []) served.add(reader);
     if (isWanted(source) && chosen.some((reader) => !served.has(reader))) {
       if (!admission.admits(source)) continue;
-      needs.push({ source, served, isPointer: pointed !== undefined });
+      const isPointedTo = record.pointedTo.includes(source.path) || lineCount(source.body) > ADVISED_LINES;
+      needs.push({ source, served, isPointer: pointed !== undefined, isPointedTo });
     }
     for (const twin of own) spokenFor.add(twin);
     if (own.length > 0) twins.push([source, ...own]);

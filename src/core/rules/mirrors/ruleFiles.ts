@@ -28,6 +28,8 @@ export interface RuleFile {
   /** Its folder of rules, and its name in there without the ending. A document such as AGENTS.md has neither. */
   readonly folder?: string;
   readonly stem?: string;
+  /** The subfolder of the project that it is for, if its folder of rules lies in one. */
+  readonly base?: string;
   /** The agents that read it, and those of them that do so at the start. */
   readonly readers: ReadonlySet<Reader>;
   readonly atStart: ReadonlySet<Reader>;
@@ -53,20 +55,20 @@ export function ruleFilesIn(
     const inFolders = names.map(({ path }) => path).filter((own) => IN_FOLDER.test(paths.relative(root, own)));
     const path = inFolders.find((own) => paths.same(own, realOf(world, own))) ?? inFolders[0] ?? names[0]?.path;
     if (path === undefined) return [];
-    const text = readText(world, path) ?? '';
-    const [, folder, stem] = IN_FOLDER.exec(paths.relative(root, path)) ?? [];
     const own = readsOf.get(identity) ?? [];
     return {
-      path,
-      text,
-      body: withLf(withoutBom(text.slice(findHeader(text)?.removed.end))).trim(),
-      condition: asWritten(conditionOf(world, path, text), text),
-      folder,
-      stem,
+      ...readRuleFile(world, root, path),
       readers: new Set(own.map(({ reader }) => reader)),
       atStart: new Set(own.filter(({ scoped }) => !scoped).map(({ reader }) => reader)),
     };
   });
+}
+
+export function readRuleFile(world: World, root: string, path: string): Omit<RuleFile, 'readers' | 'atStart'> {
+  const text = readText(world, path) ?? '';
+  const [, folder, stem] = IN_FOLDER.exec(world.paths.relative(root, path)) ?? [];
+  const body = withLf(withoutBom(text.slice(findHeader(text)?.removed.end))).trim();
+  return { path, text, body, condition: asWritten(conditionOf(world, path, text), text), folder, stem };
 }
 
 /** Claude Code drops a last `/**`, and so matches `docs/**` at any depth. Other agents get what its author wrote. */
@@ -96,7 +98,10 @@ export function twinFinder(files: readonly RuleFile[]): (file: RuleFile) => Rule
       const smaller = other.folder && length > 1 ? Math.min(own.size, lines.get(other)?.size ?? 0) : own.size;
       return length >= ALIKE * smaller ? [other] : [];
     });
-    return [...new Set([...(named.get(nameOf(file)) ?? []), ...alike])].filter(({ folder }) => folder !== file.folder);
+    return [...new Set([...(named.get(nameOf(file)) ?? []), ...alike])].filter(
+      // A copy in another subfolder loads for other files.
+      ({ folder, base }) => folder !== file.folder && (base === undefined || base === file.base),
+    );
   };
 }
 

@@ -7,7 +7,7 @@ import { unformatted } from '../checksum';
 import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
-import { pointedName } from '../pointer';
+import { pointedName, shownEntry } from '../pointer';
 import { isFor } from '../rule';
 import type { Reader, Reading } from './survey';
 import { hasLink, spelledFor, type Wanted } from './wanted';
@@ -32,6 +32,8 @@ interface Entry {
   readonly end: number;
   /** The file that it points to. */
   readonly name?: string;
+  /** It is a comment, which Claude Code does not get. */
+  readonly isHidden: boolean;
 }
 
 /** Which rules each agent gets in one state of the files. */
@@ -80,7 +82,8 @@ export class Delivery {
         remember(found, key, () => []).push({ read, isCut: end > (read.cut?.at ?? end), via });
       };
       add(identityOf(this.world, read.path), this.open(read.path).text.length);
-      for (const { key, end, name } of this.entriesOf(read.path, found)) {
+      for (const { key, end, name, isHidden } of this.entriesOf(read.path, found)) {
+        if (isHidden && reader.host.id === 'claude-code') continue;
         add(key, end);
         const via = name && pathFrom(this.place.world, this.place.root, name);
         for (const pointed of via ? this.entriesOf(via, found) : []) add(pointed.key, end, via);
@@ -105,9 +108,11 @@ export class Delivery {
 /** Kept by content, since every agent that reads the file asks, in every state of the other files. */
 function entriesIn({ parser }: World, text: string, { chunks }: Block): Entry[] {
   return parser.remember(entriesIn, text, () =>
-    chunks.map(({ start, end }) => {
+    chunks.map(({ start, end, kind }) => {
       const entry = text.slice(start, end).trimEnd();
-      return { key: unformatted(entry), end: start + entry.length, name: pointedName(oneLine(entry)) };
+      const name = pointedName(oneLine(entry));
+      const key = unformatted(name ? shownEntry(entry) : entry);
+      return { key, end: start + entry.length, name, isHidden: kind === 'comment' };
     }),
   );
 }

@@ -5,13 +5,14 @@ import { portable } from '../globs';
 import type { Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
-import { pointerTo } from '../pointer';
+import { hiddenEntry, pointerTo } from '../pointer';
+import { isFor } from '../rule';
 import type { Layout, Planned } from './layout';
 import { labelIn } from './outcome';
 import { spelledFor, type Wanted, wantedOf } from './wanted';
 
 /** The slots that a rule goes to. One that `points` gets a line that names the rule's scoped file. */
-export type Route = readonly { readonly slot: Slot; readonly points: boolean }[];
+export type Route = readonly { readonly slot: Slot; readonly points: boolean; readonly reachesClaude: boolean }[];
 
 /** Puts each rule into the files of its route, in the order of the list. */
 export function filled(
@@ -25,7 +26,11 @@ export function filled(
   for (const one of wanted) {
     const route = routes.get(one) ?? [];
     const scoped = route.find(({ slot }) => slot.scoped);
-    for (const { slot, points } of route) {
+    const claudeLacksIt =
+      isFor(one.rule, 'claude-code') && !route.some(({ slot, reachesClaude }) => slot.scoped && reachesClaude);
+    for (const { slot, points, reachesClaude } of route) {
+      const written = (line: Wanted): Wanted =>
+        line.pointsTo && reachesClaude && !claudeLacksIt ? { ...line, entry: hiddenEntry(line.entry) } : line;
       const file = fileFor(slot, one, apart.has(one));
       const { path, rules } = remember(layout, identityOf(base, file.path), () => ({
         ...file,
@@ -33,8 +38,8 @@ export function filled(
         rules: [],
       }));
       const target = points && scoped ? fileFor(scoped.slot, one, apart.has(one)).path : undefined;
-      if (!target) rules.push(spelledFor(base, one, path));
-      else if (!rules.some(({ pointsTo }) => pointsTo === target)) rules.push(pointerFor(place, one, target));
+      if (!target) rules.push(written(spelledFor(base, one, path)));
+      else if (!rules.some(({ pointsTo }) => pointsTo === target)) rules.push(written(pointerFor(place, one, target)));
     }
   }
   return layout;

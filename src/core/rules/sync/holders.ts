@@ -6,7 +6,7 @@ import { grouped } from '../../text/figures';
 import { type Block, findBlock, handWritten, isFault } from '../block';
 import { obstacleIn } from '../blockEdits';
 import { type Fault, NOT_UTF8 } from '../fault';
-import { generatorOf } from '../generated';
+import { generatorOf, keepsOtherText } from '../generated';
 import { type Read, type Slot, STEM } from '../hosts/host';
 import { SCOPE_KEYS } from '../hosts/hosts';
 import { filesIn, headerGlobs, identityOf } from '../hosts/reading';
@@ -29,7 +29,7 @@ export interface Obstacle extends Fault {
 }
 
 /** What a project's block names in place of the list, if all that it holds comes from rule files. */
-export const NAMED_FILES = 'the files that they name';
+export const NAMED_FILES = 'the files named';
 
 const OWN_NAME = new RegExp(`^${STEM}[.-]`);
 
@@ -67,7 +67,7 @@ export function faultOf(place: Place, world: World, { path, companion, hides }: 
   const cause = place.objection(path);
   if (cause) return { cause };
   const generator = generatorOf(world, place.root, path);
-  if (generator)
+  if (generator && !keepsOtherText(generator))
     return { cause: `is left to ${generator}, which would overwrite it. Put the rules into its sources`, generator };
   const hidden = hides && !files.stat(path) && generatorOf(world, place.root, hides);
   if (hidden) return { cause: `would hide the file that ${hidden} generates` };

@@ -55,6 +55,7 @@ export function chooseLayout(job: Job): Layout {
     wanted.reduce((units, { entry }) => units + entry.length + 1, BLOCK_OVERHEAD),
   );
   const scopes = survey.readers.map((reader) => survey.slots(reader, base).some(({ scoped }) => scoped));
+  const claude = survey.readers.findIndex((reader) => reader.host.id === 'claude-code' && job.chosen.includes(reader));
   const allowed = new Map<Trial, boolean>();
   const isAllowed = (trial: Trial): boolean =>
     remember(allowed, trial, () => trial.switchedOn.length === 0 || job.allows(trial.world));
@@ -72,7 +73,11 @@ export function chooseLayout(job: Job): Layout {
     const { picks = [], pointing = [] } = bestFor(pricesOf(job, holders), Trials.roundOf(inUse)) ?? {};
     const routes = new Map(
       [...groups.values()].flatMap((rules, at) => {
-        const route = (picks[at] ?? []).map((pick) => ({ slot: pick.slot, points: pointing[at]?.has(pick) ?? false }));
+        const route = (picks[at] ?? []).map((pick) => ({
+          slot: pick.slot,
+          points: pointing[at]?.has(pick) ?? false,
+          reachesClaude: Boolean(pick.times[claude]),
+        }));
         return rules.map((rule) => [rule, route]);
       }),
     );

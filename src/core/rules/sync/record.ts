@@ -20,6 +20,7 @@ const Stored = v.object({
   mirror: v.optional(v.boolean(), false),
   mirrorScoped: v.optional(v.boolean(), false),
   unmirrored: v.optional(v.array(v.string()), []),
+  pointedTo: v.optional(v.array(v.string()), []),
   names: v.optional(v.record(v.string(), v.array(v.pipe(v.string(), v.regex(/^[^/\\]+$/)))), {}),
   made: v.optional(v.array(v.string()), []),
   written: v.optional(v.record(v.string(), v.string()), {}),
@@ -34,6 +35,8 @@ export interface SyncRecord {
   readonly mirrorScoped: boolean;
   /** The rule files that stay with their own agent all the same. */
   readonly unmirrored: readonly string[];
+  /** Those whose mirrors hold only a line that points to them. */
+  readonly pointedTo: readonly string[];
   /** By host, the `extraNames` of the machine that chose it. */
   readonly names: Readonly<Record<string, readonly string[]>>;
   /** The folders and settings that a sync added, and an unsync takes away. */
@@ -59,7 +62,13 @@ export function readRecord(draft: Draft, { root, recordPath, objection }: Place)
   const { success, output, issues } = v.safeParse(Stored, values);
   const resolved = (names: readonly string[]): string[] =>
     names.map((name) => draft.world.paths.resolveWritten(root, name));
-  if (success) return { ...output, made: resolved(output.made), unmirrored: resolved(output.unmirrored) };
+  if (success)
+    return {
+      ...output,
+      made: resolved(output.made),
+      unmirrored: resolved(output.unmirrored),
+      pointedTo: resolved(output.pointedTo),
+    };
   const [issue] = issues;
 
   const why = error?.cause ?? (issue.type === 'picklist' ? `there is no agent ${issue.received}` : faultyKey(issue));
@@ -74,13 +83,14 @@ export function writeRecord(draft: Draft, place: Place, old: SyncRecord | undefi
   const { recordPath, root } = place;
   const named = (paths: readonly string[]): string[] =>
     paths.map((path) => draft.world.paths.relative(root, path)).sort();
-  const textOf = ({ tools, mirror, mirrorScoped, unmirrored, names, made, written }: SyncRecord): string => {
+  const textOf = ({ tools, mirror, mirrorScoped, unmirrored, pointedTo, names, made, written }: SyncRecord): string => {
     const stored = {
       format: 1,
       tools: HOST_IDS.filter((id) => tools.includes(id)),
       ...(mirror && { mirror }),
       ...(mirrorScoped && { mirrorScoped }),
       ...(unmirrored.length > 0 && { unmirrored: named(unmirrored) }),
+      ...(pointedTo.length > 0 && { pointedTo: named(pointedTo) }),
       ...(Object.keys(names).length > 0 && { names }),
       ...(made.length > 0 && { made: named(made) }),
       ...(Object.keys(written).length > 0 && { written }),

@@ -35,6 +35,7 @@ export interface Hidden {
 
 const READERS = { project: readersIn('project'), global: readersIn('global') };
 const PERSONAL_FILES = ['CLAUDE.local.md', '.claude/settings.local.json'];
+const NOT_THE_TEAMS = /(?:^|\/)(?:\.|(?:_*fixtures?_*|testdata|templates?|vendor|third[_-]party)(?:\/|$))/i;
 const MAX_GIT_QUESTIONS = 5;
 
 /** What every agent reads, on this machine or on that of a teammate who has nothing but the project. */
@@ -101,6 +102,12 @@ export class Survey {
 /** What each agent reads on the machine of a teammate, with these nested folders in reach. */
 export function teamSurvey(place: Place, { git }: Outside, folders: readonly string[]): Survey {
   return Survey.ofMachine(place, { git, walk: () => ({ folders }) }).ofTeam({}, []);
+}
+
+/** The folders below the top with instructions of the team's. A hidden one is some tool's, and a template or a test has none. */
+export function teamFolders({ world, root, scope }: Place, { walk }: Outside): string[] {
+  const folders = scope === 'project' ? walk(root).folders : [];
+  return folders.filter((folder) => !NOT_THE_TEAMS.test(world.paths.relative(root, folder)));
 }
 
 export function canScope({ world, root }: Place, { agent }: Reader): boolean {

@@ -24,8 +24,9 @@ export interface Choice {
   /** False ends either kind of mirroring. */
   readonly mirror?: boolean;
   readonly mirrorScoped?: boolean;
-  /** Rule files to add to those that are not mirrored. */
+  /** Rule files to add to those that are not mirrored, and to those that are only pointed to. */
   readonly unmirrored?: readonly string[];
+  readonly pointedTo?: readonly string[];
 }
 
 export interface Sync extends Placing, Pick<Brief, 'wanted' | 'chosen' | 'dropped' | 'bare' | 'before'> {
@@ -122,11 +123,14 @@ function recordFor(place: Place, old: SyncRecord | undefined, choice: Choice): S
   const isFresh = (id: string): boolean => !old || (named.includes(id) && !old.tools.includes(id));
   const now = place.scope === 'project' ? extraNames(place.world) : {};
   const names = HOST_IDS.map((id) => [id, (isFresh(id) ? now : old?.names)?.[id] ?? []] as const);
+  const filesIn = (key: 'unmirrored' | 'pointedTo'): string[] =>
+    isEnded ? [] : [...new Set([...(old?.[key] ?? []), ...(choice[key] ?? [])])];
   return {
     tools: HOST_IDS.filter((id) => named.includes(id) && !drop.includes(id)),
     mirror,
     mirrorScoped: !mirror && !isEnded && (choice.mirrorScoped ?? old?.mirrorScoped ?? false),
-    unmirrored: isEnded ? [] : [...new Set([...(old?.unmirrored ?? []), ...(choice.unmirrored ?? [])])],
+    unmirrored: filesIn('unmirrored'),
+    pointedTo: filesIn('pointedTo'),
     names: Object.fromEntries(names.filter(([, own]) => own.length > 0)),
     made: old?.made ?? [],
     written: old?.written ?? {},

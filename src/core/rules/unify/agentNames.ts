@@ -1,5 +1,5 @@
 // How a text shows that it is about one agent.
-import { proseKey } from './likeness';
+import { proseKey, withPlainSpaces } from './likeness';
 
 interface Names {
   /** What the agent is called. */
@@ -55,7 +55,8 @@ const ANY_NAME = new RegExp(nameOf(Object.keys(AGENTS)));
 const ANY_IN_KEY = new RegExp(`${FILE_NAMES}|${nameOf(Object.keys(AGENTS))}|\\b${ANY_AGENT}\\b`, 'gi');
 
 /** The ids of the hosts that a text is about. */
-export function agentsIn(text: string): string[] {
+export function agentsIn(written: string): string[] {
+  const text = withPlainSpaces(written);
   const isShort = text.length <= MAX_UNITS_FOR_THINGS;
   return [...PATTERNS].flatMap(([id, { name, things }]) =>
     text.search(name) >= 0 || (isShort && things.test(text)) ? id : [],

@@ -3,23 +3,20 @@
 import { groupBy } from '../../lists';
 import { stubTarget } from '../../model/symlinkStub';
 import { isFile, MAX_FILE_BYTES, namesakeOf, realOf } from '../../model/world';
-import { CONFLICT } from '../../plan/conflicts';
 import { Overlay } from '../../plan/overlay';
 import { grouped } from '../../text/figures';
 import { findBlock, isFault } from '../block';
 import { chunksOf } from '../chunks';
-import { generatorOf } from '../generated';
 import { conditionOf } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
 import { isRuleFile } from '../importing/found';
+import { whyOffLimits } from '../offLimits';
 import type { Place } from '../place';
 import { FOR_REVIEW, hasReviewTitle } from '../reviewTitle';
-import { type Outside, type Reading, teamSurvey } from '../sync/survey';
+import { type Outside, type Reading, teamFolders, teamSurvey } from '../sync/survey';
 
 export const SHARED_NAME = 'AGENTS.md';
 const MAX_UNITS = 500_000;
-/** Boost writes this part into each agent's file, and puts it back at its next update. */
-const BOOSTS_PART = /^\uFEFF?<laravel-boost-guidelines>\s*$/m;
 
 /** Their agents read AGENTS.md only through an import. */
 const IMPORTERS = { 'CLAUDE.md': 'claude-code', '.claude/CLAUDE.md': 'claude-code', 'GEMINI.md': 'gemini-cli' };
@@ -63,15 +60,6 @@ export function geminiReadsShared(place: Place, outside: Outside): boolean {
 export function findCopies(place: Place, outside: Outside): Found {
   const { world, root } = place;
   const { paths } = world;
-  // A hidden folder is some tool's, and the files of a template or a test are not the team's instructions.
-  const nested = outside
-    .walk(root)
-    .folders.filter(
-      (folder) =>
-        !/(?:^|\/)(?:\.|(?:_*fixtures?_*|testdata|templates?|vendor|third[_-]party)(?:\/|$))/i.test(
-          paths.relative(root, folder),
-        ),
-    );
   const named = (folder: string, kind: Copy['kind'], names: Readonly<Record<string, string>>): Copy[] =>
     Object.entries(names).map(([name, host]) => ({
       path: paths.join(folder, name),
@@ -84,7 +72,7 @@ export function findCopies(place: Place, outside: Outside): Found {
     ...named(root, 'document', DOCUMENTS),
     ...ruleFiles(place, teamSurvey(place, outside, []).reading(world)),
   ];
-  const found = [root, ...nested].map((folder) => {
+  const found = [root, ...teamFolders(place, outside)].map((folder) => {
     const candidates = [...named(folder, 'importer', IMPORTERS), ...(folder === root ? atTop : [])];
     // The settings show that the team uses Gemini CLI, so its file is made if it is missing.
     const isDue = ({ host }: Copy): boolean =>
@@ -137,24 +125,19 @@ function isUnconditional({ world }: Place, { path, kind }: Copy): boolean {
 }
 
 function whyLeft(place: Place, { git }: Outside, path: string): string | undefined {
-  const { world, root } = place;
+  const { world } = place;
   const content = world.files.read(path, MAX_FILE_BYTES);
-  const generator = generatorOf(world, root, path);
   const namesake = namesakeOf(world, path);
-  if (generator) return `${generator} generates it`;
+  const bar = whyOffLimits(place, path);
+  if (bar) return bar;
   if ([path, realOf(world, path)].some((one) => git.commitState(one) === 'ignored')) return 'git ignores it';
   if (namesake) return `it differs from ${namesake} only in letter case. Rename that file`;
-  const objection = place.objection(path);
-  if (objection) return `it ${objection}`;
   if (content === 'missing') return undefined;
   if (typeof content === 'string') return 'it cannot be read';
   if (content.text.length > MAX_UNITS) return `it has more than ${grouped(MAX_UNITS)} characters`;
-  const { text, validUtf8 } = content;
+  const { text } = content;
   const block = findBlock(world.parser, text);
-  if (!validUtf8) return 'it is not valid UTF-8';
-  if (BOOSTS_PART.test(text)) return 'Laravel Boost writes its guidelines into it, and would put them back';
   if (hasReviewTitle(text)) return FOR_REVIEW;
-  if (CONFLICT.test(text)) return 'it has a merge conflict';
   if (isFault(block)) return `it ${block.cause}`;
   if (stubTarget(world, path, text) && git.commitState(path) === 'link') return 'git has it as a symlink';
   const isOpen = chunksOf(text, { start: 0, end: text.length }).at(-1)?.unclosed;

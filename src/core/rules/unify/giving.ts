@@ -21,7 +21,6 @@ const NAMES_NAMESAKES =
 export function giveText(folder: Folder, file: Copy, comparison: Comparison, setting: Setting): Outcome {
   const { copy, shared, matches, own } = comparison;
   const { moves } = setting;
-  const differences: Difference[] = [];
   const usesBreaks = statementsOf(shared).length === 0 || shared.passages.some(({ kind }) => kind === 'break');
   const dropped = new Set(
     copy.passages.filter((one) => copy.boilerplate.has(one) || (one.kind === 'break' && !usesBreaks)),
@@ -31,11 +30,7 @@ export function giveText(folder: Folder, file: Copy, comparison: Comparison, set
   for (const note of syncNotesOf(copy, folder.named()))
     if (own.has(note) && theirNotes.some(({ key }) => likeness(wordsOf(key), wordsOf(note.key)) >= REWORDED.nearby))
       dropped.add(note);
-  const choose: Joining['choose'] = (passage, twin) => {
-    const kept = setting.choose(twin, passage);
-    differences.push({ path: file.path, shared: twin, copy: passage, kept });
-    return kept;
-  };
+  const { choose, differences } = choosing(file, setting);
   const respell = respelling(folder, file, comparison, setting);
   const { edits, stays } = join({ shared, copy, matches, own, moves, dropped, choose, respell });
 
@@ -54,8 +49,19 @@ export function giveText(folder: Folder, file: Copy, comparison: Comparison, set
   return { isJoined: true, differences };
 }
 
+/** Asks which wording stays, and gathers the answers in `differences`. */
+export function choosing({ path }: Copy, setting: Setting): { choose: Joining['choose']; differences: Difference[] } {
+  const differences: Difference[] = [];
+  const choose: Joining['choose'] = (passage, twin) => {
+    const kept = setting.choose(twin, passage);
+    differences.push({ path, shared: twin, copy: passage, kept });
+    return kept;
+  };
+  return { choose, differences };
+}
+
 /** In the shared file, links start from there, the file speaks of itself by its new name, and it addresses no one agent. */
-function respelling(
+export function respelling(
   folder: Folder,
   file: Copy,
   { copy, shared }: Comparison,

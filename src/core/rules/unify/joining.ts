@@ -69,17 +69,15 @@ export function join(joining: Joining): Joined {
     if (own.has(passage) && isStatement(passage)) stays.add(passage);
     else if (kept === 'copy' || (relation === 'longer' && moves)) replacing(inPlaceOf(passage, twin));
     else if (relation !== 'same' && kept !== 'shared') {
-      if (moves && passage.kind !== 'block') beside(passage, twin);
+      // One file must not say a thing in two ways, so the copy keeps its wording, unless that has no sense without its list.
+      if (moves && passage.kind === 'lead') above(passage, twin);
       else stays.add(passage);
     }
     addChildren(passage, twin);
   };
 
-  /** The second wording stands right below the first, or above it if a list hangs on that. */
-  const beside = (passage: Passage, twin: Passage): void => {
-    const text = respell(inPlaceOf(passage, twin), passage);
-    const gap = isListed(twin) || twin.kind === 'row' ? '' : '\n';
-    edits.push(twin.children.length > 0 ? insert(twin.start, `${text}\n${gap}`) : insert(twin.end, `${gap}${text}\n`));
+  const above = (lead: Passage, twin: Passage): void => {
+    edits.push(insert(twin.start, `${respell(inPlaceOf(lead, twin), lead)}\n${isListed(twin) ? '' : '\n'}`));
   };
 
   const addChildren = (parent: Passage, twin: Passage): void => {

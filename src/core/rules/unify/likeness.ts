@@ -9,10 +9,16 @@ const MAX_LABEL_UNITS = 80;
 const MIN_SENTENCE_UNITS = 10;
 const STEM_UNITS = 4;
 
+/** Text that is pasted from a web page has no-break spaces. The result has the same length. */
+export function withPlainSpaces(text: string): string {
+  return text.replace(/[\u00A0\u2007\u202F]/g, ' ');
+}
+
 /** Wrapping, bullets, emphasis, letter case outside code, a table's padding and the way up to a linked file do not count. */
 export function proseKey(text: string): string {
   const code: string[] = [];
-  return text
+  return withPlainSpaces(text)
+    .normalize()
     .replace(MARKS, '')
     .replace(/\n[ \t]*>/g, '\n')
     .replace(/\s+/g, ' ')
@@ -29,7 +35,9 @@ export function proseKey(text: string): string {
 
 /** The lines between the fences, without the margin of the block. */
 export function codeKey(text: string): string {
-  const lines = text.split('\n').map((line) => line.trimEnd());
+  const lines = withPlainSpaces(text)
+    .split('\n')
+    .map((line) => line.trimEnd());
   const margin = Math.max(0, lines[0]?.search(/\S/) ?? 0);
   return lines
     .filter((line, at) => line !== '' && !((at === 0 || at === lines.length - 1) && /^\s*(?:```|~~~)/.test(line)))

@@ -7,7 +7,7 @@ import { forLezer } from '../../text/prose';
 import { type Span, withLf } from '../../text/spans';
 import { childrenOf, type Node, topNodesOf } from '../../text/syntaxTree';
 import { CLOSES_TOOL_BLOCK, OPENS_TOOL_BLOCK } from '../toolMarkers';
-import { codeKey, forbids, proseKey } from './likeness';
+import { codeKey, forbids, proseKey, withPlainSpaces } from './likeness';
 
 /** Whole lines, with all that stands under them. A `lead` is a paragraph that introduces a list, a table or code. */
 export interface Passage extends Span {
@@ -65,7 +65,7 @@ export function outlineOf(source: string): Passage {
     return adopt(passage(kind, node.from, first.to), withLeads(rest.flatMap(read)));
   };
 
-  const flat = topNodesOf(labelsAsHeadings(forLezer(source))).flatMap(read);
+  const flat = topNodesOf(labelsAsHeadings(withPlainSpaces(forLezer(source)))).flatMap(read);
   const header = findHeader(source)?.removed;
   const start = bomOf(source).length;
   const head = { start, end: start };

@@ -21,6 +21,7 @@ export function rivalProcedures(
 ): Rivals[] {
   const theirs = proceduresOf(shared);
   const holding = new Map(theirs.flatMap((procedure) => procedure.children.map((step) => [step, procedure] as const)));
+  const theirSteps = new Set([...holding.keys()].map(({ key }) => key));
   const taken = new Set([...matches.values()].map(({ twin }) => twin));
   const unmatched = new Map(
     theirs.filter(({ children }) => !children.some((step) => taken.has(step))).map((one) => [one.parent, one]),
@@ -42,7 +43,10 @@ export function rivalProcedures(
         return match && (match.relation === 'longer' || match.twin.key === one.key) ? match.twin : [];
       }),
     );
-    const isLonger = below(twin).every((one) => covered.has(one));
+    // A step that stands in another procedure of the shared file would stand there twice.
+    const isLonger =
+      below(twin).every((one) => covered.has(one)) &&
+      passage.children.every((step) => twin.children.some(({ key }) => key === step.key) || !theirSteps.has(step.key));
     // A step for one agent stays in its file, so the rest is dealt out step by step.
     return isLonger && below(passage).some((one) => own.has(one)) ? [] : { passage, twin, isLonger };
   });

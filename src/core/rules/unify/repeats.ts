@@ -2,15 +2,18 @@
 import type { Comparison } from './comparison';
 import type { Copy } from './copies';
 import type { Folder } from './folder';
+import { choosing, respelling } from './giving';
 import { join } from './joining';
 import { above, isStatement, type Passage } from './outline';
 import { leaveRemainder, withCompanions } from './remainder';
-import type { Setting } from './setting';
+import type { Difference, Setting } from './setting';
 
-export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, setting: Setting): void {
+/** A copy that leans on the shared file may have kept its own wording in an earlier run, so the user can still choose. */
+export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, setting: Setting): Difference[] {
   const { copy, shared, matches, own, pointers, outdated, leans, isImported, general, common } = comparison;
   const lacksImport = file.kind === 'importer' && !isImported && !setting.getsShared.now;
   const dropped = new Set([...outdated, ...(lacksImport ? pointers : [])]);
+  const { choose, differences } = choosing(file, setting);
   const joined = join({
     shared,
     copy,
@@ -18,9 +21,10 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
     own,
     dropped,
     moves: false,
-    choose: () => 'both',
-    respell: (text) => text,
+    choose: leans ? choose : () => 'both',
+    respell: respelling(folder, file, comparison, setting),
   });
+  folder.edit(shared, joined.edits, copy);
   const stays = withCompanions(new Set([...joined.stays, ...pointers.filter((one) => !dropped.has(one))]));
   const texts = copy.passages.filter((one) => (isStatement(one) || one.kind === 'block') && !copy.boilerplate.has(one));
   // A document of its own is not riddled with gaps for the sake of a few lines, unless it is this change that doubles them.
@@ -29,10 +33,11 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
     for (const passage of texts) if (!isInSpentSection(passage, inUse)) stays.add(passage);
   }
   const needed = new Set([...stays].flatMap((one) => [one, ...above(one)]));
-  if (texts.every((one) => needed.has(one)) && !(lacksImport && leans)) return;
+  if (texts.every((one) => needed.has(one)) && !(lacksImport && leans)) return differences;
   for (const passage of copy.passages) if (passage.kind === 'title') stays.add(passage);
   if (leans && !lacksImport && outdated.length === 0) folder.reduce(copy, stays);
   else leaveRemainder(folder, file, comparison, setting, stays);
+  return differences;
 }
 
 function isInSpentSection(passage: Passage, inUse: ReadonlySet<Passage>): boolean {

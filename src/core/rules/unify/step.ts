@@ -41,8 +41,8 @@ export function unifyCopy(folder: Folder, file: Copy, setting: Setting): Outcome
     if (outcome.why && isSource && saved !== undefined) folder.draft.write(found.shared.path, saved);
     return outcome;
   }
-  if (leans || getsShared) dropRepeats(folder, file, comparison, setting);
-  if (leans || isImported || file.kind === 'rule' || !isOfUse) return {};
+  const differences = leans || getsShared ? dropRepeats(folder, file, comparison, setting) : [];
+  if (leans || isImported || file.kind === 'rule' || !isOfUse) return { differences };
   return isSentThere ? { why: `${SHARED_NAME} sends its readers there` } : { isApart: true };
 }
 

@@ -39,7 +39,8 @@ export function unifyFolder(draft: Draft, repository: Repository, dir: string, c
       const left = new Map([...best.left].filter(([path]) => !changed.has(path)));
       return { folder, changed: [...changed], left, keeping, differences, undecided: best.undecided, widens };
     }
-    differences.push(...[...best.trial.outcomes.values()].flatMap((one) => (one.isJoined && one.differences) || []));
+    const settled = [...best.trial.outcomes.values()].flatMap((one) => one.differences ?? []);
+    differences.push(...settled.filter(({ path }) => best.trial?.changed.includes(path)));
     widens ||= best.trial.widens === true;
     draft.include(best.trial.draft.toPlan(''));
     for (const [path, why] of best.keeping) keeping.set(path, why);
@@ -67,7 +68,9 @@ function bestOf(folder: Folder, trials: Trials): Best {
   const keeping = new Map<string, string>();
   const trial = isWorthwhile && whole.setback ? oneByOne(trials, left, keeping) : whole;
   const isUsed = trial !== undefined && trial.changed.length > 0 && trials.isWorthwhile(trial);
-  const undecided = [...whole.outcomes.values()].flatMap(({ why, differences }) => (why && differences) || []);
+  const undecided = [...whole.outcomes.values()].flatMap(({ isJoined, differences = [] }) =>
+    isJoined ? [] : differences,
+  );
   return { trial: isUsed ? trial : undefined, left, keeping, undecided };
 }
 
