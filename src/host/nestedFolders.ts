@@ -9,10 +9,10 @@ const MAX_WALKED_FOLDERS = 50_000;
 
 const NOT_WALKED = new Set(['.git', 'node_modules']);
 const INSTRUCTION_NAME = /^(?:CLAUDE(?:\.local)?|AGENTS)\.md$/i;
-const MAY_BE_OWNED = /(?:CLAUDE(?:\.local)?|AGENTS|\.claude[/\\].*)\.md$|\.claude$/i;
+const MAY_BE_OWNED = /(?:CLAUDE(?:\.local)?|AGENTS|\.claude[/\\].*)\.md$|\.claude$|\.cursor[/\\]rules[/\\]/i;
 
 export interface Walk {
-  /** The folders below the root with an instruction file or a `.claude` folder of their own. */
+  /** The folders below the root with an instruction file, a `.claude` folder or Cursor's rules of their own. */
   readonly folders: readonly string[];
   /** The number of folders at which the walk gave up, if it did. */
   readonly stoppedAt?: number;
@@ -57,7 +57,7 @@ export class NestedFolders {
     if (walks.length === 0) return undefined;
     const stats = attempt(() => lstatSync(path));
     const inside = typeof stats !== 'string' && stats.isDirectory() ? walk(path, this.limit) : undefined;
-    const owners = [ownerOf(path), ...(inside?.folders ?? [])].filter((owner) => owner !== undefined);
+    const owners = [holderOf(path), ...(inside?.folders ?? [])].filter((owner) => owner !== undefined);
     const isNew = walks.some(({ folders }) => owners.some((owner) => !folders.has(owner)));
     const inUse = walks.some(({ listed }) => listed);
     for (const found of walks) {
@@ -86,10 +86,16 @@ export function ownerOf(path: string): string | undefined {
   return basename(dirname(path)) === '.claude' ? dirname(dirname(path)) : dirname(path);
 }
 
+/** The folder that a path makes one of `Walk.folders`. */
+export function holderOf(path: string): string | undefined {
+  const cursorRules = `${path}${sep}`.lastIndexOf(`${sep}.cursor${sep}rules${sep}`);
+  return cursorRules < 0 ? ownerOf(path) : resolve(path.slice(0, cursorRules) + sep);
+}
+
 function walk(root: string, limit: number): Found {
   const folders = new Set<string>();
   const note = (path: string): void => {
-    const owner = ownerOf(resolve(path));
+    const owner = holderOf(resolve(path));
     if (owner) folders.add(owner);
   };
   let walked = 0;

@@ -3,7 +3,7 @@ import type { FitOptions, FitReport } from './fit';
 import type { HistoryOperations } from './history';
 import type { Range } from './messages';
 import type { Level } from './reports';
-import type { InList, RuleAddress, RuleFields, RuleReport, SyncOptions, SyncReport } from './rules';
+import type { ImportOptions, InList, RuleAddress, RuleFields, RuleReport, SyncOptions, SyncReport } from './rules';
 import type { SharingOperations } from './sharing';
 import type { Summary } from './summary';
 import type { UnifyOptions, UnifyReport } from './unify';
@@ -85,7 +85,7 @@ export interface Operations extends HistoryOperations, SharingOperations {
   unsyncRules: InList & Pick<SyncOptions, 'tools' | 'discardEdits'>;
   adoptRules: InList;
   /** `ids` are those of an `Importable`. */
-  importRules: InList & { ids: readonly string[]; files?: readonly string[] };
+  importRules: ImportOptions;
   unifyRules: UnifyOptions;
   /** Without `apps`, those that are installed. What `Access` leaves out stays as it is. */
   connect: Access & { apps?: readonly string[] };

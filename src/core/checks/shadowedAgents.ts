@@ -4,7 +4,7 @@ import { readBody } from '../model/markdown';
 import { stubTarget } from '../model/symlinkStub';
 import { readText } from '../model/world';
 import { handWritten } from '../rules/block';
-import { appendBlock, splitLines } from '../text/lines';
+import { appendBlock, splitLines, withoutLoneCr } from '../text/lines';
 import type { Check, Fix } from './check';
 
 /** An AGENTS.md with at least this share of its lines in files that load is a mirror of them. */
@@ -69,7 +69,7 @@ function importing(
 }
 
 function linesOf(text: string): string[] {
-  return splitLines(text)
+  return splitLines(withoutLoneCr(text))
     .map((line) => line.trim())
     .filter((line) => line !== '' && !line.startsWith('#'));
 }

@@ -5,6 +5,11 @@ export function splitLines(text: string): string[] {
   return text.match(/[^\n]*\n|[^\n]+/g) ?? [];
 }
 
+/** For a reader who takes a lone CR for a line end too. Every offset stays. */
+export function withoutLoneCr(text: string): string {
+  return text.includes('\r') ? text.replace(/\r(?!\n)/g, '\n') : text;
+}
+
 export function withoutEnd(line: string): string {
   return line.replace(/\r?\n$/, '');
 }

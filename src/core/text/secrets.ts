@@ -1,6 +1,6 @@
 // The one detector of secrets. The files in `secretPatterns` each find one kind of evidence, and this joins them.
 import { shorten } from './figures';
-import { oneLine } from './lines';
+import { oneLine, withoutLoneCr } from './lines';
 import { byForm } from './secretPatterns/forms';
 import { byLabel } from './secretPatterns/labels';
 import { byPasswordShape } from './secretPatterns/passwords';
@@ -27,7 +27,7 @@ const MAX_REPEATED_VALUES = 100;
 /** In order, and without overlaps. */
 export function findSecrets(source: string): Secret[] {
   // A reader takes a lone CR for a line end too, and a table or a label above a value depends on its lines.
-  const text = source.replace(/\r(?!\n)/g, '\n');
+  const text = withoutLoneCr(source);
   const runs = longRuns(text);
   const found = joined([
     ...byVendor(text, runs),

@@ -3,7 +3,7 @@ import type { Repositories } from '../../../core/model/repositories';
 import type { World } from '../../../core/model/world';
 import { Overlay } from '../../../core/plan/overlay';
 import type { FileChange } from '../../../core/plan/plan';
-import { ownerOf } from '../../../host/nestedFolders';
+import { holderOf } from '../../../host/nestedFolders';
 import { Snapshot } from '../../snapshot';
 
 /** The disk as it would be once these changes are written and committed. */
@@ -23,7 +23,7 @@ export function plannedSnapshot(saved: Snapshot, changes: readonly FileChange[])
       git: plannedGit(world, sources.git, changes),
       walk(root) {
         const walk = sources.walk(root);
-        const owners = created.flatMap((path) => ownerOf(path) ?? []).filter((owner) => paths.isBelow(root, owner));
+        const owners = created.flatMap((path) => holderOf(path) ?? []).filter((owner) => paths.isBelow(root, owner));
         return { ...walk, folders: [...new Set([...walk.folders, ...owners])].sort() };
       },
       filesBelow: (root) =>
