@@ -11,7 +11,7 @@ const SIGNPOST = /^(?:#|This file provides guidance|\W*@\S+\s*$)|^.{0,120}\b(?:A
 const FRAME =
   /^(?:<!-- (?:memlens:rules:\w+|Edit these in .*) -->|#+ (?:Shared rules|Rules for some files)|\**@(?:\.\.?\/)?AGENTS\.md\**)\r?$/gm;
 const POINTER = /^(?:-|<!--) (?:Before working on .*, read `[^`]+`\.|Read `[^`]+` when this applies: ).*$/gm;
-const WITHOUT_SCOPING = ['codex', 'gemini-cli'];
+const WITHOUT_SCOPING = ['codex', 'gemini-cli', 'roo-code'];
 
 /** Paragraphs, list items, table rows and lines of code, each with the words by which it is known. */
 export function paragraphsOf(texts) {
@@ -46,9 +46,9 @@ function timesIn(words, part) {
 
 /**
  * `before` and `after` are the texts of the agent `id`, `known` the paragraphs of each file that any agent got before, and `shared`
- * is AGENTS.md afterwards. What the agent lacked is what it newly gets of those, and each line that points to a file which it cannot
- * load at the right time. Growth past that, in characters of words, is `frame` for markers and the import line, `others` for Codex's
- * lines in an AGENTS.md that the agent reads by itself, and else `beyond`.
+ * the text of AGENTS.md and GEMINI.md afterwards. What the agent lacked is what it newly gets of those, and each line that points to a file which it cannot
+ * load at the right time. Growth past that, in characters of words, is `frame` for markers and the import line, `others` for other agents'
+ * lines in one of those two that the agent reads by itself, and else `beyond`.
  */
 export function compareStart(id, before, after, known, shared) {
   const [old, now] = [before, after].map((texts) =>
@@ -60,8 +60,8 @@ export function compareStart(id, before, after, known, shared) {
     );
     return Math.max(0, has.length - had.length);
   };
-  const isCodexs = (line) => !WITHOUT_SCOPING.includes(id) && id !== 'claude-code' && shared.includes(line);
-  const isNeedless = (line) => !WITHOUT_SCOPING.includes(id) && !isCodexs(line) && line.includes('Before working on');
+  const isOthers = (line) => !WITHOUT_SCOPING.includes(id) && id !== 'claude-code' && shared.includes(line);
+  const isNeedless = (line) => !WITHOUT_SCOPING.includes(id) && !isOthers(line) && line.includes('Before working on');
   const [oldWords, nowWords] = [old, now].map((paragraphs) => paragraphs.map(({ words }) => words).join(' '));
   const isLost = ({ text, words }) =>
     words.length >= MIN_LOST_UNITS &&
@@ -80,7 +80,7 @@ export function compareStart(id, before, after, known, shared) {
   const firsts = (paragraphs) => [...new Map(paragraphs.map((one) => [one.words, one.text])).values()];
   const beyond = nowWords.length - oldWords.length - sizeOf(lacked) + gained(POINTER, isNeedless);
   // What the agent is spared makes up for as much of these.
-  const others = Math.min(0, beyond) + gained(POINTER, isCodexs);
+  const others = Math.min(0, beyond) + gained(POINTER, isOthers);
   return {
     beyond: Math.max(0, beyond),
     others: Math.max(0, others),

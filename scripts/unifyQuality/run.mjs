@@ -75,7 +75,9 @@ async function measure(source, args) {
     const { status, stderr } = memlens(...args);
     commit();
     const after = startsIn(cwd, Object.keys(before));
-    const shared = existsSync(join(cwd, 'AGENTS.md')) ? readFileSync(join(cwd, 'AGENTS.md'), 'utf8') : '';
+    const [shared, geminis] = ['AGENTS.md', 'GEMINI.md'].map((name) =>
+      existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), 'utf8') : '',
+    );
     const known = Object.values(earlier)
       .flat()
       .map((text) => paragraphsOf([text]));
@@ -86,7 +88,7 @@ async function measure(source, args) {
       starts: Object.entries(after).map(([id, texts]) => ({
         id,
         sizes: [earlier[id] ?? [], texts].map((all) => all.join('').length),
-        ...compareStart(id, earlier[id] ?? [], texts, known, shared),
+        ...compareStart(id, earlier[id] ?? [], texts, known, shared + geminis),
       })),
       requests: options.agents ? await askAgents(home, cwd, after, shared) : [],
     };
@@ -128,7 +130,7 @@ function print(title, { refusal, files, added, starts, requests }) {
   for (const id of new Set(added.map((finding) => finding.id))) console.log(`  finding: ${id}`);
   for (const { id, sizes, beyond, frame, others, lost, twice } of files > 0 ? starts : []) {
     console.log(
-      `  ${id}: ${sizes.join(' -> ')} characters, ${beyond} beyond what it lacked, ${frame} frame, ${others} in Codex's lines, ${lost.length} lost, ${twice.length} twice`,
+      `  ${id}: ${sizes.join(' -> ')} characters, ${beyond} beyond what it lacked, ${frame} frame, ${others} in others' lines, ${lost.length} lost, ${twice.length} twice`,
     );
     for (const [kind, texts] of options.verbose ? Object.entries({ lost, twice }) : [])
       for (const text of texts) console.log(`    ${kind}: ${JSON.stringify(text.slice(0, 120))}`);
@@ -148,7 +150,7 @@ function printTotals(operation, results) {
       'findings added': bySeverity(results.flatMap(({ added }) => added)),
       'most growth beyond': most('beyond'),
       'most frame': most('frame'),
-      "most in Codex's lines": most('others'),
+      "most in others' lines": most('others'),
       lost: sum(starts, ({ lost }) => lost.length),
       twice: sum(starts, ({ twice }) => twice.length),
       ...(options.agents && {

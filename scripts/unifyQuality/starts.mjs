@@ -107,6 +107,15 @@ export function startsIn(root, also = []) {
           ...inFolder('.clinerules', '.md', (header) => !/^paths:/m.test(header)),
         ].map(read),
     ],
+    kiro: [
+      has('.kiro/steering'),
+      () =>
+        [
+          ...named('AGENTS.md'),
+          ...inFolder('.kiro/steering', '.md', (header) => !/^inclusion: *['"]?(?!always)\w/m.test(header)),
+        ].map(read),
+    ],
+    'roo-code': [has('.roo'), () => [...named('AGENTS.md'), ...inFolder('.roo/rules', '', () => true)].map(read)],
   };
   const inUse = Object.entries(agents).filter(([id, [isUsed]]) => isUsed || also.includes(id));
   return Object.fromEntries(inUse.map(([id, [, textsOf]]) => [id, textsOf()]));

@@ -17,9 +17,9 @@ import type { Candidate } from '../../core/rules/importing/candidates';
 import { withKin } from '../../core/rules/importing/families';
 import { isRuleFile, type Left } from '../../core/rules/importing/found';
 import { hostsToJoin, type Import, importRules, sourcesOf } from '../../core/rules/importing/importRules';
-import type { Mentions } from '../../core/rules/importing/mentions';
 import { isHollow, loneTitleOf } from '../../core/rules/importing/remains';
 import { requireList } from '../../core/rules/list';
+import type { Mentions } from '../../core/rules/mentions';
 import type { Place } from '../../core/rules/place';
 import { quoted } from '../../core/rules/rule';
 import { labelIn } from '../../core/rules/sync/outcome';
@@ -30,7 +30,8 @@ import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
 /** Each plans a sync. What is still amiss after these is for the judge of every plan. */
 const MAX_TRIALS = 8;
 const IN_DOCUMENT = 'it is part of a document, whose sections belong together. To move it all the same, pick it';
-const OF_NO_USE = 'it stands in one file, and no further agent would get it. To move it all the same, pick it';
+const IS_SCOPED = 'it is a scoped rule file, which Unify keeps whole. To move it all the same, pick it';
+const OF_NO_USE = 'no further agent would get it. To move it all the same, pick it';
 const LIST_CHECKS = [invalidRule, duplicateRule, contradiction, unmatchedPaths, secret];
 
 export class ImportTrials {
@@ -52,13 +53,11 @@ export class ImportTrials {
 
   /** What can be imported of these rules. */
   settle(all: readonly Candidate[]): readonly Candidate[] {
-    const inDocuments = all.filter(
-      ({ fresh, places }) => this.sparing && fresh.length > 0 && places.some(({ isInDocument }) => isInDocument),
-    );
-    let picked: readonly Candidate[] = this.avoiding(
-      all,
-      new Map(inDocuments.map((one) => [one, { why: IN_DOCUMENT }])),
-    );
+    const unwanted = all.flatMap((one) => {
+      const why = this.sparing && one.fresh.length > 0 ? this.whyToSpare(one) : undefined;
+      return why ? [[one, { why }] as const] : [];
+    });
+    let picked: readonly Candidate[] = this.avoiding(all, new Map(unwanted));
     for (let round = 0; round < MAX_TRIALS && picked.length > 0; round++) {
       const next = this.tryOut(picked);
       if (!next) break;
@@ -134,16 +133,15 @@ export class ImportTrials {
         ? { why: `it would raise ${finding.id} in the list` }
         : arrivals.drawbackOf(candidate, own);
       if (drawback) drawbacks.set(candidate, drawback);
-      else if (this.needsReason(candidate) && !arrivals.spreads(candidate, own))
+      else if (this.sparing?.isStart === false && candidate.fresh.length > 0 && !arrivals.spreads(candidate, own))
         drawbacks.set(candidate, { why: OF_NO_USE });
     }
     return drawbacks;
   }
 
-  /** A rule that leaves several files, or that the list has already, stands once afterwards, which is reason enough. */
-  private needsReason(candidate: Candidate): boolean {
-    const isCopied = candidate.twins.length > 0 || sourcesOf(this.place, [candidate]).length > 1;
-    return this.sparing?.isStart === false && !isCopied;
+  private whyToSpare({ places, rule }: Candidate): string | undefined {
+    if (places.some(({ isInDocument }) => isInDocument)) return IN_DOCUMENT;
+    return rule.paths?.length && !this.sparing?.isStart ? IS_SCOPED : undefined;
   }
 
   private avoiding(picked: readonly Candidate[], drawbacks: ReadonlyMap<Candidate, Drawback>): Candidate[] {

@@ -65,5 +65,9 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
 
 /** What is installed on this machine, or kept out of git, says nothing about the team. */
 export function hostsOfProject(place: Place, outside: Outside): string[] {
-  return hostsWithSigns(place, (path) => !isPrivate(outside, place, path));
+  const { paths, files } = place.world;
+  // These two files set up Gemini's reviews on GitHub, and say nothing of Gemini CLI.
+  const isReviewBots = (path: string): boolean =>
+    paths.basename(path) === '.gemini' && files.list(path).entries.every(({ name }) => name === 'config.yaml' || name === 'styleguide.md');
+  return hostsWithSigns(place, (path) => !isPrivate(outside, place, path) && !isReviewBots(path));
 }

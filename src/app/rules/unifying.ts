@@ -2,12 +2,13 @@ import { groupBy, remember } from '../../core/lists';
 import { isFile, realOf } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
 import { generatorOf } from '../../core/rules/generated';
+import { Mentions } from '../../core/rules/mentions';
 import type { Place } from '../../core/rules/place';
 import { teamSurvey } from '../../core/rules/sync/survey';
 import { type Copy, findCopies, geminiReadsShared } from '../../core/rules/unify/copies';
 import { Folder } from '../../core/rules/unify/folder';
 import { copilotsAmong, hideImport } from '../../core/rules/unify/linking';
-import { References } from '../../core/rules/unify/references';
+import { followSections } from '../../core/rules/unify/references';
 import { boldImportRemarks, changeRemarks, leftRemarks } from '../../core/rules/unify/remarks';
 import type { Difference } from '../../core/rules/unify/setting';
 import type { Repository } from '../../core/rules/unify/trials';
@@ -62,7 +63,8 @@ function unifyCopies(
   const { draft, snapshot } = scope;
   const { world, facts } = snapshot;
   const { root } = place;
-  const references = new References(world, () => facts.filesBelow(root)?.map((name) => world.paths.join(root, name)));
+  const files = facts.filesBelow(root)?.map((name) => world.paths.join(root, name));
+  const mentions = new Mentions(world, [], () => files);
   const named = new Map<string, boolean>();
   const repository: Repository = {
     root,
@@ -70,7 +72,7 @@ function unifyCopies(
     geminiReadsShared: geminiReadsShared(place, facts),
     surveyFor: (folder) => teamSurvey(place, facts, folder === root ? facts.walk(root).folders : [folder]),
     choose: (shared, copy) => wordings.choose(shared, copy),
-    isNamed: (path) => remember(named, path, () => references.isNamed(path)),
+    isNamed: (path) => remember(named, path, () => mentions.namesFile(path)),
   };
   const mayChange = (path: string): boolean =>
     !place.objection(path) && !facts.git.ignores(path) && !generatorOf(world, root, path);
@@ -89,7 +91,7 @@ function unifyCopies(
     const moved = built.flatMap(({ folder, changed }) =>
       changed.map((path) => [path, realOf(world, folder.sharedPath)] as const),
     );
-    references.followSections(draft, new Map(moved), mayChange);
+    followSections(draft, files ?? [], new Map(moved), mayChange);
     // An import would bring a list's rules a second time, if both files have a block of them.
     if (moved.length > 0 && isFile(world, place.recordPath)) syncInto(scope, place, {}, {});
   };

@@ -173,10 +173,20 @@ describe('an import of all that is of use', () => {
     expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('no further agent would get it')]);
   });
 
+  test('leaves a scoped file to Unify', () => {
+    const tree = {
+      'AGENTS.md': DOCUMENT,
+      'db/a.sql': '',
+      '.cursor/x': '',
+      '.claude/rules/db.md': `---\npaths: db/**\n---\n- Use SQL.\n`,
+    };
+    const { plan } = all(tree);
+    expect([plan.changes, plan.notes.join()]).toEqual([[], expect.stringContaining('which Unify keeps whole')]);
+  });
+
   test.for([
     ['another agent gains them', { 'AGENTS.md': RULES, 'GEMINI.md': '```\nmake\n```\n' }],
-    ['two files have them', { 'AGENTS.md': RULES, 'GEMINI.md': RULES }],
-    ['they are all there is', { 'AGENTS.md': RULES }],
+    ['they are all there is', { 'AGENTS.md': RULES, 'GEMINI.md': RULES }],
   ])('takes rules if %s', ([, tree]) => {
     expect(all(tree).at(LIST)).toContain('Use rebase');
   });

@@ -187,3 +187,18 @@ test('a remark about several folders is made once', () => {
     /^Check [^\n]+: a\/AGENTS\.md:36, b\/AGENTS\.md:36 and c\/AGENTS\.md:36\.$/,
   );
 });
+
+test('a section that is headed as specific to one agent stays in its file', () => {
+  const own = '## Claude-specific notes\n\n- Plan first.\n';
+  expect(unify(pair('', own)).changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n${own}` });
+});
+
+test("settings for Gemini's reviews on GitHub bring no GEMINI.md", () => {
+  const tree = {
+    'AGENTS.md': COMMON,
+    'db/a.sql': '',
+    '.gemini/config.yaml': '',
+    '.cursor/rules/db.mdc': '---\nglobs: db/**\n---\nUse SQL.\n',
+  };
+  expect(Object.keys(unify(tree).changed).sort()).toEqual(['.memlens/sync.json', 'AGENTS.md']);
+});

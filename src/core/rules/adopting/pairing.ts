@@ -1,4 +1,4 @@
-import { likeness, wordsOf } from '../unify/likeness';
+import { likeness, wordsOf } from '../likeness';
 
 /** The share of words that a line has in common with a rule which it rewords. */
 const ALIKE = 0.5;

@@ -4,7 +4,7 @@ import { groupBy } from '../../lists';
 import { oneLine } from '../../text/lines';
 import { gist } from '../../text/statements';
 import { chunksOf, textOf } from '../chunks';
-import { likeness, wordsOf } from '../unify/likeness';
+import { likeness, wordsOf } from '../likeness';
 import { within } from './enclosures';
 import { withKin } from './families';
 import type { Found } from './found';

@@ -2,6 +2,7 @@ import { groupBy } from '../../lists';
 import { realOf } from '../../model/world';
 import type { Draft } from '../../plan/draft';
 import { appendBlock } from '../../text/lines';
+import { labelNamesAgent } from '../agentNames';
 import type { Host } from '../hosts/host';
 import { foundHosts } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
@@ -13,7 +14,7 @@ import { type Outside, Survey } from '../sync/survey';
 import { aletheiaBlock, spentIn } from './aletheia';
 import type { Candidate } from './candidates';
 import { isRuleFile } from './found';
-import { isNeutral, namesAgent } from './labels';
+import { isNeutral } from './labels';
 import { originComment, originsOf } from './origin';
 import { loneTitleOf, without, withoutPassages } from './remains';
 
@@ -79,7 +80,7 @@ function takeOut(draft: Draft, { place, picked, mayRemove }: Import): void {
       continue;
     }
     draft.remove(path);
-    if (isNeutral(title) || namesAgent(title)) continue;
+    if (isNeutral(title) || labelNamesAgent(title)) continue;
     const remark = `<!-- ${labelIn({ place }, path)} had the title: ${title} `.replaceAll('-->', '-- >');
     draft.write(place.listPath, appendBlock(draft.text(place.listPath), `${remark}-->`), path);
   }

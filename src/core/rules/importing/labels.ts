@@ -1,6 +1,7 @@
 /** A label is a heading, or a line that leads into a list. "Push to main" means something else under "Never". */
 
 import { oneLine } from '../../text/lines';
+import { labelNamesAgent } from '../agentNames';
 import { anyWord, BAN, DUTY, firstWord } from '../cues';
 import { plainWords } from './lineKinds';
 
@@ -32,9 +33,6 @@ const ALLOWS = firstWord("do['’]?s?, always, good, allowed, ok, yes, prefer, p
 const SAYS_ORDER = anyWord(
   'steps?, phase \\d+, stage \\d+, in (?:this )?order, start here, read (?:this )?first, above, below',
 );
-const AGENT = anyWord(
-  'claude(?!\\.md), codex, gemini(?!\\.md), copilot, cursor, windsurf, cascade, cline, opencode, kiro, roo',
-);
 const NAMES_FILE = anyWord('rules, guidelines, guide, instructions, conventions, project, app, agents, md');
 const LEADS_ON = anyWord(
   'these, following, below, follows, siguientes?, seguintes?, suivante?s?, folgende[ns]?, seguenti, следующ\\p{L}+, sau',
@@ -57,7 +55,7 @@ export function isNeutral(label: string): boolean {
 /** Whether a title is the name of a project or of a file, and not a phrase that may say what the lines under it are. */
 export function isName(title: string): boolean {
   const [name = ''] = plainWords(title).split(/: | [-–—] /);
-  return name.split(' ').length <= 2 || namesAgent(title) || NAMES_FILE.test(title);
+  return name.split(' ').length <= 2 || labelNamesAgent(title) || NAMES_FILE.test(title);
 }
 
 export function isSituation(label: string): boolean {
@@ -83,14 +81,10 @@ export function announcesRules(label: string): boolean {
   return SAYS_RULES.test(label) || (DUTY.test(label) && plainWords(label).split(' ').length <= MAX_LABEL_WORDS);
 }
 
-export function namesAgent(label: string): boolean {
-  return AGENT.test(label);
-}
-
 /** Whether what stands under it belongs to its file: a description, a procedure, or words for one agent. */
 export function announcesOther(label: string): boolean {
   const isOther = SAYS_OTHER.test(label) && !announcesRules(label) && !isSituation(label);
-  return isOther || SAYS_ORDER.test(label) || namesAgent(label) || label.length > MAX_UNITS;
+  return isOther || SAYS_ORDER.test(label) || labelNamesAgent(label) || label.length > MAX_UNITS;
 }
 
 /** Whether a line is written as a label: with a colon, in bold, or as a few words that are no sentence. */

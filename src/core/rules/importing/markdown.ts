@@ -7,17 +7,17 @@ import { Lines, type Span } from '../../text/spans';
 import { refusalFor } from '../fault';
 import { conditionOf } from '../hosts/hosts';
 import { excessOfGlobs, LONG_RULE_UNITS } from '../limits';
+import type { Mentions } from '../mentions';
 import type { Place } from '../place';
 import { barOn } from './bars';
 import { within } from './enclosures';
 import { type Found, isRuleFile } from './found';
 import { fitsRules, keyOf, ruleOf } from './grouping';
-import type { Mentions } from './mentions';
 import { contentOf, isWritten, outlineOf, sectionsIn } from './outline';
 import { Passages, type Taken } from './passages';
 
 /** A file is a document if more than both of these is left when its rules have gone. */
-const DOCUMENT = { units: 300, share: 0.25 };
+const DOCUMENT = { units: 300, share: 0.1 };
 const NO_RULES = 'it is a document, or does not stand on its own as rules';
 
 export interface MarkdownFile {

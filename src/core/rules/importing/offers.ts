@@ -6,13 +6,13 @@ import { grouped } from '../../text/figures';
 import { refusalFor } from '../fault';
 import type { Read } from '../hosts/host';
 import { identityOf, present } from '../hosts/reading';
+import { Mentions } from '../mentions';
 import { globalPlace, type Place, projectPlace } from '../place';
 import { labelIn } from '../sync/outcome';
 import { isPrivate, type Outside, Survey } from '../sync/survey';
 import { isExport, rulesInBlock, rulesInExport } from './aletheia';
 import { type Found, isRuleFile, type Left } from './found';
 import { type MarkdownFile, rulesInMarkdown } from './markdown';
-import { Mentions } from './mentions';
 import { requireSource, sourceOrNothing, whyGenerated } from './sources';
 
 const MAX_FOUND = 10_000;
@@ -52,9 +52,7 @@ export function findOffers(source: Source, listed: MarkdownFile['listed']): Offe
   // A document that an instruction file imports, such as the README, is left alone unless it is named.
   const usual = loaded.filter((path) => INSTRUCTION_NAME.test(world.paths.basename(path)) || isRuleFile(root, path));
   const mentions = new Mentions(world, [...new Set(reads.map(({ path }) => path))], () =>
-    (scope === 'project' ? (outside.filesBelow(root) ?? []) : [])
-      .filter((name) => !name.startsWith('.memlens/'))
-      .map((name) => world.paths.join(root, name)),
+    scope === 'project' ? outside.filesBelow(root)?.map((name) => world.paths.join(root, name)) : [],
   );
   const left: Left[] = [];
   let isAllThereIs = true;

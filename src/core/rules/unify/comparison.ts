@@ -1,6 +1,6 @@
 // What a copy is to the shared file: the same document, a file that already leans on it, or a document of its own.
 import { readText } from '../../model/world';
-import { agentsIn } from './agentNames';
+import { agentsIn } from '../agentNames';
 import type { Copy } from './copies';
 import { bareMentionsOf, type Document, pointersTo, sendsTo, statementsOf, syncNotesOf } from './document';
 import type { Folder } from './folder';

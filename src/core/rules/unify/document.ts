@@ -3,8 +3,8 @@ import { importLinks } from '../../model/importLinks';
 import { isFile, readText, realOf, type World } from '../../model/world';
 import { Refusal } from '../../refusal';
 import { ended, eolOf } from '../../text/lines';
-import { namelessKey } from './agentNames';
-import { forbids, proseKey, wordsOf } from './likeness';
+import { namelessKey } from '../agentNames';
+import { forbids, proseKey, wordsOf } from '../likeness';
 import { below, isAside, isListed, isStatement, openingOf, outlineOf, type Passage, withTitle } from './outline';
 
 const TITLE_WORDS = /§|\b(?:instructions|guidelines|guidance|guide|rules|context|memory)\b/;

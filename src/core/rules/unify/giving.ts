@@ -1,13 +1,13 @@
 // Joins a copy to the shared file, of which it is another version.
 import { respellLinks } from '../../model/respell';
-import { forAnyAgent, namelessKey } from './agentNames';
+import { forAnyAgent, namelessKey } from '../agentNames';
+import { likeness, wordsOf } from '../likeness';
 import type { Comparison } from './comparison';
 import { type Copy, SHARED_NAME } from './copies';
 import { mentionsOf, namePattern, statementsOf, syncNotesOf } from './document';
 import type { Folder } from './folder';
 import { whyToChoose } from './heaps';
 import { type Joining, join } from './joining';
-import { likeness, wordsOf } from './likeness';
 import { isStatement } from './outline';
 import { withTitles } from './references';
 import { leaveRemainder, withCompanions } from './remainder';

@@ -1,8 +1,8 @@
 // When keeping all that two files say would make a heap, in which an owner finds each thing twice.
-import { differInAgent } from './agentNames';
+import { differInAgent } from '../agentNames';
+import { wordsOf } from '../likeness';
 import type { Comparison } from './comparison';
 import { statementsOf } from './document';
-import { wordsOf } from './likeness';
 import { isStatement, type Passage, sizeOf } from './outline';
 import type { Difference } from './setting';
 

@@ -1,7 +1,7 @@
 // Pairs each passage of a copy with the one in the shared file that says the same, the surest kinds of pair first.
 import { groupBy } from '../../lists';
-import { namelessKey } from './agentNames';
-import { shareStem } from './likeness';
+import { namelessKey } from '../agentNames';
+import { shareStem } from '../likeness';
 import { below, isAside, isStatement, isToolsBlock, type Passage, sizeOf } from './outline';
 import { areKin, compareWords, familyOf, hasManyWords, REWORDED, type Relation } from './rewording';
 

@@ -6,8 +6,8 @@ import { bomOf, wholeLines } from '../../text/lines';
 import { forLezer } from '../../text/prose';
 import { type Span, withLf } from '../../text/spans';
 import { childrenOf, type Node, topNodesOf } from '../../text/syntaxTree';
+import { codeKey, forbids, proseKey, withPlainSpaces } from '../likeness';
 import { CLOSES_TOOL_BLOCK, OPENS_TOOL_BLOCK } from '../toolMarkers';
-import { codeKey, forbids, proseKey, withPlainSpaces } from './likeness';
 
 /** Whole lines, with all that stands under them. A `lead` is a paragraph that introduces a list, a table or code. */
 export interface Passage extends Span {

@@ -1,7 +1,7 @@
 // Which passages of a copy are about its agent alone, and so stay in its file.
-import { agentsIn, differInAgent, namelessKey } from './agentNames';
+import { agentsIn, differInAgent, namelessKey } from '../agentNames';
+import { hasSentences, proseKey } from '../likeness';
 import type { Document } from './document';
-import { hasSentences, proseKey } from './likeness';
 import { type Matches, STANDS_ALONE_UNITS } from './matching';
 import { below, isAside, isStatement, type Passage, sizeOf } from './outline';
 import type { Keys } from './setting';

@@ -1,4 +1,4 @@
-// What the repository's other files say of the files that Unify changes.
+// Keeps links true when Unify moves the text that they stand in or lead to.
 import { remember } from '../../lists';
 import { localLinks } from '../../model/localLinks';
 import { readText, realOf, type World } from '../../model/world';
@@ -9,59 +9,41 @@ import type { Span } from '../../text/spans';
 import { readDocument } from './document';
 import { LABEL_LEVEL } from './outline';
 
-/** The files that people and agents read, and those that set up tools. */
-const MAY_NAME_FILES = /(?:\.(?:mdc?|markdown|jsonc?|ya?ml|toml|sh)|rules)$/i;
 const MARKDOWN = /(?:\.(?:mdc?|markdown)|\.\w+rules)$/i;
 const MAX_TITLE_UNITS = 200;
 
-export class References {
-  constructor(
-    private readonly world: World,
-    private readonly files: () => readonly string[] | undefined,
-  ) {}
-
-  /** True also if the repository has too many files to tell. */
-  isNamed(path: string): boolean {
-    const { world } = this;
-    const name = world.paths.basename(path);
-    const ending = `${world.paths.basename(world.paths.dirname(path))}/${name}`;
-    const names = (other: string): boolean =>
-      realOf(world, other) === path ||
-      (readText(world, other)?.includes(
-        name.endsWith('.mdc') || world.paths.dirname(other) === world.paths.dirname(path) ? name : ending,
-      ) ??
-        false);
-    return this.files()?.some((other) => other !== path && MAY_NAME_FILES.test(other) && names(other)) ?? true;
-  }
-
-  /** Points each link to a section that has moved at its new file. `moved` gives that file for each that gave up text. */
-  followSections(draft: Draft, moved: ReadonlyMap<string, string>, mayChange: (path: string) => boolean): void {
-    const { world } = draft;
-    const { paths } = world;
-    const names = [...new Set([...moved.keys()].map((path) => `${paths.basename(path)}#`))];
-    const candidates = moved.size > 0 ? new Set([...(this.files() ?? []), ...moved.values()]) : [];
-    const known = new Map<string, Set<string>>();
-    const has = (path: string, anchor: string): boolean =>
-      remember(known, path, () => anchorsOf(world, path)).has(anchor);
-    for (const path of [...candidates].filter((one) => MARKDOWN.test(one))) {
-      const text = readText(world, path) ?? '';
-      if (!(moved.has(path) || names.some((name) => text.includes(name))) || realOf(world, path) !== path) continue;
-      const inside = (world.parser.run(findReferences, text)?.links ?? []).filter((link) => link.text.startsWith('#'));
-      const links = [...localLinks(world, path, text), ...inside.map((link) => ({ ...link, target: path }))];
-      const edits = links.flatMap((link) => {
-        const [to, anchor] = [moved.get(link.target), link.text.split('#')[1]?.toLowerCase()];
-        if (!to || !anchor || has(link.target, anchor) || !has(to, anchor)) return [];
-        const way = paths.relative(paths.dirname(path), to);
-        const oldName = paths.relative(paths.dirname(to), link.target);
-        const names = [
-          [wayOf(link.text), way],
-          [oldName, paths.basename(to)],
-          [paths.basename(oldName), paths.basename(to)],
-        ] as const;
-        return [...retitling(text, link, names), replace(link, `${to === path ? '' : way}#${anchor}`)];
-      });
-      if (edits.length > 0 && mayChange(path)) draft.attempt(() => draft.edit(path, edits));
-    }
+/** Points each link to a section that has moved at its new file. `moved` gives that file for each that gave up text. */
+export function followSections(
+  draft: Draft,
+  files: readonly string[],
+  moved: ReadonlyMap<string, string>,
+  mayChange: (path: string) => boolean,
+): void {
+  const { world } = draft;
+  const { paths } = world;
+  const names = [...new Set([...moved.keys()].map((path) => `${paths.basename(path)}#`))];
+  const candidates = moved.size > 0 ? new Set([...files, ...moved.values()]) : [];
+  const known = new Map<string, Set<string>>();
+  const has = (path: string, anchor: string): boolean =>
+    remember(known, path, () => anchorsOf(world, path)).has(anchor);
+  for (const path of [...candidates].filter((one) => MARKDOWN.test(one))) {
+    const text = readText(world, path) ?? '';
+    if (!(moved.has(path) || names.some((name) => text.includes(name))) || realOf(world, path) !== path) continue;
+    const inside = (world.parser.run(findReferences, text)?.links ?? []).filter((link) => link.text.startsWith('#'));
+    const links = [...localLinks(world, path, text), ...inside.map((link) => ({ ...link, target: path }))];
+    const edits = links.flatMap((link) => {
+      const [to, anchor] = [moved.get(link.target), link.text.split('#')[1]?.toLowerCase()];
+      if (!to || !anchor || has(link.target, anchor) || !has(to, anchor)) return [];
+      const way = paths.relative(paths.dirname(path), to);
+      const oldName = paths.relative(paths.dirname(to), link.target);
+      const names = [
+        [wayOf(link.text), way],
+        [oldName, paths.basename(to)],
+        [paths.basename(oldName), paths.basename(to)],
+      ] as const;
+      return [...retitling(text, link, names), replace(link, `${to === path ? '' : way}#${anchor}`)];
+    });
+    if (edits.length > 0 && mayChange(path)) draft.attempt(() => draft.edit(path, edits));
   }
 }
 

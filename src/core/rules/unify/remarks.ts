@@ -3,7 +3,7 @@ import { groupBy } from '../../lists';
 import { readText, type World } from '../../model/world';
 import { firstInWords, inWords } from '../../text/figures';
 import { Lines } from '../../text/spans';
-import { namesAnyAgent } from './agentNames';
+import { namesAnyAgent } from '../agentNames';
 import { SHARED_NAME } from './copies';
 import { type Document, mentionsOf, readDocument, statementsOf, syncNotesOf } from './document';
 import { isToolsBlock, type Passage } from './outline';

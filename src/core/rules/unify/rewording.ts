@@ -1,6 +1,6 @@
 // Whether one passage is another one, reworded.
 import { remember } from '../../lists';
-import { forbids, hasLines, hasSentences, likeness, termOf, wordsOf } from './likeness';
+import { forbids, hasLines, hasSentences, likeness, termOf, wordsOf } from '../likeness';
 import { isBanned, type Passage } from './outline';
 
 /** `same` also if the twin says all of it and more, and `longer` if it says all that the twin does and more. */

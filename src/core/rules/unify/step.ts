@@ -1,7 +1,7 @@
 // Decides what becomes of one copy.
 import { insert } from '../../plan/edits';
 import { bomOf } from '../../text/lines';
-import { forAnyAgent } from './agentNames';
+import { forAnyAgent } from '../agentNames';
 import { type Comparison, compare } from './comparison';
 import { type Copy, SHARED_NAME } from './copies';
 import { isStub, namePattern, pointersTo, sendsTo, statementsOf } from './document';

@@ -1,9 +1,9 @@
 // Tries a choice of a folder's copies on a draft of its own, and asks the agents about the result.
 import { readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
+import { namelessKey } from '../agentNames';
 import { handWritten } from '../block';
 import type { Reading, Survey } from '../sync/survey';
-import { namelessKey } from './agentNames';
 import type { Copy } from './copies';
 import { readDocument, statementsOf } from './document';
 import { Folder } from './folder';

@@ -1,9 +1,11 @@
-import { remember } from '../../lists';
-import { readText, realOf, type World } from '../../model/world';
-import { anchorOf } from '../../text/references';
-import { handWritten } from '../block';
-import { MAX_LIST_UNITS } from '../limits';
+import { remember } from '../lists';
+import { readText, realOf, type World } from '../model/world';
+import { anchorOf } from '../text/references';
+import { handWritten } from './block';
+import { MAX_LIST_UNITS } from './limits';
 
+/** The files that people and agents read, and those that set up tools. */
+const MAY_NAME_FILES = /(?:\.(?:mdc?|markdown|jsonc?|ya?ml|toml|sh)|rules)$/i;
 /** A larger project is searched only in part. */
 const MAX_DOCUMENTS = 5000;
 const HEADING_LINE = /^ {0,3}#{1,6} .*|^.+\n[=-]{3,}\s*$/gm;
@@ -14,25 +16,29 @@ export class Mentions {
   private documents?: Map<string, string>;
   private readonly pages = new Map<string, string>();
 
-  /** `loaded` are the files that agents read, and `others` gives the rest of the project. */
+  /** `loaded` are the files that agents read, and `others` gives the rest of the project, unless that has too many. */
   constructor(
     private readonly world: World,
     private readonly loaded: readonly string[],
-    private readonly others: () => readonly string[],
+    private readonly others: () => readonly string[] | undefined,
   ) {}
 
-  /** Whether another file names this one, or is a symlink to it. */
+  /** Whether another file names this one, or is a symlink to it. True also if the project has too many files to tell. */
   namesFile(path: string): boolean {
     const { world } = this;
     const name = world.paths.basename(path);
     const inFolder = `${world.paths.basename(world.paths.dirname(path))}/${name}`;
-    const isNear = (other: string): boolean => this.loaded.includes(other) || /^[A-Z.]/.test(name);
+    const isNear = (other: string): boolean =>
+      this.loaded.includes(other) ||
+      /^[A-Z.]|\.mdc$/.test(name) ||
+      world.paths.dirname(other) === world.paths.dirname(path);
     const names = (other: string, text: string): boolean =>
       text.includes(inFolder) ||
       (isNear(other) && offsetsOf(text, name).some((at) => !/[\w-]\/?$/.test(text.slice(Math.max(0, at - 2), at))));
     const real = realOf(world, path);
-    return [...this.all].some(
-      ([other, text]) => other !== path && (names(other, text) || realOf(world, other) === real),
+    return (
+      !this.others() ||
+      [...this.all].some(([other, text]) => other !== path && (names(other, text) || realOf(world, other) === real))
     );
   }
 
@@ -65,8 +71,10 @@ export class Mentions {
     this.documents ??= new Map(
       [
         ...this.loaded,
-        ...this.others()
-          .filter((path) => /\.mdc?$|rules$/i.test(path))
+        ...(this.others() ?? [])
+          .filter((path) => MAY_NAME_FILES.test(path) && !/[/\\]\.memlens[/\\]/.test(path))
+          // Markdown comes first, since a project can have thousands of data files.
+          .sort((a, b) => Number(/\.mdc?$/i.test(b)) - Number(/\.mdc?$/i.test(a)))
           .slice(0, MAX_DOCUMENTS),
       ].map((path) => [path, handWritten(world.parser, (readText(world, path) ?? '').slice(0, MAX_LIST_UNITS))]),
     );

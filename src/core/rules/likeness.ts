@@ -1,5 +1,5 @@
 // When two passages say the same, or nearly so.
-import { anyWord, BAN } from '../cues';
+import { anyWord, BAN } from './cues';
 
 const MARKS = /^\s*(?:#{1,6}\s|[-*+]\s|\d+[.)]\s)|^[ \t]*>|\n\s*(?:[=-]+\s*$|[|: -]*-[|: -]*$)/g;
 const EMPHASIS = /(?<![\p{L}\p{N}/*])(\*{1,3}|_{1,2})(?=[^\s*/.])([^*]{0,300}?[^\s*/])\1(?![A-Za-z0-9/*])/gu;

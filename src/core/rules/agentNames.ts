@@ -25,12 +25,14 @@ const AGENTS: Readonly<Record<string, Names>> = {
   cursor: { name: 'Cursor(?: IDE| AI)?', things: '\\.cursor/' },
   windsurf: { name: '(?:Windsurf|Cascade)', things: '\\.windsurf/' },
   cline: { name: 'Cline', things: '\\.clinerules/' },
+  kiro: { name: 'Kiro', things: '\\.kiro/steering\\b' },
+  'roo-code': { name: 'Roo(?: Code)?', things: '\\.roo/' },
   opencode: { name: 'OpenCode', things: '\\.opencode\\b' },
 };
 
 /** A project that calls a model names it too, and "Cursor pagination" is about no agent. */
 const NO_AGENT =
-  '(?![\\w/-]|\\.\\w| (?:API|SDK|Agent SDK|[Mm]odels?|Desktop|Opus|Sonnet|Haiku|Pro|Flash|\\d|pagination|position|deletes?)\\b)';
+  '(?![\\w/]|-(?![Ss]pecific|[Oo]nly)|\\.\\w| (?:API|SDK|Agent SDK|[Mm]odels?|Desktop|Opus|Sonnet|Haiku|Pro|Flash|\\d|pagination|position|deletes?)\\b)';
 /** A longer passage that names an agent's folder or tool does so in passing. */
 const MAX_UNITS_FOR_THINGS = 300;
 const ANY_AGENT = '(?:(?:the|an?|any|all) )?(?:(?:ai|llm) )?(?:coding )?(?:agents?|assistants?)';
@@ -52,6 +54,7 @@ const PATTERNS = new Map(
   ]),
 );
 const ANY_NAME = new RegExp(nameOf(Object.keys(AGENTS)));
+const IN_LABEL = new RegExp(ANY_NAME, 'i');
 const ANY_IN_KEY = new RegExp(`${FILE_NAMES}|${nameOf(Object.keys(AGENTS))}|\\b${ANY_AGENT}\\b`, 'gi');
 
 /** The ids of the hosts that a text is about. */
@@ -76,6 +79,11 @@ export function differInAgent(a: string, b: string): boolean {
 
 export function namesAnyAgent(text: string): boolean {
   return ANY_NAME.test(text);
+}
+
+/** A label is short, and may be written in any letter case. */
+export function labelNamesAgent(label: string): boolean {
+  return IN_LABEL.test(withPlainSpaces(label));
 }
 
 /** For a passage that each copy had with its own agent's name. */
