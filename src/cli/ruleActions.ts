@@ -6,7 +6,7 @@ import { lintReport, maskedRule, placeFor, rulesReport } from '../app/rules/repo
 import { listRow } from '../app/rules/rows';
 import { Refusal } from '../app/snapshot';
 import type { Operation } from '../protocol/changes';
-import type { ImportOptions, InList, RuleFields, SyncOptions } from '../protocol/rules';
+import type { InList, RuleFields, SyncOptions } from '../protocol/rules';
 import type { UnifyOptions } from '../protocol/unify';
 import { type ChangeOptions, planOrWrite } from './change';
 import { type FindingOptions, printFindings } from './findings';
@@ -60,8 +60,8 @@ export async function importing(files: readonly string[], options: RuleOptions):
   const beyond = pick?.find(([, last]) => last > candidates.length)?.[1];
   if (beyond) throw new Refusal('bad-flag', `There is no rule ${beyond} to import: the last is ${candidates.length}.`);
   const picked = candidates.filter((_, at) => all || pick?.some(([first, last]) => first <= at + 1 && at + 1 <= last));
-  const args: ImportOptions = { global, files, ids: picked.map(({ id }) => id), onlyUseful: all && files.length === 0 };
-  await sync({ op: 'importRules', ...args }, options);
+  const onlyUseful = all && files.length === 0;
+  await sync({ op: 'importRules', global, files, ids: picked.map(({ id }) => id), onlyUseful }, options);
 }
 
 export async function unify(options: RuleOptions & UnifyOptions): Promise<void> {

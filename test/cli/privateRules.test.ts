@@ -4,6 +4,7 @@ import { git, stateOf, withProject } from '../support/cli';
 const TREE = {
   '.gitignore': '.claude/rules/mine.md\n',
   'CLAUDE.md': 'A shop.\n',
+  'AGENTS.md': 'Books.\n',
   '.claude/rules/team.md': '- SHARED style.\n',
   '.claude/rules/mine.md': '- PRIVATE habits.\n',
   '.memlens/rules.md': '- Use tabs.\n',

@@ -68,6 +68,7 @@ export function hostsOfProject(place: Place, outside: Outside): string[] {
   const { paths, files } = place.world;
   // These two files set up Gemini's reviews on GitHub, and say nothing of Gemini CLI.
   const isReviewBots = (path: string): boolean =>
-    paths.basename(path) === '.gemini' && files.list(path).entries.every(({ name }) => name === 'config.yaml' || name === 'styleguide.md');
+    paths.basename(path) === '.gemini' &&
+    files.list(path).entries.every(({ name }) => name === 'config.yaml' || name === 'styleguide.md');
   return hostsWithSigns(place, (path) => !isPrivate(outside, place, path) && !isReviewBots(path));
 }

@@ -1,5 +1,5 @@
 import { findHeader } from '../../text/frontMatter';
-import { bomOf } from '../../text/lines';
+import { bomOf, withoutLoneCr } from '../../text/lines';
 import type { Span } from '../../text/spans';
 import { type Chunk, chunksOf, textOf } from '../chunks';
 import { taggedSpans, toolBlocks, within } from './enclosures';
@@ -34,7 +34,7 @@ const NO_PROSE = /^\s*(?:[|><]|!\[|\[[^\]]+\]:)|^ {4}|^\t|\n[ \t]*(?:[|>]|:?-+:?
 
 /** The title of an instruction file names the project, but that of a rule file names a topic. */
 export function outlineOf(source: string, hasTitle: boolean): Section {
-  const text = source.replace(/\r(?!\n)/g, '\n');
+  const text = withoutLoneCr(source);
   const body = { start: findHeader(text)?.removed.end ?? bomOf(text).length, end: text.length };
   const pieces = piecesOf(
     text,

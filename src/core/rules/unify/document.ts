@@ -2,7 +2,7 @@
 import { importLinks } from '../../model/importLinks';
 import { isFile, readText, realOf, type World } from '../../model/world';
 import { Refusal } from '../../refusal';
-import { ended, eolOf } from '../../text/lines';
+import { ended, eolOf, withoutLoneCr } from '../../text/lines';
 import { namelessKey } from '../agentNames';
 import { forbids, proseKey, wordsOf } from '../likeness';
 import { below, isAside, isListed, isStatement, openingOf, outlineOf, type Passage, withTitle } from './outline';
@@ -49,7 +49,7 @@ export interface Document {
 
 /** A first heading counts as the title if the other document opens with the same, as `otherTitle`. */
 export function readDocument(world: World, path: string, otherTitle?: string): Document {
-  const text = (readText(world, path) ?? '').replace(/\r(?!\n)/g, '\n');
+  const text = withoutLoneCr(readText(world, path) ?? '');
   const source = ended(text, eolOf(text));
   const outline = world.parser.run(outlineOf, source);
   if (!outline) throw new Refusal('bad-input', `${path} is too deeply nested to compare. Simplify it.`);

@@ -108,11 +108,11 @@ function repeats(world: World, reads: readonly Read[]): Map<string, { passage: P
       below(world.parser.run(outlineOf, text.replace(/^.*\n/, '')) ?? document.top),
     );
     const long = [...statementsOf(document), ...inBlocks].filter(
-      // A lead stands in both files if each has a part of its list.
-      ({ key, children, kind }) =>
-        key.length >= STANDS_ALONE_UNITS && children.length === 0 && kind !== 'comment' && !key.includes('agents.md'),
+      ({ key, kind }) => key.length >= STANDS_ALONE_UNITS && kind !== 'comment' && !key.includes('agents.md'),
     );
-    for (const [key, passage] of new Map(long.map((one) => [`${isBanned(one)} ${one.key}`, one])))
+    // A lead stands in both files if each has a part of its list, so it counts only with the same list.
+    const keyOf = (one: Passage): string => [isBanned(one), one.key, ...one.children.map(({ key }) => key)].join('\n');
+    for (const [key, passage] of new Map(long.map((one) => [keyOf(one), one])))
       seen.set(key, { passage, times: (seen.get(key)?.times ?? -1) + 1 });
   }
   return new Map([...seen].filter(([, { times }]) => times > 0));
