@@ -15,8 +15,9 @@ import { foundHosts } from '../../core/rules/hosts/hosts';
 import { Arrivals, type Drawback } from '../../core/rules/importing/arrivals';
 import type { Candidate } from '../../core/rules/importing/candidates';
 import { withKin } from '../../core/rules/importing/families';
-import { isRuleFile, type Left } from '../../core/rules/importing/found';
+import { type Found, isRuleFile, type Left } from '../../core/rules/importing/found';
 import { hostsToJoin, type Import, importRules, sourcesOf } from '../../core/rules/importing/importRules';
+import type { Offers } from '../../core/rules/importing/offers';
 import { isHollow, loneTitleOf } from '../../core/rules/importing/remains';
 import { requireList } from '../../core/rules/list';
 import type { Mentions } from '../../core/rules/mentions';
@@ -31,6 +32,7 @@ import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
 const MAX_TRIALS = 8;
 const IN_DOCUMENT = 'it is part of a document, whose sections belong together. To move it all the same, pick it';
 const IS_SCOPED = 'it is a scoped rule file, which Unify keeps whole. To move it all the same, pick it';
+const AMONG_DOCUMENTS = 'the other files of its folder stay. To move it all the same, pick it';
 const OF_NO_USE = 'no further agent would get it. To move it all the same, pick it';
 const LIST_CHECKS = [invalidRule, duplicateRule, contradiction, unmatchedPaths, secret];
 
@@ -47,8 +49,8 @@ export class ImportTrials {
     private readonly place: Place,
     private readonly facts: Facts,
     private readonly mentions: Mentions,
-    /** Set if only what is of use is to move. `isStart` says that the list would hold all that the agents are told. */
-    private readonly sparing?: { readonly isStart: boolean },
+    /** Set if only what is of use is to move. Without `documents`, the list takes the place of all files, which is of use too. */
+    private readonly sparing?: Pick<Offers, 'documents'>,
   ) {}
 
   /** What can be imported of these rules. */
@@ -133,7 +135,7 @@ export class ImportTrials {
         ? { why: `it would raise ${finding.id} in the list` }
         : arrivals.drawbackOf(candidate, own);
       if (drawback) drawbacks.set(candidate, drawback);
-      else if (this.sparing?.isStart === false && candidate.fresh.length > 0 && !arrivals.spreads(candidate, own))
+      else if (this.sparing?.documents.length && candidate.fresh.length > 0 && !arrivals.spreads(candidate, own))
         drawbacks.set(candidate, { why: OF_NO_USE });
     }
     return drawbacks;
@@ -141,7 +143,12 @@ export class ImportTrials {
 
   private whyToSpare({ places, rule }: Candidate): string | undefined {
     if (places.some(({ isInDocument }) => isInDocument)) return IN_DOCUMENT;
-    return rule.paths?.length && !this.sparing?.isStart ? IS_SCOPED : undefined;
+    const { root, world } = this.place;
+    const documents = this.sparing?.documents ?? [];
+    if (rule.paths?.length && documents.length > 0) return IS_SCOPED;
+    const hasNeighbour = ({ path }: Found): boolean =>
+      isRuleFile(root, path) && documents.some((other) => world.paths.dirname(other) === world.paths.dirname(path));
+    return places.some(hasNeighbour) ? AMONG_DOCUMENTS : undefined;
   }
 
   private avoiding(picked: readonly Candidate[], drawbacks: ReadonlyMap<Candidate, Drawback>): Candidate[] {

@@ -38,7 +38,7 @@ export function importPicked(scope: Scope, args: ImportOptions): Done {
   const { draft, snapshot, start } = scope;
   const { world, facts } = snapshot;
   const place = placeFor(world, start, args);
-  const { candidates, left, mentions, isAllThereIs } = findCandidates({
+  const { candidates, left, mentions, documents } = findCandidates({
     place,
     outside: facts,
     start,
@@ -49,7 +49,7 @@ export function importPicked(scope: Scope, args: ImportOptions): Done {
   if (picked.length < ids.size)
     throw new Refusal('bad-input', 'A rule that you picked has changed since it was listed. Pick again.');
 
-  const trials = new ImportTrials(place, facts, mentions, args.onlyUseful ? { isStart: isAllThereIs } : undefined);
+  const trials = new ImportTrials(place, facts, mentions, args.onlyUseful ? { documents } : undefined);
   const recorded = readRecord(draft, place)?.tools;
   let sync: Done['sync'];
   const build = (families: readonly Candidate[][]): void => {

@@ -173,6 +173,19 @@ describe('an import of all that is of use', () => {
     expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('no further agent would get it')]);
   });
 
+  test('leaves a rule file whose neighbours stay', () => {
+    const { plan } = all({
+      'AGENTS.md': 'Hello.\n',
+      '.claude/rules/git.md': RULES,
+      '.claude/rules/make.md': '```\nmake\n```\n',
+    });
+    expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('the other files of its folder stay')]);
+  });
+
+  test('leaves what stands beside an import', () => {
+    expect(all({ 'AGENTS.md': DOCUMENT, 'CLAUDE.md': '@AGENTS.md\n\n- Use plan mode.\n' }).plan.changes).toEqual([]);
+  });
+
   test('leaves a scoped file to Unify', () => {
     const tree = {
       'AGENTS.md': DOCUMENT,

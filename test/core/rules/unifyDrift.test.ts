@@ -202,3 +202,20 @@ test("settings for Gemini's reviews on GitHub bring no GEMINI.md", () => {
   };
   expect(Object.keys(unify(tree).changed).sort()).toEqual(['.memlens/sync.json', 'AGENTS.md']);
 });
+
+test('the name of a file in another folder is not respelled, also after a backslash', () => {
+  const line = 'Rules for all projects are in `..\\CLAUDE.md`.\n';
+  expect(unify(pair('', line)).changed['AGENTS.md']).toContain(line);
+});
+
+test("a Gemini CLI extension's GEMINI.md is its product, and stays", () => {
+  const tree = { 'AGENTS.md': COMMON, 'GEMINI.md': 'Use the skills.\n', 'gemini-extension.json': '{}' };
+  expect(unify(tree)).toMatchObject({ changed: {}, notes: expect.stringContaining('Gemini CLI extension') });
+});
+
+test('a heading that counts its list follows the longer list', () => {
+  const list = (count) =>
+    `## The ${count} services\n\n${numbered(count, (n) => `- Service${n} runs in region${n} at night.`)}`;
+  const tree = pair(list(3), list(4));
+  expect(unify(tree).changed).toEqual({ 'AGENTS.md': tree['CLAUDE.md'], 'CLAUDE.md': IMPORT });
+});

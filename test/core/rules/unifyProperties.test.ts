@@ -73,7 +73,7 @@ test('no agent loses a passage or newly gets one twice, bans stay bans, a second
           const label =
             text
               .slice(0, index)
-              .match(/^(?:\*\*\w+\*\*|Never:|#.*|---|P.*)$/gm)
+              .match(/^(?:\*\*\w+\*\*|Never:|#.*|---|[P|].*)$/gm)
               ?.at(-1) ?? '';
           expect(label.includes('Never'), `${mark} in\n${text}`).toBe(mark.endsWith('Bx'));
         }

@@ -26,7 +26,7 @@ export interface Candidate {
   readonly twins: readonly ListedRule[];
 }
 
-export interface Candidates extends Pick<Offers, 'mentions' | 'isAllThereIs'> {
+export interface Candidates extends Pick<Offers, 'mentions' | 'documents'> {
   /** In the order of their files. */
   readonly candidates: readonly Candidate[];
   readonly left: readonly Left[];
@@ -40,7 +40,7 @@ export function findCandidates(source: Source): Candidates {
       .rules.toReversed()
       .flatMap((rule) => keysOf(rule).map((key) => [key, rule] as const)),
   );
-  const { offered, all, left, atStart, mentions, isAllThereIs } = findOffers(source, listed);
+  const { offered, all, left, atStart, mentions, documents } = findOffers(source, listed);
   const isOffered = new Set(offered);
   const rules = [...groupBy(all, copyKeys()).values()].filter((copies) => copies.some((one) => isOffered.has(one)));
   const texts = new Map(atStart.map((path) => [path, sourceOrNothing(place, path)]));
@@ -57,7 +57,7 @@ export function findCandidates(source: Source): Candidates {
   const copied = each
     .filter(({ isStray }) => isStray)
     .map(({ candidate }) => ({ what: quoted(candidate.rule), why: HAS_COPY }));
-  return { candidates, left: [...left, ...copied], mentions, isAllThereIs };
+  return { candidates, left: [...left, ...copied], mentions, documents };
 }
 
 /** Gives equal keys to copies of a rule, and to the groups that different files have under one label. */

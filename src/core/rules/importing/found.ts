@@ -21,7 +21,7 @@ export interface Found {
   readonly section: string;
   /** Undefined for a rule of Aletheia's, which is taken as it is. */
   readonly passage?: Pick<Passage, 'labels' | 'items' | 'family'>;
-  /** So much of its file is other text than rules that its sections belong together. */
+  /** Its file is more than a list of rules, so its sections belong together. */
   readonly isInDocument?: boolean;
 }
 

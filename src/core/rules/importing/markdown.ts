@@ -70,7 +70,9 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
   if (isOwnFile && mentions.namesFile(path)) return { found: [], why: 'another file names it or links to it' };
 
   const rest = isAll ? 0 : unitsOf(parts) - unitsOf(passages);
-  const isInDocument = isMostlyOther || rest > Math.max(DOCUMENT.units, DOCUMENT.share * unitsOf(parts));
+  // What stands beside an import is for this file's agent on purpose.
+  const hasImport = sectionsIn(top).some((section) => section.parts.some(({ kind }) => kind === 'imports'));
+  const isInDocument = isMostlyOther || hasImport || rest > Math.max(DOCUMENT.units, DOCUMENT.share * unitsOf(parts));
   const lines = new Lines(text);
   const found = passages.map((written): Found => {
     const { start, end, section } = written;

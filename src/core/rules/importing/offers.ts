@@ -39,8 +39,8 @@ export interface Offers {
   /** The files that some agent loads at the start. */
   readonly atStart: readonly string[];
   readonly mentions: Mentions;
-  /** Every file that has text is a list of rules. */
-  readonly isAllThereIs: boolean;
+  /** The files that have text, and are no lists of rules. */
+  readonly documents: readonly string[];
 }
 
 /** Reads the rules of each file. */
@@ -55,13 +55,13 @@ export function findOffers(source: Source, listed: MarkdownFile['listed']): Offe
     scope === 'project' ? outside.filesBelow(root)?.map((name) => world.paths.join(root, name)) : [],
   );
   const left: Left[] = [];
-  let isAllThereIs = true;
+  const documents: string[] = [];
   const rulesIn = (path: string, isOffered: boolean): Found[] => {
     const generated = whyGenerated(place, path);
     const text = generated || !isOffered ? sourceOrNothing(place, path) : requireSource(place, path);
     const file = { path, text, listed, folder: nestedFolderOf(place, path) };
     const { found, why } = generated ? { found: [], why: generated } : rulesInMarkdown(place, mentions, file);
-    if (why && found.every(({ isInDocument }) => isInDocument)) isAllThereIs = false;
+    if (why && found.every(({ isInDocument }) => isInDocument)) documents.push(path);
     if (why && isOffered)
       left.push({ what: `${found.length > 0 ? 'the rest of ' : ''}${labelIn({ place }, path)}`, why });
     return [...found, ...rulesInBlock(place, path, text)];
@@ -84,7 +84,7 @@ export function findOffers(source: Source, listed: MarkdownFile['listed']): Offe
     place,
     reads.filter(({ scoped }) => !scoped),
   );
-  return { offered: offersAll ? all : named, all, left, atStart, mentions, isAllThereIs };
+  return { offered: offersAll ? all : named, all, left, atStart, mentions, documents };
 }
 
 /** The files of this scope that agents read, but for the user's private ones. */

@@ -16,6 +16,7 @@ import { FOR_REVIEW, hasReviewTitle } from '../reviewTitle';
 import { type Outside, type Reading, teamFolders, teamSurvey } from '../sync/survey';
 
 export const SHARED_NAME = 'AGENTS.md';
+const EXTENSION = 'gemini-extension.json';
 const MAX_UNITS = 500_000;
 
 /** Their agents read AGENTS.md only through an import. */
@@ -137,6 +138,11 @@ function whyLeft(place: Place, { git }: Outside, path: string): string | undefin
   if (content.text.length > MAX_UNITS) return `it has more than ${grouped(MAX_UNITS)} characters`;
   const { text } = content;
   const block = findBlock(world.parser, text);
+  if (
+    world.paths.basename(path) === 'GEMINI.md' &&
+    isFile(world, world.paths.join(world.paths.dirname(path), EXTENSION))
+  )
+    return 'it is part of a Gemini CLI extension, whose users would get the instructions for its makers';
   if (hasReviewTitle(text)) return FOR_REVIEW;
   if (isFault(block)) return `it ${block.cause}`;
   if (stubTarget(world, path, text) && git.commitState(path) === 'link') return 'git has it as a symlink';

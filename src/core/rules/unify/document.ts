@@ -133,7 +133,7 @@ export function isStub(document: Document): boolean {
 /** Matches the ways to write that file's name in a document, but not the name of a file in another folder. */
 export function namePattern({ path }: Document, { name, wayFrom, isAtTop }: Named): RegExp {
   const spellings = [wayFrom(path), name].map((one) => one.replace(/[^\w/-]/g, '\\$&')).join('|');
-  return new RegExp(`(?<=(?:^|[^\\w/.~-])(?:\\./${isAtTop ? '|/' : ''})?)(?:${spellings})(?![\\w/-]|\\.\\w)`, 'g');
+  return new RegExp(`(?<=(?:^|[^\\w/\\\\.~-])(?:\\./${isAtTop ? '|/' : ''})?)(?:${spellings})(?![\\w/-]|\\.\\w)`, 'g');
 }
 
 function isTitle(heading: Passage, top: Passage): boolean {

@@ -21,6 +21,12 @@ export function matchPassages(copy: Passage, shared: Passage, host: string): Mat
   return new Matcher(copy, shared, host).matches;
 }
 
+/** Whether a heading such as "9 agents" has grown with its list, so that the other one is out of date. */
+function countsMore(passage: Passage, twin: Passage): boolean {
+  const [own, other] = [passage, twin].map(({ key, level }) => `${level} ${key.replace(/\d+/g, '0')}`);
+  return passage.kind === 'section' && own === other && below(passage).length > below(twin).length;
+}
+
 class Matcher {
   readonly matches = new Map<Passage, Match>();
   private readonly taken = new Set<Passage>();
@@ -100,7 +106,7 @@ class Matcher {
     const isTelling = shareStem(passage.key, twin.key) || sizeWith(common) >= 2 * STANDS_ALONE_UNITS;
     if (twin.key === passage.key) this.pair(passage, twin);
     else if (isMost && isTelling && !this.taken.has(twin))
-      this.pair(passage, twin, passage.kind === 'lead' ? 'reworded' : 'same');
+      this.pair(passage, twin, passage.kind === 'lead' ? 'reworded' : countsMore(passage, twin) ? 'longer' : 'same');
   }
 
   private matchMoved(passage: Passage): void {
