@@ -4,7 +4,17 @@
 // REPOSITORIES is a folder of checkouts or of .tar files. --agents also asks the real Claude Code, Codex and Gemini CLI,
 // through a mock of their APIs, how often they get each paragraph of AGENTS.md. --verbose prints the paragraphs.
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -81,10 +91,12 @@ async function measure(source, args) {
     const known = Object.values(earlier)
       .flat()
       .map((text) => paragraphsOf([text]));
+    const added = addedFindings(oldFindings, findings());
+    if (options.agents) removeSettings(cwd, git('ls-files', '-z').split('\0'));
     return {
       refusal: status === 0 ? undefined : stderr.trim().split('\n')[0] || `exit status ${status}`,
       files: git('diff', '--name-only', 'HEAD~').split('\n').filter(Boolean).length,
-      added: addedFindings(oldFindings, findings()),
+      added,
       starts: Object.entries(after).map(([id, texts]) => ({
         id,
         sizes: [earlier[id] ?? [], texts].map((all) => all.join('').length),
@@ -106,6 +118,16 @@ function addedFindings(before, after) {
     if (at >= 0) left.splice(at, 1);
     return at < 0;
   });
+}
+
+/** A real agent would run the hooks and servers that a stranger's settings name. Gemini CLI keeps the names of the files that it reads. */
+function removeSettings(cwd, names) {
+  for (const name of names.filter((one) => /\.(?:jsonc?|toml)$|(?:^|\/)\.env$/i.test(one))) {
+    const path = join(cwd, name);
+    const readsShared = name === '.gemini/settings.json' && readFileSync(path, 'utf8').includes('"AGENTS.md"');
+    rmSync(path, { recursive: true, force: true });
+    if (readsShared) writeFileSync(path, JSON.stringify({ context: { fileName: ['AGENTS.md'] } }));
+  }
 }
 
 /** Only an agent that is meant to get AGENTS.md is asked about it. */

@@ -1,3 +1,6 @@
+import { runChecks } from '../../core/checks/checks';
+import { instructionsSubject } from '../../core/checks/subject';
+import { unmatchedPaths } from '../../core/checks/unmatchedPaths';
 import { Draft } from '../../core/plan/draft';
 import { orRefusal, Refusal } from '../../core/refusal';
 import type { Host } from '../../core/rules/hosts/host';
@@ -8,6 +11,7 @@ import { labelIn } from '../../core/rules/sync/outcome';
 import { readRecord } from '../../core/rules/sync/record';
 import { canScope, isPrivate, type Outside } from '../../core/rules/sync/survey';
 import { planSync } from '../../core/rules/sync/sync';
+import { firstInWords } from '../../core/text/figures';
 import type { SyncReport } from '../../protocol/rules';
 import { withoutHarm } from '../changes/judging/withoutHarm';
 import type { Scope } from '../changes/scope';
@@ -37,6 +41,12 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
   if (tools.length === 0) return undefined;
   const sync = planSync(drafted, snapshot.facts, { tools, mirrorScoped: true });
   const { sources } = sync.mirroring;
+  // A line for a rule whose paths match no file would cost something in every conversation, and never apply.
+  const findings = runChecks([instructionsSubject(snapshot.context(saved.root), snapshot.facts)], [unmatchedPaths]);
+  const dead = sources.filter((source) => findings.some(({ path }) => path === source));
+  const live = sources.filter((source) => !dead.includes(source));
+  if (dead.length > 0)
+    draft.note(`Not mirrored, since their paths match no file: ${firstInWords(dead, (path) => labelIn(sync, path))}.`);
   // The lines for an agent without scoping can be too much for its file, and the other agents can still have their mirrors.
   const optional = record ? [] : sync.chosen.filter((reader) => !canScope(saved, reader)).map(({ host }) => host);
   // Where a copy of its text would do harm, a mirror can still point to its source.
@@ -54,9 +64,9 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
     return 'copyOf' in part ? `the text of ${labelIn(sync, part.copyOf)} (its mirror points to it)` : part.name;
   };
   let report: SyncReport | undefined;
-  const isNeeded = sources.length > 0 && sync.targets.some(({ state }) => state !== 'in-sync');
+  const isNeeded = live.length > 0 && sync.targets.some(({ state }) => state !== 'in-sync');
   const kept = isNeeded
-    ? withoutHarm<Part>(scope, [...sources, ...optional, ...copies], build, nameOf, { level: 'info' })
+    ? withoutHarm<Part>(scope, [...live, ...optional, ...copies], build, nameOf, { level: 'info' })
     : [];
   if (kept.length > 0 && report?.targets.length) return report;
   for (const note of mirrorNotes(sync)) draft.note(note);

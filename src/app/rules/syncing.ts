@@ -10,7 +10,7 @@ import type { Place } from '../../core/rules/place';
 import { compromises } from '../../core/rules/sync/compromises';
 import { labelIn } from '../../core/rules/sync/outcome';
 import { isMirroring } from '../../core/rules/sync/record';
-import { Survey } from '../../core/rules/sync/survey';
+import { type Outside, Survey } from '../../core/rules/sync/survey';
 import { type Choice, planSync, requireSoundMarkers, type Sync } from '../../core/rules/sync/sync';
 import { inWords } from '../../core/text/figures';
 import type { SyncOptions, SyncReport } from '../../protocol/rules';
@@ -58,7 +58,7 @@ export function syncInto(
       ? ['The list has no rules yet.']
       : []),
     ...compromises(sync),
-    ...aboutGit(sync, sources),
+    ...aboutGit(sync, facts, sources),
   ];
   for (const note of notes) draft.note(note);
   if (!refusal) draft.include(plan);
@@ -94,7 +94,7 @@ function firstChoice(sync: Sync): string {
 }
 
 /** By the project's top .gitignore: asking git about each file would take longer than the sync. */
-function aboutGit(sync: Sync, sources: readonly string[]): string[] {
+function aboutGit(sync: Sync, { git }: Outside, sources: readonly string[]): string[] {
   const { world, scope, root } = sync.place;
   const patterns = scope === 'project' ? readText(world, world.paths.join(root, '.gitignore')) : undefined;
   if (!patterns || sync.plan.changes.length === 0) return [];
@@ -105,7 +105,10 @@ function aboutGit(sync: Sync, sources: readonly string[]): string[] {
   const names = (paths: readonly string[]): string => inWords([...new Set(paths)].map((path) => labelIn(sync, path)));
   const written = [...sync.shared.values(), ...sync.mirroring.mirrors].map(({ path }) => path);
   const [ignored, committed] = [written.filter(isIgnored), written.filter((path) => !isIgnored(path))];
-  const secluded = [...sources, ...sync.wanted.map(({ path }) => path)].filter(isIgnored);
+  // A file that git has already is public, whatever the patterns say.
+  const secluded = [...new Set([...sources, ...sync.wanted.map(({ path }) => path)])].filter(
+    (path) => isIgnored(path) && git.commitState(path) !== 'tracked',
+  );
   return [
     ...(ignored.length > 0 ? [`git ignores ${names(ignored)}, so each clone has to sync for itself.`] : []),
     ...(secluded.length > 0 && committed.length > 0

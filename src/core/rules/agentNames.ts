@@ -77,6 +77,15 @@ export function differInAgent(a: string, b: string): boolean {
   return a.match(FOLDERS)?.join() !== b.match(FOLDERS)?.join() && neutral(a) === neutral(b);
 }
 
+/** Whether a text is about an agent for no other reason than a path in its folder. */
+export function namesOnlyFolder(text: string): boolean {
+  return agentsIn(text).length > 0 && agentsIn(text.replace(FOLDERS, '')).length === 0;
+}
+
+export function namesInstructionFile(text: string): boolean {
+  return new RegExp(FILE_NAMES).test(text);
+}
+
 export function namesAnyAgent(text: string): boolean {
   return ANY_NAME.test(text);
 }

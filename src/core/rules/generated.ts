@@ -12,7 +12,10 @@ const FORBIDS_EDITS =
   /\b(?:do not|don't|never|must not|should not) (?:be )?(?:manually |hand-)?(?:edit|modify|change)(?:ed)?(?: (?:this (?:file|document)|it))?(?: (?:by hand|manually|directly))?(?=[\s*_]*(?:$|[^\w\s`]))|\b(?:edits|changes)\b[^.]{0,40}\bwill be (?:overwritten|lost)/i;
 const ABOUT_ITSELF =
   /^\W*(?:\w+: )?\W*(?:this (?:file|document) (?:is|was|has been) (?:\w+[ -])?(?:auto)?generated|(?:auto(?:matically)?[- ]?)?generated(?! files| code)|do not edit\W*(?:$|[-.:—]|this file))/i;
-const MAKER = /generated (?:[\w ]{0,20} )?(?:by|with|using) [`'"]?(?!the\b|an?\b|running\b)([\w@][\w@/.-]*\w)/i;
+/** A file that names its source need not forbid edits as well. */
+const NAMES_SOURCE =
+  /^\W*This (?:file|document)\b(?:.{0,200}?\. It)? is (?:auto-?|automatically )?generated from \W?[\w./-]+\.mdc?\b/i;
+const MAKER = /generated (?:[\w .]{0,20} )?(?:by|with|using) [`'"]?(?!the\b|an?\b|running\b)([\w@][\w@/.-]*\w)/i;
 
 const BOOST = 'Laravel Boost';
 const BOOSTS_PART = /^\uFEFF?<laravel-boost-guidelines>\s*$/m;
@@ -47,8 +50,10 @@ function namedInNotice(text: string): string | undefined {
     oneLine(comment.replace(/<!--|-->/g, '.')),
   );
   const paragraphs = top.split(/\n\s*\n|\n---\s*\n/).map(oneLine);
-  const notice = [...comments, ...paragraphs.filter((paragraph) => ABOUT_ITSELF.test(paragraph))].find(
-    (words) => SAYS_GENERATED.test(words) && FORBIDS_EDITS.test(words),
-  );
+  const notice =
+    paragraphs.find((paragraph) => NAMES_SOURCE.test(paragraph)) ??
+    [...comments, ...paragraphs.filter((paragraph) => ABOUT_ITSELF.test(paragraph))].find(
+      (words) => SAYS_GENERATED.test(words) && FORBIDS_EDITS.test(words),
+    );
   return notice && (MAKER.exec(notice)?.[1] ?? 'another program');
 }

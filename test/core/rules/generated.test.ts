@@ -44,6 +44,7 @@ describe('the generator of a file', () => {
     ['<!-- AUTO-GENERATED -->\n<!-- DO NOT EDIT -->\n# Hi', 'another program'],
     ['# Hi\n\n> This file is generated from docs/ai.md. Do not edit it by hand.\n', 'another program'],
     ['---\nalwaysApply: true\n---\n**Generated with `agentgen`. Changes will be overwritten.**', 'agentgen'],
+    ['# Hi\n\nThis file guides agents. It is generated from CLAUDE.md by `make.mjs`, so edit that.\n', 'make.mjs'],
     ['# Hi\n\n- Do not edit generated files directly.\n', undefined],
     ['# Hi\n\nGenerated code is in gen/. Do not edit it.\n', undefined],
     ['# Hi\n\nThis file guides agents. The client in `gen/` is generated: do not edit.\n', undefined],

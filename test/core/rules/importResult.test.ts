@@ -214,3 +214,10 @@ test('no agent gets a block twice, even if it got the text twice before', () => 
   const { plan } = importing(tree);
   expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('Copilot would get it twice')]);
 });
+
+test.for([
+  ['GEMINI.md', '- Read AGENTS.md first.\n'],
+  ['.github/copilot-instructions.md', '- When you do a code review, answer in Korean.\n'],
+])('what %s says of its own use is not offered', ([name, text]) => {
+  expect(offered({ [name]: `${text}- Use pnpm.\n` }).map((one) => one.text)).toEqual(['Use pnpm.']);
+});

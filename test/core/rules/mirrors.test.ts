@@ -103,6 +103,11 @@ describe('a scoped file', () => {
     expect(at('AGENTS.md')).toContain(`\n- Read \`${MIRROR}\` when this applies: SQL\n`);
   });
 
+  test('has its line for Claude Code in a file that Cursor does not read', () => {
+    const { files } = mirror({ 'AGENTS.md': 'Mine.\n', 'CLAUDE.md': 'Ours.\n', [MIRROR]: file('description: SQL') });
+    expect(holding(files, 'when this applies')).toEqual(['.claude/rules/memlens.md', 'AGENTS.md']);
+  });
+
   test('of more than 200 lines is pointed to, and not copied', () => {
     const { at } = mirror({ [MIRROR]: file('globs: db/**', 'Zebra.\n'.repeat(201)) }, 'claude-code');
     expect(at(SOURCE)).toMatch(/^---\npaths:.*-->\n\nBefore working on `db\/\*\*`, read `.cursor\/rules\/db.mdc`.\n$/s);

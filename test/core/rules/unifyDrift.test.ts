@@ -219,3 +219,30 @@ test('a heading that counts its list follows the longer list', () => {
   const tree = pair(list(3), list(4));
   expect(unify(tree).changed).toEqual({ 'AGENTS.md': tree['CLAUDE.md'], 'CLAUDE.md': IMPORT });
 });
+
+test('a section that opens with text for one agent stays whole', () => {
+  const own =
+    '## Scripts\n\nRun those in `.claude/skills/` with the venv.\n\nThis ensures that the packages are there, and that each has the version that we pin.\n';
+  expect(unify(pair('', own)).changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n${own}` });
+});
+
+test("a section moves whole if it names a file in the agent's folder in passing", () => {
+  const more = `${long('Docs', 5)}\nA script writes the files in \`.claude/agents/\`.\n`;
+  const tree = { ...pair('', more), 'AGENTS.md': COMMON };
+  expect(unify(tree).changed).toEqual({ 'AGENTS.md': tree['CLAUDE.md'], 'CLAUDE.md': IMPORT });
+});
+
+test('no line points to a rule whose paths match no file', () => {
+  const rule = (glob) => `---\npaths: ${glob}\n---\nUse ${glob}.\n`;
+  const tree = {
+    'AGENTS.md': COMMON,
+    'db/a.sql': '',
+    '.claude/rules/db.md': rule('db/**'),
+    '.claude/rules/old.md': rule('old/**'),
+  };
+  const { changed, notes } = unify(tree);
+  expect([changed['AGENTS.md'].match(/\w+\.md`/g), notes]).toEqual([
+    ['db.md`'],
+    expect.stringContaining('match no file: .claude/rules/old.md'),
+  ]);
+});

@@ -4,6 +4,7 @@ import { respellLinks } from '../../model/respell';
 import { secretsIn } from '../../model/secrets';
 import { stubTarget } from '../../model/symlinkStub';
 import { Lines, type Span } from '../../text/spans';
+import { namesInstructionFile } from '../agentNames';
 import { refusalFor } from '../fault';
 import { conditionOf } from '../hosts/hosts';
 import { excessOfGlobs, LONG_RULE_UNITS } from '../limits';
@@ -60,6 +61,10 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
         fitsRules(labels.map(forList), items.map(forList)) &&
         // A long section reads better where it is, so it is taken only from a file that is a list of rules.
         (!(isDocument || isScoped) || ruleOf(labels, items).text.length <= LONG_RULE_UNITS) &&
+        // A line such as "Read AGENTS.md first" is true only of the file that it stands in.
+        !items.some(namesInstructionFile) &&
+        // Copilot's file also steers its reviews on GitHub.
+        !(path.endsWith('copilot-instructions.md') && items.some((item) => /\bcode reviews?\b/i.test(item))) &&
         isPortable(place, path, [...labels, ...items].join('\n\n')),
     }).of(top);
   const asList = take(false);

@@ -117,7 +117,7 @@ function coverOne<T extends Option>(
       }
       if (all === 0) continue;
       if (standing === 'barred') leaks++;
-      if (standing === 'spared') spared++;
+      if (standing === 'spared') spared += all;
       if (standing !== 'due') continue;
       repeats += Math.max(0, always - Number(!served[agent]));
       laterRepeats += all - Number(!served[agent]);

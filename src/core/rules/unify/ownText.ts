@@ -1,5 +1,5 @@
 // Which passages of a copy are about its agent alone, and so stay in its file.
-import { agentsIn, differInAgent, namelessKey } from '../agentNames';
+import { agentsIn, differInAgent, namelessKey, namesOnlyFolder } from '../agentNames';
 import { hasSentences, proseKey } from '../likeness';
 import type { Document } from './document';
 import { type Matches, STANDS_ALONE_UNITS } from './matching';
@@ -60,13 +60,23 @@ export function ownPassages(copy: Document, host: string, matches: Matches, else
     }
     if (parent === copy.top) keepSteps(parent);
   };
+  const isAgents = (passage: Passage): boolean => own.has(passage) && !copy.imports.has(passage);
   const keepTogether = (passage: Passage): void => {
     const all = below(passage);
     const statements = all.filter(isStatement);
     const isMostly = sizeOf(statements.filter((one) => own.has(one))) >= MOSTLY * sizeOf(statements);
     const isNew = !matches.has(passage) && !statements.some((one) => matches.has(one) || isCommon(one));
-    if (isNew && isMostly && statements.length >= MIN_STATEMENTS) for (const one of [passage, ...all]) own.add(one);
-    else keepSteps(passage);
+    // What a section opens with sets its subject, and the rest may lean on that.
+    const opensAsOwn = passage.kind === 'section' && statements[0]?.parent === passage && isAgents(statements[0]);
+    if (isNew && (opensAsOwn || (isMostly && statements.length >= MIN_STATEMENTS))) {
+      for (const one of [passage, ...all]) own.add(one);
+      return;
+    }
+    // A section that moves is not torn apart for a paragraph that only names a file in the agent's folder.
+    if (isNew && passage.kind === 'section' && !own.has(passage))
+      for (const one of passage.children)
+        if (one.kind === 'text' && isAgents(one) && namesOnlyFolder(one.text)) own.delete(one);
+    keepSteps(passage);
   };
   // Steps that only this copy has are one procedure, which is of no use in two files.
   const keepSteps = ({ children }: Passage): void => {
