@@ -10,7 +10,7 @@ import { MAX_FILE_BYTES } from '../core/model/world';
 import { type Identity, originOf } from '../core/sharing/identity';
 
 const MAX_COMMITS = 5000;
-/** After this many questions, one list of all tracked files costs less than asking about each. */
+/** After this many questions about one repository, one list of all tracked files costs less than asking about each. */
 const MANY_QUESTIONS = 24;
 const FRESH_MILLISECONDS = 10_000;
 /** Starting a program holds a large process up, and the rows come first. */
@@ -67,6 +67,7 @@ export const NO_GIT: Repositories = {
 /** Asks the `git` program. With `onLearned` it never waits: it gives the last answer, and calls back if that changes. */
 export class Git implements Repositories {
   private answers = new Map<string, Answer>();
+  private readonly questions = new Map<string, number>();
   private asks = true;
   private queue = Promise.resolve();
   private waiting = 0;
@@ -139,8 +140,9 @@ export class Git implements Repositories {
 
   /** The state of a tracked file, once so much has been asked that all are listed. */
   private listedState(path: string): CommitState | undefined {
-    const root = !this.onLearned && this.answers.size >= MANY_QUESTIONS && rootOf(dirname(path));
-    const answer = root ? this.ask(root, ['ls-files', '--stage', '-z']) : undefined;
+    const root = !this.onLearned && rootOf(dirname(path));
+    const isMany = root && (this.questions.get(root) ?? 0) >= MANY_QUESTIONS;
+    const answer = isMany ? this.ask(root, ['ls-files', '--stage', '-z']) : undefined;
     if (answer?.output === undefined) return undefined;
     if (answer.tracked?.from !== answer.output) {
       const entries = answer.output
@@ -173,6 +175,7 @@ export class Git implements Repositories {
     const answer = this.answers.get(key) ?? { root };
     if (answer.askedAt || !this.asks) return answer;
     this.answers.set(key, answer);
+    this.questions.set(root, (this.questions.get(root) ?? 0) + 1);
     answer.askedAt = Date.now();
     const [args, options] = [[...SAFE, '-C', root, ...question], safeOptions()];
     if (this.onLearned) {

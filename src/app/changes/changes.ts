@@ -69,8 +69,8 @@ export async function recover(snapshot: Snapshot): Promise<string[]> {
 
 /** The plan of an operation. One that we chose is empty if it would make something worse. */
 export function planFor(snapshot: Snapshot, request: ChangeRequest): JudgedPlan & Done {
-  const unjudged = unjudgedPlan(snapshot, request);
-  const plan = judged(snapshot, request.start, unjudged, { hasOwnSync: unjudged.sync !== undefined });
+  const { harmless, ...unjudged } = unjudgedPlan(snapshot, request);
+  const plan = judged(snapshot, request.start, unjudged, { hasOwnSync: unjudged.sync !== undefined, harmless });
   const { worse } = plan.summary;
   if (worse.length === 0 || !(plan.isOurChoice ?? isOurChoice(request.operation))) return plan;
   const notes = [`"${plan.title}" is not offered, since it would make this worse:`, ...worse];
@@ -83,7 +83,7 @@ function isOurChoice(operation: Operation): boolean {
   return OUR_CHOICES.has(operation.op);
 }
 
-function unjudgedPlan(snapshot: Snapshot, { start, operation }: ChangeRequest): Plan & Done {
+function unjudgedPlan(snapshot: Snapshot, { start, operation }: ChangeRequest): Plan & Done & Pick<Scope, 'harmless'> {
   const { world } = snapshot;
   if (operation.op === 'undo') return planUndo(journalOf(snapshot), world, { ...operation, ids: idsOf(operation) });
   if (operation.op === 'restoreVersion')
@@ -91,7 +91,7 @@ function unjudgedPlan(snapshot: Snapshot, { start, operation }: ChangeRequest): 
   const scope = new Scope(snapshot, start);
   const done = run(scope, operation);
   const plan = scope.draft.toPlan(done.title);
-  return { ...done, ...plan, notes: [...plan.notes, ...sideEffects(scope, plan.changes)] };
+  return { ...done, ...plan, notes: [...plan.notes, ...sideEffects(scope, plan.changes)], harmless: scope.harmless };
 }
 
 export function idsOf({ id, ids = [] }: Operations['undo']): readonly string[] {

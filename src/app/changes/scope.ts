@@ -10,6 +10,7 @@ import { Refusal } from '../../core/refusal';
 import type { Operations, PlanReport } from '../../protocol/changes';
 import { memoryAround } from '../places';
 import type { Snapshot } from '../snapshot';
+import type { Trial } from './judging/judge';
 
 /** What an operation says of its change. */
 export type Done = Pick<PlanReport, 'title' | 'result' | 'rule' | 'sync' | 'fit' | 'unify'> & {
@@ -32,6 +33,8 @@ export class Scope {
   /** With links resolved. */
   readonly start: string;
   readonly draft: Draft;
+  /** If the operation's plan turns out to be this, it need not be judged again. */
+  harmless?: Trial;
   private readonly entered = new Set<Context>();
   private readonly trusted: string[];
   private own?: Context;

@@ -1,4 +1,4 @@
-import { groupBy, remember } from '../lists';
+import { remember } from '../lists';
 import { displayPath } from '../model/locations';
 import { type Memory, personalMemory } from '../model/memory';
 import { looseName, type Note, type NoteFile, textOf, typeInName } from '../model/notes';
@@ -25,11 +25,9 @@ export const repeatedNote: Check = {
     const notes = memory.notes.filter(({ type, name }) =>
       ['user', 'feedback'].includes(type ?? typeInName(name) ?? ''),
     );
-    const elsewhere = notes.length > 0 ? facts.projects().filter(({ dir }) => dir !== memory.dir) : [];
-    const byKey = namesakes(elsewhere, notes);
     let found = 0;
     for (const note of notes) {
-      const others = byKey.get(keyOf(note)) ?? [];
+      const others = namesakes(facts.projects(), note, memory);
       if (others.length === 0) continue;
       const wording = wordingOf(textOf(note));
       const isLike = ({ path }: NoteFile): boolean =>
@@ -52,22 +50,35 @@ export const repeatedNote: Check = {
   },
 };
 
-type Namesakes = { project: Project; file: NoteFile }[];
+interface Namesake {
+  readonly project: Project;
+  readonly file: NoteFile;
+}
 
 /** Kept for as long as a folder is unchanged, since all projects together have ten thousand names. */
-const keyed = new WeakMap<Memory, Map<string, NoteFile[]>>();
+const keysOf = new WeakMap<Memory, string[]>();
+/** All projects are checked against one such table, so the work does not grow with their square. */
+const byKeyOf = new WeakMap<readonly Project[], Map<string, Project[]>>();
 
-/** By key, the notes of these projects that are named like one of `notes`. */
-function namesakes(projects: readonly Project[], notes: readonly Note[]): Map<string, Namesakes> {
-  const keys = [...new Set(notes.map(keyOf))];
-  const byKey = new Map<string, Namesakes>();
-  for (const project of projects) {
-    const memory = project.memory();
-    const own = remember(keyed, memory, () => groupBy(memory.noteFiles, keyOf));
-    for (const key of keys)
-      if (own.has(key)) remember(byKey, key, () => []).push(...(own.get(key) ?? []).map((file) => ({ project, file })));
-  }
-  return byKey;
+/** The first notes of other projects that are named like this one. */
+function namesakes(projects: readonly Project[], note: Note, own: Memory): Namesake[] {
+  const keysIn = (memory: Memory): string[] => remember(keysOf, memory, () => memory.noteFiles.map(keyOf));
+  const byKey = remember(byKeyOf, projects, () => {
+    const table = new Map<string, Project[]>();
+    for (const project of projects)
+      for (const key of new Set(keysIn(project.memory())))
+        if (!table.get(key)?.push(project)) table.set(key, [project]);
+    return table;
+  });
+  const key = keyOf(note);
+  return (byKey.get(key) ?? [])
+    .slice(0, MAX_COMPARED + 1)
+    .filter(({ dir }) => dir !== own.dir)
+    .flatMap((project) => {
+      const memory = project.memory();
+      const keys = keysIn(memory);
+      return memory.noteFiles.filter((_, at) => keys[at] === key).map((file) => ({ project, file }));
+    });
 }
 
 function keyOf({ name }: Pick<NoteFile, 'name'>): string {

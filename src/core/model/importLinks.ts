@@ -11,9 +11,10 @@ export interface ImportLink extends Reference {
 /** Where the imports stand that Claude Code would follow if `text` were the instruction file `path`. */
 export function importLinks(world: World, path: string, text: string): ImportLink[] {
   const { parser } = world;
-  if (!text.includes('@')) return [];
+  const mentions = (text.includes('@') && parser.run(findReferences, text)?.mentions) || [];
+  if (mentions.length === 0) return [];
   const followed = new Set(readBody(parser, text).imports);
-  return (parser.run(findReferences, text)?.mentions ?? []).flatMap(({ start, text: mention }) => {
+  return mentions.flatMap(({ start, text: mention }) => {
     // Emphasis and a link's title end an import, although no white space follows it.
     const name = [mention, mention.replace(/[*_]+[.,;:!?]*$|\]\(.*/, '')]
       .flatMap(importsInText)

@@ -16,21 +16,49 @@ export interface FileLink extends Reference {
 
 /** The links to files and folders on this machine. The disk is asked only about a link that can be read in several ways. */
 export function fileLinks(world: World, path: string, text: string, otherFolders: readonly string[] = []): FileLink[] {
-  const { files, parser, paths } = world;
-  const folder = paths.dirname(path);
-  return (parser.run(findReferences, text)?.links ?? []).flatMap((link) => {
-    const isPlain = PLAIN_NOTE_NAME.test(link.text);
-    if (!isPlain && NOT_LOCAL.test(link.text)) return [];
-    const names = isPlain ? [link.text] : [...new Set([plainName(link.text), link.text])];
-    const own = names.map((name) => (isPlain ? paths.child(folder, name) : pathFrom(world, folder, name)));
-    const [usual = folder] = own;
-    if (own.length === 1 && otherFolders.length === 0) return [{ ...link, target: usual }];
-    const found = own.find((reading) => files.stat(reading));
-    const loose = (found ? [] : otherFolders)
-      .flatMap((other) => names.map((name) => paths.join(other, name)))
-      .find((reading) => files.stat(reading));
-    return [{ ...link, target: found ?? loose ?? usual, ...(loose && { isLoose: true }) }];
+  return writtenLinks(world, path, text).map((written) => {
+    const isClear = written.names.length === 1 && otherFolders.length === 0;
+    return (isClear ? undefined : livingLink(world, written, otherFolders)) ?? written.link;
   });
+}
+
+interface WrittenLink {
+  /** With its usual reading. */
+  readonly link: FileLink;
+  readonly folder: string;
+  /** The ways to read its path, the usual one first. */
+  readonly names: readonly string[];
+}
+
+/** Asks the disk nothing. */
+export function writtenLinks(world: World, path: string, text: string): WrittenLink[] {
+  const { parser, paths } = world;
+  const folder = paths.dirname(path);
+  return (parser.run(findReferences, text)?.links ?? []).flatMap(({ start, end, text: written }) => {
+    const isPlain = PLAIN_NOTE_NAME.test(written);
+    if (!isPlain && NOT_LOCAL.test(written)) return [];
+    const name = isPlain ? written : plainName(written);
+    const target = isPlain ? paths.child(folder, name) : pathFrom(world, folder, name);
+    return { link: { start, end, text: written, target }, folder, names: name === written ? [name] : [name, written] };
+  });
+}
+
+/** The link in the first reading that leads to something. Undefined if none does. */
+export function livingLink(
+  world: World,
+  { link, folder, names }: WrittenLink,
+  otherFolders: readonly string[],
+): FileLink | undefined {
+  const { files, paths } = world;
+  if (files.stat(link.target)) return link;
+  const exists = (reading: string): boolean => files.stat(reading) !== undefined;
+  const own = names
+    .slice(1)
+    .map((name) => pathFrom(world, folder, name))
+    .find(exists);
+  if (own) return { ...link, target: own };
+  const loose = otherFolders.flatMap((other) => names.map((name) => paths.join(other, name))).find(exists);
+  return loose === undefined ? undefined : { ...link, target: loose, isLoose: true };
 }
 
 /** Where a path leads that stands in a file of `folder`. */

@@ -32,6 +32,8 @@ export class Placement {
   private readonly starts = new Map<string, Stranded[]>();
   private readonly byDir: ReadonlyMap<string, Project>;
   private readonly scorers = new Map<Memory, Scorer>();
+  /** False for a project that is gone. */
+  private readonly realRoots = new Map<Project, string | false>();
   private live?: string[];
   private used?: ReadonlySet<string>;
 
@@ -111,10 +113,10 @@ export class Placement {
     const { world } = this;
     const { root, dir } = project;
     if (!root) return undefined;
-    if (isFolder(world, root)) {
-      const stranded = world.paths.contains(session.projectRoot, world.files.realPath(root))
-        ? this.strandedAt(dir)
-        : undefined;
+    // Each start asks this of every project.
+    const real = remember(this.realRoots, project, () => isFolder(world, root) && world.files.realPath(root));
+    if (real) {
+      const stranded = world.paths.contains(session.projectRoot, real) ? this.strandedAt(dir) : undefined;
       return stranded?.home === session.projectRoot ? stranded : undefined;
     }
     const score = this.scorerOf(

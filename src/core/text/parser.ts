@@ -8,8 +8,10 @@ interface Parse<T> {
   /** Whether a glance shows that this text cannot take long. A deadline costs more than most parses do. */
   isQuick?(text: string): boolean;
 }
-type Kept = { readonly value: unknown };
-type Results = Map<unknown, Map<string, Kept>>;
+type Results = Map<unknown, Map<string, unknown>>;
+
+/** Stands for a result that is undefined. A wrapper around each result would take megabytes for ten thousand notes. */
+const NOTHING = Symbol('nothing');
 
 const BASE_MILLISECONDS = 2000;
 const UNITS_PER_MILLISECOND = 500;
@@ -50,8 +52,13 @@ export class Parser {
   /** Keeps the result of `work`, which depends on `text` alone. `topic` tells it from other work on that text. */
   remember<T>(topic: unknown, text: string, work: () => T): T {
     const results = remember(this.recent, topic, () => new Map());
-    const kept = remember(results, text, () => this.keptBefore(topic, text) ?? { value: work() });
-    return kept.value as T;
+    let kept = results.get(text);
+    if (kept === undefined) {
+      kept = this.keptBefore(topic, text) ?? work();
+      if (kept === undefined) kept = NOTHING;
+      results.set(text, kept);
+    }
+    return (kept === NOTHING ? undefined : kept) as T;
   }
 
   /** Undefined if compiling or matching these globs fails or runs out of time. */
@@ -66,7 +73,7 @@ export class Parser {
     this.recent = new Map();
   }
 
-  private keptBefore(topic: unknown, text: string): Kept | undefined {
+  private keptBefore(topic: unknown, text: string): unknown {
     const { older, base } = this;
     return older.get(topic)?.get(text) ?? base?.recent.get(topic)?.get(text) ?? base?.keptBefore(topic, text);
   }

@@ -75,7 +75,8 @@ export class Paths {
   contains(folder: string, path: string): boolean {
     const outer = this.key(folder);
     const inner = this.key(path);
-    return inner === outer || inner.startsWith(outer.endsWith('/') ? outer : `${outer}/`);
+    const endsAtName = inner.length === outer.length || inner[outer.length] === '/' || outer.endsWith('/');
+    return endsAtName && inner.startsWith(outer);
   }
 
   isBelow(folder: string, path: string): boolean {

@@ -4,21 +4,23 @@ const FIELD = /^( *)([A-Za-z][\w-]{0,100}):(?: +(.*\S))? *$/;
 const KEYWORD = /^(?:true|false|null|constructor)$/i;
 /** A letter opens it. A digit does only if what follows is no number in any base, as in a date or an id. */
 const PLAIN = /^(?:[A-Za-z\u00C0-\uFEFE]|\d[\da-f]*-[\da-f]+-)(?!.*(?:: | #|:$))/;
+/** On one line, and with no mark that could nest, quote or pair its items. */
+const LIST = /^\[[\w ,./-]*\]$/;
 const QUOTED = /^"[^"\\]*"$|^'[^']*'$/;
 
 /**
- * Reads the header that nearly every note has, many times faster than a YAML parser: lines of `key: text`, and one level
- * of them under a key. Undefined for anything else.
+ * Reads the header that nearly every note has, many times faster than a YAML parser: lines of `key: text` or `key: [a, b]`,
+ * and one level of them under a key. Undefined for anything else.
  */
 export function readSimpleYaml(source: string): Record<string, unknown> | undefined {
   const yaml = source.replaceAll('\r\n', '\n');
   if (ODD.test(yaml)) return undefined;
   const top: Record<string, unknown> = {};
-  let open: { readonly key: string; readonly fields: Record<string, string>; indent?: string } | undefined;
+  let open: { readonly key: string; readonly fields: Record<string, unknown>; indent?: string } | undefined;
   for (const line of yaml.split('\n')) {
     if (line === '') continue;
     const [, indent = '', key, written] = FIELD.exec(line) ?? [];
-    const value = written && textOf(written);
+    const value = written && (listOf(written) ?? textOf(written));
     if (key === undefined || KEYWORD.test(key) || (written && value === undefined)) return undefined;
     if (indent === '') {
       top[key] = value ?? null;
@@ -31,6 +33,16 @@ export function readSimpleYaml(source: string): Record<string, unknown> | undefi
     }
   }
   return top;
+}
+
+function listOf(written: string): string[] | undefined {
+  if (!LIST.test(written)) return undefined;
+  const items = written
+    .slice(1, -1)
+    .split(',')
+    .map((item) => item.replace(/^ +| +$/g, ''));
+  if (written === '[]') return [];
+  return items.every((item) => textOf(item) === item) ? items : undefined;
 }
 
 function textOf(written: string): string | undefined {

@@ -51,6 +51,10 @@ test('a simple header reads as the YAML library reads it', () => {
   const value = fc.oneof(
     { weight: 5, arbitrary: of(words, 3) },
     { weight: 3, arbitrary: of([...words, ...marks], 4) },
+    {
+      weight: 3,
+      arbitrary: of([...words, 'a', 'b.md', ', ', ', ', ...',-./', 'null'], 5).map((items) => `[${items}]`),
+    },
     fc.tuple(fc.constantFrom('"', "'"), of([...words, ...marks], 3)).map(([mark, text]) => mark + text + mark),
   );
   const line = fc.tuple(

@@ -7,6 +7,8 @@ import type { Snapshot } from '../../snapshot';
 import { type Comparison, type Harm, isMarkdown } from './harm';
 
 const DEAD = 'dead-link';
+/** It finds an ending and then looks back, which is many times as quick as trying each word for a name. */
+const FILE_NAME = /(?:\.mdc?|\.markdown|rules)\b(?<=([\w%.-]{0,264}))/gi;
 
 interface DeadLink extends Harm {
   /** The last part of the target, which stays the same when the link moves and is respelled. */
@@ -90,9 +92,7 @@ function naming({ world }: Snapshot, files: readonly string[], removed: readonly
   const lastWord = (name: string): string => name.replace(/^.*(?:%[\da-f]{2}|[^\w.-])/is, '');
   const names = new Set(removed.map((path) => lastWord(world.paths.basename(path))));
   return files.filter((path) =>
-    (readText(world, path)?.match(/[\w%.-]{0,255}(?:\.mdc?|\.markdown|rules)\b/gi) ?? []).some((name) =>
-      names.has(lastWord(name)),
-    ),
+    [...(readText(world, path) ?? '').matchAll(FILE_NAME)].some(([, name = '']) => names.has(lastWord(name))),
   );
 }
 

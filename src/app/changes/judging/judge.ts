@@ -22,6 +22,13 @@ export interface Verdict {
   readonly figures: readonly Figure[];
 }
 
+/** Changes that were tried on the saved files, and made nothing worse. */
+export interface Trial {
+  readonly start: string;
+  readonly changes: readonly FileChange[];
+  readonly verdict: Verdict;
+}
+
 const NO_DIFFERENCE: Verdict = { harms: [], settled: [], figures: [] };
 
 /** Compares the files before and after some changes, for a user who works in `start`. */

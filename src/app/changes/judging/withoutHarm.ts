@@ -32,7 +32,10 @@ export function withoutHarm<Part>(
     let harm: Harm | undefined;
     const failure = draft.attempt(() => {
       build(chosen);
-      harm = judge(base, start, changesSince(earlier, draft.toPlan('').changes), { level }).harms[0];
+      const changes = changesSince(earlier, draft.toPlan('').changes);
+      const verdict = judge(base, start, changes, { level });
+      [harm] = verdict.harms;
+      if (harm === undefined && base === snapshot) scope.harmless = { start, changes, verdict };
       if (harm !== undefined || !keeps) throw TAKEN_BACK;
     });
     if (failure && failure !== TAKEN_BACK) throw failure;

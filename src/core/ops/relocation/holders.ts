@@ -1,13 +1,14 @@
 // Finds the files that may hold a reference to a note.
-import { firstOfEach, remember } from '../../lists';
+import { remember } from '../../lists';
 import { findConfig, readProjectList } from '../../model/config';
 import type { Context } from '../../model/context';
 import type { Location } from '../../model/fileReferences';
 import { nestedIndexesIn } from '../../model/folderTree';
 import { findCheckout } from '../../model/locations';
-import { type Memory, personalMemory } from '../../model/memory';
+import type { Memory } from '../../model/memory';
 import { linkTo } from '../../model/noteLinks';
-import { listNotes } from '../../model/notes';
+import { ARCHIVE_NAME, INDEX_NAME, listNotes } from '../../model/notes';
+import { personalDir } from '../../model/ownData';
 import type { Project } from '../../model/projects';
 import { readText, type World } from '../../model/world';
 
@@ -25,10 +26,11 @@ const PROJECT_INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md
 const IS_UNSHARED = /[/\\](?:CLAUDE\.local\.md$|agent-memory-local[/\\])/;
 
 /** The indexes and notes of a memory, archived ones too. */
-export function filesOf(world: World, memory: Memory): string[] {
-  return [memory, memory.archive].flatMap(({ dir, indexPath, noteFiles }) => [
-    indexPath,
-    ...[...noteFiles, ...nestedIndexesIn(world, dir)].map(({ path }) => path),
+export function filesOf(world: World, memoryDir: string): string[] {
+  const { paths } = world;
+  return [memoryDir, paths.child(memoryDir, ARCHIVE_NAME)].flatMap((dir) => [
+    paths.child(dir, INDEX_NAME),
+    ...[...listNotes(world, dir).files, ...nestedIndexesIn(world, dir)].map(({ path }) => path),
   ]);
 }
 
@@ -59,11 +61,9 @@ export function filesNaming(surroundings: Surroundings, { dir }: Memory, ownName
     const config = findConfig(world);
     const projects = surroundings.projects();
     const roots = new Set([...projects, ...readProjectList(world, config).projects].flatMap(({ root }) => root ?? []));
-    const others = [
-      ...projects.map((project) => project.memory()),
-      ...surroundings.contexts.flatMap(memoriesOf),
-      personalMemory(world),
-    ].filter((memory) => memory.dir !== dir);
+    const memories = [...projects, ...surroundings.contexts.flatMap(memoriesOf)];
+    const others = new Set([...memories.map((memory) => memory.dir), personalDir(world)]);
+    others.delete(dir);
     const rulesIn = (folder: string): string[] =>
       listNotes(world, paths.join(folder, 'rules')).files.map(({ path }) => path);
     const candidates = [
@@ -73,7 +73,7 @@ export function filesNaming(surroundings: Surroundings, { dir }: Memory, ownName
         ...PROJECT_INSTRUCTIONS.map((name) => paths.join(root, name)),
         ...rulesIn(paths.join(root, '.claude')),
       ]),
-      ...firstOfEach(others, (memory) => memory.dir).flatMap((memory) => filesOf(world, memory)),
+      ...[...others].flatMap((other) => filesOf(world, other)),
     ];
     const name = paths.basename(paths.isBelow(config.projectsDir, dir) ? paths.dirname(dir) : dir);
     const spellings = [name, linkTo(name)].flatMap((spelling) => [`${spelling}/`, `${spelling}\\`]);
