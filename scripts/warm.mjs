@@ -12,7 +12,7 @@ const COMMANDS = [
   ['check', '--all'],
   ['search', 'deploy', 'tests'],
   ['hook', 'codex'],
-  ['rules', 'sync', '--write', '--tools', 'claude-code,codex,cursor,copilot'],
+  ['rules', 'sync', '--write', '--tools', 'claude-code,codex,copilot,cursor,opencode'],
   ['fit', '--write'],
 ];
 

@@ -64,8 +64,12 @@ export const stalePath: Check = {
 };
 
 function findPaths(text: string): Reference[] {
-  if (text.search(PATH) < 0) return [];
-  return [...proseOf(text).without('block', 'comment').matchAll(PATH)].flatMap(({ 1: name = '', index, indices }) => {
+  // Hiding code blocks takes a parse, and can only take paths away.
+  return pathsIn(text).length > 0 ? pathsIn(text, proseOf(text).without('block', 'comment')) : [];
+}
+
+function pathsIn(text: string, shown = text): Reference[] {
+  return [...shown.matchAll(PATH)].flatMap(({ 1: name = '', index, indices }) => {
     const start = indices?.[1]?.[0] ?? 0;
     // Outside a code span, only an extension tells a path from "read/write". A star makes it a glob.
     const isPath =

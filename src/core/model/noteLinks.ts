@@ -1,4 +1,4 @@
-import { findReferences, type Reference } from '../text/references';
+import { findReferences, mayHaveLinks, type Reference } from '../text/references';
 import type { World } from './world';
 
 /** A drive's letter is no scheme, and nor is a file's name before a line number. */
@@ -33,6 +33,7 @@ interface WrittenLink {
 /** Asks the disk nothing. */
 export function writtenLinks(world: World, path: string, text: string): WrittenLink[] {
   const { parser, paths } = world;
+  if (!mayHaveLinks(text)) return [];
   const folder = paths.dirname(path);
   return (parser.run(findReferences, text)?.links ?? []).flatMap(({ start, end, text: written }) => {
     const isPlain = PLAIN_NOTE_NAME.test(written);

@@ -1,3 +1,4 @@
+import { mayHaveLinks } from '../text/references';
 import { type FileReference, fileReferences } from './fileReferences';
 import type { Memory } from './memory';
 import type { World } from './world';
@@ -8,7 +9,6 @@ export interface NoteReference extends FileReference {
 }
 
 const CUE = /\.md|\[\[|relate|supersede|see[_-]also|links?:/i;
-const LINK_CUE = /\][(:]|(?:href|src)=/i;
 
 /** A glance that spares most notes a parse. */
 export function mayNameNote({ parser }: World, text: string): boolean {
@@ -17,7 +17,7 @@ export function mayNameNote({ parser }: World, text: string): boolean {
 
 /** The same for a link to any file, such as an image. */
 export function mayNameFile(world: World, text: string): boolean {
-  return mayNameNote(world, text) || LINK_CUE.test(text);
+  return mayNameNote(world, text) || mayHaveLinks(text);
 }
 
 /** In the order of the text. */

@@ -29,6 +29,7 @@ const LINK =
 const DEFINITION =
   /^ {0,3}\[[^\]^\n]+\]:[ \t]+(?:<([^<>\n]+)>|(\S+))(?:[ \t]+(?:"[^"\n]*"|'[^'\n]*'|\([^()\n]*\)))?[ \t]*$/dgm;
 const HTML_LINK = /<(?:a|img|source)\s(?:[^<>]*?\s)?(?:href|src)=(?:"([^"<>\n]+)"|'([^'<>\n]+)')/dgi;
+const LINK_CUE = /\][(:]|<(?:a|img|source)\s/i;
 const WIKI_LINK = /\[\[([^[\]|#\n]+)(?:[|#][^[\]\n]*)?\]\]/dg;
 const FILE_NAME = /(?<![\p{L}\p{N}_./~\\@-])(~?[\p{L}\p{N}_./-]{1,400}\.md)(?![\w-]|\.\w)/dgu;
 const QUOTED_FILE_NAME = /`((?=[^`\n]{0,200}?[^\p{L}\p{N}_./~`\n-])[^`\s][^`\n]{0,400}\.md)`/dgu;
@@ -50,6 +51,11 @@ export function findReferences(source: string): References {
 }
 
 findReferences.isQuick = isQuickProse;
+
+/** A glance that spares a text without links its parse. */
+export function mayHaveLinks(source: string): boolean {
+  return LINK_CUE.test(source);
+}
 
 function find(pattern: RegExp, prose: string): Reference[] {
   return [...prose.matchAll(pattern)].flatMap(({ indices }) => {

@@ -84,7 +84,7 @@ function phraseAt(text: string, start: number, label: Label): Secret | undefined
 function positionOf(text: string, label: Label, separator: RegExpExecArray, value: Value): Position {
   const { sign, syntax } = separator.groups ?? {};
   const before = lineBefore(text, label.end, 60);
-  const [, listMark = '', name = ''] = /([;?&]?)([\w.-]*)$/.exec(before) ?? [];
+  const [, listMark = '', name = ''] = /$(?<=([;?&]?)([\w.-]*))/.exec(before) ?? [];
   const isVariable = /^[A-Z\d_]+$/.test(name);
   const startsLine = before === name;
   const isFlag = /^--?[a-z]/i.test(name);

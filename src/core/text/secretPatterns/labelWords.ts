@@ -1,5 +1,5 @@
 // Finds the words that announce a secret.
-import { longestOf, oneOf } from '../patterns';
+import { oneOf } from '../patterns';
 import {
   ANY_KEY,
   ANY_PASSWORD,
@@ -93,7 +93,7 @@ export function labelsIn(text: string): Label[] {
 }
 
 function patternOf(words: readonly string[]): RegExp {
-  return new RegExp(longestOf(words), 'gi');
+  return new RegExp(words.toSorted((a, b) => b.length - a.length).join('|'), 'gi');
 }
 
 function expectationOf(word: string, before: string, after: string): Expectation | undefined {
