@@ -95,7 +95,7 @@ async function measure(source, args) {
     if (options.agents) removeSettings(cwd, git('ls-files', '-z').split('\0'));
     return {
       refusal: status === 0 ? undefined : stderr.trim().split('\n')[0] || `exit status ${status}`,
-      files: git('diff', '--name-only', 'HEAD~').split('\n').filter(Boolean).length,
+      files: git('diff', '--name-only', 'HEAD~', 'HEAD').split('\n').filter(Boolean).length,
       added,
       starts: Object.entries(after).map(([id, texts]) => ({
         id,

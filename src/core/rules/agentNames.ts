@@ -95,6 +95,15 @@ export function labelNamesAgent(label: string): boolean {
   return IN_LABEL.test(withPlainSpaces(label));
 }
 
+/** The text `shared` for any agent, if it names one where its copy has another name. */
+export function withoutRivalName(shared: string, copy: string): string | undefined {
+  const [named, other] = agentsIn(shared);
+  const differs = named !== undefined && !other && !agentsIn(copy).includes(named);
+  return differs && namelessKey(proseKey(shared)) === namelessKey(proseKey(copy))
+    ? forAnyAgent(shared, named)
+    : undefined;
+}
+
 /** For a passage that each copy had with its own agent's name. */
 export function forAnyAgent(text: string, host: string): string {
   const name = PATTERNS.get(host)?.name;

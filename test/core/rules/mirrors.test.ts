@@ -108,6 +108,11 @@ describe('a scoped file', () => {
     expect(holding(files, 'when this applies')).toEqual(['.claude/rules/memlens.md', 'AGENTS.md']);
   });
 
+  test('is not mirrored for the agent from whose folder it says that it comes', () => {
+    const text = file('globs: db/**', `# Reviewer\n\n> Source: \`.claude/agents/reviewer.md\`\n\n${BODY}`);
+    expect(changed(mirror({ [MIRROR]: text }, 'claude-code,kiro'))).toEqual(['.kiro/steering/db.md']);
+  });
+
   test('of more than 200 lines is pointed to, and not copied', () => {
     const { at } = mirror({ [MIRROR]: file('globs: db/**', 'Zebra.\n'.repeat(201)) }, 'claude-code');
     expect(at(SOURCE)).toMatch(/^---\npaths:.*-->\n\nBefore working on `db\/\*\*`, read `.cursor\/rules\/db.mdc`.\n$/s);

@@ -246,3 +246,11 @@ test('no line points to a rule whose paths match no file', () => {
     expect.stringContaining('match no file: .claude/rules/old.md'),
   ]);
 });
+
+test("a line that each file has with its own agent's name holds for both afterwards", () => {
+  const line = (name) => `- Do not use ${name} as the commit author.\n`;
+  expect(unify(pair(line('Codex'), line('Claude'))).changed).toEqual({
+    'AGENTS.md': `${COMMON}\n${line('the agent')}`,
+    'CLAUDE.md': IMPORT,
+  });
+});

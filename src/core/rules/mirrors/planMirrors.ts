@@ -16,7 +16,7 @@ import { Admission, type Held } from './admission';
 import { folderOf } from './folders';
 import { nestedRuleFiles } from './nestedRuleFiles';
 import { type Mirror, type Need, placeMirrors } from './placeMirrors';
-import { namesOwnCopy, pointedFile, readersOf } from './reached';
+import { isCopiedFrom, namesOwnCopy, pointedFile, readersOf } from './reached';
 import { type RuleFile, ruleFilesIn, twinFinder } from './ruleFiles';
 
 export interface Mirroring {
@@ -66,6 +66,7 @@ export function planMirrors(
     const served = new Set([source, ...own].flatMap(({ readers }) => [...readers]));
     const pointed = pointedFile(place, source);
     for (const reader of pointed ? readersOf(place, outside, pointed) : []) served.add(reader);
+    for (const reader of chosen) if (isCopiedFrom(reader, source)) served.add(reader);
     if (isWanted(source) && chosen.some((reader) => !served.has(reader))) {
       if (!admission.admits(source)) continue;
       const isPointedTo = record.pointedTo.includes(source.path) || lineCount(source.body) > ADVISED_LINES;

@@ -9,6 +9,7 @@ const MARKDOWN_FILE = /(?<![\w./-])[\w./-]{1,400}\.mdc?(?![\w-])/g;
 const SENDS_ON = /^\W*(?:(?:please )?(?:see|read|follow|refer to)\b|[@[`])/i;
 /** A longer text, or a second sentence, says something of its own. */
 const MAX_POINTER_UNITS = 250;
+const NAMES_SOURCE = /^\W*(?:source:|(?:copied|adapted|ported) from)[\s*]*(\S+\.md)\b/im;
 const SECOND_STATEMENT = /[.!;]\s+\S|\n\s*(?:\n|[-*+] )/;
 
 /** The file that this one names, if it says nothing but to read that. */
@@ -31,6 +32,12 @@ export function readersOf(place: Place, outside: Outside, path: string): Reader[
   return [...reading].flatMap(([reader, reads]) =>
     reads.some((read) => identityOf(world, read.path) === identity) ? reader : [],
   );
+}
+
+/** Whether the file opens by naming its source in this agent's own folder, such as a subagent or a skill of Claude Code's. */
+export function isCopiedFrom({ host }: Reader, { body }: RuleFile): boolean {
+  const source = NAMES_SOURCE.exec(body.slice(0, MAX_POINTER_UNITS))?.[1] ?? '';
+  return host.signs.some((sign) => source.includes(`${sign}/`));
 }
 
 /** Whether `text` sends an agent to a folder of rules of its own, such as `.codex/rules`, that has a file of the source's name. */
