@@ -57,6 +57,18 @@ test.for([
   expect(await afterUnify(tree, THREE)).toEqual([ONCE, ONCE, ONCE]);
 });
 
+test('the line that points to a scoped file reaches Codex and Gemini CLI, and not Claude Code', async () => {
+  const tree = {
+    'AGENTS.md': SHARED,
+    'CLAUDE.md': SHARED,
+    'GEMINI.md': SHARED,
+    '.claude/rules/db.md': '---\npaths: db/**, MARK_LINE/**\n---\n- Migrations are reversible.\n',
+    'db/a.sql': '',
+  };
+  const told = { ...ONCE, MARK_LINE: 1 };
+  expect(await afterUnify(tree, THREE)).toEqual([ONCE, told, told]);
+});
+
 test('Claude Code follows the import in bold, and Copilot CLI still gets the text once', async () => {
   const tree = { 'AGENTS.md': SHARED, 'CLAUDE.md': SHARED, '.github/copilot-instructions.md': SHARED };
   expect(await afterUnify(tree, ['claude-code', 'copilot'])).toEqual([ONCE, ONCE]);

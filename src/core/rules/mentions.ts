@@ -28,10 +28,10 @@ export class Mentions {
     const { world } = this;
     const name = world.paths.basename(path);
     const inFolder = `${world.paths.basename(world.paths.dirname(path))}/${name}`;
+    // A bare "CLAUDE.md" means the one at the top, and not that in `.claude`.
+    const isKnownByName = name.endsWith('.mdc') || (/^[A-Z.]/.test(name) && !inFolder.startsWith('.'));
     const isNear = (other: string): boolean =>
-      this.loaded.includes(other) ||
-      /^[A-Z.]|\.mdc$/.test(name) ||
-      world.paths.dirname(other) === world.paths.dirname(path);
+      this.loaded.includes(other) || isKnownByName || world.paths.dirname(other) === world.paths.dirname(path);
     const names = (other: string, text: string): boolean =>
       text.includes(inFolder) ||
       (isNear(other) && offsetsOf(text, name).some((at) => !/[\w-]\/?$/.test(text.slice(Math.max(0, at - 2), at))));
