@@ -21,7 +21,7 @@ import { parseArgs } from 'node:util';
 import { sentBy } from '../../test/agents/hosts/sent.mjs';
 import { cli } from '../programs.mjs';
 import { compareRequest, compareStart, paragraphsOf } from './paragraphs.mjs';
-import { startsIn } from './starts.mjs';
+import { geminiReadsShared, startsIn } from './starts.mjs';
 
 const COMMANDS = { import: ['rules', 'import', '--all', '--write'], unify: ['rules', 'unify', '--write'] };
 const SEVERITIES = ['error', 'warning', 'info', 'hint'];
@@ -122,12 +122,11 @@ function addedFindings(before, after) {
 
 /** A real agent would run the hooks and servers that a stranger's settings name. Gemini CLI keeps the names of the files that it reads. */
 function removeSettings(cwd, names) {
-  for (const name of names.filter((one) => /\.(?:jsonc?|toml)$|(?:^|\/)\.env$/i.test(one))) {
-    const path = join(cwd, name);
-    const readsShared = name === '.gemini/settings.json' && readFileSync(path, 'utf8').includes('"AGENTS.md"');
-    rmSync(path, { recursive: true, force: true });
-    if (readsShared) writeFileSync(path, JSON.stringify({ context: { fileName: ['AGENTS.md'] } }));
-  }
+  const readsShared = geminiReadsShared(cwd);
+  for (const name of names.filter((one) => /\.(?:jsonc?|toml)$|(?:^|\/)\.env$/i.test(one)))
+    rmSync(join(cwd, name), { recursive: true, force: true });
+  if (readsShared && names.includes('.gemini/settings.json'))
+    writeFileSync(join(cwd, '.gemini/settings.json'), JSON.stringify({ context: { fileName: ['AGENTS.md'] } }));
 }
 
 /** Only an agent that is meant to get AGENTS.md is asked about it. */

@@ -22,6 +22,12 @@ const IMPORTS = {
   gemini: (text) => [...withoutCode(text).matchAll(/(?:^|[ \t\r\n])@([./A-Za-z]\S*)/g)].map((m) => m[1]),
 };
 
+/** Gemini CLI ignores the older setting `contextFileName`. */
+export function geminiReadsShared(root) {
+  const path = join(root, '.gemini/settings.json');
+  return isFile(path) && /"fileName"\s*:[^}:]*"AGENTS\.md"/.test(read(path));
+}
+
 /** The texts that each agent gets, for the agents that the repository has files for, and for those in `also`. */
 export function startsIn(root, also = []) {
   const named = (...names) => names.map((name) => join(root, name)).filter(isFile);
@@ -56,7 +62,7 @@ export function startsIn(root, also = []) {
     'gemini-cli': [
       has('GEMINI.md', '.gemini'),
       () => {
-        const readsShared = named('.gemini/settings.json').some((path) => read(path).includes('"AGENTS.md"'));
+        const readsShared = geminiReadsShared(root);
         return withImports(distinct(named('GEMINI.md', ...(readsShared ? ['AGENTS.md'] : []))), IMPORTS.gemini).map(
           read,
         );
