@@ -54,6 +54,7 @@ const PATTERNS = new Map(
   ]),
 );
 const ANY_NAME = new RegExp(nameOf(Object.keys(AGENTS)));
+const NAMES = new RegExp(`${ANY_NAME.source}(?: / ${ANY_NAME.source})*`, 'gi');
 const IN_LABEL = new RegExp(ANY_NAME, 'i');
 const ANY_IN_KEY = new RegExp(`${FILE_NAMES}|${nameOf(Object.keys(AGENTS))}|\\b${ANY_AGENT}\\b`, 'gi');
 
@@ -68,7 +69,7 @@ export function agentsIn(written: string): string[] {
 
 /** A key with a mark in place of the name of one host or its file, or without `host`, of any. */
 export function namelessKey(key: string, host?: string): string {
-  return key.replace(PATTERNS.get(host ?? '')?.inKey ?? ANY_IN_KEY, '§');
+  return key.replace(PATTERNS.get(host ?? '')?.inKey ?? ANY_IN_KEY, '§').replace(/§(?: \/ §)+/g, '§');
 }
 
 /** Whether one text is the other with another agent's folder, and perhaps its name, put in. */
@@ -95,13 +96,18 @@ export function labelNamesAgent(label: string): boolean {
   return IN_LABEL.test(withPlainSpaces(label));
 }
 
-/** The text `shared` for any agent, if it names one where its copy has another name. */
-export function withoutRivalName(shared: string, copy: string): string | undefined {
-  const [named, other] = agentsIn(shared);
-  const differs = named !== undefined && !other && !agentsIn(copy).includes(named);
-  return differs && namelessKey(proseKey(shared)) === namelessKey(proseKey(copy))
-    ? forAnyAgent(shared, named)
-    : undefined;
+/** The text `shared` with both names wherever its copy has another agent's. Undefined if there is no such place. */
+export function withBothNames(shared: string, copy: string): string | undefined {
+  const [theirs, ours] = [shared, copy].map((text) => text.match(NAMES) ?? []);
+  if (!ours?.length || ours.length !== theirs?.length) return undefined;
+  if (namelessKey(proseKey(shared)) !== namelessKey(proseKey(copy))) return undefined;
+  let at = 0;
+  // A slash fits any language, and any place in a sentence.
+  const joined = shared.replace(NAMES, (names) => {
+    const own = ours[at++] ?? '';
+    return names.toLowerCase().includes(own.toLowerCase()) || own.includes(names) ? names : `${names} / ${own}`;
+  });
+  return joined === shared ? undefined : joined;
 }
 
 /** For a passage that each copy had with its own agent's name. */

@@ -247,10 +247,12 @@ test('no line points to a rule whose paths match no file', () => {
   ]);
 });
 
-test("a line that each file has with its own agent's name holds for both afterwards", () => {
+test("a line that each file has with its own agent's name holds for all afterwards", () => {
   const line = (name) => `- Do not use ${name} as the commit author.\n`;
-  expect(unify(pair(line('Codex'), line('Claude'))).changed).toEqual({
-    'AGENTS.md': `${COMMON}\n${line('the agent')}`,
+  const tree = { ...pair(line('Codex'), line('Claude')), 'GEMINI.md': `${COMMON}\n${line('Gemini')}` };
+  expect(unify(tree).changed).toEqual({
+    'AGENTS.md': `${COMMON}\n${line('Codex / Claude / Gemini')}`,
+    'GEMINI.md': '@./AGENTS.md\n',
     'CLAUDE.md': IMPORT,
   });
 });

@@ -1,7 +1,7 @@
 // Deals out the passages of one copy: each is in the shared file already, moves there, or stays.
 import { groupBy } from '../../lists';
 import { type Edit, insert, replace } from '../../plan/edits';
-import { withoutRivalName } from '../agentNames';
+import { withBothNames } from '../agentNames';
 import type { Document } from './document';
 import type { Match, Matches } from './matching';
 import { below, isAside, isListed, isStatement, type Passage } from './outline';
@@ -69,9 +69,9 @@ export function join(joining: Joining): Joined {
     const kept = relation === 'reworded' && !own.has(passage) ? choose(passage, twin) : undefined;
     // "Do not name Codex as the author" must go on holding for the agent whose copy had its own name there.
     const isSame = moves && relation === 'same' && twin.kind !== 'code' && twin.kind !== 'block';
-    const neutral = isSame ? withoutRivalName(twin.text, passage.text) : undefined;
+    const forBoth = isSame ? withBothNames(twin.text, passage.text) : undefined;
     if (own.has(passage) && isStatement(passage)) stays.add(passage);
-    else if (neutral) edits.push(replace(twin.head, `${neutral}\n`));
+    else if (forBoth) edits.push(replace(twin.head, `${forBoth}\n`));
     else if (kept === 'copy' || (relation === 'longer' && moves)) replacing(inPlaceOf(passage, twin));
     else if (relation !== 'same' && kept !== 'shared') {
       // One file must not say a thing in two ways, so the copy keeps its wording, unless that has no sense without its list.
