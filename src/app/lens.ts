@@ -3,6 +3,7 @@ import type { Environment } from '../core/model/world';
 import { Parser } from '../core/text/parser';
 import { Paths } from '../core/text/paths';
 import { Disk } from '../host/disk';
+import { skimmer } from '../host/files';
 import { Git } from '../host/git';
 import { dateOf, deadline, platform, processEnvironment } from '../host/machine';
 import { NestedFolders } from '../host/nestedFolders';
@@ -41,6 +42,7 @@ export class Lens {
         startIn: transcripts.startIn,
         loadedFrom: transcripts.loadedFrom,
         activities,
+        skimmer,
         starts,
         git,
         now: Date.now(),

@@ -10,6 +10,7 @@ import { Memory, personalMemory } from '../core/model/memory';
 import { type LoadedFrom, Placement } from '../core/model/placement';
 import { findProjects, type Project, type StartOf, worstFirst } from '../core/model/projects';
 import { type Files, isFolder, readText, type World } from '../core/model/world';
+import type { Surroundings } from '../core/ops/relocation/holders';
 import { orRefusal, Refusal } from '../core/refusal';
 import { placeOfList } from '../core/rules/place';
 import { syncedRoots } from '../core/sharing/syncState';
@@ -31,6 +32,7 @@ export interface Sources extends Omit<Facts, 'placement' | 'projects'> {
   readonly startOf: StartOf;
   readonly startIn: StartIn;
   readonly activities: Activities;
+  readonly skimmer?: Surroundings['skimmer'];
   /** The start folders of the editor's window. */
   readonly starts: readonly string[];
 }

@@ -54,6 +54,12 @@ export function readListed(path: string, allowance = new Allowance()): string | 
   return bytes.toString(isUtf16(bytes) ? 'utf16le' : 'utf8');
 }
 
+/** Makes a `readListed` for one piece of work, which has one allowance. */
+export function skimmer(): (path: string) => string | undefined {
+  const allowance = new Allowance();
+  return (path) => readListed(path, allowance);
+}
+
 /** The part of `buffer` that one read has filled, or undefined if the file cannot be read. */
 export function readInto(buffer: Buffer, path: string, position = 0): Buffer | undefined {
   const length = attempt(() =>

@@ -5,11 +5,16 @@ import { NOTHING_WRITTEN, Refusal } from '../../core/refusal';
 import type { Snapshot } from '../snapshot';
 
 /** An agent writes only in the memory that is open to it, and is not told the names of other files. */
-export function surroundingsOfAgent({ world, facts }: Snapshot, draft: Draft, contexts: Context[] = []): Surroundings {
+export function surroundingsOfAgent(
+  { world, facts, sources }: Snapshot,
+  draft: Draft,
+  contexts: Context[] = [],
+): Surroundings {
   return {
     world,
     contexts,
     projects: facts.projects,
+    skimmer: sources.skimmer,
     onBarred(importsNote) {
       if (importsNote)
         throw new Refusal(

@@ -6,8 +6,7 @@ import { hasTags, headerValue, typeOf as typeOfNote } from '../../core/search/do
 import { parseQuery } from '../../core/search/query';
 import { type Hit, search } from '../../core/search/search';
 import type { WordIndex } from '../../core/search/wordIndex';
-import { Allowance } from '../../host/allowance';
-import { readListed } from '../../host/files';
+import { skimmer } from '../../host/files';
 import { atOnce } from '../../host/steps';
 import type { SearchReport, SearchRequest, SearchResult } from '../../protocol/search';
 import { lookOnce } from '../lens';
@@ -23,8 +22,7 @@ export function searchOnce(start: string, request: SearchRequest): SearchReport 
   const isGone =
     !!project && !snapshot.world.files.stat(project) && snapshot.allMemory().some(({ root }) => root === project);
   const from = project && !isGone ? snapshot.requireFolder(project) : start;
-  const allowance = new Allowance();
-  const readNote = (path: string): string | undefined => readListed(path, allowance);
+  const readNote = skimmer();
   return searchIn(snapshot, atOnce(gather(snapshot, [from], !project || isGone, readNote)), request);
 }
 

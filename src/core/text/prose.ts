@@ -27,8 +27,10 @@ export function forLezer(source: string): string {
   return '\n'.repeat(skip) + flattenNesting(source.slice(skip).replaceAll('\r\n', ' \n').replaceAll('\r', '\n'));
 }
 
-/** What may open HTML, a block of code or an escape, or put a backtick in a link's target. */
-const INTRICATE = /[<\\\t]|``|~~~| {4}|\][:[]|\]\((?![^\s()`"']*\))/;
+/** What may open a block of code or a definition, or put a backtick in a link's target. */
+const INTRICATE = /\t|``|~~~| {4}|\][:[]|\]\((?![^\s()`"']*\))/;
+/** What may open HTML, or escape a backtick. Inside a code span, neither does. */
+const OPENS_OTHER = /<(?! )|\\`/g;
 const QUICK_UNITS = 3000;
 const CODE_SPAN = /`[^`\n]+`|`/g;
 
@@ -62,7 +64,13 @@ export function plainParts(text: string): Parts | undefined {
   const hidden = [...text.matchAll(CODE_SPAN)].map(
     ({ 0: code, index }): Hidden => ({ start: index, end: index + code.length, kind: 'span' }),
   );
-  return hidden.some(({ start, end }) => end - start === 1) ? undefined : { hidden, htmlBlocks: [] };
+  if (hidden.some(({ start, end }) => end - start === 1)) return undefined;
+  let next = 0;
+  for (const { index } of text.includes('<') || text.includes('\\') ? text.matchAll(OPENS_OTHER) : []) {
+    while ((hidden[next]?.end ?? Infinity) <= index) next++;
+    if (index < (hidden[next]?.start ?? Infinity)) return undefined;
+  }
+  return { hidden, htmlBlocks: [] };
 }
 
 export function parsedParts(text: string): Parts {

@@ -31,7 +31,8 @@ const DEFINITION =
 const HTML_LINK = /<(?:a|img|source)\s(?:[^<>]*?\s)?(?:href|src)=(?:"([^"<>\n]+)"|'([^'<>\n]+)')/dgi;
 const LINK_CUE = /\][(:]|<(?:a|img|source)\s/i;
 const WIKI_LINK = /\[\[([^[\]|#\n]+)(?:[|#][^[\]\n]*)?\]\]/dg;
-const FILE_NAME = /(?<![\p{L}\p{N}_./~\\@-])(~?[\p{L}\p{N}_./-]{1,400}\.md)(?![\w-]|\.\w)/dgu;
+/** It finds an ending and then looks back, which is many times as quick as trying each word for a name. */
+const FILE_NAME = /\.md(?![\w-]|\.\w)(?<=(?<![\p{L}\p{N}_./~\\@-])(~?[\p{L}\p{N}_./-]{1,400}\.md))/dgu;
 const QUOTED_FILE_NAME = /`((?=[^`\n]{0,200}?[^\p{L}\p{N}_./~`\n-])[^`\s][^`\n]{0,400}\.md)`/dgu;
 const MENTION = /(?<![A-Za-z0-9\\@/])(@(?:\\ |[^\s\0])+)/dg;
 
@@ -45,7 +46,9 @@ export function findReferences(source: string): References {
       ...mention,
       inHtmlBlock: prose.htmlBlocks.some(({ start, end }) => start <= mention.start && mention.start < end),
     })),
-    fileNames: () => find(FILE_NAME, prose.without('block', 'comment')),
+    // Of `a.md/b.md`, only the whole is a name.
+    fileNames: () =>
+      find(FILE_NAME, prose.without('block', 'comment')).filter(({ start }, at, all) => all[at + 1]?.start !== start),
     quotedNames: () => (source.includes('.md`') ? find(QUOTED_FILE_NAME, prose.without('block', 'comment')) : []),
   };
 }

@@ -6,6 +6,7 @@ import { parse } from 'yaml';
 import { parsedParts, plainParts } from '../../../src/core/text/prose';
 import { findSecrets } from '../../../src/core/text/secrets';
 import { readSimpleYaml } from '../../../src/core/text/simpleYaml';
+import { WordSearch } from '../../../src/core/text/wordSearch';
 import { effort } from '../../support/effort';
 
 const RUNS = 5000;
@@ -81,9 +82,32 @@ test('the header that Claude Code writes is simple', () => {
 
 test('code spans in plain Markdown are those that the parser finds', () => {
   const common = ['`a`', '`b c`', 'word', ' ', '\n', '\n\n', '- ', '[t](n.md)', '# ', '> ', '1. '];
-  const rare = [...'`[]()*_!&:"\'\\<>~\t|=', '](', '---', '  ', '[[', ']]', '&#96;', '`](`'];
+  const rare = [
+    ...'`[]()*_!&:"\'\\<>~\t|=',
+    '](',
+    '---',
+    '  ',
+    '[[',
+    ']]',
+    '&#96;',
+    '`](`',
+    '`<a>`',
+    '`\\`',
+    '<a>',
+    '<!--',
+    '-->',
+    '< ',
+  ];
   const texts = of([...common, ...common, ...rare], 12);
   expect(agreement(texts, plainParts, parsedParts)).toBeGreaterThan(0.3);
+});
+
+test('the search for many words finds what a pattern of them finds', () => {
+  const words = ['pw', 'pass', 'password', 'log in', 'şifre', 'ключ', 'учётка', '密码', 'p/w'];
+  const texts = of([...words, ...words.map((word) => word.toUpperCase()), ...'pw s密'], 6);
+  const [search, pattern] = [new WordSearch(words), /password|log in|учётка|şifre|pass|ключ|p\/w|pw|密码/gi];
+  const library = (text) => [...text.matchAll(pattern)].map(({ 0: word, index: start }) => ({ start, word }));
+  expect(agreement(texts, (text) => search.wordsIn(text), library)).toBe(1);
 });
 
 const run = (length, letters = 'aB3dE5gH7jK9mN1pQ') => letters.repeat(length).slice(0, length);

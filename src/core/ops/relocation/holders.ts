@@ -7,7 +7,7 @@ import { nestedIndexesIn } from '../../model/folderTree';
 import { findCheckout } from '../../model/locations';
 import type { Memory } from '../../model/memory';
 import { linkTo } from '../../model/noteLinks';
-import { ARCHIVE_NAME, INDEX_NAME, listNotes } from '../../model/notes';
+import { ARCHIVE_NAME, INDEX_NAME, listNotes, type NoteFile } from '../../model/notes';
 import { personalDir } from '../../model/ownData';
 import type { Project } from '../../model/projects';
 import { readText, type World } from '../../model/world';
@@ -18,6 +18,8 @@ export interface Surroundings {
   /** The starts whose instruction files are all known. */
   readonly contexts: readonly Context[];
   projects(): readonly Project[];
+  /** Makes a reader of regular files that keeps nothing, which is twice as quick for the notes of every project. */
+  readonly skimmer?: () => (path: string) => string | undefined;
   /** Hears of a file that should follow a note, and cannot be written. Without this, the plan gets a remark. */
   readonly onBarred?: (importsNote: boolean) => void;
 }
@@ -26,11 +28,12 @@ const PROJECT_INSTRUCTIONS = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md
 const IS_UNSHARED = /[/\\](?:CLAUDE\.local\.md$|agent-memory-local[/\\])/;
 
 /** The indexes and notes of a memory, archived ones too. */
-export function filesOf(world: World, memoryDir: string): string[] {
+export function filesOf(world: World, memoryDir: string): { path: string; type?: NoteFile['type'] }[] {
   const { paths } = world;
   return [memoryDir, paths.child(memoryDir, ARCHIVE_NAME)].flatMap((dir) => [
-    paths.child(dir, INDEX_NAME),
-    ...[...listNotes(world, dir).files, ...nestedIndexesIn(world, dir)].map(({ path }) => path),
+    { path: paths.child(dir, INDEX_NAME) },
+    ...listNotes(world, dir).files,
+    ...nestedIndexesIn(world, dir),
   ]);
 }
 
@@ -66,22 +69,23 @@ export function filesNaming(surroundings: Surroundings, { dir }: Memory, ownName
     others.delete(dir);
     const rulesIn = (folder: string): string[] =>
       listNotes(world, paths.join(folder, 'rules')).files.map(({ path }) => path);
-    const candidates = [
+    const instructions = [
       paths.join(config.dir, 'CLAUDE.md'),
       ...rulesIn(config.dir),
       ...[...roots].flatMap((root) => [
         ...PROJECT_INSTRUCTIONS.map((name) => paths.join(root, name)),
         ...rulesIn(paths.join(root, '.claude')),
       ]),
-      ...[...others].flatMap((other) => filesOf(world, other)),
     ];
     const name = paths.basename(paths.isBelow(config.projectsDir, dir) ? paths.dirname(dir) : dir);
-    const spellings = [name, linkTo(name)].flatMap((spelling) => [`${spelling}/`, `${spelling}\\`]);
+    const spellings = [...new Set([name, linkTo(name)])].flatMap((spelling) => [`${spelling}/`, `${spelling}\\`]);
     if (ownName) spellings.push(`${ownName}:`);
-    return candidates.filter((path) => {
-      const text = readText(world, path) ?? '';
-      return spellings.some((spelling) => text.includes(spelling));
-    });
+    const names = (text = ''): boolean => spellings.some((spelling) => text.includes(spelling));
+    const skim = surroundings.skimmer?.();
+    const inMemory = [...others]
+      .flatMap((other) => filesOf(world, other))
+      .filter(({ path, type }) => names(skim && type === 'file' ? skim(path) : readText(world, path)));
+    return [...instructions.filter((path) => names(readText(world, path))), ...inMemory.map(({ path }) => path)];
   };
   return remember(
     remember(searched, world, () => new Map()),

@@ -4,6 +4,8 @@ import { importLinks } from '../../model/importLinks';
 import { INDEX_NAME } from '../../model/notes';
 import type { World } from '../../model/world';
 
+const NAMES_NOTE = /@(?:\\ |\S){0,1000}\.md/i;
+
 /** A text, and what its references mean where it stands. */
 export interface Passage extends Location {
   readonly text: string;
@@ -15,7 +17,11 @@ export interface Passage extends Location {
 /** Two passages with one text have their references in the same order, wherever they stand. */
 export function passageAt(world: World, location: Location, text: string): Passage {
   const name = world.paths.basename(location.path);
-  const imports = importLinks(world, location.path, text).map((link): FileReference => ({ ...link, form: 'import' }));
+  // An @ in a note loads nothing, and is no more than a mention, which matters only if it names a note.
+  const mayImport = !location.memory || NAMES_NOTE.test(text);
+  const imports = (mayImport ? importLinks(world, location.path, text) : []).map(
+    (link): FileReference => ({ ...link, form: 'import' }),
+  );
   return {
     ...location,
     text,

@@ -44,7 +44,7 @@ export class Relocation {
     this.roots = new Map(this.memories.map((memory) => [memory.dir, projectRootOf(surroundings, memory)]));
     for (const memory of this.memories) requireLegible(draft, memory);
     const paths = [
-      ...this.memories.flatMap(({ dir }) => filesOf(world, dir)),
+      ...this.memories.flatMap(({ dir }) => filesOf(world, dir).map(({ path }) => path)),
       ...instructionFilesOf(surroundings),
       ...filesNaming(surroundings, from, this.otherMemories.holding(from.indexPath)?.name),
     ].sort((a, b) => Number(draft.isLink(a)) - Number(draft.isLink(b)));

@@ -1,5 +1,6 @@
 // Finds the words that announce a secret.
 import { oneOf } from '../patterns';
+import { WordSearch } from '../wordSearch';
 import {
   ANY_KEY,
   ANY_PASSWORD,
@@ -49,9 +50,8 @@ const INFLECTED = /^(?:[şs]ifre|anahtar|parola|salasana|jelszó|парол|кл
 const ANY_ENDING = /^\p{Ll}+/u;
 const PLURAL = /^(?:s|S(?![a-z]))/;
 const OTHER_LETTER = /[\u00C0-\u1EFF\u3040-\uD7AF]/;
-/** The search for plain words alone is twice as quick, and does for most texts. */
-const PLAIN_LABEL = patternOf([...MEANINGS.keys()].filter((word) => !OTHER_LETTER.test(word)));
-const ANY_LABEL = patternOf([...MEANINGS.keys()]);
+/** It is built when first needed, since most commands look for no secret. */
+let labelWords: WordSearch | undefined;
 
 /** A label this short is often the end of another word, unless that is one of these, as in `apikey` and `storepass`. */
 const MAX_SHORT_UNITS = 4;
@@ -77,7 +77,8 @@ const ABOUT_IT = new RegExp(
 
 export function labelsIn(text: string): Label[] {
   const labels: Label[] = [];
-  for (const { 0: word, index: start } of text.matchAll(OTHER_LETTER.test(text) ? ANY_LABEL : PLAIN_LABEL)) {
+  labelWords ??= new WordSearch([...MEANINGS.keys()]);
+  for (const { word, start } of labelWords.wordsIn(text)) {
     const wordEnd = start + word.length;
     const ending = (INFLECTED.test(word) ? ANY_ENDING : PLURAL).exec(text.slice(wordEnd, wordEnd + 6))?.[0] ?? '';
     const end = wordEnd + ending.length;
@@ -87,13 +88,9 @@ export function labelsIn(text: string): Label[] {
     // Vault calls the password of a role its `secret_id`.
     const isAboutIt = ABOUT_IT.test(after) && !/^secret[_-]id/i.test(word + after);
     const expectation = isAboutIt ? undefined : expectationOf(word, lineBefore(text, start, 20), after);
-    if (expectation) labels.push({ ...expectation, start, end });
+    if (expectation) labels.push({ start, end, ...expectation });
   }
   return labels;
-}
-
-function patternOf(words: readonly string[]): RegExp {
-  return new RegExp(words.toSorted((a, b) => b.length - a.length).join('|'), 'gi');
 }
 
 function expectationOf(word: string, before: string, after: string): Expectation | undefined {

@@ -18,6 +18,8 @@ const SENTENCE_UNITS = 300;
 /** A login as people note it, after the user's name: `ann / value` or `ann:value`. */
 const THEN_PASSWORD = '[`*"\']{0,2}(?: ?/ ?| [|·] |:)[`*"\']{0,2}([!#-&(-_a-~]{6,100})';
 const AFTER_NAME = new RegExp(`(?<![\\w@.+/-])[\\w@.+-]{2,100}${THEN_PASSWORD}`, 'dg');
+/** Few texts have one of these, and looking for them is quicker than the pattern. */
+const USUAL_NAMES = ['@', 'dmin', 'root'];
 const AFTER_USUAL_NAME = new RegExp(`(?:@[\\w-]{1,60}(?:\\.[\\w-]{1,60}){1,4}|[Aa]dmin|root)${THEN_PASSWORD}`, 'dg');
 /** As in "use … as the database password". */
 const LEADS_TO_LABEL = /(?: (?:as|is|for) (?:the |an? |our |my )?| \()(?:[\w-]+ ){0,3}$/;
@@ -27,7 +29,7 @@ const SENTENCE_END = /[.;!?] (?!(?:[Tt]he )?(?:[Nn]ew|[Cc]urrent|[Vv]alue)\b|It 
 const UNUSUAL_WORD = /[A-Za-z][\d!#$%&@^]|[\d!#$%&@^][A-Za-z]|[a-z][A-Z]{2}|[a-z][._-]\d\d/;
 
 export function byLabel(text: string): Secret[] {
-  const secrets = inLogins(text, 0, AFTER_USUAL_NAME);
+  const secrets = USUAL_NAMES.some((name) => text.includes(name)) ? inLogins(text, 0, AFTER_USUAL_NAME) : [];
   for (const label of labelsIn(text)) {
     const assigned = assignedTo(text, label);
     const found = assigned
