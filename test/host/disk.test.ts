@@ -56,11 +56,14 @@ test('the walk finds each folder with instructions, but not in node_modules, and
       'b/c/AGENTS.md',
       'd/.claude/rules/x/r.md',
       'e/README.md',
+      'g/.cursor/rules/r.mdc',
       'node_modules/f/CLAUDE.md',
       'CLAUDE.md',
     ];
     writeTree(root, Object.fromEntries(names.map((name) => [name, 'x'])));
-    expect(new NestedFolders().below(root)).toEqual({ folders: ['a', 'b/c', 'd'].map((name) => join(root, name)) });
+    expect(new NestedFolders().below(root)).toEqual({
+      folders: ['a', 'b/c', 'd', 'g'].map((name) => join(root, name)),
+    });
     expect(new NestedFolders(2).below(root).stoppedAt).toBe(2);
   }));
 

@@ -56,7 +56,7 @@ export const remove =
   (folder, draft) => {
     const files = takeFiles(folder, draft, folder.existing(virtual));
     deleteFiles(draft, surroundingsOfAgent(folder.snapshot, draft), folder.memory(), files);
-    noteEdited(folder, draft, 'Its entries and the links to it are taken out of');
+    noteEdited(folder, draft, 'This has also changed');
     return { title: `Delete ${nameOf(virtual)}`, reply: `Successfully deleted ${virtual}` };
   };
 

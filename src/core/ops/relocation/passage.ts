@@ -4,7 +4,7 @@ import { importLinks } from '../../model/importLinks';
 import { INDEX_NAME } from '../../model/notes';
 import type { World } from '../../model/world';
 
-const NAMES_NOTE = /@(?:\\ |\S){0,1000}\.md/i;
+const NAMES_NOTE = /@(?:\\ |[^\s@]){0,1000}\.md/i;
 
 /** A text, and what its references mean where it stands. */
 export interface Passage extends Location {
