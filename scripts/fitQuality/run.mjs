@@ -1,9 +1,8 @@
 // npm run bench:fit -- CLONES [MEMLENS] [OUT]: how much of what its owner wants in view Fit to Budget leaves there.
 //
-// A .tsv file has a row for each public index on GitHub: its repository, commit and folder, the lines that its owner
-// would keep in view, and those that could leave first. The lines are model-labelled, and counted from 1. CLONES has
-// each repository as OWNER+NAME. MEMLENS is the path of a build's memlens.js. The fitted files are copied to OUT, to be read.
-import { execFileSync, spawnSync } from 'node:child_process';
+// CLONES has the repository of each labelled index as OWNER+NAME. MEMLENS is the path of a build's memlens.js. The fitted
+// files are copied to OUT, to be read.
+import { spawnSync } from 'node:child_process';
 import {
   cpSync,
   mkdirSync,
@@ -19,13 +18,14 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { slug } from '../../test/conformance/caseFormat.mjs';
 import { cli } from '../programs.mjs';
+import { copyIndex, hasWords, indexesIn } from './indexes.mjs';
 
 const [, , clones, memlens = cli, out] = process.argv;
 if (!clones) throw new Error('Give the folder that has the clones.');
 const LINK_TARGET = /\]\(([^()]+)\)/;
 
 for (const set of ['tuning', 'heldOut']) {
-  const cases = casesOf(set);
+  const cases = indexesIn(set).map((index, at) => ({ ...index, name: `${at + 1} ${index.clone}` }));
   const results = cases.map(measure);
   const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
   console.table({
@@ -34,37 +34,18 @@ for (const set of ['tuning', 'heldOut']) {
   });
 }
 
-function casesOf(set) {
-  const rows = readFileSync(join(import.meta.dirname, `${set}.tsv`), 'utf8').trim();
-  return rows.split('\n').map((row) => {
-    const [repository, commit, folder, keep, go] = row.split('\t');
-    return { name: repository.replace('/', '+'), commit, folder, labels: [keep, go].map(numbersIn) };
-  });
-}
-
-/** From a list such as 1,4-6. */
-function numbersIn(ranges) {
-  return ranges.split(',').flatMap((range) => {
-    const [first, last = first] = range.split('-').map(Number);
-    return Array.from({ length: last - first + 1 }, (_, at) => first + at);
-  });
-}
-
 function rowOf({ keep, kept, go, gone, files, before = '', after = '' }) {
   const share = (part, whole) => `${part}/${whole} ${whole === 0 ? '' : ((100 * part) / whole).toFixed(1)}%`;
   return { kept: share(kept, keep), 'go moved': share(gone, go), files, before, after };
 }
 
-function measure({ name, commit, folder, labels }) {
+function measure({ name, ...labelled }) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
   const project = join(home, 'project');
   const memory = join(home, '.claude', 'projects', slug(project), 'memory');
   mkdirSync(project);
   mkdirSync(memory, { recursive: true });
-  const input = execFileSync('git', ['-C', join(clones, name), 'archive', `${commit}:${folder}`, '*.md'], {
-    maxBuffer: 2 ** 28,
-  });
-  execFileSync('tar', ['-x', '-C', memory], { input });
+  copyIndex(clones, labelled, memory);
   // A clone gives every file the same time.
   const now = new Date();
   for (const file of readdirSync(memory, { recursive: true })) utimesSync(join(memory, file), now, now);
@@ -85,7 +66,7 @@ function measure({ name, commit, folder, labels }) {
 
   const stays = inViewOf(before, after);
   const lines = linesOf(before);
-  const [keep, go] = labels.map((numbers) => numbers.map((number) => number - 1).filter((at) => hasWords(lines[at])));
+  const [keep, go] = [labelled.keep, labelled.go].map((places) => places.filter((at) => hasWords(lines[at])));
   const lost = keep.filter((at) => !stays(at)).map((at) => lines[at]);
   if (out) {
     for (const { path } of changes) cpSync(path, join(out, name, path.slice(memory.length)));
@@ -115,11 +96,6 @@ function inViewOf(before, after) {
     const entry = old.findLast((line, other) => other <= at && !/^\s+[^-\s]/.test(line));
     return inView.has(old[at].trim()) || shortened.has(targetIn(entry));
   };
-}
-
-/** A fence or the dashes of a table would seem to stay wherever another one does. */
-function hasWords(line = '') {
-  return /[\p{L}\p{N}]/u.test(line) && !line.startsWith('```');
 }
 
 function linesOf(text) {

@@ -47,23 +47,8 @@ export const ALARM = cue(
   'u',
 );
 
-/** A duty or a warning, which is weaker than a ban: a description of a format has many. */
-export const DUTY = words(
-  [
-    'must|never|always|required?|requires|mandatory|prefers?|source of truth|critical|gotcha|beware|careful',
-    'toujours|obligatoire|doit|immer|muss|müssen|siempre|debe|obligatorio|sempre|deve|her zaman|zorunlu|всегда|обязательно',
-  ],
-  '必须|必須|注意|始终|필수|항상|주의|⚠|🚩',
-);
-
 /** Capitals mark what someone has got wrong before. */
 export const STRESS = words(['NOT?|MUST|ONLY|ALL|EVERY|BEFORE|REQUIRE[SD]?'], '', 'u');
-
-/** The writer has set it apart from its neighbours. */
-export const MARK = cue(`🔴|🔑|🔥|${START}(?:HARD|ABSOLUTE)${END}`, 'u');
-
-/** It tells of a change, and not of how things are. */
-export const CHANGE = words(['fix(?:es)?|bugs?|added|removed|renamed|was|were']);
 
 export const DONE = words(
   [

@@ -13,7 +13,7 @@ import { fewestOf } from './choice';
 import { Definitions } from './definitions';
 import { type Layout, Layouts } from './layout';
 import { type Part, partsOf } from './parts';
-import { type Favours, isLog, rank, type Tier, textOf } from './ranking';
+import { type Favours, linesIn, rank, type Tier } from './ranking';
 import { type Steering, type Wish, wishesOf } from './sections';
 import { hasDeadLink, shortenerOf } from './shortener';
 import { AS_WRITTEN, closeSpacing, type Spacing } from './spacing';
@@ -32,9 +32,14 @@ export interface Fitted extends Pick<Layout, 'held' | 'shortened'> {
 interface Solution {
   readonly layouts: Layouts;
   readonly layout: Layout;
-  /** How many blocks move that are no log, and that the user has not told to. */
-  readonly missed: number;
+  readonly chosen: readonly Step[];
 }
+
+/** An index is harder to read with no blank line above its headings, so facts that few would miss move before those go. */
+const CLOSER_SPACINGS = [
+  { isTight: false, maxChance: 0 },
+  { isTight: true, maxChance: 0.15 },
+];
 
 /** Takes an index to 80% of both limits. Every line stays verbatim, in the index or in a list that it links. */
 export function fitToBudget(draft: Draft, folder: Memory, options: Options = {}): Fitted | undefined {
@@ -72,22 +77,29 @@ export function fitToBudget(draft: Draft, folder: Memory, options: Options = {})
     const layouts = new Layouts(draft, memory, list, definitions, parts, told, spacing);
     const chosen = (options.sparingly && shorteningsAlone(memory, layouts, steps)) || mildestOf(steps, layouts);
     const layout = chosen && layouts.after(chosen);
-    return layout && { layouts, layout, missed: chosen.filter(movesFacts).flatMap(({ move }) => move.members).length };
+    return layout && { layouts, layout, chosen };
   };
   const plain = solve(AS_WRITTEN);
-  const close = plain?.missed === 0 ? undefined : solve(closeSpacing(list, (block) => wishOf(block) === 'keep'));
-  const best = close && close.missed < (plain?.missed ?? Infinity) ? close : plain;
+  let best = plain;
+  for (const { isTight, maxChance } of CLOSER_SPACINGS) {
+    const missed = best ? missedAfter(best.chosen, maxChance) : Infinity;
+    const closer = missed > 0 && solve(closeSpacing(list, (block) => wishOf(block) === 'keep', isTight));
+    if (closer && missedAfter(closer.chosen, maxChance) < missed) best = closer;
+  }
   if (!best) throw tooMuchKept(list.entries.filter(({ block }) => wishOf(block) === 'keep'));
 
   const { layouts, layout } = best;
   layouts.write(layout);
-  if (best === close) draft.note('Blank lines that Markdown does not need are taken out, since they count too.');
+  if (best !== plain) draft.note('Blank lines that Markdown does not need are taken out, since they count too.');
   for (const remark of remarksOn(draft, layout)) draft.note(remark);
   return { list, held: layout.held, shortened: layout.shortened };
 }
 
-function movesFacts(step: Step): step is Extract<Step, { move: Part }> {
-  return 'move' in step && !isLog(step.move.tier);
+/** About how many lines the owner would miss. Logs do not count, nor lines that have at most `maxChance` to be wanted. */
+function missedAfter(steps: readonly Step[], maxChance: number): number {
+  return steps
+    .flatMap((step) => ('move' in step && step.move.tier !== 'past' ? step.move.members : []))
+    .reduce((sum, own) => sum + Math.max(0, own.chance - maxChance) * linesIn([own]), 0);
 }
 
 /** An index from an old Mac is one line to Claude Code, and would move as one. */
@@ -102,7 +114,7 @@ function requireLines({ path, text }: EntryList): void {
 /** If logs have to move anyway, more of them go, so that no entry is shortened and one file is enough. */
 function mildestOf(steps: readonly Step[], layouts: Layouts): Step[] | undefined {
   const fewest = (among: readonly Step[]): Step[] | undefined => fewestOf(among, (some) => layouts.roomAfter(some));
-  const movesLog = (step: Step): boolean => 'move' in step && isLog(step.move.tier);
+  const movesLog = (step: Step): boolean => 'move' in step && step.move.tier === 'past';
   const chosen = fewest(steps);
   const isMixed = chosen?.some(movesLog) && chosen.some((step) => 'shorten' in step);
   return (isMixed && fewest(steps.filter(movesLog))) || chosen;
@@ -141,7 +153,7 @@ function remarksOn({ world: { paths } }: Draft, { lists, moved, shortened }: Lay
     ...lists.map(({ path, members }) =>
       members === shortened
         ? `${count(members.length, 'long entry is', 'long entries are')} shortened, with the full text in ${paths.basename(path)}.`
-        : `${count(splitLines(textOf(members)).length, 'line moves', 'lines move')}, word for word, to ${paths.basename(path)}.`,
+        : `${count(linesIn(members), 'line moves', 'lines move')}, word for word, to ${paths.basename(path)}.`,
     ),
     ...(losses.length > 0 ? [`What moves includes ${inWords(losses)}.`] : []),
   ];

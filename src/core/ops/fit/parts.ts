@@ -2,22 +2,15 @@
 import { groupBy } from '../../lists';
 import type { Entry } from '../../model/entries';
 import { ancestorsOf, type Block } from '../../text/blocks';
-import { splitLines } from '../../text/lines';
 import type { Definitions } from './definitions';
-import { byLeaving, isExample, isLog, type Ranked, TIERS, type Tier, textOf } from './ranking';
+import { byLeaving, linesIn, type Ranked, sizeOf, TIERS, type Tier } from './ranking';
+import { isExample } from './traits';
 
-/** A longer section, table or numbered list is a collection of facts, each of which stands for itself. */
+/** A longer table, procedure or passage is a collection of facts, each of which stands for itself. */
 const MAX_WHOLE_LINES = 30;
 const MAX_WHOLE_UNITS = 5000;
-/** The more lines a part has, the more of it is detail. */
-const WORTH_OF_LINE = -0.03;
-/** So many facts at the start of a section say what it is about. */
-const OPENING_FACTS = 4;
-/** They, and the facts beside a rule or an entry, keep a heading that stays from becoming a stub. */
-const WORTH_OF_CONTEXT = 0.7;
-const WORTH_OF_DETAIL = -0.3;
-/** The only entry of a section takes a heading and a blank line with it, and so saves two others from moving. */
-const WORTH_ALONE = -0.3;
+/** So are the items of a list in a longer section. */
+const MAX_SECTION_LINES = 12;
 const RULE = /^ {0,3}([-*_])(?: ?\1){2,}\s*$/;
 
 export interface Part {
@@ -52,40 +45,36 @@ export function partsOf(
           .find((block) => faulty.has(block))
           ?.start.toString()
       : undefined;
-  return (faulty.size > 0 ? joined(parts, faultOver) : parts)
-    .map((part) =>
-      isLog(part.tier)
-        ? part
-        : { ...part, worth: part.worth + WORTH_OF_LINE * splitLines(textOf(part.members)).length },
-    )
-    .sort(byLeaving);
+  return (faulty.size > 0 ? joined(parts, faultOver) : parts).sort(byLeaving);
 }
 
 /** Facts under one heading explain each other. Entries of notes, and the records among facts, do not. */
 function partsOfSection(passages: readonly Part[]): Part[] {
   const standsAlone = ({ members, members: [first], tier }: Part): boolean =>
     first?.isLink === true ||
-    members.some(isExample) ||
+    members.some(({ entry }) => isExample(entry)) ||
     (first?.isRecord === true && tier !== 'standing') ||
     tier === 'frame';
-  const hasRule = passages.some(({ tier }) => tier === 'standing' || tier === 'pinned');
-  const hasEntries = passages.some(({ members: [first], tier }) => first?.isLink && !isLog(tier));
-  const isFact = (part: Part): boolean => (part.tier === 'ordinary' || part.tier === 'series') && !standsAlone(part);
-  const facts = passages.filter(isFact);
-  // A long section that should stay in view can still give up its detail, and keep its opening.
-  const keepsOpening =
-    facts[0]?.tier === 'ordinary' &&
-    facts.length >= 2 * OPENING_FACTS &&
-    (hasRule || facts[0]?.members[0]?.subject === 'basics');
-  const detail = new Set(keepsOpening ? facts.slice(OPENING_FACTS) : []);
-  const weighed = (part: Part): Part => {
-    if (detail.has(part)) return { ...part, worth: part.worth + WORTH_OF_DETAIL };
-    if (isFact(part) && (hasRule || hasEntries || keepsOpening))
-      return { ...part, worth: part.worth + WORTH_OF_CONTEXT };
-    return passages.length === 1 && standsAlone(part) ? { ...part, worth: part.worth + WORTH_ALONE } : part;
-  };
-  const keys = passages.map((part) => (standsAlone(part) ? undefined : detail.has(part) ? 'detail' : part.tier));
-  return joined(passages.map(weighed), (_, at) => keys[at]);
+  const facts = passages.filter((part) => !standsAlone(part));
+  const isLong = linesIn(facts.flatMap(({ members }) => members)) > MAX_SECTION_LINES;
+  const items = new Set(
+    facts.filter(({ members: [first], tier }) => isLong && tier !== 'past' && first?.entry.block.kind === 'item'),
+  );
+  const others = passages.filter((part) => !items.has(part));
+  return [
+    ...joined(others, (part) => (standsAlone(part) ? undefined : part.tier)),
+    ...[...groupBy(items, ({ tier }) => tier).values()].flatMap(oneAfterAnother),
+  ];
+}
+
+/** With the same worth, the items of a list leave in a row, so that only the last list to be touched is left in part. */
+function oneAfterAnother(items: readonly Part[]): Part[] {
+  const worth = meanWorthOf(items);
+  return items.toSorted(byLeaving).map((item) => ({ ...item, worth }));
+}
+
+function meanWorthOf(parts: readonly Part[]): number {
+  return parts.reduce((sum, { worth }) => sum + worth, 0) / parts.length;
 }
 
 function headingOf({ members: [first] }: Part): Block | undefined {
@@ -136,15 +125,12 @@ function passageKeys(): (part: Part) => string | undefined {
   };
 }
 
-/** Makes one part of those with the same key, unless it would be too large. It stays as long as its best member. */
-function joined(parts: readonly Part[], keyOf: (part: Part, at: number) => string | undefined): Part[] {
-  const keys = new Map(parts.map((part, at) => [part, keyOf(part, at)]));
-  return [...groupBy(parts, (part) => keys.get(part) ?? part).values()].flatMap((group) => {
+/** Makes one part of those with the same key, unless it would be too large. It takes the tier of its best member. */
+function joined(parts: readonly Part[], keyOf: (part: Part) => string | undefined): Part[] {
+  return [...groupBy(parts, (part) => keyOf(part) ?? part).values()].flatMap((group) => {
     const members = group.flatMap((part) => part.members);
-    const text = textOf(members);
-    if (group.length === 1 || text.length > MAX_WHOLE_UNITS || splitLines(text).length > MAX_WHOLE_LINES) return group;
+    if (group.length === 1 || sizeOf(members) > MAX_WHOLE_UNITS || linesIn(members) > MAX_WHOLE_LINES) return group;
     const tier = TIERS.findLast((one) => group.some((part) => part.tier === one)) ?? 'ordinary';
-    const best = group.filter((part) => part.tier === tier);
-    return { members, tier, worth: best.reduce((sum, { worth }) => sum + worth, 0) / best.length };
+    return { members, tier, worth: meanWorthOf(group.filter((part) => part.tier === tier)) };
   });
 }

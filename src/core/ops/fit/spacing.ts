@@ -9,8 +9,11 @@ export type Spacing = (above: Block, below: Block) => number;
 
 export const AS_WRITTEN: Spacing = () => MAX_GAP_LINES;
 
-/** No blank line below a heading, around a fence or between the items of a list, and one between any other blocks. */
-export function closeSpacing({ text }: EntryList, isKept: (block: Block) => boolean): Spacing {
+/**
+ * No blank line below a heading, around a fence or between the items of a list, and one between any other blocks. If it
+ * `isTight`, there is none above a heading either.
+ */
+export function closeSpacing({ text }: EntryList, isKept: (block: Block) => boolean, isTight: boolean): Spacing {
   const opens = ({ start }: Block, pattern: RegExp): boolean => pattern.test(text.slice(start, start + 8));
   const isHeading = (block: Block): boolean => block.kind === 'heading' && opens(block, /^#/);
   const isFence = (block: Block): boolean => block.kind === 'code' && opens(block, /^(?:```|~~~)/);
@@ -19,6 +22,8 @@ export function closeSpacing({ text }: EntryList, isKept: (block: Block) => bool
   return (above, below) => {
     if (isKept(below)) return MAX_GAP_LINES;
     if (needsGap(above) || needsGap(below)) return 1;
+    // Some readers of Markdown take any line below a table for a row.
+    if (isTight && isHeading(below) && above.kind !== 'row') return 0;
     const isOneList = above.kind === 'item' && below.kind === 'item' && above.parent === below.parent;
     return isOneList || isHeading(above) || isFence(above) || isFence(below) ? 0 : 1;
   };

@@ -49,17 +49,9 @@ export function stepsFor(parts: readonly Part[], shortener: Shortener): Step[] {
 
   return [
     ...[...oversized].map((part) => ({ move: part })),
-    ...shorten(
-      BRIEF_UNITS,
-      (own) => isEntry(own) && isHugeLine(own),
-      'past',
-      'series',
-      'ordinary',
-      'opened',
-      'standing',
-    ),
-    ...shorten(BRIEF_UNITS, isLongEntry, 'past', 'series', 'ordinary', 'opened'),
-    ...move('past', 'series'),
+    ...shorten(BRIEF_UNITS, (own) => isEntry(own) && isHugeLine(own), 'past', 'ordinary', 'opened', 'standing'),
+    ...shorten(BRIEF_UNITS, isLongEntry, 'past', 'ordinary', 'opened'),
+    ...move('past'),
     ...shorten(BRIEF_UNITS, (own) => isLongEntry(own) && isOneLine(own), 'standing'),
     ...shorten(BRIEF_UNITS, isHugeLine, 'ordinary', 'opened', 'standing'),
     ...shorten(TERSE_UNITS, isEntry, 'ordinary', 'opened'),

@@ -2,6 +2,7 @@
 import type { Entry, EntryList } from '../../model/entries';
 import type { Memory } from '../../model/memory';
 import { NOTE_TYPES, type Note, timeOf, typeInName } from '../../model/notes';
+import { splitLines } from '../../text/lines';
 import { datesIn, dayOf, daysOf, Timeline } from './dates';
 import type { Definitions } from './definitions';
 
@@ -9,6 +10,8 @@ const MAX_READ_UNITS = 4000;
 /** A date this near the start of a line is the stamp of a log. */
 const MAX_STAMP_OFFSET = 4;
 const OPENS_WITH_LINK = /^[^\p{L}\p{N}[]{0,16}(?:\[.*?\][([]|\[\[|[^\s`]+\.md\b)/u;
+const SOURCE_FENCE = /^\s*(?:```|~~~)+ ?(?!(?:ba|z)?sh\b|shell|console|powershell|te?xt)[a-z]/i;
+const MAX_SNIPPET_LINES = 5;
 
 export interface Traits {
   readonly entry: Entry;
@@ -54,6 +57,11 @@ export function traitsOf(memory: Memory, list: EntryList, definitions: Definitio
       opensWithDate: own.some(({ at }) => at <= MAX_STAMP_OFFSET),
     };
   });
+}
+
+/** A longer piece of source code shows what the words around it say. Commands and maps of files say it themselves. */
+export function isExample({ block, text }: Entry): boolean {
+  return block.kind === 'code' && SOURCE_FENCE.test(text) && splitLines(text).length > MAX_SNIPPET_LINES;
 }
 
 export function wordsOf(markdown: string): string {

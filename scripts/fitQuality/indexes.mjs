@@ -1,0 +1,35 @@
+// The labelled public indexes. A .tsv file has a row for each: its repository on GitHub, its commit and folder, the
+// lines that its owner would keep in view, and those that could leave first. The lines are model-labelled, and counted
+// from 1. `tuning` and `heldOut` are near or over budget, and `smaller` are only there to learn from.
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+
+export function indexesIn(set) {
+  const rows = readFileSync(join(import.meta.dirname, `${set}.tsv`), 'utf8').trim();
+  return rows.split('\n').map((row) => {
+    const [repository, commit, folder, keep, go] = row.split('\t');
+    return { clone: repository.replace('/', '+'), commit, folder, keep: placesIn(keep), go: placesIn(go) };
+  });
+}
+
+/** From line numbers such as 1,4-6 to places that count from 0. */
+function placesIn(ranges = '') {
+  return (ranges.match(/[\d-]+/g) ?? []).flatMap((range) => {
+    const [first, last = first] = range.split('-').map(Number);
+    return Array.from({ length: last - first + 1 }, (_, at) => first + at - 1);
+  });
+}
+
+/** `clones` has each repository as OWNER+NAME. */
+export function copyIndex(clones, { clone, commit, folder }, target) {
+  const input = execFileSync('git', ['-C', join(clones, clone), 'archive', `${commit}:${folder}`, '*.md'], {
+    maxBuffer: 2 ** 28,
+  });
+  execFileSync('tar', ['-x', '-C', target], { input });
+}
+
+/** Only such lines count. A fence or the dashes of a table would seem to stay wherever another one does. */
+export function hasWords(line = '') {
+  return /[\p{L}\p{N}]/u.test(line) && !line.trim().startsWith('```');
+}
