@@ -16,8 +16,11 @@ type Room = (steps: readonly Step[]) => number;
 /** Undefined if all the steps together do not reach the goal. */
 export function fewestOf(steps: readonly Step[], room: Room): Step[] | undefined {
   const reaches = (some: readonly Step[]): boolean => room(some) >= 0;
-  const first = shortestStart(steps, reaches);
-  if (!reaches(first)) return undefined;
+  // The first shortening and the first move each cost a pointer, so that fewer steps can be enough where more are not.
+  const firstMove = steps.findIndex((step) => 'move' in step);
+  const enough = [[], steps.slice(0, Math.max(0, firstMove)), steps].find(reaches);
+  if (!enough) return undefined;
+  const first = shortestStart(enough, reaches);
   const last = first.length <= MAX_REFINED_STEPS ? partOf(first.at(-1)) : undefined;
   const withoutNeedlessMoves = (chosen: Step[]): Step[] =>
     chosen

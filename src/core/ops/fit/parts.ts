@@ -35,7 +35,9 @@ export function partsOf(
       : !definitions.used.has(block),
   );
   const passages = joined(withEmptyHeadings(withRules(own)), passageKeys());
-  const parts = [...groupBy(passages, headingOf)].flatMap(([heading, own]) => (heading ? partsOfSection(own) : own));
+  const parts = [...groupBy(passages, headingOf)].flatMap(([heading, own]) =>
+    heading ? partsOfSection(own) : own.map(withLikelyRaised),
+  );
   const faulty = new Set(
     ranked.flatMap(({ entry }) => (entry.block.kind === 'heading' && isFaulty(entry) ? entry.block : [])),
   );
@@ -62,9 +64,16 @@ function partsOfSection(passages: readonly Part[]): Part[] {
   );
   const others = passages.filter((part) => !items.has(part));
   return [
-    ...joined(others, (part) => (standsAlone(part) ? undefined : part.tier)),
-    ...[...groupBy(items, ({ tier }) => tier).values()].flatMap(oneAfterAnother),
+    ...joined(others, (part) => (standsAlone(part) ? undefined : part.tier)).map(withLikelyRaised),
+    ...[...groupBy([...items].map(withLikelyRaised), ({ tier }) => tier).values()].flatMap(oneAfterAnother),
   ];
+}
+
+/** Facts that are more likely wanted than not stay as long as rules do. */
+function withLikelyRaised(part: Part): Part {
+  const { members, tier } = part;
+  const isLikely = members.reduce((sum, { chance }) => sum + chance, 0) > members.length / 2;
+  return isLikely && (tier === 'ordinary' || tier === 'opened') ? { ...part, tier: 'standing' } : part;
 }
 
 /** With the same worth, the items of a list leave in a row, so that only the last list to be touched is left in part. */

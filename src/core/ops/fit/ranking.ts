@@ -17,7 +17,10 @@ export type Tier = (typeof TIERS)[number];
 
 /** It outweighs a line's place in the index. */
 const WORTH_OF_SEEN = 1;
-const WORTH_OF_FILE_TIME = 0.55;
+/** If even rules have to move, bans are the last of them. */
+const WORTH_OF_BAN = 2;
+/** Public indexes come without the times of their files and without Claude's use of them, so these two are not learnt. */
+const WORTH_OF_FILE_TIME = 1;
 const WORTH_OF_OPENS = 2;
 
 export interface Ranked extends Traits {
@@ -51,7 +54,7 @@ export function rank(memory: Memory, list: EntryList, definitions: Definitions, 
     const isAmong = (lines: ReadonlySet<string>): boolean =>
       lines.size > 0 && linesOf(entry.text).every((line) => lines.has(line));
     const odds = weigh(clues.get(observed) ?? []);
-    let tier = tierOf(traits, signs, odds);
+    let tier = tierOf(traits, signs);
     if (frame.has(entry)) tier = 'frame';
     else if (isAmong(pinned) || isPinned(entry)) tier = 'pinned';
     else if (starred.has(entry) && tier !== 'standing') tier = 'opened';
@@ -96,16 +99,14 @@ export function sizeOf(ranked: readonly Ranked[]): number {
   return ranked.reduce((sum, { entry }) => sum + entry.text.length, 0);
 }
 
-function tierOf(traits: Traits, signs: Signs, odds: number): Tier {
+function tierOf(traits: Traits, signs: Signs): Tier {
   const { notes, isLink } = traits;
   if (signs.bans) return 'standing';
   if (isStruck(traits) || (isLink && notes[0]?.superseded)) return 'past';
   if (signs.isPersonal) return 'standing';
   const tier = tierByWords(traits, signs);
-  if (tier === 'past') return tier;
-  if (odds > 0) return 'standing';
-  // "Important" or "status" under a date or a number is mostly about one piece of work, which is over by now.
-  const isInDoubt = (signs.isDated || signs.isNumbered) && !signs.isUnderWay;
+  // "Important" under a date or a number is mostly about one piece of work, which is over by now.
+  const isInDoubt = !signs.isUnderWay && (signs.isNumbered || (signs.isDated && signs.subject !== 'status'));
   return tier === 'standing' && isInDoubt ? 'ordinary' : tier;
 }
 
@@ -125,9 +126,8 @@ function tierByWords(
 }
 
 function worthOf({ isLink }: Traits, signs: Signs, tier: Tier, odds: number): number {
-  const { place, recency, fileRecency, opens, isNewestFirst } = signs;
+  const { bans, place, recency, fileRecency, opens, isNewestFirst } = signs;
   // A log leaves in the order in which it was written, so that what stays of it has no holes.
   if (tier === 'past') return recency + fileRecency + Number(isLink) + (isNewestFirst ? -place : place) / 100;
-  // Public indexes come without the times of their files and without Claude's use of them, so these two are not learnt.
-  return odds + WORTH_OF_FILE_TIME * fileRecency + WORTH_OF_OPENS * Math.log2(1 + opens);
+  return odds + WORTH_OF_BAN * Number(bans) + WORTH_OF_FILE_TIME * fileRecency + WORTH_OF_OPENS * Math.log2(1 + opens);
 }

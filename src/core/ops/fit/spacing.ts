@@ -20,7 +20,7 @@ export function closeSpacing({ text }: EntryList, isKept: (block: Block) => bool
   // Only a blank line ends a block of HTML.
   const needsGap = (block: Block): boolean => block.kind === 'header' || opens(block, /^\s*</);
   return (above, below) => {
-    if (isKept(below)) return MAX_GAP_LINES;
+    if (isKept(above) || isKept(below)) return MAX_GAP_LINES;
     if (needsGap(above) || needsGap(below)) return 1;
     // Some readers of Markdown take any line below a table for a row.
     if (isTight && isHeading(below) && above.kind !== 'row') return 0;

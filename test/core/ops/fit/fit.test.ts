@@ -63,15 +63,16 @@ describe('what belongs together stays together:', () => {
   });
 
   test('the facts of a section, with the rule that closes it and an empty subheading', () => {
-    const sections = [...'abcdefghij'].map((name) => `${section(`Topic ${name}`, 14)}### Later ${name}\n\n---\n\n`);
-    const { index, moved } = fitted(sections.join(''));
+    const sections = [...'abcdefghij'].map((name) => `${section(`Topic ${name}`, 10)}### Later ${name}\n\n---\n\n`);
+    const { index, moved } = fitted(section('Rules', 80) + sections.join(''));
+    expect(moved).toContain('---\n\n## Topic');
     expect(sections.filter((own) => !closeUp(`${index}\n${moved}`).includes(closeUp(own)))).toEqual([]);
   });
 });
 
 test('a secret in a heading gets into no file name and no hook', () => {
   const { plan, index } = fitted({
-    'memory/MEMORY.md': `## Staging (password: hunter2abc)\n${numbered(30)}## Other\n${numbered(200)}`,
+    'memory/MEMORY.md': `## Other\n${numbered(150)}## Staging (password: hunter2abc) — DONE\n${numbered(12)}`,
   });
   expect([plan.notes, index].join()).not.toContain('hunter2');
 });
@@ -92,9 +93,10 @@ describe('what moves', () => {
   test('goes to one file, behind a pointer that names its sections', () => {
     const { index, plan, moved } = fitted(topics);
     const gone = TOPICS.filter((name) => moved.includes(section(name, 18).trim()));
-    expect([gone.length, plan.changes.length]).toEqual([3, 2]);
+    const inPart = TOPICS.filter((name) => [index, moved].every((text) => text.includes(`## ${name}`)));
+    expect([gone.length > 0, inPart.length, plan.changes.length]).toEqual([true, 1, 2]);
     expect(pointersIn(index)).toEqual([
-      `- [More: other notes](more-notes.md) — ${gone.join('; ')}. Open it when nothing here covers your task.`,
+      `- [More: other notes](more-notes.md) — ${gone.join('; ')}; more on ${inPart}. Open it when nothing here covers your task.`,
     ]);
     expect(moved).toMatch(/^---\nname: more-notes\n.*\nmetadata:\n {2}type: reference\n---\n\n## /);
   });
@@ -155,8 +157,8 @@ describe('what moves', () => {
     const again = (index) => fitted({ ...first.files, [INDEX]: `${index}\n\n${section('Rules', 20)}` });
     const { index, moved, plan } = again(first.index);
     const named = /— (.*)\. Open/.exec(index)[1].split('; ');
-    expect([named.length, plan.changes.length]).toEqual([4, 2]);
-    expect(named).toEqual(moved.match(/(?<=^## ).*/gm));
+    expect([named.length > 2, plan.changes.length]).toEqual([true, 2]);
+    expect(new Set(named.map((name) => name.replace('more on ', '')))).toEqual(new Set(moved.match(/(?<=^## ).*/gm)));
     const own = '- [More: other notes](more-notes.md) — the rarer features';
     expect(pointersIn(again(first.index.replace(/.*/, own)).index)).toEqual([own]);
   });

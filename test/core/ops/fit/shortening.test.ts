@@ -151,34 +151,34 @@ test('a new note makes room in a full index by shortening, if that is enough', (
 });
 
 describe('a shortened entry', () => {
-  const FULL = `- [Title 10](n10.md) — ${FIRST}. ${DETAIL} More.\n`;
+  const FULL = `- [Title 70](n70.md) — ${FIRST}. ${DETAIL} More.\n`;
   const linesAfter = (...operations) => {
-    const { files, index } = fitted(longIndex(80, (n) => `${FIRST}. ${DETAIL}${n === 10 ? ' More.' : ''}`));
-    expect(index).toContain(`(n10.md) — ${FIRST}. …`);
+    const { files, index } = fitted(longIndex(80, (n) => `${FIRST}. ${DETAIL}${n === 70 ? ' More.' : ''}`));
+    expect(index).toContain(`(n70.md) — ${FIRST}. …`);
     const result = operations.reduce((tree, operation) => run(tree, operation).files, files);
     return [INDEX, INDEX.replace('MEMORY', 'more-full-entries')].map((path) =>
-      linesOf(result[path]).filter((line) => line.includes('[Title 10]')),
+      linesOf(result[path]).filter((line) => line.includes('[Title 70]')),
     );
   };
-  const entry = { path: 'n10' };
+  const entry = { path: 'n70' };
 
   test('is renamed and deleted together with its full text', () => {
     expect(
-      linesAfter({ op: 'rename', note: 'n10', name: 'one' })
+      linesAfter({ op: 'rename', note: 'n70', name: 'one' })
         .flat()
         .map((line) => line.includes('(one.md)')),
     ).toEqual([true, true]);
-    expect(linesAfter({ op: 'delete', note: 'n10' })).toEqual([[], []]);
+    expect(linesAfter({ op: 'delete', note: 'n70' })).toEqual([[], []]);
   });
 
   test('comes back from the archive as it was', () => {
-    expect(linesAfter({ op: 'archive', note: 'n10' }, { op: 'restore', note: 'n10' })).toEqual(linesAfter());
-    expect(linesAfter({ op: 'archive', note: 'n10' })).toEqual([[], []]);
+    expect(linesAfter({ op: 'archive', note: 'n70' }, { op: 'restore', note: 'n70' })).toEqual(linesAfter());
+    expect(linesAfter({ op: 'archive', note: 'n70' })).toEqual([[], []]);
   });
 
   test('is pinned and reworded in the index, and its full text stays as it was', () => {
     expect(linesAfter({ op: 'pin', entry }, { op: 'editHook', entry, hook: 'new' })).toEqual([
-      ['- 📌 [Title 10](n10.md) — new'],
+      ['- 📌 [Title 70](n70.md) — new'],
       [FULL.trim()],
     ]);
   });

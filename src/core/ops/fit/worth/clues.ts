@@ -41,7 +41,8 @@ export function cluesAmong(all: readonly Observed[], title?: Block): Map<Observe
     const inBlocks = new Map(members.map((own) => [own, cluesInBlock(own.traits, own.signs)]));
     const above = heading ? headingsOver(heading.traits.entry.block) : [];
     const ofHeadings = cluesInHeadings(above, titleWords, siblings.get(heading?.traits.entry.block.parent)?.length);
-    if (heading && above.at(-1) === headings[0]) ofHeadings.set('first section', 1);
+    if (heading && above.at(-1) === headings[0] && heading.signs.subject !== 'series')
+      ofHeadings.set('first section', 1);
     const ofBody = averageOf(body.flatMap((own) => inBlocks.get(own) ?? []));
     const opening = body.slice(0, MAX_READ_BLOCKS).map(({ traits }) => traits.words);
     addWords(ofBody, '', opening);
@@ -52,7 +53,7 @@ export function cluesAmong(all: readonly Observed[], title?: Block): Map<Observe
       const { entry, words, isLink } = own.traits;
       const { parent } = entry.block;
       const lead = parent && !opensSection(parent) ? byBlock.get(parent) : undefined;
-      const place = cluesInPlace(own, { at: positions.get(own) ?? 0, blocks: body.length, lines, datedShare });
+      const place = cluesInPlace(own, heading, { at: positions.get(own) ?? 0, lines, datedShare });
       addThemes(place, 'label: ', words.slice(0, LABEL_UNITS));
       if (lead) addThemes(place.set('nested', 1), 'label: ', lead.traits.words.slice(0, 2 * LABEL_UNITS));
       // The entry of a note stands for itself, whatever its neighbours say.
@@ -99,13 +100,19 @@ function cluesInHeadings(
   );
 }
 
-/** `at` is its position among the `blocks` of its section. `datedShare` of the index's headings have a date. */
+/** `at` is its position in its section, which has so many `lines`. `datedShare` of the index's headings have a date. */
 function cluesInPlace(
   { traits, signs }: Observed,
-  { at, blocks, lines, datedShare }: Record<'at' | 'blocks' | 'lines' | 'datedShare', number>,
+  heading: Observed | undefined,
+  { at, lines, datedShare }: Record<'at' | 'lines' | 'datedShare', number>,
 ): Clues {
-  const { subject, place, recency, isDated, isSectionStale, isNumbered } = signs;
+  const { subject, recency, isDated, isSectionStale, isNumbered } = signs;
   const kind = traits.isLink ? 'entry' : 'fact';
+  // The facts of a section have one place, or the end of an index would keep a few of them and leave a hole.
+  const { place } = heading && !traits.isLink ? heading.signs : signs;
+  // Numbered sections are in the order of their numbers, so the first of them is no more wanted for being on top.
+  const isInSeries = subject === 'series' && !isDated;
+  const depth = isInSeries ? 1 : place;
   return cluesOf({
     [`about ${subject}`]: subject !== undefined,
     'stale section': isSectionStale,
@@ -114,14 +121,13 @@ function cluesInPlace(
     newest: Math.max(0, 5 * recency - 4),
     [`${kind}: dated`]: isDated,
     [`${kind}: recency`]: recency,
-    [`${kind}: place`]: place,
-    [`${kind}: first quarter`]: Math.max(0, 1 - 4 * place),
-    [`${kind}: top`]: Math.max(0, 1 - 12 * place),
+    [`${kind}: place`]: depth,
+    [`${kind}: first quarter`]: Math.max(0, 1 - 4 * depth),
+    [`${kind}: top`]: Math.max(0, 1 - 12 * depth),
     [`${kind}: end`]: Math.max(0, 10 * place - 9),
     [`${kind}: length of section`]: Math.log(Math.max(1, lines) / 6) / 2,
     [`${kind}: place in section`]: Math.log(1 + at) / 2,
     [`${kind}: opens section`]: at === 0,
-    [`${kind}: closes section`]: at === blocks - 1,
   });
 }
 
