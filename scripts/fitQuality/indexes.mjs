@@ -21,12 +21,18 @@ function placesIn(ranges = '') {
   });
 }
 
-/** `clones` has each repository as OWNER+NAME. */
-export function copyIndex(clones, { clone, commit, folder }, target) {
-  const input = execFileSync('git', ['-C', join(clones, clone), 'archive', `${commit}:${folder}`, '*.md'], {
-    maxBuffer: 2 ** 28,
+/** The index and its notes, by name. `clones` has each repository as OWNER+NAME. */
+export function filesOf(clones, { clone, commit, folder }) {
+  const git = (args, input) => execFileSync('git', ['-C', join(clones, clone), ...args], { input, maxBuffer: 2 ** 28 });
+  const listing = git(['ls-tree', '-r', '-z', `${commit}:${folder}`]).toString();
+  const files = [...listing.matchAll(/100\d+ blob (\w+)\t([^\0]*\.md)\0/g)];
+  const blobs = git(['cat-file', '--batch=%(objectsize)'], files.map(([, hash]) => `${hash}\n`).join(''));
+  let end = -1;
+  return files.map(([, , name]) => {
+    const start = blobs.indexOf('\n', end + 1) + 1;
+    end = start + (Number(blobs.toString('utf8', end + 1, start)) || 0);
+    return { name, bytes: blobs.subarray(start, end) };
   });
-  execFileSync('tar', ['-x', '-C', target], { input });
 }
 
 /** Only such lines count. A fence or the dashes of a table would seem to stay wherever another one does. */

@@ -1,12 +1,12 @@
 // npm run learn:fit -- CLONES: writes the weights by which Fit to Budget ranks lines. It never reads the held-out indexes.
-import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { build } from 'esbuild';
 import { bundling } from '../bundling.mjs';
 import { root } from '../programs.mjs';
-import { copyIndex, indexesIn } from './indexes.mjs';
+import { filesOf, indexesIn } from './indexes.mjs';
 import { weightsFrom } from './weights.mjs';
 
 const [, , clones] = process.argv;
@@ -15,16 +15,12 @@ if (!clones) throw new Error('Give the folder that has the clones.');
 const scratch = mkdtempSync(join(tmpdir(), 'ml-'));
 await build({ ...bundling, entryPoints: [join(import.meta.dirname, 'blocks.ts')], outdir: scratch });
 const { blocksOf } = createRequire(import.meta.url)(join(scratch, 'blocks.js'));
-
-const indexes = ['tuning', 'smaller'].flatMap(indexesIn).map((index) => {
-  const memory = mkdtempSync(join(scratch, 'memory-'));
-  copyIndex(clones, index, memory);
-  const files = readdirSync(memory, { recursive: true }).filter((name) => name.endsWith('.md'));
-  const tree = Object.fromEntries(files.map((name) => [`memory/${name}`, readFileSync(join(memory, name), 'utf8')]));
-  return { ...index, blocks: blocksOf(tree) };
-});
 rmSync(scratch, { recursive: true });
 
+const indexes = ['tuning', 'smaller'].flatMap(indexesIn).map((index) => {
+  const tree = filesOf(clones, index).map(({ name, bytes }) => [`memory/${name}`, bytes.toString()]);
+  return { ...index, blocks: blocksOf(Object.fromEntries(tree)) };
+});
 const weights = weightsFrom(indexes);
 writeFileSync(join(root, 'src/core/ops/fit/worth/weights.json'), `${JSON.stringify(weights, undefined, 2)}\n`);
 console.log(`${Object.keys(weights).length} weights, from ${indexes.length} indexes.`);

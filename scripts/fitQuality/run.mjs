@@ -3,22 +3,12 @@
 // CLONES has the repository of each labelled index as OWNER+NAME. MEMLENS is the path of a build's memlens.js. The fitted
 // files are copied to OUT, to be read.
 import { spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  utimesSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { slug } from '../../test/conformance/caseFormat.mjs';
 import { cli } from '../programs.mjs';
-import { copyIndex, hasWords, indexesIn } from './indexes.mjs';
+import { filesOf, hasWords, indexesIn } from './indexes.mjs';
 
 const [, , clones, memlens = cli, out] = process.argv;
 if (!clones) throw new Error('Give the folder that has the clones.');
@@ -44,11 +34,14 @@ function measure({ name, ...labelled }) {
   const project = join(home, 'project');
   const memory = join(home, '.claude', 'projects', slug(project), 'memory');
   mkdirSync(project);
-  mkdirSync(memory, { recursive: true });
-  copyIndex(clones, labelled, memory);
-  // A clone gives every file the same time.
   const now = new Date();
-  for (const file of readdirSync(memory, { recursive: true })) utimesSync(join(memory, file), now, now);
+  for (const file of filesOf(clones, labelled)) {
+    const path = join(memory, file.name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, file.bytes);
+    // A clone gives every file the same time.
+    utimesSync(path, now, now);
+  }
 
   const index = () => readFileSync(join(memory, 'MEMORY.md'), 'utf8');
   const before = index();

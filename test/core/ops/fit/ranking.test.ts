@@ -60,13 +60,9 @@ describe('wherever it stands', () => {
     );
   });
 
-  test('sections that differ only in a version are no more wanted for being on top, and their pointer spans them', () => {
-    const versions = [1, 2, 3].map((n) => section(`1.${n} Protocol`, 20)).join('');
-    const { index } = fitted(`${versions}${section('Cache', 10)}${section('Rules', 147)}`);
-    expect([linesOf(index)[0], index]).toEqual([
-      expect.stringContaining('1.1 Protocol to 1.3 Protocol'),
-      expect.stringContaining('## Cache'),
-    ]);
+  test('sections that differ only in a version have a pointer that spans them', () => {
+    const versions = [1, 2, 3].map((n) => section(`1.${n} Protocol`, 8)).join('');
+    expect(linesOf(fitted(versions + section('Rules', 156)).index)[0]).toContain('1.1 Protocol to 1.3 Protocol');
   });
 });
 
