@@ -26,6 +26,7 @@ export function filesOf(clones, { clone, commit, folder }) {
   const git = (args, input) => execFileSync('git', ['-C', join(clones, clone), ...args], { input, maxBuffer: 2 ** 28 });
   const listing = git(['ls-tree', '-r', '-z', `${commit}:${folder}`]).toString();
   const files = [...listing.matchAll(/100\d+ blob (\w+)\t([^\0]*\.md)\0/g)];
+  if (!files.some(([, , name]) => name === 'MEMORY.md')) throw new Error(`${clone} has no index in ${folder}.`);
   const blobs = git(['cat-file', '--batch=%(objectsize)'], files.map(([, hash]) => `${hash}\n`).join(''));
   let end = -1;
   return files.map(([, , name]) => {
