@@ -33,10 +33,14 @@ function partsOf(part, at) {
 }
 
 function wordsOf(text) {
+  // The titles of two files are two lines, though both are an agent's name.
+  if (/^# \w+\.md$/.test(text.trim())) return text.trim();
   const plain = text
     .replace(/^\s*\d+[.)] /gm, '')
     .toLowerCase()
-    .replace(NAMES, 'agent');
+    .replace(NAMES, 'agent')
+    // A line that each agent had with its own name is the same line with both names.
+    .replace(/\bagent(?: \/ agent\b)+/g, 'agent');
   return (plain.match(/[\p{L}\p{N}]+/gu) ?? []).join(' ');
 }
 
@@ -48,7 +52,7 @@ function timesIn(words, part) {
  * `before` and `after` are the texts of the agent `id`, `known` the paragraphs of each file that any agent got before, and `shared`
  * the text of AGENTS.md and GEMINI.md afterwards. What the agent lacked is what it newly gets of those, and each line that points to a file which it cannot
  * load at the right time. Growth past that, in characters of words, is `frame` for markers and the import line, `others` for other agents'
- * lines in one of those two that the agent reads by itself, and else `beyond`.
+ * lines in one of those two that the agent reads by itself, and else `beyond`, of which `extra` has the paragraphs.
  */
 export function compareStart(id, before, after, known, shared) {
   const [old, now] = [before, after].map((texts) =>
@@ -70,8 +74,10 @@ export function compareStart(id, before, after, known, shared) {
   const had = new Set(old.map(({ words }) => words));
   const anyHad = new Set(known.flat().map(({ words }) => words));
   const lacked = now.filter(({ words }) => !had.has(words) && anyHad.has(words));
+  const timesOf = (words) => (paragraphs) => paragraphs.filter((one) => one.words === words).length;
+  const isExtra = ({ words }) => timesOf(words)(now) > timesOf(words)(old) && (had.has(words) || !anyHad.has(words));
   const isDoubled = ({ text, words }) => {
-    const times = (paragraphs) => paragraphs.filter((one) => one.words === words).length;
+    const times = timesOf(words);
     // A file may say a thing twice by itself, and that comes with the file.
     const inOneFile = Math.max(...known.map(times));
     return words.length >= MIN_UNITS && !SIGNPOST.test(text) && times(now) > Math.max(1, times(old), inOneFile);
@@ -87,6 +93,7 @@ export function compareStart(id, before, after, known, shared) {
     frame: Math.max(0, Math.min(0, others) + gained(FRAME)),
     lost: firsts(old.filter(isLost)),
     twice: firsts(now.filter(isDoubled)),
+    extra: firsts(now.filter(isExtra)),
   };
 }
 

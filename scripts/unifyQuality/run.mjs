@@ -1,29 +1,28 @@
-// npm run bench:unify -- REPOSITORIES [--memlens FILE] [--agents] [--only import|unify] [--verbose]
+// npm run bench:unify -- REPOSITORIES [--memlens FILE] [--agents] [--only import|pick|unify] [--verbose]
 //
-// Runs Import and Unify, each on a fresh copy of every repository with a scratch home, and measures the result.
+// Runs `import --all`, an import that picks every choice, and Unify, each on a fresh copy of every repository with a scratch home.
 // REPOSITORIES is a folder of checkouts or of .tar files. --agents also asks the real Claude Code, Codex and Gemini CLI,
 // through a mock of their APIs, how often they get each paragraph of AGENTS.md. --verbose prints the paragraphs.
 import { execFileSync, spawnSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { sentBy } from '../../test/agents/hosts/sent.mjs';
 import { cli } from '../programs.mjs';
+import { disarm } from './disarm.mjs';
 import { compareRequest, compareStart, paragraphsOf } from './paragraphs.mjs';
-import { geminiReadsShared, startsIn } from './starts.mjs';
+import { startsIn } from './starts.mjs';
 
-const COMMANDS = { import: ['rules', 'import', '--all', '--write'], unify: ['rules', 'unify', '--write'] };
+/** Each gives its words after `memlens rules`, and may ask `memlens` first. */
+const COMMANDS = {
+  import: () => ['import', '--all'],
+  pick(memlens) {
+    const choices = JSON.parse(memlens('rules', 'import', '--json').stdout || '{}').candidates?.length;
+    return choices ? ['import', '--pick', `1-${choices}`] : ['import', '--all'];
+  },
+  unify: () => ['unify'],
+};
 const SEVERITIES = ['error', 'warning', 'info', 'hint'];
 const REAL_AGENTS = ['claude-code', 'codex', 'gemini-cli'];
 
@@ -42,17 +41,17 @@ const names = readdirSync(folder, { withFileTypes: true }).flatMap((entry) =>
   entry.isDirectory() || entry.name.endsWith('.tar') ? entry.name : [],
 );
 
-for (const [operation, args] of Object.entries(COMMANDS).filter(([name]) => (options.only ?? name) === name)) {
+for (const [operation, command] of Object.entries(COMMANDS).filter(([name]) => (options.only ?? name) === name)) {
   const results = [];
   for (const name of names) {
-    const result = await measure(resolve(folder, name), args);
+    const result = await measure(resolve(folder, name), command);
     results.push(result);
     print(`${operation}: ${name.replace(/\.tar$/, '')}`, result);
   }
   printTotals(operation, results);
 }
 
-async function measure(source, args) {
+async function measure(source, command) {
   const home = realpathSync(mkdtempSync(join(tmpdir(), 'ml-')));
   const cwd = join(home, 'repository');
   const env = { HOME: home, PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1' };
@@ -76,13 +75,14 @@ async function measure(source, args) {
   const findings = () => JSON.parse(memlens('check', '--json').stdout).findings;
   try {
     mkdirSync(cwd);
-    if (source.endsWith('.tar')) execFileSync('tar', ['-xf', source, '-C', cwd, '--no-same-owner']);
+    // A stranger's .git can name programs for git to run.
+    if (source.endsWith('.tar')) execFileSync('tar', ['-xf', source, '-C', cwd, '--no-same-owner', '--exclude=.git']);
     else cpSync(source, cwd, { recursive: true, verbatimSymlinks: true, filter: (path) => !path.endsWith('/.git') });
     git('init', '--quiet');
     commit();
     const [oldFindings, before] = [findings(), startsIn(cwd)];
     const earlier = startsIn(cwd, REAL_AGENTS);
-    const { status, stderr } = memlens(...args);
+    const { status, stderr } = memlens('rules', ...command(memlens), '--write');
     commit();
     const after = startsIn(cwd, Object.keys(before));
     const [shared, geminis] = ['AGENTS.md', 'GEMINI.md'].map((name) =>
@@ -92,7 +92,7 @@ async function measure(source, args) {
       .flat()
       .map((text) => paragraphsOf([text]));
     const added = addedFindings(oldFindings, findings());
-    if (options.agents) removeSettings(cwd, git('ls-files', '-z').split('\0'));
+    if (options.agents) disarm(cwd);
     return {
       refusal: status === 0 ? undefined : stderr.trim().split('\n')[0] || `exit status ${status}`,
       files: git('diff', '--name-only', 'HEAD~', 'HEAD').split('\n').filter(Boolean).length,
@@ -120,15 +120,6 @@ function addedFindings(before, after) {
   });
 }
 
-/** A real agent would run the hooks and servers that a stranger's settings name. Gemini CLI keeps the names of the files that it reads. */
-function removeSettings(cwd, names) {
-  const readsShared = geminiReadsShared(cwd);
-  for (const name of names.filter((one) => /\.(?:jsonc?|toml)$|(?:^|\/)\.env$/i.test(one)))
-    rmSync(join(cwd, name), { recursive: true, force: true });
-  if (readsShared && names.includes('.gemini/settings.json'))
-    writeFileSync(join(cwd, '.gemini/settings.json'), JSON.stringify({ context: { fileName: ['AGENTS.md'] } }));
-}
-
 /** Only an agent that is meant to get AGENTS.md is asked about it. */
 async function askAgents(home, cwd, starts, shared) {
   const requests = [];
@@ -149,11 +140,11 @@ function bySeverity(findings) {
 function print(title, { refusal, files, added, starts, requests }) {
   console.log(`${title}: ${files} files changed; findings added: ${bySeverity(added)}${refusal ? `; ${refusal}` : ''}`);
   for (const id of new Set(added.map((finding) => finding.id))) console.log(`  finding: ${id}`);
-  for (const { id, sizes, beyond, frame, others, lost, twice } of files > 0 ? starts : []) {
+  for (const { id, sizes, beyond, frame, others, lost, twice, extra } of files > 0 ? starts : []) {
     console.log(
       `  ${id}: ${sizes.join(' -> ')} characters, ${beyond} beyond what it lacked, ${frame} frame, ${others} in others' lines, ${lost.length} lost, ${twice.length} twice`,
     );
-    for (const [kind, texts] of options.verbose ? Object.entries({ lost, twice }) : [])
+    for (const [kind, texts] of options.verbose ? Object.entries({ lost, twice, beyond: beyond > 0 ? extra : [] }) : [])
       for (const text of texts) console.log(`    ${kind}: ${JSON.stringify(text.slice(0, 120))}`);
   }
   for (const { id, all, missing, twice } of requests)
