@@ -41,6 +41,21 @@ describe('findings', () => {
     ]);
   });
 
+  test.for([10, 11, 12])('among %i orphans, one more is a harm and one fewer is none', (orphans) => {
+    const loose = Array.from({ length: orphans }, (_, n) => [`memory/loose${n}.md`, note(`loose${n}`)]);
+    const [kept, last] = ['- [Kept](kept.md)\n', '- [Last](zebra.md)\n'];
+    const tree = {
+      ...Object.fromEntries(loose),
+      'memory/MEMORY.md': kept + last,
+      'memory/kept.md': note('kept'),
+      'memory/zebra.md': note('zebra'),
+    };
+    expect(harmsOf(tree, { 'memory/MEMORY.md': kept })).toEqual([
+      expect.stringMatching(/^zebra\.md: A new warning \(orphan-note\): No entry in MEMORY\.md leads to zebra\.md,/),
+    ]);
+    expect(harmsOf(tree, { 'memory/MEMORY.md': `${kept}${last}- [Loose](loose0.md)\n` })).toEqual([]);
+  });
+
   test('one that moves to another file is none, but its copy is', () => {
     const tree = { 'CLAUDE.md': 'Hello.\n@docs/gone.md\n', '.claude/CLAUDE.md': 'There.\n' };
     const copied = { '.claude/CLAUDE.md': 'There.\n@docs/gone.md\n' };

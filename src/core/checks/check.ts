@@ -33,6 +33,8 @@ export interface Issue {
   readonly fix?: Fix;
   /** In place of the check's own. */
   readonly severity?: Severity;
+  /** The findings that it sums up, since there are too many to list. */
+  readonly parts?: readonly Pick<Issue, 'path' | 'message'>[];
   /** The project that a stranded memory folder probably belongs to. */
   readonly home?: string;
   /** What would settle a finding about synced rules. */

@@ -52,28 +52,27 @@ function* orphansIn(world: World, memory: Memory): Generator<Issue> {
   yield* summarised(
     memory,
     orphans,
-    (names) =>
-      `No entry in MEMORY.md leads to ${names}, so Claude does not know of ${orphans.length > MAX_LISTED ? 'them' : 'it'}.`,
+    (names, only) => `No entry in MEMORY.md leads to ${names}, so Claude does not know of ${only ? 'it' : 'them'}.`,
   );
 
   const indirect = counted.filter(({ path }) => via.get(path));
   for (const issue of summarised(
     memory,
     indirect,
-    (names, { path }) =>
-      `Claude can reach ${names} only through ${indirect.length > MAX_LISTED ? 'other notes' : via.get(path)?.name}.`,
+    (names, only) => `Claude can reach ${names} only through ${only ? via.get(only.path)?.name : 'other notes'}.`,
   )) {
     yield { ...issue, severity: 'hint', fix: issue.fix && { ...issue.fix, manual: true } };
   }
 }
 
-function summarised(memory: Memory, notes: readonly Note[], say: (names: string, note: Note) => string): Issue[] {
+function summarised(memory: Memory, notes: readonly Note[], say: (names: string, only?: Note) => string): Issue[] {
   const [first] = notes;
   if (first && notes.length > MAX_LISTED) {
     return [
       {
         path: first.path,
-        message: say(`${first.name} and ${count(notes.length - 1, 'other note')}`, first),
+        message: say(`${first.name} and ${count(notes.length - 1, 'other note')}`),
+        parts: notes.map((note) => ({ path: note.path, message: say(note.name, note) })),
         fix: listing(memory, notes),
       },
     ];

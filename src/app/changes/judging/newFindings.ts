@@ -31,7 +31,7 @@ export function compareFindings(comparison: Comparison, { level = 'warning', has
   const isNews = ({ id, path }: Finding): boolean =>
     id !== indexTruncated.id && !(id === indexNearLimit.id && wasCut.has(path));
   return {
-    harms: lacking(before, after)
+    harms: lacking(before.flatMap(partsOf), after.flatMap(partsOf))
       .filter(isNews)
       .map(({ path, range, message, severity, id }) => ({
         kind: id,
@@ -41,6 +41,11 @@ export function compareFindings(comparison: Comparison, { level = 'warning', has
       })),
     settled: lacking(after, before),
   };
+}
+
+/** One finding for many notes would hide one more of them, and would seem to become many if they were fewer. */
+function partsOf(finding: Finding): Finding[] {
+  return finding.parts?.map((part) => ({ ...finding, ...part })) ?? [finding];
 }
 
 /** The findings of `now` that `earlier` lacks. One that has only moved to another file, or whose line was reworded, is not new. */
