@@ -80,11 +80,14 @@ export function hasSentences(whole: string, part: string): boolean {
   return opens && /^(?:$|[.!] |。)/.test(whole.slice(at + part.length, at + part.length + 2));
 }
 
-/** Whether `whole` is the code `part` with more lines. */
+/** Whether `whole` is the code `part` with more lines, or with comments at their ends. */
 export function hasLines(whole: string, part: string): boolean {
-  const wanted = part.split('\n');
+  // A tree of folders draws its last entry differently, until another follows.
+  const linesOf = (code: string): string[] => code.replaceAll('└', '├').split('\n');
+  const wanted = linesOf(part);
   let found = 0;
-  for (const line of whole.split('\n')) if (line === wanted[found]) found++;
+  for (const line of linesOf(whole))
+    if ([line, line.replace(/(?<=\S) +# .*/, '')].includes(wanted[found] ?? '')) found++;
   return found >= wanted.length;
 }
 

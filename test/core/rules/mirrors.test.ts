@@ -417,6 +417,18 @@ describe('what an agent has already', () => {
     expect(mirror(pointing, 'claude-code,copilot').at(SOURCE)).toMatch(/-->\n\nSee .*\(\.\.\/\.\.\/db\/AGENTS\.md\)/);
   });
 
+  test.for([
+    ['Follow the conventions in `.claude/rules/**`.', false],
+    ['The rules in .claude/rules are the source of truth.', false],
+    ['Read .claude/rules/*.md first.', false],
+    ['- `.claude/rules/`: files of another agent', true],
+    ['Do not read `.claude/rules/`.', true],
+    ['Read `.claude/rules/other.md` and `.claude/rules/ui/`.', true],
+  ])('an agent needs no line if it is sent to the whole folder: %s', ([line, isNeeded]) => {
+    const result = mirror({ ...START, 'AGENTS.md': `${line}\n` }, 'claude-code,codex');
+    expect(changed(result)).toEqual(isNeeded ? ['AGENTS.md'] : []);
+  });
+
   test('an agent that is sent to copies in its own folder gets a line only for a file without one', () => {
     const tree = { ...START, 'AGENTS.md': 'For SQL, read `.codex/rules/db.md`.\n', '.codex/rules/db.md': BODY };
     expect(changed(mirror(tree, 'claude-code,codex'))).toEqual([]);

@@ -29,6 +29,11 @@ describe('a copy waits for a choice', () => {
     expectToWait(pair(agents, claude), 'another version of a numbered procedure');
   });
 
+  test('if a row of a table differs', () => {
+    const table = (count) => `| Skill | Has |\n| - | - |\n| web | ${count} classes of bugs |\n| app | A checklist |\n`;
+    expectToWait(pair(table(18), table(21)), 'another version of a row in a table');
+  });
+
   test("if it was made by replacing an agent's folder", () => {
     const rows = (folder) =>
       `| Topic | File |\n| - | - |\n${numbered(3, (n) => `| Topic${n} | \`${folder}/rules/topic${n}.md\` |`)}`;
@@ -68,6 +73,38 @@ describe('both wordings are kept', () => {
   test('of a code block, each whole', () => {
     const [lint, docs] = ['lint', 'docs'].map((goal) => `\`\`\`sh\nmake build\nmake test\nmake ${goal}\n\`\`\`\n`);
     expect(unify(pair(lint, docs)).changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n## Build\n\n${docs}` });
+  });
+});
+
+test("a row about the copy's agent goes with its table", () => {
+  const table = '| Folder | Has |\n| - | - |\n| `src/` | The code |\n';
+  const tree = pair(table, `${table}| \`.claude/\` | Settings |\n`);
+  expect(unify(tree).changed).toEqual({ 'AGENTS.md': tree['CLAUDE.md'], 'CLAUDE.md': IMPORT });
+});
+
+describe('a block of code', () => {
+  const code = (...lines) => `\`\`\`\n${lines.join('\n')}\n\`\`\`\n`;
+
+  test('that is a tree with more files replaces the shorter, and the rest of its section follows it', () => {
+    const files = ['docs', '├── overview-of-product.md', '├── code-standards.md', '├── design-guidelines.md'];
+    const longer = `We keep all documents in one folder and update them, as below:\n\n${code(...files, '├── hosts.md', '└── plans.md')}\nWrite in English.\n`;
+    const tree = pair(
+      `## Documentation\n\nKeep all documents in one folder:\n\n${code(...files, '└── hosts.md')}`,
+      `## Documentation Management\n\n${longer}`,
+    );
+    expect(unify(tree).changed).toEqual({
+      'AGENTS.md': `${COMMON}\n## Documentation\n\n${longer}`,
+      'CLAUDE.md': IMPORT,
+    });
+  });
+
+  test('goes if the shared file has all its commands, with comments', () => {
+    const commands = ['uv sync --extra dev', 'make serve', 'make lint', 'make types'];
+    const explained = commands.map(
+      (line, n) => `${line}  # ${numbered(5, (m) => `word${n}${m}`).replaceAll('\n', ' ')}`,
+    );
+    const tree = pair(`## Development\n\n${code(...explained)}`, `## Commands\n\n${code(...commands)}`);
+    expect(unify(tree).changed).toEqual({ 'CLAUDE.md': IMPORT });
   });
 });
 

@@ -16,7 +16,7 @@ import { Admission, type Held } from './admission';
 import { folderOf } from './folders';
 import { nestedRuleFiles } from './nestedRuleFiles';
 import { type Mirror, type Need, placeMirrors } from './placeMirrors';
-import { isCopiedFrom, namesOwnCopy, pointedFile, readersOf } from './reached';
+import { isCopiedFrom, namesOwnCopy, pointedFile, readersOf, sendsToFolder } from './reached';
 import { type RuleFile, ruleFilesIn, twinFinder } from './ruleFiles';
 
 export interface Mirroring {
@@ -87,12 +87,14 @@ function isConditional({ condition }: RuleFile): boolean {
   return condition.loads !== 'always' || condition.only !== undefined;
 }
 
-/** No line is needed by an agent whose own files name the source or a copy of it already, or for a file that only the user calls up. */
+/** No line is needed by an agent whose own files name the source, its folder or a copy of it already, or for a file that only the user calls up. */
 function pointerFor(place: Place, source: RuleFile, readers: readonly Reader[], files: readonly RuleFile[]): Wanted[] {
   const name = labelIn({ place }, source.path);
   const isTold = (reader: Reader): boolean =>
     files.some(
-      ({ atStart, body }) => atStart.has(reader) && (body.includes(name) || namesOwnCopy(place, reader, body, source)),
+      ({ atStart, body }) =>
+        atStart.has(reader) &&
+        (body.includes(name) || sendsToFolder(body, source) || namesOwnCopy(place, reader, body, source)),
     );
   const lacking = readers.filter((reader) => !isTold(reader));
   if (lacking.length === 0 || source.condition.loads === 'manual') return [];

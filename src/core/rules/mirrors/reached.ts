@@ -1,5 +1,6 @@
 // The ways in which an agent has the text of a rule file already, without reading that file.
 import { isFile } from '../../model/world';
+import { BAN } from '../cues';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
 import { type Outside, type Reader, teamSurvey } from '../sync/survey';
@@ -10,6 +11,8 @@ const SENDS_ON = /^\W*(?:(?:please )?(?:see|read|follow|refer to)\b|[@[`])/i;
 /** A longer text, or a second sentence, says something of its own. */
 const MAX_POINTER_UNITS = 250;
 const NAMES_SOURCE = /^\W*(?:source:|(?:copied|adapted|ported) from)[\s*]*(\S+\.md)\b/im;
+const SENDS_THERE = /\b(?:follow|obey|read|consult|source of truth)\b/i;
+const WHOLE_FOLDER = /^(?:\/\*+)*(?:\.mdc?)?\/?(?:$|[\s`),;:]|\.(?!\S))/;
 const SECOND_STATEMENT = /[.!;]\s+\S|\n\s*(?:\n|[-*+] )/;
 
 /** The file that this one names, if it says nothing but to read that. */
@@ -38,6 +41,19 @@ export function readersOf(place: Place, outside: Outside, path: string): Reader[
 export function isCopiedFrom({ host }: Reader, { body }: RuleFile): boolean {
   const source = NAMES_SOURCE.exec(body.slice(0, MAX_POINTER_UNITS))?.[1] ?? '';
   return host.signs.some((sign) => source.includes(`${sign}/`));
+}
+
+/** Whether a line of `text` sends an agent to the source's whole folder, as "Follow the rules in `.claude/rules/`" does. */
+export function sendsToFolder(text: string, { folder }: RuleFile): boolean {
+  const namesWhole = (line: string): boolean =>
+    line
+      .split(folder ?? '')
+      .slice(1)
+      .some((rest) => WHOLE_FOLDER.test(rest));
+  return (
+    folder !== undefined &&
+    text.split('\n').some((line) => namesWhole(line) && SENDS_THERE.test(line) && !BAN.test(line))
+  );
 }
 
 /** Whether `text` sends an agent to a folder of rules of its own, such as `.codex/rules`, that has a file of the source's name. */

@@ -29,6 +29,8 @@ export function whyToChoose(comparison: Comparison, doubled: readonly Difference
     return 'it says much in other words than its other copy, and one file would say all that twice';
   if (passages.some(({ kind }) => kind === 'step'))
     return 'it has another version of a numbered procedure, and the two cannot be mixed';
+  if (passages.some(({ kind }) => kind === 'row'))
+    return 'it has another version of a row in a table, which makes no sense by itself';
   return undefined;
 }
 

@@ -1,9 +1,9 @@
 // Pairs each passage of a copy with the one in the shared file that says the same, the surest kinds of pair first.
 import { groupBy } from '../../lists';
 import { namelessKey } from '../agentNames';
-import { shareStem } from '../likeness';
-import { below, isAside, isStatement, isToolsBlock, type Passage, sizeOf } from './outline';
-import { areKin, compareWords, familyOf, hasManyWords, REWORDED, type Relation } from './rewording';
+import { forbids, likeness, shareStem, wordsOf } from '../likeness';
+import { above, below, isAside, isStatement, isToolsBlock, type Passage, sizeOf } from './outline';
+import { areKin, compareWords, familyOf, goesOn, hasManyWords, REWORDED, type Relation } from './rewording';
 
 export interface Match {
   readonly twin: Passage;
@@ -25,6 +25,10 @@ export function matchPassages(copy: Passage, shared: Passage, host: string): Mat
 function countsMore(passage: Passage, twin: Passage): boolean {
   const [own, other] = [passage, twin].map(({ key, level }) => `${level} ${key.replace(/\d+/g, '0')}`);
   return passage.kind === 'section' && own === other && below(passage).length > below(twin).length;
+}
+
+function sectionOf(passage: Passage | undefined): Passage | undefined {
+  return passage && above(passage).findLast(({ kind }) => kind === 'section');
 }
 
 class Matcher {
@@ -52,6 +56,8 @@ class Matcher {
       passage.kind !== 'row' && !this.taken.has(passage) && hasManyWords(passage);
     this.matchReworded(ours.filter(isLong), theirs.filter(isLong), REWORDED.elsewhere);
     for (const [passage, { twin }] of this.matches) this.matchInPlace(passage, twin);
+    for (const passage of ours) if (passage.kind === 'lead' && this.isOpen(passage)) this.matchByList(passage);
+    for (const passage of ours) if (passage.kind === 'section' && this.isOpen(passage)) this.matchByPairs(passage);
   }
 
   private isOpen(passage: Passage): boolean {
@@ -107,6 +113,25 @@ class Matcher {
     if (twin.key === passage.key) this.pair(passage, twin);
     else if (isMost && isTelling && !this.taken.has(twin))
       this.pair(passage, twin, passage.kind === 'lead' ? 'reworded' : countsMore(passage, twin) ? 'longer' : 'same');
+  }
+
+  /** Of two sentences that lead in to one block of code, one that only goes on further stands for both. */
+  private matchByList(lead: Passage): void {
+    const [code] = lead.children;
+    const twin = code?.kind === 'code' ? this.matches.get(code)?.twin.parent : undefined;
+    if (twin?.kind !== 'lead' || this.taken.has(twin) || !areKin(lead, twin)) return;
+    const relation = goesOn(lead, twin) ? 'longer' : goesOn(twin, lead) ? 'same' : undefined;
+    if (relation) this.pair(lead, twin, relation);
+  }
+
+  /** A section with a similar heading, whose text is reworded too, is known only once that text is paired. */
+  private matchByPairs(section: Passage): void {
+    const paired = below(section).filter((one) => isStatement(one) && this.matches.has(one));
+    const homes = new Set(paired.map((one) => sectionOf(this.matches.get(one)?.twin)));
+    const [twin] = homes;
+    if (!twin || homes.size > 1 || this.taken.has(twin) || !areKin(section, twin)) return;
+    const isAlike = likeness(wordsOf(section.key), wordsOf(twin.key)) >= REWORDED.nearby;
+    if (isAlike && forbids(section.key) === forbids(twin.key)) this.pair(section, twin);
   }
 
   private matchMoved(passage: Passage): void {

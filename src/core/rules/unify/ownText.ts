@@ -46,9 +46,12 @@ export function ownPassages(copy: Document, host: string, matches: Matches, else
           : namesAgent(passage);
       // Other agents would see a comment that Claude Code hides, and Codex follows no import.
       const isFixed = (isAside(passage) && kind !== 'break' && !DIRECTIVE.test(text)) || copy.imports.has(passage);
-      // To stay, it would need the sentence above it, which would then load twice.
-      const isBound =
-        !isInherited && isStatement(parent) && parent.key.length >= STANDS_ALONE_UNITS && parent.children.length > 1;
+      // To stay, it would need the sentence or the head of the table above it, which would then load twice.
+      const needsParent =
+        parent.kind === 'table'
+          ? !parent.children.every(namesAgent)
+          : isStatement(parent) && parent.key.length >= STANDS_ALONE_UNITS && parent.children.length > 1;
+      const isBound = !isInherited && needsParent;
       const isOwn = (isInherited || ((isNamed || goesWithPrevious) && !isBound)) && !isCommon(passage);
       const isInShared = kind === 'block' ? matches.has(passage) : matches.get(passage)?.relation === 'same';
       if (isFixed ? !isInShared : isOwn) own.add(passage);

@@ -9,6 +9,7 @@ export type Relation = 'same' | 'longer' | 'reworded';
 /** The share of words that two passages need in common, by what else shows that they belong together. */
 export const REWORDED = { nearby: 0.6, inPlace: 0.35, sameTerm: 0.3, elsewhere: 0.7, withoutItsList: 0.8 };
 const MANY_WORDS = 8;
+const MANY_LINES = 4;
 const WORDS = new WeakMap<Passage, ReadonlySet<string>>();
 
 interface Candidate {
@@ -36,6 +37,12 @@ export function compareWords(passage: Passage, twin: Passage, least: number): Ca
   return { passage, twin, relation, score: relation === 'reworded' ? score : 1 + score };
 }
 
+/** Whether it says what the other does, "and" more. */
+export function goesOn(passage: Passage, other: Passage): boolean {
+  const [long = '', short = ''] = [passage, other].map(({ key }) => key.replace(/^(?:we|please) /, ''));
+  return long.startsWith(short) && /^,? and /.test(long.slice(short.length));
+}
+
 /** Few words are alike by chance. */
 export function hasManyWords(passage: Passage): boolean {
   return wordsIn(passage).size >= MANY_WORDS;
@@ -57,7 +64,8 @@ function hasSameTerm(passage: Passage, twin: Passage): boolean {
 
 function relationOf(passage: Passage, twin: Passage, score: number): Relation {
   // One command that is also in a long script is an example of its own.
-  if (passage.kind === 'code' && score < REWORDED.sameTerm) return 'reworded';
+  if (passage.kind === 'code' && score < REWORDED.sameTerm)
+    return passage.key.split('\n').length >= MANY_LINES && hasLines(twin.key, passage.key) ? 'same' : 'reworded';
   const has = passage.kind === 'code' ? hasLines : hasSentences;
   if (has(twin.key, passage.key)) return 'same';
   return has(passage.key, twin.key) ? 'longer' : 'reworded';
