@@ -72,10 +72,20 @@ export function compareStart(id, before, after, known, shared) {
     !SIGNPOST.test(text) &&
     text.split(/(?<=\D[.!?])\s+/).some((sentence) => wordsOf(sentence) !== '' && !nowWords.includes(wordsOf(sentence)));
   const had = new Set(old.map(({ words }) => words));
-  const anyHad = new Set(known.flat().map(({ words }) => words));
-  const lacked = now.filter(({ words }) => !had.has(words) && anyHad.has(words));
+  // An import writes a heading with one rule under it as one line.
+  const joined = known.flatMap((file) =>
+    file.flatMap(({ text, words }, at) =>
+      text.startsWith('#') && file[at + 1] ? `${words} ${file[at + 1].words}` : [],
+    ),
+  );
+  const anyHad = new Set([...known.flat().map(({ words }) => words), ...joined]);
+  const isNew = (one) => one !== undefined && !had.has(one.words) && anyHad.has(one.words);
+  // A group of rules comes with its label, even if the agent had such a heading above other rules.
+  const lacked = now.filter(
+    (one, at) => isNew(one) || (/^- .*:$/.test(one.text) && anyHad.has(one.words) && isNew(now[at + 1])),
+  );
   const timesOf = (words) => (paragraphs) => paragraphs.filter((one) => one.words === words).length;
-  const isExtra = ({ words }) => timesOf(words)(now) > timesOf(words)(old) && (had.has(words) || !anyHad.has(words));
+  const isExtra = (one) => !lacked.includes(one) && timesOf(one.words)(now) > timesOf(one.words)(old);
   const isDoubled = ({ text, words }) => {
     const times = timesOf(words);
     // A file may say a thing twice by itself, and that comes with the file.

@@ -30,10 +30,10 @@ import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
 
 /** Each plans a sync. What is still amiss after these is for the judge of every plan. */
 const MAX_TRIALS = 8;
-const IN_DOCUMENT = 'it is part of a document, whose sections belong together. To move it all the same, pick it';
-const IS_SCOPED = 'it is a scoped rule file, which Unify keeps whole. To move it all the same, pick it';
-const AMONG_DOCUMENTS = 'the other files of its folder stay. To move it all the same, pick it';
-const OF_NO_USE = 'no further agent would get it. To move it all the same, pick it';
+const IN_DOCUMENT = 'it is part of a document, whose sections belong together';
+const IS_SCOPED = 'it is a scoped rule file, which Unify keeps whole';
+const AMONG_DOCUMENTS = 'the other files of its folder stay';
+const OF_NO_USE = 'no further agent would get it';
 const LIST_CHECKS = [invalidRule, duplicateRule, contradiction, unmatchedPaths, secret];
 
 export class ImportTrials {
@@ -66,6 +66,11 @@ export class ImportTrials {
       picked = next;
     }
     return picked;
+  }
+
+  /** Whether some rule was left that could be moved, and is only not worth it. */
+  hasSpared(): boolean {
+    return this.left.some(({ why }) => [IN_DOCUMENT, IS_SCOPED, AMONG_DOCUMENTS, OF_NO_USE].includes(why));
   }
 
   jobFor(picked: readonly Candidate[]): Import {

@@ -69,6 +69,10 @@ export function importPicked(scope: Scope, args: ImportOptions): Done {
   const narrowed = kept.flatMap(({ id }) => trials.narrowed.get(id) ?? []);
   const notes = [...byReason('Not for every agent, since', narrowed), ...aboutLeft(place, [...trials.left, ...left])];
   for (const note of notes) draft.note(note);
+  if (trials.hasSpared()) {
+    const command = `memlens rules import${place.scope === 'global' ? ' --global' : ''}`;
+    draft.note(`To move some rules all the same, list them with ${command}, and give their numbers to --pick.`);
+  }
   const title = `Import ${count(
     sum(kept, ({ fresh, twins }) => fresh.length + twins.length),
     'rule',

@@ -66,6 +66,12 @@ export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number
   return (2 * common) / Math.max(1, all);
 }
 
+/** From 0 to 1: how much of the shorter text is in the longer, with words counted as for `likeness`. */
+export function inclusion(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+  const [own, other, common] = [[...a], [...b], [...a].filter((word) => b.has(word))].map((all) => all.join('').length);
+  return (common ?? 0) / Math.max(1, Math.min(own ?? 0, other ?? 0));
+}
+
 /** As "Tests" and "Testing" do. */
 export function shareStem(a: string, b: string): boolean {
   const stems = new Set([...wordsOf(a)].map((word) => word.slice(0, STEM_UNITS)));

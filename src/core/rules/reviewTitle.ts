@@ -1,10 +1,12 @@
 const REVIEW_TITLE =
   /^\s*# [^\n]{0,60}\b(?:code|PR|pull request|copilot)[ -]review(?:er)?s? (?:instructions|guidelines|rules|guide)\b/i;
+/** GitHub's own examples of instructions for its reviewer open like this. */
+const REVIEW_OPENING = /^\s*When (?:performing|doing) a code review\b/i;
 
 /** Why such a file's text stays in it, as a clause. */
-export const FOR_REVIEW = 'its title says that it is for code review';
+export const FOR_REVIEW = 'it opens by saying that it is for code review';
 
 /** A title does not move with its text, and coding agents would then take a reviewer's orders for theirs. */
 export function hasReviewTitle(text: string): boolean {
-  return REVIEW_TITLE.test(text);
+  return REVIEW_TITLE.test(text) || REVIEW_OPENING.test(text);
 }

@@ -156,6 +156,19 @@ test('nothing is taken from a file whose title says that it is for code review',
   expect([titled('Copilot Code Review Instructions'), titled('Copilot Instructions').length > 0]).toEqual([[], true]);
 });
 
+test('nor from one that opens with what to do in a code review', () => {
+  const text = 'When performing a code review, answer in Spanish.\n\nPrioritize bugs.\n';
+  expect(offered({ '.github/copilot-instructions.md': text })).toEqual([]);
+});
+
+test('a rule that another file spells out under the same heading is not offered', () => {
+  const tree = {
+    'CLAUDE.md': '## Coding Standards\n\n- Use package-relative imports.\n- Use tabs.\n',
+    'AGENTS.md': '## Coding Standards\n\n- **Imports:** Always use package-relative imports in library files.\n',
+  };
+  expect(offered(tree).map(({ text }) => text)).toEqual(['Use tabs.']);
+});
+
 describe('an import of all that is of use', () => {
   const all = (tree) => importing(tree, undefined, { onlyUseful: true });
   const RULES = '## Git\n\n- Never push to main.\n- Use rebase.\n';
@@ -165,7 +178,16 @@ describe('an import of all that is of use', () => {
     const tree = { 'AGENTS.md': DOCUMENT, 'GEMINI.md': 'Hello.\n' };
     const { plan } = all(tree);
     expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('part of a document')]);
+    expect(plan.notes.at(-1)).toMatch(/memlens rules import, .* --pick/);
     expect(holding(importing(tree).files, 'Use rebase')).toEqual(['AGENTS.md', 'GEMINI.md']);
+  });
+
+  test.for(['CLAUDE.md', 'AGENTS.md'])('takes all of a plain list in %s, under the usual opening', (name) => {
+    const opening = `# ${name}\n\nThis file provides guidance to Claude Code (claude.ai/code) when working with code in this repository.`;
+    const rules = '- Use pnpm.\n- Never push to main.\n- API errors are JSON.\n';
+    const { at, plan } = all({ [name]: `${opening}\n\n${rules}` });
+    expect([plan.title, plan.notes, byHand(at(name))]).toEqual(['Import 3 rules', [], opening]);
+    expect(at(name)).toContain(rules);
   });
 
   test('leaves rules that no further agent would get', () => {

@@ -4,7 +4,7 @@ import { groupBy } from '../../lists';
 import { oneLine } from '../../text/lines';
 import { gist } from '../../text/statements';
 import { chunksOf, textOf } from '../chunks';
-import { likeness, wordsOf } from '../likeness';
+import { inclusion, likeness, wordsOf } from '../likeness';
 import { within } from './enclosures';
 import { withKin } from './families';
 import type { Found } from './found';
@@ -17,6 +17,8 @@ const MAX_COMPARED = 100;
 interface Line {
   readonly path: string;
   readonly text: string;
+  /** The heading above a line that would move. */
+  readonly section?: string;
   /** The copies that it would move with. Undefined if it stays. */
   readonly owner?: readonly Found[];
 }
@@ -31,15 +33,16 @@ export function withStrayCopies(
 ): Set<readonly Found[]> {
   const all = rules.flat();
   const moving = rules.flatMap((owner) =>
-    owner.flatMap(({ path, passage }) =>
-      (passage?.items ?? []).map((item): Line => ({ path, text: gist(oneLine(item)), owner })),
+    owner.flatMap(({ path, passage, section }) =>
+      (passage?.items ?? []).map((item): Line => ({ path, text: gist(oneLine(item)), section, owner })),
     ),
   );
   const byPath = groupBy(all, ({ path }) => path);
   const staying = [...texts].flatMap(([path, text]) => linesOutside(path, text, byPath.get(path) ?? []));
   const exact = groupBy([...moving, ...staying], ({ text }) => text);
   const near = groupBy([...staying, ...moving], ({ text }) => startOf(text));
-  const isStray = ({ path, text, owner }: Line): boolean => {
+  const bySection = groupBy(moving, ({ section }) => section);
+  const isStray = ({ path, text, section, owner }: Line): boolean => {
     const isElsewhere = (other: Line): boolean => other.path !== path && !areApart(owner, other.owner);
     const copies = exact.get(text) ?? [];
     if (
@@ -51,14 +54,19 @@ export function withStrayCopies(
     const words = wordsOf(text);
     // Two like lines that one file has side by side are two rules.
     const isRival = (other: Line): boolean => isElsewhere(other) && !copies.some((copy) => copy.path === other.path);
-    return (near.get(startOf(text)) ?? [])
-      .slice(0, MAX_COMPARED)
-      .some(
-        (other) =>
-          isRival(other) &&
-          !exact.get(other.text)?.some((copy) => copy.path === path) &&
-          likeness(words, wordsOf(other.text)) >= DRIFTED,
-      );
+    const hasRival = (lines: readonly Line[] | undefined, measure: typeof likeness): boolean =>
+      (lines ?? [])
+        .slice(0, MAX_COMPARED)
+        .some(
+          (other) =>
+            isRival(other) &&
+            !exact.get(other.text)?.some((copy) => copy.path === path) &&
+            measure(words, wordsOf(other.text)) >= DRIFTED,
+        );
+    // Under the same heading, one file often has in brief what another spells out.
+    return (
+      hasRival(near.get(startOf(text)), likeness) || (Boolean(section) && hasRival(bySection.get(section), inclusion))
+    );
   };
   return withKin(
     rules,

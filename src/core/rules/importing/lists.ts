@@ -30,9 +30,13 @@ export function rulesAmong({ items, isNumbered, above, isAlone, isDocument }: Li
   const isLikely =
     (isAlone && above.length === 0) || kinds.filter((kind) => kind === 'rule').length * 2 >= items.length;
   const trustsUnclear = isAnnounced || (isLikely && !isDocument);
-  return kinds.map(
+  const isRule = kinds.map(
     (kind) => kind === 'rule' || (kind === 'unclear' && trustsUnclear) || (kind === 'setting' && isAnnounced),
   );
+  // In a plain list of rules, "Errors are JSON" is one too.
+  const isMostly = isRule.filter(Boolean).length >= MOSTLY * items.length;
+  const isPlain = above.length === 0 && !isDocument && isMostly && standingAmong(items).every(Boolean);
+  return isPlain ? kinds.map((kind) => kind !== 'row') : isRule;
 }
 
 /** Which items neither lean on another nor are leaned on, and hold only prose. */

@@ -5,8 +5,10 @@ import { secretsIn } from '../../model/secrets';
 import { stubTarget } from '../../model/symlinkStub';
 import { Lines, type Span } from '../../text/spans';
 import { namesInstructionFile } from '../agentNames';
+import { introducesFile } from '../boilerplate';
 import { refusalFor } from '../fault';
 import { conditionOf } from '../hosts/hosts';
+import { proseKey } from '../likeness';
 import { excessOfGlobs, LONG_RULE_UNITS } from '../limits';
 import type { Mentions } from '../mentions';
 import type { Place } from '../place';
@@ -14,7 +16,7 @@ import { barOn } from './bars';
 import { within } from './enclosures';
 import { type Found, isRuleFile } from './found';
 import { fitsRules, keyOf, ruleOf } from './grouping';
-import { contentOf, isWritten, outlineOf, sectionsIn } from './outline';
+import { contentOf, isWritten, outlineOf, type Part, sectionsIn } from './outline';
 import { Passages, type Taken } from './passages';
 
 /** A file is a document if more than both of these is left when its rules have gone. */
@@ -41,7 +43,9 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
   const { world, root, listPath } = place;
   const isOwnFile = isRuleFile(root, path);
   const top = outlineOf(text, !isOwnFile);
-  const parts = sectionsIn(top).flatMap(contentOf).filter(isWritten);
+  const parts = sectionsIn(top)
+    .flatMap(contentOf)
+    .filter((part) => isWritten(part) && !isIntroduction(text, part));
   if (parts.length === 0 || stubTarget(world, path, text)) return { found: [] };
   const bar = barOn(place, path, text);
   if (bar) return { found: [], why: bar };
@@ -93,6 +97,10 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
     };
   });
   return { found, why: rest > 0 ? NO_RULES : undefined };
+}
+
+function isIntroduction(text: string, { kind, start, end }: Part): boolean {
+  return kind === 'paragraph' && end - start <= DOCUMENT.units && introducesFile(proseKey(text.slice(start, end)));
 }
 
 function unitsOf(spans: readonly Span[]): number {

@@ -4,12 +4,11 @@ import { isFile, readText, realOf, type World } from '../../model/world';
 import { Refusal } from '../../refusal';
 import { ended, eolOf, withoutLoneCr } from '../../text/lines';
 import { namelessKey } from '../agentNames';
+import { introducesFile } from '../boilerplate';
 import { forbids, proseKey, wordsOf } from '../likeness';
 import { below, isAside, isListed, isStatement, openingOf, outlineOf, type Passage, withTitle } from './outline';
 
 const TITLE_WORDS = /§|\b(?:instructions|guidelines|guidance|guide|rules|context|memory)\b/;
-const BOILERPLATE =
-  /^(?:this (?:file|document)(?: \(§\))? (?:provides|contains|gives|offers|holds|is) )?(?:[\w-]+ ){0,3}(?:guidance|instructions|context|guidelines)(?: and \w+)? (?:to|for) §[^.:;]{0,130}$/;
 /** A sentence of these words alone says nothing but where to read on. */
 const POINTER_WORDS = wordsOf(
   `a about agent agents ai all also always and any anything are as assistant assistants at authoritative be before
@@ -58,7 +57,7 @@ export function readDocument(world: World, path: string, otherTitle?: string): D
   const top = isTitled ? world.parser.remember(withTitle, source, () => withTitle(outline)) : outline;
   const passages = below(top);
   const isBoilerplate = ({ kind, key, parent }: Passage): boolean =>
-    kind === 'title' || (kind === 'text' && parent === top && BOILERPLATE.test(namelessKey(key)));
+    kind === 'title' || (kind === 'text' && parent === top && introducesFile(key));
   const links = importLinks(world, path, source).filter(({ target }) => isFile(world, target));
   const imports = passages.flatMap((passage): [Passage, string[]][] => {
     const own = links.filter(({ start }) => passage.head.start <= start && start < passage.head.end);
