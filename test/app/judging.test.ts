@@ -56,6 +56,17 @@ describe('findings', () => {
     expect(harmsOf(tree, { 'memory/MEMORY.md': `${kept}${last}- [Loose](loose0.md)\n` })).toEqual([]);
   });
 
+  test('of more than a check lists for one file, those that move are no harm, and one more is', () => {
+    const { key } = madeUp();
+    const secrets = (count) => numbered(count, () => `- token ghp_${key(36)}`);
+    const [staying, moving] = [secrets(20), secrets(5)];
+    const tree = { 'CLAUDE.md': staying + moving, '.claude/CLAUDE.md': 'There.\n' };
+    expect(harmsOf(tree, { 'CLAUDE.md': staying, '.claude/CLAUDE.md': moving })).toEqual([]);
+    expect(harmsOf(tree, { 'CLAUDE.md': staying + moving + secrets(1) })).toEqual([
+      expect.stringMatching(/^CLAUDE\.md:26: A new error \(secret\)/),
+    ]);
+  });
+
   test('one that moves to another file is none, but its copy is', () => {
     const tree = { 'CLAUDE.md': 'Hello.\n@docs/gone.md\n', '.claude/CLAUDE.md': 'There.\n' };
     const copied = { '.claude/CLAUDE.md': 'There.\n@docs/gone.md\n' };

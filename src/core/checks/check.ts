@@ -83,6 +83,8 @@ export interface Subject {
   readonly facts: Facts;
   /** `index` leaves the notes unread, which is what a list of hundreds of projects can afford. */
   readonly depth: 'index' | 'notes';
+  /** A check lists every finding of a file, and not only the first few. Else moving text would seem to add the rest. */
+  readonly isExhaustive?: boolean;
   readonly context?: Context;
   readonly projectRoot?: string;
   readonly memories: readonly Memory[];

@@ -10,7 +10,7 @@ export const duplicateEntry: Check = {
   id: 'duplicate-entry',
   severity: 'warning',
   summary: 'An index has the same entry twice, which uses up its budget.',
-  *run({ world, memories }) {
+  *run({ world, memories, isExhaustive }) {
     const lists = memories.flatMap((memory) =>
       listFiles(world, memory)
         .filter(({ text }) => world.parser.remember(hasRepeats, text, () => hasRepeats(text)))
@@ -29,7 +29,7 @@ export const duplicateEntry: Check = {
         const keys = [own, ...(target ? [target] : [])].map((key) => `${block.parent?.start} ${key}`);
         const first = keys.map((key) => seen.get(key)).find(Boolean);
         for (const key of keys) if (!seen.has(key)) seen.set(key, entry);
-        if (!first || ++found > MAX_FINDINGS) continue;
+        if (!first || (++found > MAX_FINDINGS && !isExhaustive)) continue;
         const line = new Lines(text).position(first.block.start).line + 1;
         const range = lineAround(text, block.start);
         if (first.text.trim() !== own)

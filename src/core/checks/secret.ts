@@ -15,7 +15,7 @@ export const secret: Check = {
   severity: 'error',
   summary: 'A password, key or token is in a file that is sent to the model.',
   brief: 'has a secret',
-  *run({ world, documents, projectRoot, rules = [] }) {
+  *run({ world, documents, projectRoot, rules = [], isExhaustive }) {
     for (const { list } of rules) {
       for (const { secret: found } of withSecrets(world, list)) {
         const message = `This rule holds what looks like ${found.kind}, so it is not synced. Say only where the value is kept. ${IF_NONE}`;
@@ -25,7 +25,10 @@ export const secret: Check = {
     for (const { role, path, content } of documents) {
       // A synced rule is in the project's instructions too, which CI checks without anyone's own list.
       const shared = role === 'instructions' && projectRoot ? projectDataDir(world, projectRoot) : undefined;
-      for (const found of (secretsIn(world, content.text, shared) ?? []).slice(0, MAX_FINDINGS)) {
+      for (const found of (secretsIn(world, content.text, shared) ?? []).slice(
+        0,
+        isExhaustive ? undefined : MAX_FINDINGS,
+      )) {
         yield {
           path,
           range: rangeOf(content.text, found),

@@ -30,7 +30,8 @@ export const stalePath: Check = {
       const reported = new Set<string>();
       for (const reference of named) {
         const name = reference.text.replace(/\/$/, '');
-        if (present.endings.has(name) || reported.has(name) || reported.size >= MAX_FINDINGS) continue;
+        if (reported.size >= MAX_FINDINGS && !subject.isExhaustive) break;
+        if (present.endings.has(name) || reported.has(name)) continue;
         const removed = treeOf(facts.git.removedFiles(root) ?? []);
         const gone =
           [name, `${own}/${name}`].find((whole) => removed.whole.has(whole)) ??

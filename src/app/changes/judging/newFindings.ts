@@ -23,8 +23,10 @@ export function compareFindings(comparison: Comparison, { level = 'warning', has
   };
   // No plan puts memory into a wrong folder, and asking costs a look at every project.
   const checks = CHECKS.filter((check) => counts(check) && !PLACEMENT_CHECKS.includes(check));
-  const findingsOf = (when: 'before' | 'after'): Finding[] =>
-    runChecks(subjectsOf(comparison, when, !hasOwnSync), checks).filter(({ severity }) => isAtLeast(severity, level));
+  const findingsOf = (when: 'before' | 'after'): Finding[] => {
+    const subjects = subjectsOf(comparison, when, !hasOwnSync).map((subject) => ({ ...subject, isExhaustive: true }));
+    return runChecks(subjects, checks).filter(({ severity }) => isAtLeast(severity, level));
+  };
   const [before, after] = [findingsOf('before'), findingsOf('after')];
   const wasCut = new Set(before.filter(({ id }) => id === indexTruncated.id).map(({ path }) => path));
   // The cut of an index is a harm of its own, which also counts where there was one before.

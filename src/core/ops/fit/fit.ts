@@ -8,6 +8,7 @@ import type { Draft } from '../../plan/draft';
 import { NOTHING_WRITTEN, Refusal } from '../../refusal';
 import { count, inWords, lineCount } from '../../text/figures';
 import { splitLines } from '../../text/lines';
+import { findSecrets } from '../../text/secrets';
 import { indexOf, requireResolved } from '../listEdits';
 import { fewestOf } from './choice';
 import { Definitions } from './definitions';
@@ -63,7 +64,7 @@ export function fitToBudget(draft: Draft, folder: Memory, options: Options = {})
   const parts = partsOf(
     rank(memory, list, definitions, options),
     definitions,
-    ({ text }) => text.includes('](') && hasDeadLink(draft.world, list, text),
+    ({ text }) => findSecrets(text).length > 0 || (text.includes('](') && hasDeadLink(draft.world, list, text)),
   );
   // A pointer stays even if its section moves, since a list that only another list links is one step further away.
   const wishFor = ({ members: [first], tier }: Part): Wish | undefined =>

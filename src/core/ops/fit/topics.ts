@@ -17,6 +17,9 @@ const MAX_READ = 1000;
 const MAX_EXAMPLES = 5;
 /** The start of a name such as "Session 8", "T23" or "Issue #430", but not a date. */
 const NUMBERED = /^(?!(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec) )\p{L}+[ -]?#?\d+(?:\.\d+)*(?![\d-])/u;
+/** The start of a title such as "Shop: refunds" or "projects/refunds" says nothing if so many entries have it. */
+const PREFIX = /^([^\p{L}\p{N}[\n]{0,12}\[)([^[\]:/\n]{1,30}(?:: |\/))/u;
+const MIN_WITH_PREFIX = 3;
 const DATE = /20\d\d-\d\d-\d\d/;
 const DANGLING =
   /(?: (?:an?|and|are|as|at|by|for|from|in|is|not?|of|on|or|the|to|vs|with|[^\p{L}\p{N}]+))*[.,:=→-]*$/iu;
@@ -28,12 +31,14 @@ export const AND_MORE = 'and more';
 export class Topics {
   private readonly title?: Block;
   private readonly byBlock: ReadonlyMap<Block, Entry>;
+  private readonly byPrefix: ReadonlyMap<string | undefined, readonly Entry[]>;
   private readonly labels = new Map<Entry, string>();
   private readonly series = new Map<Entry, string | Entry>();
 
   constructor(list: EntryList) {
     this.title = titleEntry(list)?.block;
     this.byBlock = new Map(list.entries.map((entry) => [entry.block, entry]));
+    this.byPrefix = groupBy(list.entries, ({ text }) => PREFIX.exec(text)?.[2]);
   }
 
   /** The headings above a block, outermost first and without the title. */
@@ -81,7 +86,15 @@ export class Topics {
 
   /** What a heading or an entry is called, without any secret. */
   label(entry: Entry): string {
-    return remember(this.labels, entry, () => labelOf(entry.block, maskIn(entry.text.slice(0, 1000))));
+    return remember(this.labels, entry, () =>
+      labelOf(entry.block, this.withoutCommonPrefix(maskIn(entry.text.slice(0, 1000)))),
+    );
+  }
+
+  private withoutCommonPrefix(text: string): string {
+    return text.replace(PREFIX, (whole, start: string, prefix: string) =>
+      (this.byPrefix.get(prefix)?.length ?? 0) >= MIN_WITH_PREFIX ? start : whole,
+    );
   }
 
   /** What the members of a series, such as "Session 8" and "Session 9 continued", have in common. */

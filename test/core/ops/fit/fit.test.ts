@@ -53,6 +53,12 @@ describe('what belongs together stays together:', () => {
     expect([index.includes(tasks), moved.includes('gone.md')]).toEqual([true, false]);
   });
 
+  test('a section whose heading has a secret, for the same reason', () => {
+    const staging = `## Staging (password: hunter2abc)\n### Done\n${numbered(12)}### Remaining\n- the rest\n`;
+    const { index, moved } = fitted(`${staging}\n${section('Rules', 135)}${section('Cache', 20)}`);
+    expect(`${index}${moved}`.match(/hunter2abc/g)).toHaveLength(1);
+  });
+
   test('the steps of a procedure, and the rows of a table', () => {
     const steps = numbered(8, (n) => `${n}. step`);
     const table = `| a | b |\n| - | - |\n${numbered(8, (n) => `| ${n} | row |`)}`;
@@ -116,6 +122,13 @@ describe('what moves', () => {
     const title = 'Reconciliation of the international subsidiaries and their counterparties';
     const long = fitted(`${section(`${title} — DONE`, 25)}${section('Rules', 140)}`);
     expect(long.index).toContain('— Reconciliation of the international subsidiaries. Open');
+  });
+
+  test.for(['Shop: ', 'projects/'])('is named without the %j that all its titles start with', (prefix) => {
+    const tree = indexOf(163);
+    const text = tree['memory/MEMORY.md'].replace(/Title (\d+)/g, (_, n) => prefix + TOPICS[n % TOPICS.length]);
+    const [, named] = /— (.*)\. Open/.exec(fitted({ ...tree, 'memory/MEMORY.md': text }).index);
+    expect(TOPICS).toEqual(expect.arrayContaining(named.replace('; and more', '').split('; ')));
   });
 
   test("never lands in a note of the user's", () => {

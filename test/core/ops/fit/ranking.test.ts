@@ -115,6 +115,17 @@ test('"always" holds no section of a look-up series in view, but a ban does', ()
   expect(fitted(versions + section('Rules', 155)).index.match(/^## 1.*/gm)).toEqual(['## 1.1 Protocol']);
 });
 
+test('of several long lists, at most one is left in part', () => {
+  const { index, moved } = fitted(`${plain}${section('Rules', 60)}`);
+  expect(FILLER.filter((name) => [index, moved].every((text) => text.includes(`## ${name}`))).length).toBeLessThan(2);
+});
+
+test('a checklist at the end stays longer than the figures of a run above it', () => {
+  const figures = `## Coverage metrics\n${numbered(10, (n) => `- OrderService${n}: ${n}/12 tests, 8${n}% covered`)}\n`;
+  const checklist = `## Review checklist\n${numbered(10, (n) => `- Check part ${'x'.repeat(n)} before you approve`)}`;
+  expect(fitted(section('Rules', 142) + figures + checklist).moved.match(/^## .*/gm)).toEqual(['## Coverage metrics']);
+});
+
 describe('a log of sessions', () => {
   const session = (name, age, part) => `## ${name} (${dayOf(age)})\n${section(part, 20).replace('##', '###')}`;
 
@@ -286,6 +297,15 @@ describe('blank lines', () => {
     const { plan, index } = fitted(text);
     expect([plan.changes.length, linesOf(index)]).toEqual([1, linesOf(text)]);
     expect(index).toContain('\n\n## Search\n- The search part');
+  });
+
+  test('above headings go only before lines that would be missed', () => {
+    const rules = FILLER.map((name) => section(`${name} rules`, 18)).join('');
+    const example = `## Output\n\`\`\`ts\n${numbered(20, (n) => `renderRow${n}(itemList, ${n});`)}\`\`\`\n`;
+    const tight = fitted(`${rules}${section('Conventions', 4)}`);
+    expect([tight.moved, tight.index.includes('\n\n')]).toEqual(['', false]);
+    const airy = fitted(rules.slice(0, rules.indexOf('## Chat')) + section('Conventions', 4) + example);
+    expect([airy.moved.includes('renderRow'), airy.index.includes('\n\n## Search')]).toEqual([true, true]);
   });
 
   test('stay if moving a log is enough, and in a section that is kept', () => {
