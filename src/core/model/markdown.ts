@@ -4,6 +4,7 @@ import type { Parser } from '../text/parser';
 import { replaceSpans, type Span, withLf } from '../text/spans';
 import { importsInText } from './importSyntax';
 import { lex } from './lexer';
+import { simpleComments } from './simpleComments';
 
 /** A file after Claude Code has taken out its front matter and block comments. */
 export interface Body {
@@ -18,18 +19,21 @@ export interface Body {
 }
 
 const COMMENT = /<!--.*?-->/gs;
-// An import starts a run of text or follows white space. Without such an `@` or a comment, there is nothing to lex.
-const NEEDS_LEXING = /<!--|(?:^|[\s*_`>)[\]]|\\.|---)@[\w.~/-]/;
+/** An import starts a run of text or follows white space. */
+const MAY_IMPORT = /(?:^|[\s*_`>)[\]]|\\.|---)@[\w.~/-]/;
 
 export function readBody(parser: Parser, source: string): Body {
   return parser.remember(readBody, source, () => bodyOf(parser, source));
 }
 
 function bodyOf(parser: Parser, source: string): Body {
-  if (!NEEDS_LEXING.test(source)) return withoutHeader(source);
+  const plain = withoutHeader(source);
+  if (!MAY_IMPORT.test(source)) {
+    const comments = source.includes('<!--') ? simpleComments(withLf(plain.text)) : [];
+    if (comments) return comments.length > 0 ? withoutComments(plain, comments) : plain;
+  }
   const body = parser.run(lexBody, source);
   if (body) return body;
-  const plain = withoutHeader(source);
   return { ...plain, imports: [...new Set(importsInText(plain.text))], approximate: true };
 }
 
@@ -49,15 +53,19 @@ function withoutHeader(source: string): Body {
 
 function lexBody(source: string): Body {
   const plain = withoutHeader(source);
-  const whole = withLf(source);
-  const text = withLf(plain.text);
-  const { tokens, startOf } = lex(text);
-  const imports = [...new Set(importsIn(tokens))];
-  const bodyStart = whole.length - text.length;
-  const comments = tokens.filter(isComment).flatMap((token) => commentSpans(token.raw, bodyStart + startOf(token)));
-  if (!tokens.some(isComment)) return { ...plain, imports };
-  const removed = [{ start: 0, end: bodyStart }, ...comments];
-  return { text: replaceSpans(whole, removed, () => ''), whole, removed, imports };
+  const { tokens, startOf } = lex(withLf(plain.text));
+  const comments = tokens.filter(isComment).flatMap((token) => commentSpans(token.raw, startOf(token)));
+  const body = tokens.some(isComment) ? withoutComments(plain, comments) : plain;
+  return { ...body, imports: [...new Set(importsIn(tokens))] };
+}
+
+/** The spans are of `plain.text` with LF. */
+function withoutComments(plain: Body, comments: readonly Span[]): Body {
+  const whole = withLf(plain.whole);
+  const offset = whole.length - withLf(plain.text).length;
+  const moved = comments.map(({ start, end }) => ({ start: start + offset, end: end + offset }));
+  const removed = [{ start: 0, end: offset }, ...moved];
+  return { ...plain, text: replaceSpans(whole, removed, () => ''), whole, removed };
 }
 
 function isComment({ type, raw }: Token): boolean {

@@ -44,6 +44,11 @@ function plainMark(mark: string): string {
 /** FNV-1a. */
 export function checksum(text: string): string {
   let hash = 0x811c9dc5;
-  for (const character of canonical(text)) hash = Math.imul(hash ^ (character.codePointAt(0) ?? 0), 0x01000193);
+  const plain = canonical(text);
+  for (let at = 0; at < plain.length; at++) {
+    const point = plain.codePointAt(at) ?? 0;
+    if (point > 0xffff) at++;
+    hash = Math.imul(hash ^ point, 0x01000193);
+  }
   return (hash >>> 0).toString(36);
 }

@@ -1,13 +1,28 @@
 /** The words by which a line shows that it tells an agent what to do. Verbs are English; bans and duties are in several languages. */
 
+export type Cue = Pick<RegExp, 'test'>;
+
 /** Any of these words or phrases, whole and in any letter case. */
-export function anyWord(words: string, unspaced?: string): RegExp {
-  const whole = `(?<![\\p{L}\\p{N}_-])(?:${alternatives(words)})(?![\\p{L}\\p{N}_-])`;
-  return new RegExp(unspaced ? `${whole}|${alternatives(unspaced)}` : whole, 'iu');
+export function anyWord(words: string, unspaced?: string): Cue {
+  return onFirstUse(() => {
+    const whole = `(?<![\\p{L}\\p{N}_-])(?:${alternatives(words)})(?![\\p{L}\\p{N}_-])`;
+    return unspaced ? `${whole}|${alternatives(unspaced)}` : whole;
+  });
 }
 
-export function firstWord(words: string): RegExp {
-  return new RegExp(`^(?:${alternatives(words)})(?![\\p{L}\\p{N}])`, 'iu');
+export function firstWord(words: string): Cue {
+  return onFirstUse(() => `^(?:${alternatives(words)})(?![\\p{L}\\p{N}])`);
+}
+
+/** Every command loads these patterns, and few use them. */
+function onFirstUse(sourceOf: () => string): Cue {
+  let pattern: RegExp | undefined;
+  return {
+    test(text) {
+      pattern ??= new RegExp(sourceOf(), 'iu');
+      return pattern.test(text);
+    },
+  };
 }
 
 function alternatives(words: string): string {

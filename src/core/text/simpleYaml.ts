@@ -1,6 +1,7 @@
 /** Printable, with no tab and no character that YAML gives a meaning to in some place. */
 const ODD = /[^\n -~\u00A1-\u2027\u202A-\uFEFE]/;
 const FIELD = /^( *)([A-Za-z][\w-]{0,100}):(?: +(.*\S))? *$/;
+const ITEM = /^( +)- +(.*\S) *$/;
 const KEYWORD = /^(?:true|false|null|constructor)$/i;
 /** A letter opens it. A digit does only if what follows is no number in any base, as in a date or an id. */
 const PLAIN = /^(?:[A-Za-z\u00C0-\uFEFE]|\d[\da-f]*-[\da-f]+-)(?!.*(?:: | #|:$))/;
@@ -10,15 +11,28 @@ const QUOTED = /^"[^"\\]*"$|^'[^']*'$/;
 
 /**
  * Reads the header that nearly every note has, many times faster than a YAML parser: lines of `key: text` or `key: [a, b]`,
- * and one level of them under a key. Undefined for anything else.
+ * and one level of them, or of `- text`, under a key. Undefined for anything else.
  */
 export function readSimpleYaml(source: string): Record<string, unknown> | undefined {
   const yaml = source.replaceAll('\r\n', '\n');
   if (ODD.test(yaml)) return undefined;
   const top: Record<string, unknown> = {};
-  let open: { readonly key: string; readonly fields: Record<string, unknown>; indent?: string } | undefined;
+  let open:
+    | { readonly key: string; readonly fields: Record<string, unknown>; items?: string[]; indent?: string }
+    | undefined;
   for (const line of yaml.split('\n')) {
     if (line === '') continue;
+    const [, margin, item] = ITEM.exec(line) ?? [];
+    if (item !== undefined) {
+      const text = textOf(item);
+      // Items go under a key that has nothing else, and all at one margin.
+      if (!open || text === undefined || open.indent !== (open.items && margin)) return undefined;
+      open.indent = margin;
+      open.items ??= [];
+      open.items.push(text);
+      top[open.key] = open.items;
+      continue;
+    }
     const [, indent = '', key, written] = FIELD.exec(line) ?? [];
     const value = written && (listOf(written) ?? textOf(written));
     if (key === undefined || KEYWORD.test(key) || (written && value === undefined)) return undefined;
@@ -26,7 +40,7 @@ export function readSimpleYaml(source: string): Record<string, unknown> | undefi
       top[key] = value ?? null;
       open = value === undefined ? { key, fields: {} } : undefined;
     } else {
-      if (!open || value === undefined || indent !== (open.indent ?? indent)) return undefined;
+      if (!open || open.items || value === undefined || indent !== (open.indent ?? indent)) return undefined;
       open.indent = indent;
       open.fields[key] = value;
       top[open.key] = open.fields;

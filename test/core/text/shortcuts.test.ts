@@ -3,6 +3,8 @@ import { rules } from '@secretlint/secretlint-rule-preset-recommend';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
+import { lex } from '../../../src/core/model/lexer';
+import { simpleComments } from '../../../src/core/model/simpleComments';
 import { parsedParts, plainParts } from '../../../src/core/text/prose';
 import { findSecrets } from '../../../src/core/text/secrets';
 import { readSimpleYaml } from '../../../src/core/text/simpleYaml';
@@ -68,6 +70,59 @@ test('a simple header reads as the YAML library reads it', () => {
   const headers = fc.array(line, { minLength: 1, maxLength: 3 }).map((lines) => lines.flat().join(''));
   const library = (yaml) => parse(yaml, { uniqueKeys: false, merge: true, logLevel: 'error' });
   expect(agreement(headers, readSimpleYaml, library)).toBeGreaterThan(0.1);
+});
+
+test('a list under a key reads as the YAML library reads it', () => {
+  const items = ['  - "src/**/*.ts"\n', '  - db/a b\n', "  - 'x'\r\n", '  -  y \n'];
+  const others = [
+    'paths:\n',
+    'a: b\n',
+    '  c: d\n',
+    '    - e\n',
+    '- f\n',
+    '  - g: h\n',
+    '  - *i\n',
+    '  - 1\n',
+    '  -\n',
+    '\n',
+  ];
+  const headers = of([...items, ...items, ...items, ...others], 5).map((rest) => `paths:\n${rest}`);
+  const library = (yaml) => parse(yaml, { uniqueKeys: false, logLevel: 'error' });
+  expect(agreement(headers, readSimpleYaml, library)).toBeGreaterThan(0.2);
+});
+
+test('the comments of plain Markdown are those that the lexer finds', () => {
+  const common = [
+    '<!-- a -->\n',
+    '<!-- b `c` -- d --->\n',
+    '\n',
+    '\n',
+    'word\n',
+    '- item\n',
+    '  - inner\n',
+    '# Title\n',
+    '1. step\n',
+  ];
+  const rare = [
+    ...'`[]()*_!:"\\<>~\t|=- \u00A0\u2028\uFEFF',
+    '    ',
+    '---',
+    '***',
+    '```',
+    '<!-- e -->',
+    '<!--',
+    '-->',
+    '[a]: b',
+    '<div>',
+    '-\n',
+  ];
+  const texts = of([...Array(12).fill(common).flat(), ...rare], 12);
+  const library = (text) => {
+    const { tokens, startOf } = lex(text);
+    const blocks = tokens.filter(({ type }) => type === 'html');
+    return blocks.map((token) => ({ start: startOf(token), end: startOf(token) + token.raw.length }));
+  };
+  expect(agreement(texts, simpleComments, library)).toBeGreaterThan(0.4);
 });
 
 test('the header that Claude Code writes is simple', () => {

@@ -1,5 +1,5 @@
 import { oneLine } from '../../text/lines';
-import { anyWord, DUTY, firstWord, IMPERATIVE } from '../cues';
+import { anyWord, type Cue, DUTY, firstWord, IMPERATIVE } from '../cues';
 
 /**
  * A row says what some name stands for, as in a list of folders or commands. A setting gives a topic its value, as in
@@ -27,7 +27,7 @@ const SEQUEL = firstWord(
   step \\d+, this(?! (?:project|repo|repository|codebase|app|package|library|workspace|monorepo))`,
 );
 const NOT_A_PLACE = '(?! \\d| the | a | §)';
-const POINTERS: readonly (readonly [Pointer, RegExp])[] = [
+const POINTERS: readonly (readonly [Pointer, Cue])[] = [
   [
     'all',
     anyWord(

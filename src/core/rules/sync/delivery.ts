@@ -39,6 +39,7 @@ interface Entry {
 /** Which rules each agent gets in one state of the files. */
 export class Delivery {
   private readonly arrivals = new Map<Reader, Arrivals>();
+  private readonly identities = new Map<string, string>();
 
   constructor(
     readonly world: World,
@@ -48,10 +49,9 @@ export class Delivery {
 
   /** A mirrored rule also arrives in its own file. A line that points to a rule counts only where nothing else brings it. */
   of(reader: Reader, one: Wanted): Arrival[] {
-    const { world } = this;
     const found = remember(this.arrivals, reader, () => this.collect(reader));
     const inBlocks = hasLink(one) ? this.withLinks(found, one) : (found.get(one.key) ?? []);
-    const all = [...inBlocks, ...(one.pointsTo ? [] : (found.get(identityOf(world, one.path)) ?? []))];
+    const all = [...inBlocks, ...(one.pointsTo ? [] : (found.get(this.identityOf(one.path)) ?? []))];
     return all.some(({ via }) => !via) ? all.filter(({ via }) => !via) : all;
   }
 
@@ -65,6 +65,10 @@ export class Delivery {
     const { text, block } = this.open(path);
     const arriving = text.slice(0, cut?.at);
     return block ? arriving.slice(0, block.start) + arriving.slice(block.end) : arriving;
+  }
+
+  private identityOf(path: string): string {
+    return remember(this.identities, path, () => identityOf(this.world, path));
   }
 
   /** Each file spells a relative link in its own way. */
@@ -81,7 +85,7 @@ export class Delivery {
       const add = (key: string, end: number, via?: string): void => {
         remember(found, key, () => []).push({ read, isCut: end > (read.cut?.at ?? end), via });
       };
-      add(identityOf(this.world, read.path), this.open(read.path).text.length);
+      add(this.identityOf(read.path), this.open(read.path).text.length);
       for (const { key, end, name, isHidden } of this.entriesOf(read.path, found)) {
         if (isHidden && reader.host.id === 'claude-code') continue;
         add(key, end);
