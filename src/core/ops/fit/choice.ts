@@ -6,7 +6,7 @@ import type { Step } from './steps';
 /** So many moves are tried in place of the last, and so many are tried to be taken back. */
 const MAX_TRIES = 12;
 /** Each try goes through the whole index. Where so much has to move, a few lines more make no difference. */
-const MAX_REFINED_STEPS = 2000;
+const MAX_REFINED_MOVES = 300;
 /** Parts whose worth differs by less are missed about as much. */
 const SAME_WORTH = 0.3;
 
@@ -21,7 +21,7 @@ export function fewestOf(steps: readonly Step[], room: Room): Step[] | undefined
   const enough = [[], steps.slice(0, Math.max(0, firstMove)), steps].find(reaches);
   if (!enough) return undefined;
   const first = shortestStart(enough, reaches);
-  const last = first.length <= MAX_REFINED_STEPS ? partOf(first.at(-1)) : undefined;
+  const last = first.filter(partOf).length <= MAX_REFINED_MOVES ? partOf(first.at(-1)) : undefined;
   const withoutNeedlessMoves = (chosen: Step[]): Step[] =>
     chosen
       .filter((step) => last && partOf(step)?.tier === last.tier)

@@ -68,8 +68,14 @@ export class Layouts {
     const entries = staying.map(({ entry }) => entry);
     const pointed = unlinked(entries, lists);
     for (const [block, text] of extendedPointers(entries, lists)) rewritten.set(block, text);
-    const rest = bomOf(list.text) + joinBlocks(list.text, this.blocks, stayingBlocks, this.spacing, rewritten);
-    const index = withPointers(this.memory, rest, pointed, this.blocks[0]?.kind === 'header');
+    const shown = this.blocks.filter((block) => held.has(block));
+    const textOf = (blocks: readonly Block[]): string =>
+      bomOf(list.text) + joinBlocks(list.text, this.blocks, blocks, this.spacing, rewritten);
+    const first = shown.findIndex(({ kind }) => kind !== 'header' && kind !== 'comment');
+    const index = withPointers(this.memory, textOf(shown), pointed, {
+      hadHeader: this.blocks[0]?.kind === 'header',
+      outline: textOf(shown.filter(({ level }, at) => first < 0 || at <= first + 1 || level === 1)),
+    });
     return { index, held, moved, shortened, lists, pointed };
   }
 

@@ -52,11 +52,19 @@ export function unlinked(entries: readonly Entry[], fillings: readonly Filling[]
   return fillings.filter(({ path }) => !linked.has(path));
 }
 
-/** Pointers go on top, where no growth can cut them. `hadHeader` says that dashes at the start of `index` are front matter. */
-export function withPointers(memory: Memory, index: string, fillings: readonly Filling[], hadHeader = true): string {
+interface Top {
+  /** Dashes at the start of the index are front matter. */
+  readonly hadHeader?: boolean;
+  /** A shorter text with the same start and the same main headings, which is quicker to read. */
+  readonly outline?: string;
+}
+
+/** Pointers go on top, where no growth can cut them. */
+export function withPointers(memory: Memory, index: string, fillings: readonly Filling[], top: Top = {}): string {
   if (fillings.length === 0) return index;
+  const { hadHeader = true, outline = index } = top;
   // A horizontal rule that has come to be first would be read as front matter, but for the pointers above it.
   const opensWithRule = !hadHeader && findHeader(index) !== undefined;
-  const top = opensWithRule ? bomOf(index).length : topOf(entryList(memory.world, memory, memory.indexPath, index));
-  return splice(index, [insertLines(index, top, fillings.map(({ pointer }) => `${pointer}\n`).join(''))]);
+  const at = opensWithRule ? bomOf(index).length : topOf(entryList(memory.world, memory, memory.indexPath, outline));
+  return splice(index, [insertLines(index, at, fillings.map(({ pointer }) => `${pointer}\n`).join(''))]);
 }

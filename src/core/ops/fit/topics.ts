@@ -32,6 +32,7 @@ export class Topics {
   private readonly title?: Block;
   private readonly byBlock: ReadonlyMap<Block, Entry>;
   private readonly byPrefix: ReadonlyMap<string | undefined, readonly Entry[]>;
+  private readonly headings = new Map<Block | undefined, readonly Entry[]>();
   private readonly labels = new Map<Entry, string>();
   private readonly series = new Map<Entry, string | Entry>();
 
@@ -42,9 +43,11 @@ export class Topics {
   }
 
   /** The headings above a block, outermost first and without the title. */
-  headingsAbove(block: Block): Entry[] {
-    return ancestorsOf(block).flatMap(
-      (above) => (above.kind === 'heading' && above !== this.title && this.byBlock.get(above)) || [],
+  headingsAbove(block: Block): readonly Entry[] {
+    return remember(this.headings, block.parent, () =>
+      ancestorsOf(block).flatMap(
+        (above) => (above.kind === 'heading' && above !== this.title && this.byBlock.get(above)) || [],
+      ),
     );
   }
 
