@@ -1,4 +1,4 @@
-// How much the owner of an index would miss each of its blocks.
+// How much the owner of an index would miss each of its blocks. Rules set the tier, and `worth/` the order within it.
 import type { EntryList } from '../../model/entries';
 import type { Memory } from '../../model/memory';
 import { splitLines } from '../../text/lines';
@@ -16,7 +16,7 @@ export const TIERS = ['past', 'ordinary', 'opened', 'standing', 'pinned', 'frame
 export type Tier = (typeof TIERS)[number];
 
 /** It outweighs a line's place in the index. */
-const WORTH_OF_SEEN = 1;
+const WORTH_OF_SEEN = 3;
 /** If even rules have to move, bans are the last of them. */
 const WORTH_OF_BAN = 2;
 /** Public indexes come without the times of their files and without Claude's use of them, so these two are not learnt. */
