@@ -192,6 +192,23 @@ test.for(['See CLAUDE.md.\n', '@CLAUDE.md\n'])(
   },
 );
 
+test('an AGENTS.md that imports CLAUDE.md and explains why is not turned round', () => {
+  const agents = `# Agents
+
+This repository follows the common format for agents. For the full instructions, read CLAUDE.md, which is the one that we maintain.
+
+@CLAUDE.md
+
+If you do not expand imports, this page is all that you get.
+
+## Before you edit
+
+- Open the list of bans in docs/bans.md.
+`;
+  const { changed, notes } = unify({ 'AGENTS.md': agents, 'CLAUDE.md': SHOP });
+  expect([changed, notes]).toEqual([{}, expect.stringContaining('AGENTS.md sends its readers there')]);
+});
+
 test('a file that imports the shared one gives up what it repeats, and keeps the rest', () => {
   const claude = `${IMPORT}\n## Testing\n\n- Keep the fixtures beside the test that uses them.\n- Mock the clock.\n`;
   expect(unify({ 'AGENTS.md': SHOP, 'CLAUDE.md': claude }).changed).toEqual({

@@ -103,6 +103,13 @@ export function pointersTo(document: Document, target: Named): Passage[] {
   return [...bare].filter((one) => document.imports.has(one) || (opening.includes(one) && isAlone(one)));
 }
 
+/** Whether its opening names that file in more than the pointers to it, in any language. */
+export function explainsPointers(document: Document, target: Named): boolean {
+  const pointers = pointersTo(document, target);
+  const opening = statementsOf(document).slice(0, OPENING_PASSAGES);
+  return mentionsOf(document, target).some((one) => opening.includes(one) && !pointers.includes(one));
+}
+
 /** The comments and paragraphs which say that the document and that file are copies, to be kept alike. */
 export function syncNotesOf(document: Document, target: Named): Passage[] {
   const pattern = namePattern(document, target);

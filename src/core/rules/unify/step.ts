@@ -4,7 +4,7 @@ import { bomOf } from '../../text/lines';
 import { forAnyAgent } from '../agentNames';
 import { type Comparison, compare } from './comparison';
 import { type Copy, SHARED_NAME } from './copies';
-import { isStub, namePattern, pointersTo, sendsTo, statementsOf } from './document';
+import { explainsPointers, isStub, namePattern, pointersTo, sendsTo, statementsOf } from './document';
 import type { Folder } from './folder';
 import { giveText } from './giving';
 import { isRetelling } from './heaps';
@@ -55,6 +55,8 @@ function makeRoom(folder: Folder, file: Copy, { copy, shared, general, leans }: 
   const isEmpty = statementsOf(shared).length === pointers.length;
   if (file.kind === 'rule' || general === 0 || leans || isStub(copy) || (pointers.length === 0 && !isEmpty))
     return false;
+  // A sentence that says more than "see the copy" cannot be taken out, and would be untrue afterwards.
+  if (explainsPointers(shared, folder.named(file.path))) return false;
   const rest = shared.passages.filter((one) => (isStatement(one) || isAside(one)) && one.kind !== 'break');
   if (pointers.length > 0) folder.reduce(shared, new Set(rest.filter((one) => !pointers.includes(one))));
   const [title, own] = [copy, shared].map(({ passages }) => passages.find(({ kind }) => kind === 'title'));
