@@ -105,7 +105,7 @@ test('on Windows, an MCP client reaches only the notes, and no share or device i
 
 test('on Windows, the memory tool reaches only plain files of its folder', () => {
   const property = fc.property(virtual, (given) => {
-    const path = onWindows(({ world }) => new VirtualFolder(world, DIR).resolve(given)) ?? DIR;
+    const path = onWindows((snapshot) => new VirtualFolder(snapshot, DIR).resolve(given)) ?? DIR;
     expect(path.split('\\').slice(0, 5).join('\\')).toBe(DIR);
     expect(path.slice(DIR.length)).not.toMatch(/\\\./);
   });

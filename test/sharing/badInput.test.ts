@@ -164,7 +164,7 @@ describe('the memory tool', () => {
     ['/memories/nul.txt', 'cannot name a file on Windows'],
     ['/memories/A.md', 'is spelled /memories/a.md'],
   ])('on Windows says why %s is not used', (path, cause) => {
-    const { world } = lookAt({ 'C:\\m\\a.md': '' }, { platform: 'win32', home: 'C:\\u' });
-    expect(() => new VirtualFolder(world, 'C:\\m').resolve(path)).toThrow(cause);
+    const snapshot = lookAt({ 'C:\\m\\a.md': '' }, { platform: 'win32', home: 'C:\\u' });
+    expect(() => new VirtualFolder(snapshot, 'C:\\m').resolve(path)).toThrow(cause);
   });
 });

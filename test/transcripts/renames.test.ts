@@ -83,7 +83,8 @@ test('a fit keeps the entry of a renamed note in view, and the table counts its 
   withOpens(1, ({ a, at, change }) => {
     const names = numbered(220, (n) => `n${n}`).split('\n', 220);
     a.write(Object.fromEntries(names.map((name) => [`${name}.md`, note(name)])));
-    fs.appendFileSync(at('MEMORY.md'), names.map((name) => `- [${name}](${name}.md)\n`).join(''));
+    const entries = names.map((name) => `- [${name}](${name}.md)\n`);
+    fs.writeFileSync(at('MEMORY.md'), entries.toSpliced(110, 0, a.texts()['MEMORY.md']).join(''));
     for (const name of ['deploy.md', 'tax.md']) fs.utimesSync(at(name), 1000, 1000);
     change('note', 'rename', 'deploy', 'release');
     change('fit');

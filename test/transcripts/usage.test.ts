@@ -110,10 +110,10 @@ test('Fit to Budget keeps the entry of an old note that Claude opens', () => {
   const index = names.map((name) => `- [${name}](${name}.md) — hook\n`).join('');
   return withHistory({}, async ({ home, project, memory, at, write }) => {
     writeTree(memory, { 'MEMORY.md': index, ...Object.fromEntries(names.map((name) => [`${name}.md`, note(name)])) });
-    for (const name of ['n1.md', 'n2.md']) fs.utimesSync(at(name), 1, 1);
-    transcriptOf(home, project).read(at('n2.md'), day(1));
+    for (const name of ['n101.md', 'n102.md']) fs.utimesSync(at(name), 1, 1);
+    transcriptOf(home, project).read(at('n102.md'), day(1));
     await write({ op: 'fit' });
-    expect(read(at('MEMORY.md')).match(/\(n[12]\.md\)/g)).toEqual(['(n2.md)']);
+    expect(read(at('MEMORY.md')).match(/\(n10[12]\.md\)/g)).toEqual(['(n102.md)']);
   });
 });
 
