@@ -7,6 +7,7 @@ import {
   type SharingReport,
   type SyncStatus,
   sharingLines,
+  worseIn,
 } from '../protocol/sharing';
 import { diffText } from './diffText';
 import { headLines, worseLines } from './planText';
@@ -109,8 +110,8 @@ function pathWord(path: string): string {
 }
 
 function reportLines(report: SharingReport, offers: readonly string[]): string[] {
-  const { title, notes, written, summary } = report;
-  const worse = worseLines('What got worse:', written && summary ? summary.worse : []);
+  const { title, notes, written } = report;
+  const worse = worseLines('What got worse:', worseIn(report));
   const lines = sharingLines(report, shortPath, adviceFor(report)).map(printable);
   return [
     colors.bold(printable(title)),

@@ -84,7 +84,6 @@ export interface Operations extends HistoryOperations, SharingOperations {
   syncRules: InList & SyncOptions;
   unsyncRules: InList & Pick<SyncOptions, 'tools' | 'discardEdits'>;
   adoptRules: InList;
-  /** `ids` are those of an `Importable`. */
   importRules: ImportOptions;
   unifyRules: UnifyOptions;
   /** Without `apps`, those that are installed. What `Access` leaves out stays as it is. */

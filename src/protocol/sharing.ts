@@ -226,3 +226,8 @@ export function sharingLines(report: SharingReport, label: (path: string) => str
     ];
   });
 }
+
+/** What a written sync or import has made worse. A preview says that in its own head. */
+export function worseIn({ written, summary }: SharingReport): readonly string[] {
+  return written && summary ? summary.worse : [];
+}

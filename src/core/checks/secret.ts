@@ -25,10 +25,8 @@ export const secret: Check = {
     for (const { role, path, content } of documents) {
       // A synced rule is in the project's instructions too, which CI checks without anyone's own list.
       const shared = role === 'instructions' && projectRoot ? projectDataDir(world, projectRoot) : undefined;
-      for (const found of (secretsIn(world, content.text, shared) ?? []).slice(
-        0,
-        isExhaustive ? undefined : MAX_FINDINGS,
-      )) {
+      const secrets = secretsIn(world, content.text, shared) ?? [];
+      for (const found of isExhaustive ? secrets : secrets.slice(0, MAX_FINDINGS)) {
         yield {
           path,
           range: rangeOf(content.text, found),

@@ -1,6 +1,6 @@
 /** The words by which a line shows that it tells an agent what to do. Verbs are English; bans and duties are in several languages. */
 
-export type Cue = Pick<RegExp, 'test'>;
+import { type Cue, onFirstUse } from '../text/patterns';
 
 /** Any of these words or phrases, whole and in any letter case. */
 export function anyWord(words: string, unspaced?: string): Cue {
@@ -12,17 +12,6 @@ export function anyWord(words: string, unspaced?: string): Cue {
 
 export function firstWord(words: string): Cue {
   return onFirstUse(() => `^(?:${alternatives(words)})(?![\\p{L}\\p{N}])`);
-}
-
-/** Every command loads these patterns, and few use them. */
-function onFirstUse(sourceOf: () => string): Cue {
-  let pattern: RegExp | undefined;
-  return {
-    test(text) {
-      pattern ??= new RegExp(sourceOf(), 'iu');
-      return pattern.test(text);
-    },
-  };
 }
 
 function alternatives(words: string): string {

@@ -56,20 +56,24 @@ export function wordsOf(key: string): ReadonlySet<string> {
 
 /** From 0, for no word in common, to 1. A word counts by its length, since any two sentences share "the" and "of". */
 export function likeness(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  let common = 0;
-  let all = 0;
-  for (const word of a) {
-    all += word.length;
-    if (b.has(word)) common += word.length;
-  }
-  for (const word of b) all += word.length;
-  return (2 * common) / Math.max(1, all);
+  const { common, own, other } = lettersIn(a, b);
+  return (2 * common) / Math.max(1, own + other);
 }
 
 /** From 0 to 1: how much of the shorter text is in the longer, with words counted as for `likeness`. */
 export function inclusion(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
-  const [own, other, common] = [[...a], [...b], [...a].filter((word) => b.has(word))].map((all) => all.join('').length);
-  return (common ?? 0) / Math.max(1, Math.min(own ?? 0, other ?? 0));
+  const { common, own, other } = lettersIn(a, b);
+  return common / Math.max(1, Math.min(own, other));
+}
+
+function lettersIn(a: ReadonlySet<string>, b: ReadonlySet<string>): Record<'common' | 'own' | 'other', number> {
+  const letters = { common: 0, own: 0, other: 0 };
+  for (const word of a) {
+    letters.own += word.length;
+    if (b.has(word)) letters.common += word.length;
+  }
+  for (const word of b) letters.other += word.length;
+  return letters;
 }
 
 /** As "Tests" and "Testing" do. */

@@ -22,7 +22,7 @@ const NAMES_FILE = /\]\(|\[\[|\.md\b/;
 const OPENS_WITH_FILE = /^[^\p{L}\p{N}]{0,6}(?:\[|\S+\.md\b)/u;
 /** A line in bold, by itself, is how many people write a heading. */
 const LABEL = /^\*\*[^*\n]{1,80}\*\*:?\s*$/;
-const LABEL_LEVEL = 7;
+export const LABEL_LEVEL = 7;
 /** With nothing under it, such a line in bold is a fact that someone has stressed. */
 const BOLD_SENTENCE = /^(?:[^\s:]+ +){3}.*[^:]\*\*\s*$/;
 const LEADS_IN = /[:：]\**\s*$|^\*\*[^*\n]+\*\*\s*$/;

@@ -12,3 +12,15 @@ export function anyOf(patterns: readonly (RegExp | string)[], flags = ''): RegEx
     flags,
   );
 }
+
+export type Cue = Pick<RegExp, 'test' | 'exec'>;
+
+/** Patterns with classes of letters take milliseconds to build, which every command would pay at its start. */
+export function onFirstUse(sourceOf: () => string, flags = 'iu'): Cue {
+  let pattern: RegExp | undefined;
+  const exec = (text: string): RegExpExecArray | null => {
+    pattern ??= new RegExp(sourceOf(), flags);
+    return pattern.exec(text);
+  };
+  return { exec, test: (text) => exec(text) !== null };
+}

@@ -1,7 +1,7 @@
 import { basename, join } from 'node:path';
 import type { FileText } from '../../protocol/changes';
 import { counted } from '../../protocol/counted';
-import { needsAttention, type SharingReport, sharingLines, someOf } from '../../protocol/sharing';
+import { needsAttention, type SharingReport, sharingLines, someOf, worseIn } from '../../protocol/sharing';
 import type { Changes } from '../changes/changes';
 import { type Buttons, inform, warn } from '../ui/notices';
 import { shortPath } from '../ui/words';
@@ -68,11 +68,6 @@ function pageOf(report: SharingReport): FileText {
   const head = worse.length > 0 ? ['What got worse:', ...worse, ''] : [];
   const text = [...head, ...sharingLines(report, shortPath), '', ...report.notes].join('\n');
   return { path: '/What travels.md', before: null, after: `${text.trimEnd()}\n` };
-}
-
-/** A preview has a page of its own for what would get worse. */
-function worseIn({ written, summary }: SharingReport): readonly string[] {
-  return written && summary ? summary.worse : [];
 }
 
 function heldBackIn({ folders }: SharingReport): string[] {

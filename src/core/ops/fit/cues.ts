@@ -1,29 +1,19 @@
 // The words by which an index says what kind of text it holds. Each list has English first, then other languages that
 // part their words with spaces, and then Chinese, Japanese and Korean, where a cue may stand inside a longer word.
 // Structure and dates carry the ranking where no word is known.
+import { type Cue, onFirstUse } from '../../text/patterns';
 
 const [START, END] = ['(?<![\\p{L}\\p{N}_])', '(?![\\p{L}\\p{N}_])'];
 /** Where an order starts: "Never push" is one, and "it never worked" is not. */
 const CLAUSE_START = '(?<=(?:^|[.;:!,(—–→]|\\s-|\\b(?:and|but|so|please|you|we))[^\\p{L}\\p{N}]{0,8})';
 
-type Cue = Pick<RegExp, 'test' | 'exec'>;
-
-/** Patterns with classes of letters take milliseconds to build, which every command would pay at its start. */
-function cue(source: string, flags = 'iu'): Cue {
-  let pattern: RegExp | undefined;
-  const exec = (text: string): RegExpExecArray | null => {
-    pattern ??= new RegExp(source, flags);
-    return pattern.exec(text);
-  };
-  return { exec, test: (text) => exec(text) !== null };
-}
-
 function words(spaced: readonly string[], unspaced = '', flags = 'iu'): Cue {
-  return cue(`${START}(?:${spaced.join('|')})${END}${unspaced && `|${unspaced}`}`, flags);
+  return onFirstUse(() => `${START}(?:${spaced.join('|')})${END}${unspaced && `|${unspaced}`}`, flags);
 }
 
-const ORDER = cue(
-  `(?=never|always|do|avoid|under|only)${CLAUSE_START}${START}(?:never|always|do not|don['’]t|avoid|under no|only (?:use|run))(?:[\\s*_]+(?!\\S*[^e]ed\\b(?<!embed))[^\\s.,;)]|\\**:)`,
+const ORDER = onFirstUse(
+  () =>
+    `(?=never|always|do|avoid|under|only)${CLAUSE_START}${START}(?:never|always|do not|don['’]t|avoid|under no|only (?:use|run))(?:[\\s*_]+(?!\\S*[^e]ed\\b(?<!embed))[^\\s.,;)]|\\**:)`,
   'iu',
 );
 const SHOUTED_ORDER = words(["NEVER|ALWAYS|[Dd][Oo] NOT|DON['’]T|TOUJOURS|NE PAS|IMMER|SEMPRE|SIEMPRE"], '', 'u');
@@ -42,8 +32,9 @@ export function hasBan(text: string): boolean {
 }
 
 /** The writer has raised their voice. */
-export const ALARM = cue(
-  `🚨|‼|❗|${START}(?:CRITICAL|IMPORTANT|MANDATORY|WARNING|DANGER|READ (?:THIS|FIRST)|START HERE|WICHTIG|ACHTUNG|IMPORTANTE|ВАЖНО)${END}|(?:Critical|Important|Warning)\\**:|重要|중요`,
+export const ALARM = onFirstUse(
+  () =>
+    `🚨|‼|❗|${START}(?:CRITICAL|IMPORTANT|MANDATORY|WARNING|DANGER|READ (?:THIS|FIRST)|START HERE|WICHTIG|ACHTUNG|IMPORTANTE|ВАЖНО)${END}|(?:Critical|Important|Warning)\\**:|重要|중요`,
   'u',
 );
 

@@ -13,6 +13,7 @@ import { indexOf, requireResolved } from '../listEdits';
 import { fewestOf } from './choice';
 import { Definitions } from './definitions';
 import { type Layout, Layouts } from './layout';
+import { Lists } from './lists';
 import { type Part, partsOf } from './parts';
 import { type Favours, linesIn, rank, type Tier } from './ranking';
 import { type Steering, type Wish, wishesOf } from './sections';
@@ -74,8 +75,9 @@ export function fitToBudget(draft: Draft, folder: Memory, options: Options = {})
     parts.filter((part) => !wishFor(part)),
     shortenerOf(draft.world, list, others),
   );
+  const lists = new Lists(draft, memory, list);
   const solve = (spacing: Spacing): Solution | undefined => {
-    const layouts = new Layouts(draft, memory, list, definitions, parts, told, spacing);
+    const layouts = new Layouts(draft, memory, list, definitions, parts, told, lists, spacing);
     const chosen = (options.sparingly && shorteningsAlone(memory, layouts, steps)) || mildestOf(steps, layouts);
     const layout = chosen && layouts.after(chosen);
     return layout && { layouts, layout, chosen };

@@ -6,7 +6,7 @@ import type { Draft } from '../../plan/draft';
 import { ancestorsOf, type Block, joinBlocks } from '../../text/blocks';
 import { bomOf } from '../../text/lines';
 import type { Definitions } from './definitions';
-import { type Filling, Lists } from './lists';
+import type { Filling, Lists } from './lists';
 import type { Part } from './parts';
 import { extendedPointers, unlinked, withPointers } from './pointers';
 import { inOrder, type Ranked, sizeOf } from './ranking';
@@ -25,7 +25,6 @@ export interface Layout {
 }
 
 export class Layouts {
-  private readonly lists: Lists;
   private readonly blocks: readonly Block[];
   private readonly members: readonly Ranked[];
   private readonly loaded: number;
@@ -38,9 +37,9 @@ export class Layouts {
     private readonly definitions: Definitions,
     parts: readonly Part[],
     private readonly told: readonly Part[],
+    private readonly lists: Lists,
     private readonly spacing: Spacing,
   ) {
-    this.lists = new Lists(draft, memory, list);
     this.blocks = list.entries.map(({ block }) => block);
     this.members = inOrder(parts.flatMap(({ members }) => members));
     this.loaded = loadedIn(parts);

@@ -87,12 +87,8 @@ export function inOrder(ranked: readonly Ranked[]): Ranked[] {
   return ranked.toSorted((a, b) => a.entry.block.start - b.entry.block.start);
 }
 
-export function textOf(ranked: readonly Ranked[]): string {
-  return ranked.map(({ entry }) => entry.text).join('');
-}
-
 export function linesIn(ranked: readonly Ranked[]): number {
-  return splitLines(textOf(ranked)).length;
+  return splitLines(ranked.map(({ entry }) => entry.text).join('')).length;
 }
 
 export function sizeOf(ranked: readonly Ranked[]): number {

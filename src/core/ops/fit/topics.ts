@@ -131,8 +131,12 @@ export function spanning(one: string, other: string): string | undefined {
   return pattern !== undefined && rest.length === 0 && !one.startsWith(MORE_ON) ? rangeOf(ends) : undefined;
 }
 
+/** It is slow to make, and most commands need none. */
+let byNumber: Intl.Collator | undefined;
+
 function rangeOf(names: readonly string[]): string {
-  const sorted = names.toSorted(new Intl.Collator('en', { numeric: true }).compare);
+  byNumber ??= new Intl.Collator('en', { numeric: true });
+  const sorted = names.toSorted(byNumber.compare);
   return [...new Set([sorted[0], sorted.at(-1)])].filter(Boolean).join(' to ');
 }
 

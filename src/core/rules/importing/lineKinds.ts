@@ -1,5 +1,6 @@
 import { oneLine } from '../../text/lines';
-import { anyWord, type Cue, DUTY, firstWord, IMPERATIVE } from '../cues';
+import type { Cue } from '../../text/patterns';
+import { anyWord, DUTY, firstWord, IMPERATIVE } from '../cues';
 
 /**
  * A row says what some name stands for, as in a list of folders or commands. A setting gives a topic its value, as in

@@ -97,16 +97,15 @@ export function bareMentionsOf(document: Document, target: Named): Passage[] {
 /** Those of them that stand for that file's text. One far down, or in a list of other things, is part of a document of its own. */
 export function pointersTo(document: Document, target: Named): Passage[] {
   const bare = new Set(bareMentionsOf(document, target));
-  const opening = statementsOf(document).slice(0, OPENING_PASSAGES);
+  const opening = firstStatementsOf(document);
   const isAlone = (passage: Passage): boolean =>
     !isListed(passage) || (passage.parent?.children ?? []).every((one) => !isListed(one) || bare.has(one));
   return [...bare].filter((one) => document.imports.has(one) || (opening.includes(one) && isAlone(one)));
 }
 
-/** Whether its opening names that file in more than the pointers to it, in any language. */
-export function explainsPointers(document: Document, target: Named): boolean {
-  const pointers = pointersTo(document, target);
-  const opening = statementsOf(document).slice(0, OPENING_PASSAGES);
+/** Whether its opening names that file in more than the `pointers` to it, in any language. */
+export function explainsPointers(document: Document, target: Named, pointers: readonly Passage[]): boolean {
+  const opening = firstStatementsOf(document);
   return mentionsOf(document, target).some((one) => opening.includes(one) && !pointers.includes(one));
 }
 
@@ -123,11 +122,14 @@ export function syncNotesOf(document: Document, target: Named): Passage[] {
 
 /** Whether it opens by sending the reader to that file, in whatever words. */
 export function sendsTo(document: Document, target: Named): boolean {
-  const statements = statementsOf(document);
-  const isShort = statements.length <= OPENING_PASSAGES;
+  const isShort = statementsOf(document).length <= OPENING_PASSAGES;
   const sends = ({ text }: Passage): boolean => (isShort || SENDS_ON.test(text)) && !KEEPS_AWAY.test(text);
-  const opening = statements.slice(0, OPENING_PASSAGES);
+  const opening = firstStatementsOf(document);
   return mentionsOf(document, target).some((one) => opening.includes(one) && sends(one));
+}
+
+function firstStatementsOf(document: Document): Passage[] {
+  return statementsOf(document).slice(0, OPENING_PASSAGES);
 }
 
 /** Whether it only names a Markdown file in which the instructions are. */

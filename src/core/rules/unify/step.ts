@@ -56,7 +56,7 @@ function makeRoom(folder: Folder, file: Copy, { copy, shared, general, leans }: 
   if (file.kind === 'rule' || general === 0 || leans || isStub(copy) || (pointers.length === 0 && !isEmpty))
     return false;
   // A sentence that says more than "see the copy" cannot be taken out, and would be untrue afterwards.
-  if (explainsPointers(shared, folder.named(file.path))) return false;
+  if (explainsPointers(shared, folder.named(file.path), pointers)) return false;
   const rest = shared.passages.filter((one) => (isStatement(one) || isAside(one)) && one.kind !== 'break');
   if (pointers.length > 0) folder.reduce(shared, new Set(rest.filter((one) => !pointers.includes(one))));
   const [title, own] = [copy, shared].map(({ passages }) => passages.find(({ kind }) => kind === 'title'));

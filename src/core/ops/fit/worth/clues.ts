@@ -2,7 +2,7 @@
 // clue's weight. `wording` finds the clues in a text, and this file those in a block's section and place. The weights are
 // learnt from labelled public indexes by `npm run learn:fit`, which has to run again after any change to the clues.
 import { groupBy } from '../../../lists';
-import { ancestorsOf, type Block } from '../../../text/blocks';
+import { ancestorsOf, type Block, LABEL_LEVEL } from '../../../text/blocks';
 import { splitLines } from '../../../text/lines';
 import { nameIn } from '../headings';
 import type { Signs } from '../signs';
@@ -10,8 +10,6 @@ import type { Traits } from '../traits';
 import { vocabularyOf } from './themes';
 import { addThemes, addWords, type Clues, cluesInBlock, cluesOf } from './wording';
 
-/** A line in bold has a higher level. It labels a few lines of a section, and does not open one. */
-const MAX_HEADING_LEVEL = 6;
 /** So many characters at the start of a block are its label. */
 const LABEL_UNITS = 30;
 /** So many blocks give the words of a section. */
@@ -63,8 +61,9 @@ export function cluesAmong(all: readonly Observed[], title?: Block): Map<Observe
   return found;
 }
 
+/** A line in bold labels a few lines of a section, and does not open one. */
 function opensSection({ kind, level = 0 }: Block): boolean {
-  return kind === 'heading' && level <= MAX_HEADING_LEVEL;
+  return kind === 'heading' && level < LABEL_LEVEL;
 }
 
 /** The nearest heading comes first. */
@@ -90,14 +89,12 @@ function cluesInHeadings(
     if (signs.subject) clues.set(`outer heading: about ${signs.subject}`, 1);
     addThemes(clues, 'outer heading: ', traits.words);
   }
-  addThemes(addThemes(clues, 'heading: ', name), 'remark: ', remark);
   const outerNames = outer.map(({ traits }) => nameIn(traits.words));
-  return addWords(
-    addWords(addWords(clues, 'heading: ', [name]), 'heading: ', outerNames, 0.6),
-    'heading: ',
-    [remark],
-    0.4,
-  );
+  addThemes(clues, 'heading: ', name);
+  addThemes(clues, 'remark: ', remark);
+  addWords(clues, 'heading: ', [name]);
+  addWords(clues, 'heading: ', outerNames, 0.6);
+  return addWords(clues, 'heading: ', [remark], 0.4);
 }
 
 /** `at` is its position in its section, which has so many `lines`. `datedShare` of the index's headings have a date. */

@@ -1,5 +1,6 @@
 // The clues in the text of one block or heading, wherever it stands.
 import { splitLines } from '../../../text/lines';
+import type { Cue } from '../../../text/patterns';
 import { ALARM, DONE, STRESS } from '../cues';
 import { COMMIT_OR_PULL } from '../records';
 import type { Signs } from '../signs';
@@ -15,7 +16,7 @@ const MAX_READ_UNITS = 400;
 const STEM_LETTERS = 6;
 
 /** These are looked for in the words of a text. */
-const PHRASES: Readonly<Record<string, Pick<RegExp, 'test'>>> = {
+const PHRASES: Readonly<Record<string, Cue>> = {
   task: /#\d+|\b[A-Z]{1,8}-?\d+\b/,
   stage:
     /\b(?:stor(?:y|ies)|sprint|phase|task|epic|batch|wave|milestone|session|round|iteration|step|stage|run|day)[ -]?\d/i,
