@@ -17,7 +17,7 @@ await build({ ...bundling, entryPoints: [join(import.meta.dirname, 'blocks.ts')]
 const { blocksOf } = createRequire(import.meta.url)(join(scratch, 'blocks.js'));
 rmSync(scratch, { recursive: true });
 
-const indexes = ['tuning', 'smaller'].flatMap(indexesIn).map((index) => {
+const indexes = ['tuning', 'others'].flatMap(indexesIn).map((index) => {
   const tree = filesOf(clones, index).map(({ name, bytes }) => [`memory/${name}`, bytes.toString()]);
   return { ...index, blocks: blocksOf(Object.fromEntries(tree)) };
 });

@@ -18,6 +18,8 @@ type Growing = { -readonly [Key in keyof Block]: Block[Key] };
 const MAX_WHOLE_LINES = 12;
 /** Nobody wraps text so wide, so a longer line is a fact of its own. */
 const MAX_WRAPPED_UNITS = 200;
+const MIN_WRAPPED_UNITS = 50;
+const MIN_CONTINUED_SHARE = 0.2;
 const NAMES_FILE = /\]\(|\[\[|\.md\b/;
 const OPENS_WITH_FILE = /^[^\p{L}\p{N}]{0,6}(?:\[|\S+\.md\b)/u;
 /** A line in bold, by itself, is how many people write a heading. */
@@ -66,10 +68,13 @@ export function findBlocks(source: string): Block[] {
     );
 
   const paragraph = (node: Node, parent?: Block): void => {
-    const long = linesOf(node).length > MAX_WHOLE_LINES;
+    const lines = linesOf(node);
+    const long = lines.length > MAX_WHOLE_LINES;
+    const isWrapped = long && isWrappedProse(lines);
     open('text', node.from, parent);
     openLines(node, parent, (line, above) => {
       if (OPENS_WITH_FILE.test(line)) return long || NAMES_FILE.test(above) || ENDS_SENTENCE.test(above);
+      if (isWrapped && above.length >= MIN_WRAPPED_UNITS && !ENDS_SENTENCE.test(above.slice(-40))) return false;
       return (long || above.length > MAX_WRAPPED_UNITS || OPENS_WITH_FILE.test(above)) && !continues(line, above);
     });
   };
@@ -180,7 +185,13 @@ export function joinBlocks(
 function continues(line: string, above: string): boolean {
   const end = above.slice(-40);
   if (ENDS_SENTENCE.test(end) || OPENS_WITH_FILE.test(line) || LABEL.test(line)) return false;
-  return UNFINISHED.test(end) || (/^[\s>]*\p{Ll}/u.test(line) && above.length >= 50);
+  return UNFINISHED.test(end) || (/^[\s>]*\p{Ll}/u.test(line) && above.length >= MIN_WRAPPED_UNITS);
+}
+
+/** In such a paragraph, a full line that ends no sentence goes on, even if the next one opens with a capital or with code. */
+function isWrappedProse(lines: readonly string[]): boolean {
+  const continued = lines.filter((line, at) => at > 0 && continues(line, lines[at - 1] ?? ''));
+  return continued.length >= MIN_CONTINUED_SHARE * lines.length;
 }
 
 function isList({ name }: Node): boolean {

@@ -16,7 +16,11 @@ const ORDER = onFirstUse(
     `(?=never|always|do|avoid|under|only)${CLAUSE_START}${START}(?:never|always|do not|don['’]t|avoid|under no|only (?:use|run))(?:[\\s*_]+(?!\\S*[^e]ed\\b(?<!embed))[^\\s.,;)]|\\**:)`,
   'iu',
 );
-const SHOUTED_ORDER = words(["NEVER|ALWAYS|[Dd][Oo] NOT|DON['’]T|TOUJOURS|NE PAS|IMMER|SEMPRE|SIEMPRE"], '', 'u');
+export const SHOUTED_ORDER = words(
+  ["NEVER|ALWAYS|[Dd][Oo] NOT|DON['’]T|TOUJOURS|NE PAS|IMMER|SEMPRE|SIEMPRE"],
+  '',
+  'u',
+);
 const PROHIBITION = words(
   [
     "(?:must|should|shall|may) (?:not|never|always)|mustn['’]t|forbidden|prohibited|banned|not allowed|(?:is|are) mandatory|off[- ]limits",
@@ -69,27 +73,50 @@ export const UNDER_WAY = words(
   '进行中|進行中|待办|待辦|未完成|未完了|下一步|作業中|진행 ?중|미완|미머지|대기|🚧|\\[ \\]',
 );
 
+/** Something is left to do. In a sentence these words are too common to say more than that it is not all finished. */
+export const LEFT_OPEN = words(
+  [
+    'remaining|outstanding|unresolved|unfixed|unfinished|incomplete|blocked|blockers?|blocking|awaiting|hand-?offs?|carried forward',
+    'open (?:\\p{L}+ )?(?:work|issues|items|tasks|questions|bugs|threads|gaps|debt|findings|PRs)|open(?=\\)|$)|next session',
+    'restante?s?|en attente|ausstehend\\p{L}*|verbleibend\\p{L}*|ungelöst\\p{L}*|bloquead[oa]s?|próximos? pa[s]+os?|sin resolver|em aberto',
+    'da fare|in sospeso|bekleyen|kalan|осталось|оставш\\p{L}+|открытые|нереш[её]нн\\p{L}+|còn lại',
+  ],
+  '待处理|待處理|待解决|待解決|待确认|待確認|未解决|未解決|遗留|遺留|剩余|剩餘|交接$|積み残し|残タスク|残作業|残課題|待ち|未対応|未着手|引き継ぎ|次回|남은|잔여|미해결|할 일|다음 (?:단계|작업)|인수인계',
+);
+
+/** In a heading, this marks rules, unless it is about work that is finished. */
+export const WEIGHTY = words(['critical|important|mandatory']);
+
 /** A heading over what holds in every conversation. */
 export const RULES_HEADING = words(
   [
     'overview|purpose|mission|about (?:me|the \\p{L}+|this \\p{L}+)|rules?|principles?|preferences?|conventions?|polic(?:y|ies)',
-    'guidelines?|constraints?|standards?|directives?|guardrails?|invariants?|critical|important|corrections|working style',
+    'guidelines?|constraints?|standards?|directives?|guardrails?|invariants?|non-negotiables?|corrections|working style',
     '(?:user )?feedback(?! \\p{L})|feedback (?:and|from|notes|memories)|^users?(?! \\p{L})|user (?:profile|context|notes|info)',
     "tech(?:nology)? stack|key (?:paths|files?|facts|commands)|(?:file|key|code) (?:locations|paths)|quick (?:start|facts)|do not|don['’]ts?|never|always|remember|reminders?|common (?:\\p{L}+ )?mistakes|read (?:this )?first",
-    'règles?|préférences?|priorités?|aperçu|vue d.ensemble|\\p{L}*regeln?|überblick|übersicht|präferenzen|konventionen|wichtig\\p{L}*',
-    'reglas?|preferencias?|convenciones|visión general|regras?|preferências?|convenções|visão geral|regole|preferenze|panoramica',
+    'règles?|obligatoires?|préférences?|priorités?|aperçu|vue d.ensemble|\\p{L}*regeln?|überblick|übersicht|präferenzen|konventionen|wichtig\\p{L}*',
+    'reglas?|obligatori[oa]s?|obrigatóri[oa]s?|crític[oa]s?|preferencias?|convenciones|visión general|regras?|preferências?|convenções|visão geral|regole|preferenze|panoramica',
     'kurallar\\p{L}*|tercihler\\p{L}*|правила|предпочтения|обзор|принципы|читать первым|zasady|quy tắc|aturan',
   ],
   '规则|規則|规范|規範|规约|規約|原则|原則|偏好|约定|概述|概要|概览|反馈$|铁律|重要|^用户$|用户信息|ルール|方針|好み|^ユーザー|フィードバック$|규칙|원칙|정책|선호|개요|피드백$|^사용자',
 );
 
-/** A heading over the state of the work. */
-export const STATUS_HEADING = words(
+/** A heading that says of its section that this is how things stand. */
+export const CURRENT_HEADING = words(
   [
-    'current(?:ly)?|latest|active|open (?:\\p{L}+ )?(?:work|issues|items|tasks|questions|bugs|threads)|next|now|status|state',
+    '^(?:current(?:ly)?|active|next(?![.]?js)|now|status|state)|(?:current|live|project|codebase|working) (?:state|status|focus|work)',
     'actuel(?:le)?s?|courante?s?|aktuelle?[rs]?|actual(?:es)?|atual|attuale|güncel|текущ\\p{L}+',
   ],
-  '当前|當前|現在|現状|现状|현재|현황',
+  '当前|當前|現在|現状|现状|現況|現行|현재|현황',
+);
+
+/** A heading that may be about the state of the work, or as well about a feature or a report. */
+export const STATUS_HEADING = words(['current(?:ly)?|latest|most recent|active|status|state'], '最新|최신');
+
+/** What follows is a day that has not come yet. */
+export const DEADLINE = onFirstUse(
+  () =>
+    `${START}(?:before|by|until|due|deadline|expires?|expiry|ETA|target|planned for|scheduled for|avant|bis|hasta|até)[^\\p{L}\\p{N}]{1,4}$`,
 );
 
 /** A heading over what orients a newcomer, if it says little more than this word. */
@@ -102,17 +129,20 @@ export const BASICS_HEADING = words(
   '架构|架構|结构|构成|構成|環境|环境|命令|核心|主要|핵심|주요|技术栈|コマンド|아키텍처|구조|환경|명령|경로|포트',
 );
 
-/** A heading over what was learnt on some day, and holds from then on. */
+/** A heading over what was learnt or decided on some day, and holds from then on. */
 export const LESSONS_HEADING = words(
-  ['lessons?|learnings?|gotchas?|pitfalls?|leçons|lektionen|lecciones|lições|уроки'],
-  '教训|教訓|교훈',
+  [
+    'lessons?|learnings?|gotchas?|pitfalls?|decisions',
+    'leçons|décisions|lektionen|entscheidungen|lecciones|decisiones|lições|decisões|уроки|решения',
+  ],
+  '教训|教訓|决策|決策|決定事項|교훈|결정',
 );
 
 /** A heading, or the name of a note, for a record of what happened. */
 export const LOG = words(
   [
-    '(?:change|work|dev)?logs?(?! \\p{L})|history|journal|diary|sessions?(?! \\p{L})|session (?:notes|summar\\p{L}+)|archives?',
-    'old|past|earlier|previous|scratch|(?:bug ?)?fixes|recent (?:changes|work)|release notes',
+    '(?:change|work|dev)?logs?(?! \\p{L})|history(?! (?!of )\\p{L})|journal|diary|sessions?(?![ ?.]+\\p{L})|session (?:notes|summar\\p{L}+)|archives?',
+    '^(?:old(?:er)?|past|earlier|previous|prior)|scratch|(?:bug ?)?fixes|recent (?:changes|work)|release notes',
     'historique|verlauf|historie|protokoll|historial|histórico|cronologia|geçmiş|история|журнал',
   ],
   '日志|日誌|历史|歷史|归档|履歴|作業ログ|이력|일지',

@@ -4,13 +4,18 @@ import type { Block } from '../../text/blocks';
 import {
   ALARM,
   BASICS_HEADING,
+  CURRENT_HEADING,
   DONE,
+  hasBan,
+  LEFT_OPEN,
   LESSONS_HEADING,
   LOG,
   REPLACED,
   RULES_HEADING,
+  SHOUTED_ORDER,
   STATUS_HEADING,
   UNDER_WAY,
+  WEIGHTY,
 } from './cues';
 import { Timeline } from './dates';
 import type { Traits } from './traits';
@@ -22,11 +27,21 @@ const MAX_NEWEST = 2;
 /** With so many dated headings, each tells of one piece of work, whatever section it was appended to. */
 const MIN_DATED = 5;
 const MAX_BASICS_WORDS = 3;
-/** "Complete reference" is whole, and not finished. */
-const SEEMS_DONE = /definition of done|^complete \p{L}/iu;
+const STAGE =
+  /\b(story|sprint|phase|fase|epic|wave|milestone|session|round|iteration|stage|run|week|day|v)[ #-]{0,2}(\d{1,3}(?:\.\d+)?)(?![\d-])/i;
+/** "Complete reference" is whole and "Fixed width" does not change. Neither is finished. */
+const SEEMS_DONE =
+  /definition of done|^complete \p{L}|^fixed (?!(?:bug|issue|problem)s?\b|in |on |by |this |today)\p{L}/iu;
 
-/** `series` is one of many like sections, such as one for each version, which are there to be looked up. */
-export type Subject = 'rules' | 'status' | 'basics' | 'past' | 'series';
+/**
+ * `open` is work that is left to do, and `current` says that it is how things stand. `status` only seems so, by a word or by
+ * having the latest date. `series` is one of many like sections, such as one for each version, which are there to be looked up.
+ */
+export type Subject = 'rules' | 'open' | 'current' | 'status' | 'lessons' | 'basics' | 'past' | 'series';
+
+export function isCurrentWork(subject?: Subject): boolean {
+  return subject === 'open' || subject === 'current';
+}
 
 export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
   const headings = all.filter(({ entry }) => entry.block.kind === 'heading');
@@ -54,6 +69,20 @@ export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
   return subjects;
 }
 
+/** The headings of a stage, such as "Phase 4" or "Sprint 12", each with whether it is the last of its kind. */
+export function stagesOf(all: readonly Traits[]): Map<Traits, 'earlier' | 'last'> {
+  const stages = all.flatMap((heading) => {
+    const [, kind, number] = (heading.entry.block.kind === 'heading' && STAGE.exec(heading.words)) || [];
+    return kind ? { heading, kind: kind.toLowerCase(), number: Number(number) } : [];
+  });
+  return new Map(
+    [...groupBy(stages, ({ kind }) => kind).values()].flatMap((like) => {
+      const last = like.reduce((highest, { number }) => Math.max(highest, number), 0);
+      return like.map(({ heading, number }) => [heading, number < last ? 'earlier' : 'last'] as const);
+    }),
+  );
+}
+
 /** What the texts of a series have in common. Undefined for a text without a number. */
 export function patternOf(text: string): string | undefined {
   const name = nameIn(text);
@@ -75,13 +104,19 @@ function subjectOf(
   }: Record<'inSeries' | 'isOneOfDated' | 'isNewest' | 'isOverCode', boolean>,
 ): Subject | undefined {
   const name = nameIn(words).replace(/^[^\p{L}\p{N}]+/u, '');
-  if (UNDER_WAY.test(words)) return 'status';
-  if ((DONE.test(words) && !SEEMS_DONE.test(name) && !RULES_HEADING.test(name)) || REPLACED.test(words)) return 'past';
-  if (RULES_HEADING.test(name) || ALARM.test(words)) return 'rules';
-  if (STATUS_HEADING.test(name) || isNewest) return 'status';
+  const remark = words.slice(nameIn(words).length);
+  if (UNDER_WAY.test(words) || (LEFT_OPEN.test(words) && !DONE.test(name))) return 'open';
+  if (REPLACED.test(words)) return 'past';
+  if (RULES_HEADING.test(name) || SHOUTED_ORDER.test(words)) return 'rules';
+  const isLessons = LESSONS_HEADING.test(name);
+  if (DONE.test(isLessons ? remark : words) && !SEEMS_DONE.test(name) && !hasBan(words)) return 'past';
+  if (WEIGHTY.test(name) || ALARM.test(words)) return 'rules';
+  if (CURRENT_HEADING.test(name) || /\b(?:CURRENT|ACTIVE)\b/.test(words)) return 'current';
+  if (STATUS_HEADING.test(words) || isNewest) return 'status';
   // "Logs" over a block of code says how to read them.
   if ((LOG.test(name) && !isOverCode) || opensWithDate) return 'past';
   if (inSeries) return written === undefined ? 'series' : 'past';
+  if (isLessons && !isOneOfDated) return 'lessons';
   if (BASICS_HEADING.test(name) && name.split(/[\s/&+]+/).length <= MAX_BASICS_WORDS) return 'basics';
   return isOneOfDated ? 'series' : undefined;
 }

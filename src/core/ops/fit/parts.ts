@@ -11,6 +11,8 @@ const MAX_WHOLE_LINES = 30;
 const MAX_WHOLE_UNITS = 5000;
 /** So are the items of a list in a longer section. */
 const MAX_SECTION_LINES = 12;
+/** A passage that is less likely to be wanted does not stay whole for the sake of a rule in it. */
+const MIN_CHANCE_OF_WHOLE = 0.15;
 const RULE = /^ {0,3}([-*_])(?: ?\1){2,}\s*$/;
 
 export interface Part {
@@ -34,7 +36,7 @@ export function partsOf(
       ? block.kind !== 'heading' && (references.length > 0 || tier === 'pinned')
       : !definitions.used.has(block),
   );
-  const passages = joined(withEmptyHeadings(withRules(own)), passageKeys());
+  const passages = joined(withEmptyHeadings(withRules(own)), passageKeys(), asPassage);
   const parts = [...groupBy(passages, headingOf)].flatMap(([heading, own]) =>
     heading ? partsOfSection(own) : own.map(withLikelyRaised),
   );
@@ -71,9 +73,19 @@ function partsOfSection(passages: readonly Part[]): Part[] {
 
 /** Facts that are more likely wanted than not stay as long as rules do. */
 function withLikelyRaised(part: Part): Part {
-  const { members, tier } = part;
-  const isLikely = members.reduce((sum, { chance }) => sum + chance, 0) > members.length / 2;
-  return isLikely && (tier === 'ordinary' || tier === 'opened') ? { ...part, tier: 'standing' } : part;
+  const { tier } = part;
+  return meanChanceOf(part) > 0.5 && (tier === 'ordinary' || tier === 'opened') ? { ...part, tier: 'standing' } : part;
+}
+
+/** One "do not" in a report that hardly anyone would miss does not keep the whole report in view. */
+function asPassage(parts: readonly Part[]): Part[] {
+  const whole = asOne(parts);
+  if (whole.tier !== 'standing' || meanChanceOf(whole) >= MIN_CHANCE_OF_WHOLE) return [whole];
+  return [...groupBy(parts, ({ tier }) => tier === 'standing').values()].map(asOne);
+}
+
+function meanChanceOf({ members }: Part): number {
+  return members.reduce((sum, { chance }) => sum + chance, 0) / members.length;
 }
 
 /** With the same worth, the items of a list leave in a row, so that only the last list to be touched is left in part. */
@@ -134,12 +146,23 @@ function passageKeys(): (part: Part) => string | undefined {
   };
 }
 
-/** Makes one part of those with the same key, unless it would be too large. It takes the tier of its best member. */
-function joined(parts: readonly Part[], keyOf: (part: Part) => string | undefined): Part[] {
+/** Makes one part of those with the same key, unless it would be too large. */
+function joined(
+  parts: readonly Part[],
+  keyOf: (part: Part) => string | undefined,
+  join: (group: readonly Part[]) => Part | Part[] = asOne,
+): Part[] {
   return [...groupBy(parts, (part) => keyOf(part) ?? part).values()].flatMap((group) => {
     const members = group.flatMap((part) => part.members);
-    if (group.length === 1 || sizeOf(members) > MAX_WHOLE_UNITS || linesIn(members) > MAX_WHOLE_LINES) return group;
-    const tier = TIERS.findLast((one) => group.some((part) => part.tier === one)) ?? 'ordinary';
-    return { members, tier, worth: meanWorthOf(group.filter((part) => part.tier === tier)) };
+    return group.length === 1 || sizeOf(members) > MAX_WHOLE_UNITS || linesIn(members) > MAX_WHOLE_LINES
+      ? group
+      : join(group);
   });
+}
+
+/** It takes the tier of the best of them. */
+function asOne(parts: readonly Part[]): Part {
+  const tier = TIERS.findLast((one) => parts.some((part) => part.tier === one)) ?? 'ordinary';
+  const members = parts.flatMap((part) => part.members);
+  return { members, tier, worth: meanWorthOf(parts.filter((part) => part.tier === tier)) };
 }

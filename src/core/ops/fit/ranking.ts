@@ -5,6 +5,7 @@ import { splitLines } from '../../text/lines';
 import { titleEntry } from '../listEdits';
 import type { Definitions } from './definitions';
 import { frameOf, pinsOf } from './frame';
+import { isCurrentWork } from './headings';
 import { isStruck } from './records';
 import { type Signs, signsAmong } from './signs';
 import { type Traits, traitsOf } from './traits';
@@ -19,6 +20,8 @@ export type Tier = (typeof TIERS)[number];
 const WORTH_OF_SEEN = 3;
 /** If even rules have to move, bans are the last of them. */
 const WORTH_OF_BAN = 2;
+/** Of many dated sections that read alike, the older leave first. */
+const WORTH_OF_DATE_IN_SERIES = 0.5;
 /** Public indexes come without the times of their files and without Claude's use of them, so these two are not learnt. */
 const WORTH_OF_FILE_TIME = 1;
 const WORTH_OF_OPENS = 2;
@@ -100,30 +103,38 @@ function tierOf(traits: Traits, signs: Signs): Tier {
   if (signs.bans) return 'standing';
   if (isStruck(traits) || (isLink && notes[0]?.superseded)) return 'past';
   if (signs.isPersonal) return 'standing';
-  const tier = tierByWords(traits, signs);
-  // "Important" under a date or a number is mostly about one piece of work, which is over by now.
-  const isInDoubt = !signs.isUnderWay && (signs.isNumbered || (signs.isDated && signs.subject !== 'status'));
-  return tier === 'standing' && isInDoubt ? 'ordinary' : tier;
+  const tier = tierByWords(signs);
+  return tier === 'standing' && isInDoubt(signs) ? 'ordinary' : tier;
 }
 
-function tierByWords(
-  { isLink }: Traits,
-  { subject, record, isUnderWay, isAlarm, isSectionStale, isLatest, opens }: Signs,
-): Tier {
+/** "Important" under a date or a number is mostly about one piece of work. What is left of that counts until a later stage begins. */
+function isInDoubt({ subject, stage, isUnderWay, isNumbered, isDated }: Signs): boolean {
+  return isCurrentWork(subject) ? stage === 'earlier' : !isUnderWay && (isNumbered || isDated);
+}
+
+function tierByWords({
+  subject,
+  record,
+  isUnderWay,
+  hasOpenEnd,
+  isAlarm,
+  isSectionStale,
+  isLatest,
+  opens,
+}: Signs): Tier {
   if (subject === 'rules' && record !== 'finished') return 'standing';
   const isPast = record !== undefined || subject === 'past';
-  const isCurrent = (subject === 'status' && !isSectionStale) || isUnderWay;
+  const isCurrent = (isCurrentWork(subject) && !isSectionStale) || isUnderWay;
   if (!isPast && (isCurrent || isAlarm)) return 'standing';
   if (opens > 0) return 'opened';
   if (!isPast) return 'ordinary';
-  return isUnderWay || isLatest || subject === 'rules' || (isCurrent && isLink && record === 'logged')
-    ? 'ordinary'
-    : 'past';
+  return hasOpenEnd || isLatest || subject === 'rules' || isCurrent ? 'ordinary' : 'past';
 }
 
 function worthOf({ isLink }: Traits, signs: Signs, tier: Tier, odds: number): number {
-  const { bans, place, recency, fileRecency, opens, isNewestFirst } = signs;
+  const { subject, bans, place, recency, fileRecency, opens, isNewestFirst } = signs;
   // A log leaves in the order in which it was written, so that what stays of it has no holes.
   if (tier === 'past') return recency + fileRecency + Number(isLink) + (isNewestFirst ? -place : place) / 100;
-  return odds + WORTH_OF_BAN * Number(bans) + WORTH_OF_FILE_TIME * fileRecency + WORTH_OF_OPENS * Math.log2(1 + opens);
+  const youth = WORTH_OF_FILE_TIME * fileRecency + (subject === 'series' ? WORTH_OF_DATE_IN_SERIES * recency : 0);
+  return odds + youth + WORTH_OF_BAN * Number(bans) + WORTH_OF_OPENS * Math.log2(1 + opens);
 }

@@ -3,9 +3,9 @@ import type { EntryList } from '../../model/entries';
 import type { Memory } from '../../model/memory';
 import { ancestorsOf } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
-import { ALARM, hasBan, LOG, UNDER_WAY } from './cues';
+import { ALARM, hasBan, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
 import { Timeline } from './dates';
-import { type Subject, subjectsOf } from './headings';
+import { isCurrentWork, type Subject, stagesOf, subjectsOf } from './headings';
 import { type RecordKind, recordsAmong } from './records';
 import type { Traits } from './traits';
 
@@ -18,6 +18,9 @@ const LABEL_UNITS = 40;
 /** A clone or a copy writes all notes at about one time, in an order that means nothing. */
 const FILE_TIME_GRAIN_MILLISECONDS = 3_600_000;
 
+/** The "1." of a heading in a list is no such number, nor is the digit in "E2E". */
+const NUMBER = /\d(?![\d\p{L}])(?!(?<=^\d+)[.)] )/u;
+
 /** What a block's traits mean in its place. */
 export interface Signs {
   readonly subject?: Subject;
@@ -25,6 +28,8 @@ export interface Signs {
   readonly bans: boolean;
   readonly isPersonal: boolean;
   readonly isUnderWay: boolean;
+  /** It names something that is left to do, if only in passing. */
+  readonly hasOpenEnd: boolean;
   readonly isAlarm: boolean;
   /** The date in its heading is long past. */
   readonly isSectionStale: boolean;
@@ -33,6 +38,8 @@ export interface Signs {
   readonly isDated: boolean;
   /** A heading above it has a number that is no date, such as that of a version. */
   readonly isNumbered: boolean;
+  /** A heading above it names a stage of the work, such as "Phase 4". */
+  readonly stage?: 'earlier' | 'last';
   /** From -1 to 1, by dates and by the times of files. */
   readonly recency: number;
   readonly fileRecency: number;
@@ -53,6 +60,7 @@ export function signsAmong(
   const byBlock = new Map(all.filter(({ entry }) => entry !== title).map((traits) => [traits.entry.block, traits]));
   const subjects = subjectsOf([...byBlock.values()]);
   const overEntries = new Set(all.flatMap(({ entry, isLink }) => (isLink && entry.block.parent) || []));
+  const stages = stagesOf([...byBlock.values()]);
   const records = recordsAmong(all);
   const opens = world.opensIn?.(dir);
   const fileTimeOf = ({ notes: [note] }: Traits): number | undefined =>
@@ -77,7 +85,13 @@ export function signsAmong(
   const isEarlierDay = (own: Traits): boolean =>
     subjectOf(own) === 'past' && own.written !== undefined && LOG.test(own.words);
   const isOfToday = (own: Traits): boolean =>
-    subjectOf(own) === 'status' && own.written !== undefined && own.written >= present;
+    (isCurrentWork(subjectOf(own)) || subjectOf(own) === 'status') &&
+    own.written !== undefined &&
+    own.written >= present;
+  // However old the last word on the state of the work is, it is still the last.
+  const lastState = new Timeline(all.flatMap((own) => (subjectOf(own) === 'current' && own.written) || [])).at(1);
+  const isOvertaken = (own?: Traits): boolean =>
+    own !== undefined && isStale(own.written) && !(subjectOf(own) === 'current' && own.written === lastState);
   const days = all.flatMap(({ written }) => written ?? []);
   const isNewestFirst = days.reduce((sum, day, at) => sum + Math.sign(day - (days[at - 1] ?? day)), 0) < 0;
 
@@ -90,20 +104,23 @@ export function signsAmong(
     const bans = (own: Traits): boolean =>
       hasBan(subject === 'series' ? own.words.replace(/[Aa]lways/g, '') : own.words);
     const date = written ?? stamped;
+    const isRecent = !chain.some(isEarlierDay) && !isStale(date);
     const start = isLink ? words : words.slice(0, LABEL_UNITS);
     return {
       subject,
-      record: records.get(traits),
+      record: subject === 'lessons' && records.get(traits) === 'logged' ? undefined : records.get(traits),
       bans: chain.some((own) => (own === traits || own.entry.block.kind !== 'heading') && bans(own)),
       isPersonal: type === 'user' || type === 'feedback',
-      isUnderWay: !chain.some(isEarlierDay) && !isStale(date) && (UNDER_WAY.test(start) || /^\W*ACTIVE\b/.test(start)),
+      isUnderWay: isRecent && (UNDER_WAY.test(start) || /^\W*ACTIVE\b/.test(start)),
+      hasOpenEnd: isRecent && (UNDER_WAY.test(words) || LEFT_OPEN.test(words)),
       isAlarm: ALARM.test(start),
-      isSectionStale: isStale(chain.findLast((own) => own !== traits && own.written !== undefined)?.written),
+      isSectionStale: isOvertaken(chain.findLast((own) => own !== traits && own.written !== undefined)),
       isLatest: newest.has(traits) || (subject === 'past' && chain.some(isOfToday)),
       isDated: written !== undefined,
       isNumbered: chain.some(
-        (own) => own.entry.block.kind === 'heading' && own.written === undefined && /\d/.test(own.words),
+        (own) => own.entry.block.kind === 'heading' && own.written === undefined && NUMBER.test(own.words),
       ),
+      stage: chain.map((own) => stages.get(own)).findLast(Boolean),
       recency: dates.recency(date),
       fileRecency: date === undefined ? fileTimes.recency(fileTimeOf(traits)) : 0,
       opens: notes.reduce((total, { path }) => total + (opens?.of(path).length ?? 0), 0),

@@ -3,12 +3,14 @@ import type { Entry, EntryList } from '../../model/entries';
 import type { Memory } from '../../model/memory';
 import { NOTE_TYPES, type Note, timeOf, typeInName } from '../../model/notes';
 import { splitLines } from '../../text/lines';
+import { DEADLINE } from './cues';
 import { datesIn, dayOf, daysOf, Timeline } from './dates';
 import type { Definitions } from './definitions';
 
 const MAX_READ_UNITS = 4000;
 /** A date this near the start of a line is the stamp of a log. */
 const MAX_STAMP_OFFSET = 4;
+const MAX_DEADLINE_UNITS = 20;
 const OPENS_WITH_LINK = /^[^\p{L}\p{N}[]{0,16}(?:\[.*?\][([]|\[\[|[^\s`]+\.md\b)/u;
 const SOURCE_FENCE = /^\s*(?:```|~~~)+ ?(?!(?:ba|z)?sh\b|shell|console|powershell|te?xt)[a-z]/i;
 const MAX_SNIPPET_LINES = 5;
@@ -34,7 +36,9 @@ export function traitsOf(memory: Memory, list: EntryList, definitions: Definitio
     const references = [entry, ...definitions.of(entry.block)].flatMap((own) => own.references);
     const notes = references.flatMap(({ target }) => byPath.get(target) ?? []);
     const words = entry.block.kind === 'code' ? '' : wordsOf(entry.text);
-    const own = datesIn(words);
+    const own = datesIn(words).filter(
+      ({ at }) => !DEADLINE.test(words.slice(Math.max(0, at - MAX_DEADLINE_UNITS), at)),
+    );
     return { entry, notes, words, own, dates: own.length > 0 ? own : notes.flatMap(({ name }) => datesIn(name)) };
   });
   const withYear = read.flatMap(({ dates }) => dates.filter(({ year }) => year !== undefined));

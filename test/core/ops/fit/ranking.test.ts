@@ -18,6 +18,12 @@ describe('wherever it stands', () => {
     'User Preferences',
     'Current Status',
     'Migration — IN PROGRESS',
+    'Outstanding Debt',
+    'Remaining Gaps (v3.0)',
+    'Working — live state, handoff buffers',
+    'Grant research — CURRENT',
+    'Uploader (DO NOT ASK, JUST DO)',
+    'Próximos passos',
     'Complete reference — READ THIS',
     'Règles du projet',
     'Wichtige Regeln',
@@ -33,6 +39,8 @@ describe('wherever it stands', () => {
     'Completed work',
     '2026-03-01 rollout',
     'Importer (SUPERSEDED)',
+    'Critical Bugs - ALL RESOLVED',
+    'Fixed bugs',
     'Batch du lundi — TERMINÉ',
     'Erledigt',
     '已完成',
@@ -69,7 +77,15 @@ describe('wherever it stands', () => {
 describe('a heading is no log', () => {
   const first = (text) => fitted(`${text}\n${plain}`).index;
 
-  test.for(['Complete reference', 'Testing Time<Fixed>'])('for a word in %j', (heading) => {
+  test.for([
+    'Complete reference',
+    'Testing Time<Fixed>',
+    'Fixed width layout',
+    'Price history chart',
+    'Key resolved decisions',
+    "Rejected proposals (don't revisit)",
+    'Why the old way fails',
+  ])('for a word in %j', (heading) => {
     expect(first(section(heading, 5))).toContain(`## ${heading}`);
   });
 
@@ -180,6 +196,73 @@ describe('entries', () => {
   });
 });
 
+describe('work that goes on', () => {
+  const among = (text) => fitted(plain.replace('## Mail', `${text}\n## Mail`)).index;
+  const recent = `## Notes\n${numbered(10, (n) => `- As of ${dayOf(n)} the queue is shard ${n}`)}\n`;
+
+  test('is what the last "Current state" says, however old that is, and not what an earlier one said', () => {
+    const state = (age) => section(`Current state (${dayOf(age)})`, 20);
+    expect(among(state(200) + state(100) + recent).match(/^## Current.*/gm)).toEqual([
+      `## Current state (${dayOf(100)})`,
+    ]);
+  });
+
+  test.for(['ACTIVE: solver rewrite, after run-14', '積み残しタスク', '手動待ちタスク', '남은 작업'])(
+    'stays under %s, though its lines read like a story',
+    (heading) => {
+      const work = `## ${heading}\n${numbered(20, (n) => `- OrderService${n} was added in part, ${n}/12 tests`)}`;
+      expect(among(work)).toContain(work.trim());
+    },
+  );
+
+  test('is not aged by a deadline', () => {
+    const work = section(`Rollout — in progress (${dayOf(2)})`, 20);
+    expect(among(`${work}## Runners\n- Update the actions before ${dayOf(-90)}\n`)).toContain(work.trim());
+  });
+
+  test('is what the last phase has left, and not what an earlier one had', () => {
+    const index = among([4, 6].map((n) => section(`Phase ${n} remaining gaps`, 20)).join(''));
+    expect(index.match(/^## Phase.*/gm)).toEqual(['## Phase 6 remaining gaps']);
+  });
+
+  test('is also in an entry of finished work that says what is left', () => {
+    const tree = indexOf(170, {
+      hookOf: (n) => (n > 20 ? 'hook' : n === 7 ? 'audit DONE, two leaks remaining' : 'audit DONE'),
+    });
+    const kept = entriesIn(fitted(tree).index);
+    expect([1, 6, 7, 8].filter((n) => kept.includes(n))).toEqual([7]);
+  });
+});
+
+test('dated decisions are no log', () => {
+  const dated = (heading, age) =>
+    `## ${heading}\n${numbered(15, (n) => `- ${dayOf(age)}: ${heading} has part ${n}`)}\n`;
+  const { moved } = fitted(section('Rules', 132) + dated('Decisions', 60) + dated('Queue', 30));
+  expect(moved.match(/^## .*/gm)).toEqual(['## Queue']);
+});
+
+test('one ban in the list of a report stays without the rest of that list', () => {
+  const results = numbered(14, (n) => `- OrderService${n}Test: fixed in 4c1b35${n % 10}, ${n}/12 tests passed`);
+  const report = `## Test run, phase 2 (${dayOf(40)}) — DONE\nResults:\n${results}- Never run them on prod.\n`;
+  expect(fitted(section('Rules', 150) + report).index).toMatch(/\nResults:\n- Never run them on prod\.$/);
+});
+
+test('a long wrapped paragraph is not cut inside a sentence', () => {
+  const sentence = (n) =>
+    `Step ${n} of the run went through the whole of the queue and then it\nwas handed to the worker that is known to everyone here as\n` +
+    `the last resort, which then wrote its long and detailed report\nREPORT-${n} to the disk.\n`;
+  for (const rules of [140, 141, 142, 143]) {
+    const { index, moved } = fitted(
+      `${section('Rules', rules)}## Session log\n${numbered(9, sentence).replaceAll('\n\n', '\n')}`,
+    );
+    expect(
+      numbered(9, sentence)
+        .split('\n\n')
+        .filter((own) => ![index, moved].some((text) => text.includes(own.trim()))),
+    ).toEqual([]);
+  }
+});
+
 describe('age', () => {
   test.for([
     ['oldest first', (n) => 221 - n],
@@ -284,7 +367,9 @@ describe('many dated sections', () => {
 test('a long example in source code leaves before the words around it, and a block of commands does not', () => {
   const fence = (language) => `\`\`\`${language}\n${numbered(12, (n) => `step${n} ${language}`)}\`\`\`\n`;
   const around = (language) => `## On ${language}\nThe ${language} part has a helper.\n${fence(language)}\n`;
-  const { index, moved } = fitted(`${plain.slice(0, plain.indexOf('## Maps'))}${around('sh')}${around('ts')}`);
+  const { index, moved } = fitted(
+    `${plain.slice(0, plain.indexOf('## Maps'))}${section('Rules', 3)}${around('sh')}${around('ts')}`,
+  );
   expect([index.includes('The ts part has a helper.'), index.includes(fence('sh'))]).toEqual([true, true]);
   expect(moved).toContain(fence('ts'));
 });

@@ -112,9 +112,11 @@ function cluesInPlace(
   const depth = isInSeries ? 1 : place;
   return cluesOf({
     [`about ${subject}`]: subject !== undefined,
+    [`${signs.stage} stage`]: signs.stage !== undefined,
     'stale section': isSectionStale,
     'numbered section': isNumbered,
     'undated among dated': !isDated && datedShare,
+    [`about ${subject}: recency`]: subject !== undefined && recency,
     newest: Math.max(0, 5 * recency - 4),
     [`${kind}: dated`]: isDated,
     [`${kind}: recency`]: recency,

@@ -51,7 +51,10 @@ export function cluesOf(figures: Readonly<Record<string, number | boolean | unde
 }
 
 /** What a block shows of itself. */
-export function cluesInBlock(traits: Traits, { bans, isPersonal, isUnderWay, isLatest, record }: Signs): Clues {
+export function cluesInBlock(
+  traits: Traits,
+  { bans, isPersonal, isUnderWay, hasOpenEnd, isLatest, record }: Signs,
+): Clues {
   const { entry, words, isLink, type, written } = traits;
   const text = entry.text.slice(0, MAX_READ_UNITS);
   const isProse = entry.block.kind !== 'code';
@@ -64,6 +67,7 @@ export function cluesInBlock(traits: Traits, { bans, isPersonal, isUnderWay, isL
     'user or feedback note': isPersonal,
     ban: bans,
     'under way': isUnderWay,
+    'open end': hasOpenEnd,
     latest: isLatest,
     logged: record === 'logged',
     finished: record === 'finished',
