@@ -17,7 +17,7 @@ const ORDER = onFirstUse(
   'iu',
 );
 export const SHOUTED_ORDER = words(
-  ["NEVER|ALWAYS|[Dd][Oo] NOT|DON['’]T|TOUJOURS|NE PAS|IMMER|SEMPRE|SIEMPRE"],
+  ["NEVER|ALWAYS|MUST|[Dd][Oo] NOT|DON['’]T|TOUJOURS|NE PAS|IMMER|SEMPRE|SIEMPRE|ВСЕГДА"],
   '',
   'u',
 );
@@ -35,10 +35,17 @@ export function hasBan(text: string): boolean {
   return ORDER.test(text) || SHOUTED_ORDER.test(text) || PROHIBITION.test(text);
 }
 
+/** It tells what to do from now on, even if it stands in the record of something that is done. */
+export const INSTRUCTION = onFirstUse(
+  () =>
+    `^[^\\p{L}]*(?:(?:[Ww]hen|[Ii]f|[Aa]fter|[Bb]efore) [^.]{1,120}, )?(?:[Uu]se|[Pp]refer|[Kk]eep|[Rr]un|[Ee]nsure|[Mm]ake sure) |${START}must (?:use|be|run)${END}`,
+  'u',
+);
+
 /** The writer has raised their voice. */
 export const ALARM = onFirstUse(
   () =>
-    `🚨|‼|❗|${START}(?:CRITICAL|IMPORTANT|MANDATORY|WARNING|DANGER|READ (?:THIS|FIRST)|START HERE|WICHTIG|ACHTUNG|IMPORTANTE|ВАЖНО)${END}|(?:Critical|Important|Warning)\\**:|重要|중요`,
+    `🚨|‼|❗|${START}(?:CRITICAL|IMPORTANT|MANDATORY|WARNING|DANGER|READ (?:THIS|FIRST)|START HERE|WICHTIG|ACHTUNG|IMPORTANTE|ВАЖН\\p{Lu}+|КРИТИЧ\\p{Lu}+|ОБЯЗАТЕЛЬН\\p{Lu}+)${END}|(?:Critical|Important|Warning)\\**:|重要|중요`,
   'u',
 );
 
@@ -91,12 +98,12 @@ export const WEIGHTY = words(['critical|important|mandatory']);
 export const RULES_HEADING = words(
   [
     'overview|purpose|mission|about (?:me|the \\p{L}+|this \\p{L}+)|rules?|principles?|preferences?|conventions?|polic(?:y|ies)',
-    'guidelines?|constraints?|standards?|directives?|guardrails?|invariants?|non-negotiables?|corrections|working style',
+    'guidelines?|constraints?|standards?|directives?|guardrails?|invariants?|non-negotiables?|^exceptions(?! \\p{L})|^do(?! \\p{L})|^goals?(?! \\p{L})|corrections|working style',
     '(?:user )?feedback(?! \\p{L})|feedback (?:and|from|notes|memories)|^users?(?! \\p{L})|user (?:profile|context|notes|info)',
     "tech(?:nology)? stack|key (?:paths|files?|facts|commands)|(?:file|key|code) (?:locations|paths)|quick (?:start|facts)|do not|don['’]ts?|never|always|remember|reminders?|common (?:\\p{L}+ )?mistakes|read (?:this )?first",
     'règles?|obligatoires?|préférences?|priorités?|aperçu|vue d.ensemble|\\p{L}*regeln?|überblick|übersicht|präferenzen|konventionen|wichtig\\p{L}*',
     'reglas?|obligatori[oa]s?|obrigatóri[oa]s?|crític[oa]s?|preferencias?|convenciones|visión general|regras?|preferências?|convenções|visão geral|regole|preferenze|panoramica',
-    'kurallar\\p{L}*|tercihler\\p{L}*|правила|предпочтения|обзор|принципы|читать первым|zasady|quy tắc|aturan',
+    'kurallar\\p{L}*|tercihler\\p{L}*|правил[оа]|исключения|предпочтения|обзор|принципы|читать первым|zasady|quy tắc|aturan',
   ],
   '规则|規則|规范|規範|规约|規約|原则|原則|偏好|约定|概述|概要|概览|反馈$|铁律|重要|^用户$|用户信息|ルール|方針|好み|^ユーザー|フィードバック$|규칙|원칙|정책|선호|개요|피드백$|^사용자',
 );
@@ -141,7 +148,7 @@ export const LESSONS_HEADING = words(
 /** A heading, or the name of a note, for a record of what happened. */
 export const LOG = words(
   [
-    '(?:change|work|dev)?logs?(?! \\p{L})|history(?! (?!of )\\p{L})|journal|diary|sessions?(?![ ?.]+\\p{L})|session (?:notes|summar\\p{L}+)|archives?',
+    '(?<!\\.)(?:change|work|dev)?logs?(?! \\p{L})|history(?! (?!of )\\p{L})|journal|diary|sessions?(?![ ?.]+\\p{L})|session (?:notes|summar\\p{L}+)|archives?',
     '^(?:old(?:er)?|past|earlier|previous|prior)|scratch|(?:bug ?)?fixes|recent (?:changes|work)|release notes',
     'historique|verlauf|historie|protokoll|historial|histórico|cronologia|geçmiş|история|журнал',
   ],

@@ -1,5 +1,5 @@
 import { fullness, usageOf } from '../../model/budget';
-import { type Entry, type EntryList, isPinned, overflowNotes, pinMarkIn } from '../../model/entries';
+import { type Entry, type EntryList, isPinned, overflowNotes, PIN, pinMarkIn } from '../../model/entries';
 import type { Memory } from '../../model/memory';
 import { ancestorsOf, type Block } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
@@ -9,7 +9,7 @@ const MAX_INTRODUCTION_SHARE = 0.03;
 /** More headings with nothing under them are facts that happen to be written as headings. */
 const MAX_EMPTY_HEADINGS = 10;
 
-/** Stars on the headings of more than this are a way of writing, and cannot all mean "keep this". */
+/** Stars on more than this are a way of writing, and cannot all mean "keep this". */
 const MAX_STARRED_SHARE = 0.35;
 
 /** What costs nothing, or holds the index together: its title, a short introduction, and the pointers to what has moved. */
@@ -36,12 +36,15 @@ export function frameOf(memory: Memory, list: EntryList): Set<Entry> {
   return new Set(entries.filter(isFrame));
 }
 
-/** `starred` are the entries that would be pinned by a star in their heading, if there were not so many. */
+/** `starred` are the entries that would be pinned by a star of their own or in their heading, if there were not so many. */
 export function pinsOf(list: EntryList): { isPinned(entry: Entry): boolean; starred: ReadonlySet<Entry> } {
   const pinned = new Set(list.entries.filter((entry) => isPinned(list, entry)));
   const hasStar = ({ level, start, end }: Block): boolean =>
     level !== undefined && /★|⭐/.test(list.text.slice(start, end));
-  const byStar = [...pinned].filter((entry) => !pinMarkIn(entry) && ancestorsOf(entry.block).some(hasStar));
+  const byStar = [...pinned].filter((entry) => {
+    const mark = pinMarkIn(entry);
+    return mark ? !mark[0].includes(PIN) : ancestorsOf(entry.block).some(hasStar);
+  });
   const starred = new Set(fullness(usageOf(byStar.map(({ text }) => text).join(''))) > MAX_STARRED_SHARE ? byStar : []);
   return { isPinned: (entry) => pinned.has(entry) && !starred.has(entry), starred };
 }

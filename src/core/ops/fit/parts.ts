@@ -5,6 +5,7 @@ import { ancestorsOf, type Block } from '../../text/blocks';
 import type { Definitions } from './definitions';
 import { byLeaving, linesIn, type Ranked, sizeOf, TIERS, type Tier } from './ranking';
 import { isExample } from './traits';
+import { logOddsOf } from './worth/odds';
 
 /** A longer table, procedure or passage is a collection of facts, each of which stands for itself. */
 const MAX_WHOLE_LINES = 30;
@@ -13,6 +14,7 @@ const MAX_WHOLE_UNITS = 5000;
 const MAX_SECTION_LINES = 12;
 /** A passage that is less likely to be wanted does not stay whole for the sake of a rule in it. */
 const MIN_CHANCE_OF_WHOLE = 0.15;
+const MAX_CHANCE_OF_PAST = 0.3;
 const RULE = /^ {0,3}([-*_])(?: ?\1){2,}\s*$/;
 
 export interface Part {
@@ -71,10 +73,17 @@ function partsOfSection(passages: readonly Part[]): Part[] {
   ];
 }
 
-/** Facts that are more likely wanted than not stay as long as rules do. */
+/**
+ * Facts that are more likely wanted than not stay as long as rules do. A word or a mark can make a checklist or a convention look
+ * like finished work, so that goes first only if the score agrees.
+ */
 function withLikelyRaised(part: Part): Part {
-  const { tier } = part;
-  return meanChanceOf(part) > 0.5 && (tier === 'ordinary' || tier === 'opened') ? { ...part, tier: 'standing' } : part;
+  const chance = meanChanceOf(part);
+  const own: Part =
+    part.tier === 'past' && chance > MAX_CHANCE_OF_PAST
+      ? { ...part, tier: 'ordinary', worth: logOddsOf(chance) }
+      : part;
+  return chance > 0.5 && (own.tier === 'ordinary' || own.tier === 'opened') ? { ...own, tier: 'standing' } : own;
 }
 
 /** One "do not" in a report that hardly anyone would miss does not keep the whole report in view. */

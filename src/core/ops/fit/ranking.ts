@@ -65,7 +65,7 @@ export function rank(memory: Memory, list: EntryList, definitions: Definitions, 
       ...traits,
       tier,
       worth: worthOf(traits, signs, tier, odds) + (isAmong(seen) ? WORTH_OF_SEEN : 0),
-      chance: chanceOf(odds),
+      chance: isVoid(traits) ? 0 : chanceOf(odds),
       isRecord: signs.record !== undefined && signs.subject !== 'past',
     };
   });
@@ -98,10 +98,13 @@ export function sizeOf(ranked: readonly Ranked[]): number {
   return ranked.reduce((sum, { entry }) => sum + entry.text.length, 0);
 }
 
+function isVoid(traits: Traits): boolean {
+  return isStruck(traits) || (traits.isLink && Boolean(traits.notes[0]?.superseded));
+}
+
 function tierOf(traits: Traits, signs: Signs): Tier {
-  const { notes, isLink } = traits;
   if (signs.bans) return 'standing';
-  if (isStruck(traits) || (isLink && notes[0]?.superseded)) return 'past';
+  if (isVoid(traits)) return 'past';
   if (signs.isPersonal) return 'standing';
   const tier = tierByWords(signs);
   return tier === 'standing' && isInDoubt(signs) ? 'ordinary' : tier;
@@ -112,23 +115,15 @@ function isInDoubt({ subject, stage, isUnderWay, isNumbered, isDated }: Signs): 
   return isCurrentWork(subject) ? stage === 'earlier' : !isUnderWay && (isNumbered || isDated);
 }
 
-function tierByWords({
-  subject,
-  record,
-  isUnderWay,
-  hasOpenEnd,
-  isAlarm,
-  isSectionStale,
-  isLatest,
-  opens,
-}: Signs): Tier {
+function tierByWords(signs: Signs): Tier {
+  const { subject, record, isUnderWay, hasOpenEnd, instructs, isAlarm, isSectionStale, isLatest, opens } = signs;
   if (subject === 'rules' && record !== 'finished') return 'standing';
   const isPast = record !== undefined || subject === 'past';
   const isCurrent = (isCurrentWork(subject) && !isSectionStale) || isUnderWay;
   if (!isPast && (isCurrent || isAlarm)) return 'standing';
   if (opens > 0) return 'opened';
   if (!isPast) return 'ordinary';
-  return hasOpenEnd || isLatest || subject === 'rules' || isCurrent ? 'ordinary' : 'past';
+  return hasOpenEnd || instructs || isLatest || subject === 'rules' || isCurrent ? 'ordinary' : 'past';
 }
 
 function worthOf({ isLink }: Traits, signs: Signs, tier: Tier, odds: number): number {

@@ -3,7 +3,7 @@ import type { EntryList } from '../../model/entries';
 import type { Memory } from '../../model/memory';
 import { ancestorsOf } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
-import { ALARM, hasBan, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
+import { ALARM, hasBan, INSTRUCTION, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
 import { Timeline } from './dates';
 import { isCurrentWork, type Subject, stagesOf, subjectsOf } from './headings';
 import { type RecordKind, recordsAmong } from './records';
@@ -26,6 +26,7 @@ export interface Signs {
   readonly subject?: Subject;
   readonly record?: RecordKind;
   readonly bans: boolean;
+  readonly instructs: boolean;
   readonly isPersonal: boolean;
   readonly isUnderWay: boolean;
   /** It names something that is left to do, if only in passing. */
@@ -110,6 +111,7 @@ export function signsAmong(
       subject,
       record: subject === 'lessons' && records.get(traits) === 'logged' ? undefined : records.get(traits),
       bans: chain.some((own) => (own === traits || own.entry.block.kind !== 'heading') && bans(own)),
+      instructs: INSTRUCTION.test(words),
       isPersonal: type === 'user' || type === 'feedback',
       isUnderWay: isRecent && (UNDER_WAY.test(start) || /^\W*ACTIVE\b/.test(start)),
       hasOpenEnd: isRecent && (UNDER_WAY.test(words) || LEFT_OPEN.test(words)),

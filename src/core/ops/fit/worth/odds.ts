@@ -15,6 +15,10 @@ export function chanceOf(logOdds: number): number {
   return 1 / (1 + Math.exp(-logOdds));
 }
 
+export function logOddsOf(chance: number): number {
+  return Math.log(chance / (1 - chance));
+}
+
 function weightOf(clues: Clues): number {
   let sum = 0;
   for (const [name, figure] of clues) sum += (WEIGHTS[name] ?? 0) * figure;

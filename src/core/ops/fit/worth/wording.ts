@@ -53,7 +53,7 @@ export function cluesOf(figures: Readonly<Record<string, number | boolean | unde
 /** What a block shows of itself. */
 export function cluesInBlock(
   traits: Traits,
-  { bans, isPersonal, isUnderWay, hasOpenEnd, isLatest, record }: Signs,
+  { bans, instructs, isPersonal, isUnderWay, hasOpenEnd, isLatest, record }: Signs,
 ): Clues {
   const { entry, words, isLink, type, written } = traits;
   const text = entry.text.slice(0, MAX_READ_UNITS);
@@ -66,6 +66,7 @@ export function cluesInBlock(
     'reference note': type === 'reference',
     'user or feedback note': isPersonal,
     ban: bans,
+    instruction: instructs,
     'under way': isUnderWay,
     'open end': hasOpenEnd,
     latest: isLatest,
