@@ -43,6 +43,11 @@ export function isCurrentWork(subject?: Subject): boolean {
   return subject === 'open' || subject === 'current';
 }
 
+export function isOverLog({ words, opensWithDate }: Traits): boolean {
+  const name = nameIn(words);
+  return opensWithDate || LOG.test(name) || (DONE.test(name.replace(/^\P{L}+/u, '')) && !SEEMS_DONE.test(name));
+}
+
 export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
   const headings = all.filter(({ entry }) => entry.block.kind === 'heading');
   const overCode = new Set(all.filter((_, at) => all[at + 1]?.entry.block.kind === 'code'));

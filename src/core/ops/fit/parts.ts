@@ -79,10 +79,9 @@ function partsOfSection(passages: readonly Part[]): Part[] {
  */
 function withLikelyRaised(part: Part): Part {
   const chance = meanChanceOf(part);
-  const own: Part =
-    part.tier === 'past' && chance > MAX_CHANCE_OF_PAST
-      ? { ...part, tier: 'ordinary', worth: logOddsOf(chance) }
-      : part;
+  const isDoubted =
+    part.tier === 'past' && chance > MAX_CHANCE_OF_PAST && !part.members.some((own) => own.isSurelyPast);
+  const own: Part = isDoubted ? { ...part, tier: 'ordinary', worth: logOddsOf(chance) } : part;
   return chance > 0.5 && (own.tier === 'ordinary' || own.tier === 'opened') ? { ...own, tier: 'standing' } : own;
 }
 

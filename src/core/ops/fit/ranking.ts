@@ -20,6 +20,8 @@ export type Tier = (typeof TIERS)[number];
 const WORTH_OF_SEEN = 3;
 /** If even rules have to move, bans are the last of them. */
 const WORTH_OF_BAN = 2;
+/** What stands under a heading for rules outlasts the facts that only the score has raised to their tier. */
+const WORTH_OF_RULE = 1.5;
 /** Of many dated sections that read alike, the older leave first. */
 const WORTH_OF_DATE_IN_SERIES = 0.5;
 /** Public indexes come without the times of their files and without Claude's use of them, so these two are not learnt. */
@@ -32,6 +34,8 @@ export interface Ranked extends Traits {
   readonly worth: number;
   /** How likely its owner is to want it in view, from 0 to 1. */
   readonly chance: number;
+  /** If it ranks as past, that rests on more than a mark or a word such as "implemented". */
+  readonly isSurelyPast: boolean;
   /** It is a record among facts, and not a line of a section that is all past. */
   readonly isRecord: boolean;
 }
@@ -65,7 +69,8 @@ export function rank(memory: Memory, list: EntryList, definitions: Definitions, 
       ...traits,
       tier,
       worth: worthOf(traits, signs, tier, odds) + (isAmong(seen) ? WORTH_OF_SEEN : 0),
-      chance: isVoid(traits) ? 0 : chanceOf(odds),
+      chance: chanceOf(odds),
+      isSurelyPast: isVoid(traits) || traits.isLink || signs.record === 'logged' || signs.isInLog,
       isRecord: signs.record !== undefined && signs.subject !== 'past',
     };
   });
@@ -131,5 +136,8 @@ function worthOf({ isLink }: Traits, signs: Signs, tier: Tier, odds: number): nu
   // A log leaves in the order in which it was written, so that what stays of it has no holes.
   if (tier === 'past') return recency + fileRecency + Number(isLink) + (isNewestFirst ? -place : place) / 100;
   const youth = WORTH_OF_FILE_TIME * fileRecency + (subject === 'series' ? WORTH_OF_DATE_IN_SERIES * recency : 0);
-  return odds + youth + WORTH_OF_BAN * Number(bans) + WORTH_OF_OPENS * Math.log2(1 + opens);
+  const isRule = tier === 'standing' && subject === 'rules';
+  return (
+    odds + youth + WORTH_OF_BAN * Number(bans) + WORTH_OF_RULE * Number(isRule) + WORTH_OF_OPENS * Math.log2(1 + opens)
+  );
 }

@@ -5,7 +5,7 @@ import { ancestorsOf } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
 import { ALARM, hasBan, INSTRUCTION, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
 import { Timeline } from './dates';
-import { isCurrentWork, type Subject, stagesOf, subjectsOf } from './headings';
+import { isCurrentWork, isOverLog, type Subject, stagesOf, subjectsOf } from './headings';
 import { type RecordKind, recordsAmong } from './records';
 import type { Traits } from './traits';
 
@@ -35,6 +35,8 @@ export interface Signs {
   /** The date in its heading is long past. */
   readonly isSectionStale: boolean;
   readonly isLatest: boolean;
+  /** Its own heading opens with a date, or has a name such as "Session log" or "Completed work". */
+  readonly isInLog: boolean;
   /** It, or a section of facts that it stands in, has a date, and so tells of one piece of work. */
   readonly isDated: boolean;
   /** A heading above it has a number that is no date, such as that of a version. */
@@ -118,6 +120,7 @@ export function signsAmong(
       isAlarm: ALARM.test(start),
       isSectionStale: isOvertaken(chain.findLast((own) => own !== traits && own.written !== undefined)),
       isLatest: newest.has(traits) || (subject === 'past' && chain.some(isOfToday)),
+      isInLog: chain.slice(-2, -1).some(isOverLog),
       isDated: written !== undefined,
       isNumbered: chain.some(
         (own) => own.entry.block.kind === 'heading' && own.written === undefined && NUMBER.test(own.words),

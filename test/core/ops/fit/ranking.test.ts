@@ -53,6 +53,7 @@ describe('wherever it stands', () => {
   test.for([
     '- Never restart the server without asking.',
     '- The cache is shared, so do not flush it.',
+    '- All services MUST take their clock as an argument.',
     '- Ne jamais écraser les exports.',
     '- main 브랜치에 직접 푸시 금지',
     '- 生产库禁止直接修改',
@@ -73,6 +74,14 @@ describe('wherever it stands', () => {
     expect(linesOf(fitted(versions + section('Rules', 156)).index)[0]).toContain('1.1 Protocol to 1.3 Protocol');
   });
 });
+
+test.for(['Session log', 'Completed work', 'Old notes', '2026-03-01 rollout'])(
+  '%s goes first also from the very top',
+  (heading) => {
+    const { index } = fitted(`# Memory\n\n${section(heading, 8)}${section('Rules', 150)}${section('Queue', 3)}`);
+    expect(index.match(/^## .*/gm)).toEqual(['## Rules', '## Queue']);
+  },
+);
 
 describe('a heading is no log', () => {
   const first = (text) => fitted(`${text}\n${plain}`).index;
@@ -232,6 +241,25 @@ describe('work that goes on', () => {
     const kept = entriesIn(fitted(tree).index);
     expect([1, 6, 7, 8].filter((n) => kept.includes(n))).toEqual([7]);
   });
+});
+
+describe('what only looks finished stays while a log can go:', () => {
+  const log = `## Session log\n${numbered(12, (n) => `- ${dayOf(1)}: event number ${n}`)}\n`;
+
+  test.for([
+    ['a list of what to do', '### ✅ DO:\n- Write the test first\n- Ask before a large change\n'],
+    ['a checklist', '## Review checklist\n1. ✅ Check the types\n2. ✅ Check the tests\n3. ✅ Ask the user\n'],
+    ['a convention', `## Streams (R27 — completed ${dayOf(90)})\n- Use \`toList()\` in place of a collector.\n`],
+    ['a heading with "log" in a name from the code', '## console.log (HIGH)\n- The error page is the exception\n'],
+  ])('%s', ([, text]) => {
+    expect(fitted(`${text}\n${section('Rules', 148)}${log}${section('Completed', 4)}`).index).toContain(text.trim());
+  });
+});
+
+test('stars on most of an index pin nothing, and a pin among them still does', () => {
+  const starred = numbered(170, (n) => `- ${n === 9 ? '📌' : '★'} ${dayOf(200 - n)}: event number ${n}`);
+  const { index } = fitted(`${starred}\n${section('Overview', 10)}`);
+  for (const text of [section('Overview', 10).trim(), '📌']) expect(index).toContain(text);
 });
 
 test('dated decisions are no log', () => {
