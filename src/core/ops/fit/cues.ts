@@ -98,7 +98,7 @@ export const WEIGHTY = words(['critical|important|mandatory']);
 export const RULES_HEADING = words(
   [
     'overview|purpose|mission|about (?:me|the \\p{L}+|this \\p{L}+)|rules?|principles?|preferences?|conventions?|polic(?:y|ies)',
-    'guidelines?|constraints?|standards?|directives?|guardrails?|invariants?|non-negotiables?|^exceptions(?! \\p{L})|^do(?! \\p{L})|^goals?(?! \\p{L})|corrections|working style',
+    'guidelines?|constraints?|standards?(?! (?:lib|input|output|error|deviation))|directives?|guardrails?|invariants?|non-negotiables?|^exceptions(?! \\p{L})|^do(?! \\p{L})|^goals?(?! \\p{L})|corrections|working style',
     '(?:user )?feedback(?! \\p{L})|feedback (?:and|from|notes|memories)|^users?(?! \\p{L})|user (?:profile|context|notes|info)',
     "tech(?:nology)? stack|key (?:paths|files?|facts|commands)|(?:file|key|code) (?:locations|paths)|quick (?:start|facts)|do not|don['’]ts?|never|always|remember|reminders?|common (?:\\p{L}+ )?mistakes|read (?:this )?first",
     'règles?|obligatoires?|préférences?|priorités?|aperçu|vue d.ensemble|\\p{L}*regeln?|überblick|übersicht|präferenzen|konventionen|wichtig\\p{L}*',

@@ -32,6 +32,8 @@ const STAGE =
 /** "Complete reference" is whole and "Fixed width" does not change. Neither is finished. */
 const SEEMS_DONE =
   /definition of done|^complete \p{L}|^fixed (?!(?:bug|issue|problem)s?\b|in |on |by |this |today)\p{L}/iu;
+/** A word in capitals that is set off at the end of a heading. In "(2 of 5 DONE)" it is not set off. */
+const LAST_STAMP = /(?:[—–(:]|\s-)\s*(?:ALL )?(\p{Lu}{4,})\P{L}*$/u;
 
 /**
  * `open` is work that is left to do, and `current` says that it is how things stand. `status` only seems so, by a word or by
@@ -41,6 +43,10 @@ export type Subject = 'rules' | 'open' | 'current' | 'status' | 'lessons' | 'bas
 
 export function isCurrentWork(subject?: Subject): boolean {
   return subject === 'open' || subject === 'current';
+}
+
+export function isAboutState(subject?: Subject): boolean {
+  return isCurrentWork(subject) || subject === 'status';
 }
 
 export function isOverLog({ words, opensWithDate }: Traits): boolean {
@@ -71,7 +77,25 @@ export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
     });
     if (subject) subjects.set(heading.entry.block, subject);
   }
+  const states = headings.filter(({ entry }) => isAboutState(subjects.get(entry.block)));
+  for (const { entry } of overtakenAmong(states)) subjects.set(entry.block, 'past');
   return subjects;
+}
+
+/**
+ * A "Project state" that is written anew for each day is a log, but for its latest day. "Status: Billing" and "Status: Search"
+ * are two topics, and one day's "TODO" does not replace another's.
+ */
+function overtakenAmong(headings: readonly Traits[]): Traits[] {
+  const titleOf = ({ words }: Traits): string => withoutNumbers(words.replace(/\s*[(（].*/, ''));
+  const alike = groupBy(
+    headings.filter((own) => own.written !== undefined && STATUS_HEADING.test(titleOf(own))),
+    (own) => `${own.entry.block.parent?.start} ${titleOf(own)}`,
+  );
+  return [...alike.values()].flatMap((days) => {
+    const latest = new Timeline(days.flatMap(({ written }) => written ?? [])).at(1);
+    return days.length < MIN_SERIES ? [] : days.filter(({ written }) => written !== latest);
+  });
 }
 
 /** The headings of a stage, such as "Phase 4" or "Sprint 12", each with whether it is the last of its kind. */
@@ -91,7 +115,11 @@ export function stagesOf(all: readonly Traits[]): Map<Traits, 'earlier' | 'last'
 /** What the texts of a series have in common. Undefined for a text without a number. */
 export function patternOf(text: string): string | undefined {
   const name = nameIn(text);
-  return /\d/.test(name) ? name.replace(/\d[\d.x/-]*/g, '#').toLowerCase() : undefined;
+  return /\d/.test(name) ? withoutNumbers(name) : undefined;
+}
+
+function withoutNumbers(text: string): string {
+  return text.replace(/\d[\d.x/-]*/g, '#').toLowerCase();
 }
 
 /** A heading or a title, without any remark in brackets or after a dash. */
@@ -110,7 +138,9 @@ function subjectOf(
 ): Subject | undefined {
   const name = nameIn(words).replace(/^[^\p{L}\p{N}]+/u, '');
   const remark = words.slice(nameIn(words).length);
-  if (UNDER_WAY.test(words) || (LEFT_OPEN.test(words) && !DONE.test(name))) return 'open';
+  // "Remaining gaps (COMPLETE)" got its name before its work was done.
+  const isDone = DONE.test(name) || (DONE.test(LAST_STAMP.exec(remark)?.[1] ?? '') && !LEFT_OPEN.test(remark));
+  if (UNDER_WAY.test(words) || (LEFT_OPEN.test(words) && !isDone)) return 'open';
   if (REPLACED.test(words)) return 'past';
   if (RULES_HEADING.test(name) || SHOUTED_ORDER.test(words)) return 'rules';
   const isLessons = LESSONS_HEADING.test(name);

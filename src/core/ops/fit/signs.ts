@@ -5,7 +5,7 @@ import { ancestorsOf } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
 import { ALARM, hasBan, INSTRUCTION, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
 import { Timeline } from './dates';
-import { isCurrentWork, isOverLog, type Subject, stagesOf, subjectsOf } from './headings';
+import { isAboutState, isOverLog, type Subject, stagesOf, subjectsOf } from './headings';
 import { type RecordKind, recordsAmong } from './records';
 import type { Traits } from './traits';
 
@@ -88,9 +88,7 @@ export function signsAmong(
   const isEarlierDay = (own: Traits): boolean =>
     subjectOf(own) === 'past' && own.written !== undefined && LOG.test(own.words);
   const isOfToday = (own: Traits): boolean =>
-    (isCurrentWork(subjectOf(own)) || subjectOf(own) === 'status') &&
-    own.written !== undefined &&
-    own.written >= present;
+    isAboutState(subjectOf(own)) && own.written !== undefined && own.written >= present;
   // However old the last word on the state of the work is, it is still the last.
   const lastState = new Timeline(all.flatMap((own) => (subjectOf(own) === 'current' && own.written) || [])).at(1);
   const isOvertaken = (own?: Traits): boolean =>

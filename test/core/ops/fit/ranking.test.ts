@@ -20,6 +20,8 @@ describe('wherever it stands', () => {
     'Migration — IN PROGRESS',
     'Outstanding Debt',
     'Remaining Gaps (v3.0)',
+    'Remaining uploads (2 of 5 DONE)',
+    'Coding standards',
     'Working — live state, handoff buffers',
     'Grant research — CURRENT',
     'Uploader (DO NOT ASK, JUST DO)',
@@ -40,6 +42,8 @@ describe('wherever it stands', () => {
     '2026-03-01 rollout',
     'Importer (SUPERSEDED)',
     'Critical Bugs - ALL RESOLVED',
+    'Remaining uploads (Priority 9 — COMPLETE)',
+    'Standard library — COMPLETE',
     'Fixed bugs',
     'Batch du lundi — TERMINÉ',
     'Erledigt',
@@ -103,24 +107,25 @@ describe('a heading is no log', () => {
   });
 });
 
+// Neither name has a learnt weight, so only the sign tells the two apart.
 describe('among sections of facts, the one that leaves is that with', () => {
   const facts = (heading, text) => `## ${heading}\n${numbered(15, (n) => `- ${text} ${'x'.repeat(n)}`)}\n`;
   const rules = section('Rules', 132);
 
   test.for([
-    ['a date', `Queue (${dayOf(3)})`, 'The queue holds'],
-    ['a version', 'Queue 0.25', 'The queue holds'],
-    ['a story', 'Queue', 'A retry was added to'],
-    ['commits', 'Queue', 'In 4c1b356 the queue holds'],
+    ['a date', `Kiln (${dayOf(3)})`, 'The kiln holds'],
+    ['a version', 'Kiln 0.25', 'The kiln holds'],
+    ['a story', 'Kiln', 'A retry was added to'],
+    ['commits', 'Kiln', 'In 4c1b356 the kiln holds'],
   ])('%s', ([, heading, text]) => {
-    const { moved } = fitted(`${rules}${facts(heading, text)}${facts('Cache', 'The cache holds')}`);
+    const { moved } = fitted(`${rules}${facts(heading, text)}${facts('Loom', 'The loom holds')}`);
     expect(moved.match(/^## .*/gm)).toEqual([`## ${heading}`]);
   });
 
-  test.for(['It lives in `src/queue/`', 'It runs ONLY on the worker'])('nothing like %j', (text) => {
-    const { moved } = fitted(`${rules}${facts('Queue', text)}${facts('Cache', 'The cache holds')}`);
-    const swapped = fitted(`${rules}${facts('Cache', 'The cache holds')}${facts('Queue', text)}`).moved;
-    expect((moved + swapped).match(/^## .*/gm)).toEqual(['## Cache', '## Cache']);
+  test.for(['It lives in `src/kiln/`', 'It runs ONLY on the worker'])('nothing like %j', (text) => {
+    const { moved } = fitted(`${rules}${facts('Kiln', text)}${facts('Loom', 'The loom holds')}`);
+    const swapped = fitted(`${rules}${facts('Loom', 'The loom holds')}${facts('Kiln', text)}`).moved;
+    expect((moved + swapped).match(/^## .*/gm)).toEqual(['## Loom', '## Loom']);
   });
 });
 
@@ -214,6 +219,25 @@ describe('work that goes on', () => {
     expect(among(state(200) + state(100) + recent).match(/^## Current.*/gm)).toEqual([
       `## Current state (${dayOf(100)})`,
     ]);
+  });
+
+  test('is the latest of a state that is written anew each day, even if the others are recent', () => {
+    const days = [0, 1, 2, 3].map((age) => `Project state (${dayOf(age)}${age === 1 ? ', awaiting review' : ''})`);
+    const index = among(days.map((heading) => section(heading, 12)).join(''));
+    expect(index.match(/(?<=^## )Project state.*/gm)).toEqual(days.slice(0, 1));
+  });
+
+  test.for([
+    ['under a heading for each', (name, day) => `## ${name}\n#${section(`Current state (${day})`, 12)}`],
+    ['named in each heading', (name, day) => section(`Current state: ${name} (${day})`, 12)],
+  ])('is the state of each of several projects, %s', ([, stateOf]) => {
+    const states = ['Shop', 'Blog', 'Wiki'].map((name, age) => stateOf(name, dayOf(age)));
+    expect(among(states.join('')).match(/^#+ Current state/gm)).toHaveLength(3);
+  });
+
+  test('is what each of several recent days has left to do', () => {
+    const lists = [0, 1, 2].map((age) => section(`TODO (${dayOf(age)})`, 12));
+    expect(among(lists.join('')).match(/^## TODO/gm)).toHaveLength(3);
   });
 
   test.for(['ACTIVE: solver rewrite, after run-14', '積み残しタスク', '手動待ちタスク', '남은 작업'])(
