@@ -23,6 +23,9 @@ const MIN_WITH_PREFIX = 3;
 const DATE = /20\d\d-\d\d-\d\d/;
 const DANGLING =
   /(?: (?:an?|and|are|as|at|by|for|from|in|is|not?|of|on|or|the|to|vs|with|[^\p{L}\p{N}]+))*[.,:=→-]*$/iu;
+/** A label has no angle brackets, and these would mean something else without theirs. */
+const SIGNS: Readonly<Record<string, string>> = { '>=': '≥', '<=': '≤', '->': '→' };
+const OPEN_QUOTE = /^([^"“]+) ["“][^"”]*$/;
 
 /** It stands before the name of a section whose heading is still in the index. */
 export const MORE_ON = 'more on ';
@@ -32,6 +35,8 @@ export class Topics {
   private readonly title?: Block;
   private readonly byBlock: ReadonlyMap<Block, Entry>;
   private readonly byPrefix: ReadonlyMap<string | undefined, readonly Entry[]>;
+  /** Names such as "What changed", which stand in several sections, and so do not say which is meant. */
+  private readonly recurring: ReadonlySet<Entry>;
   private readonly headings = new Map<Block | undefined, readonly Entry[]>();
   private readonly labels = new Map<Entry, string>();
   private readonly series = new Map<Entry, string | Entry>();
@@ -40,6 +45,11 @@ export class Topics {
     this.title = titleEntry(list)?.block;
     this.byBlock = new Map(list.entries.map((entry) => [entry.block, entry]));
     this.byPrefix = groupBy(list.entries, ({ text }) => PREFIX.exec(text)?.[2]);
+    const subheadings = list.entries.filter(
+      ({ block }) => block.kind === 'heading' && block.parent && block.parent !== this.title,
+    );
+    const alike = [...groupBy(subheadings, ({ text }) => nameIn(text)).values()];
+    this.recurring = new Set(alike.filter((own) => new Set(own.map(({ block }) => block.parent)).size > 1).flat());
   }
 
   /** The headings above a block, outermost first and without the title. */
@@ -58,7 +68,9 @@ export class Topics {
   list(moved: readonly Ranked[], held: ReadonlySet<Block> | undefined, room: number): string[] {
     const read = moved.length > 2 * MAX_READ ? [...moved.slice(0, MAX_READ), ...moved.slice(-MAX_READ)] : moved;
     const subjects = read.map(({ entry, isLink, isRecord }) => {
-      const headings = this.headingsAbove(entry.block).slice(held ? 0 : 1);
+      const headings = this.headingsAbove(entry.block)
+        .slice(held ? 0 : 1)
+        .filter((heading) => !this.recurring.has(heading));
       const gone = headings.find(({ block }) => !held?.has(block));
       const hasName = isLink || (isRecord && NUMBERED.test(this.label(entry)));
       const day = headings.find((heading) => DATE.test(heading.text) && LOG.test(this.label(heading)));
@@ -119,7 +131,8 @@ export class Topics {
     if (label === '' || first?.block.kind !== 'heading') return label;
     // "Done" says nothing without the heading above it.
     const parent = withParent && !label.includes(' ') ? this.headingsAbove(first.block).at(-1) : undefined;
-    const dates = ends.length > 1 || LOG.test(label) ? rangeOf(ends.flatMap(({ text }) => DATE.exec(text) ?? [])) : '';
+    const needsDates = !DATE.test(label) && (ends.length > 1 || LOG.test(label));
+    const dates = needsDates ? rangeOf(ends.flatMap(({ text }) => DATE.exec(text) ?? [])) : '';
     return [parent && this.label(parent), label, dates].filter(Boolean).join(', ');
   }
 }
@@ -144,7 +157,10 @@ function rangeOf(names: readonly string[]): string {
 function labelOf({ kind }: Block, text: string): string {
   if (kind === 'code') return 'code samples';
   const title = kind === 'heading' ? plainText(text.split('\n', 1)[0] ?? '') : spoken(titleOf({ text }));
-  const plain = title.replaceAll(MASK, '').replace(/\.md\b|[[\]<>`*\\;]|\p{Extended_Pictographic}|★|\uFE0F/giu, '');
+  const plain = title
+    .replaceAll(MASK, '')
+    .replace(/[-<>]?[>=]/g, (sign) => SIGNS[sign] ?? sign)
+    .replace(/\.md\b|[[\]<>`*\\;]|\p{Extended_Pictographic}|★|\uFE0F/giu, '');
   const label = inWholeWords(nameIn(plain.replace(/\s+/g, ' ').trim()));
   return /[\p{L}\p{N}]/u.test(label) ? label : '';
 }
@@ -165,5 +181,5 @@ function inWholeWords(label: string): string {
     atSpace > 0
       ? atSpace
       : new Intl.Segmenter('en', { granularity: 'word' }).segment(label).containing(MAX_LABEL_UNITS)?.index;
-  return label.slice(0, end).replace(DANGLING, '');
+  return label.slice(0, end).replace(OPEN_QUOTE, '$1').replace(DANGLING, '');
 }

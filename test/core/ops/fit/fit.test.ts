@@ -107,6 +107,29 @@ describe('what moves', () => {
     expect(moved).toMatch(/^---\nname: more-notes\n.*\nmetadata:\n {2}type: reference\n---\n\n## /);
   });
 
+  describe('has a pointer that', () => {
+    const named = (text) => /— (.*)\. Open/.exec(fitted(`${text}${section('Rules', 146)}`).index)[1];
+    const done = (n) => `- The importer was moved in step ${n}\n`.repeat(9);
+
+    test('names the section, and not a label that other sections have too', () => {
+      const reviews = ['Billing', 'Search'].map(
+        (name, n) => `## ${name} (done)\n- Never skip the ${name} review\n\n**What changed:**\n${done(n)}\n`,
+      );
+      expect(named(reviews.join('')).split('; ').sort()).toEqual(['more on Billing', 'more on Search']);
+    });
+
+    test.for([
+      ['Cosine >= 0.999 in v2->v3 — DONE', 'Cosine ≥ 0.999 in v2→v3'],
+      ['Endless loop after the "Shut down your team at once" message — DONE', 'Endless loop after'],
+    ])('keeps the sense of %s', ([heading, topic]) => {
+      expect(named(section(heading, 20))).toBe(topic);
+    });
+
+    test('gives the date of two sections of one day once', () => {
+      expect(named([1, 2].map((n) => `## 2026-02-07 (${n})\n${done(n)}\n`).join(''))).toBe('2026-02-07');
+    });
+  });
+
   test('has finished work apart from what still holds, if there is enough of both', () => {
     const stems = (count) =>
       fitted(topics + section('Completed', count)).plan.changes.map(({ path }) => path.replace(/.*\//, ''));
