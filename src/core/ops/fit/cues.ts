@@ -27,12 +27,16 @@ const PROHIBITION = words(
     'jamais|interdite?s?|niemals|nie|verboten|keinesfalls|nunca|jamás|prohibid[oa]|proibid[oa]|vietat[oa]|non \\p{L}+ mai',
     'nooit|nigdy|aldrig|asla|yasak\\p{L}*|никогда|нельзя|запрещ\\p{L}+|ніколи|заборонено|không được|không bao giờ|jangan|dilarang',
   ],
-  '禁止|严禁|嚴禁|不要|不得|不能|切勿|绝不|絕不|务必|厳禁|絶対|ないこと|ないで|てはいけ|てはなら|必ず|금지|절대|[말할] 것(?!\\p{L})|すること(?!\\p{L})|하지 마|반드시|ห้าม|⛔|🚫',
+  '禁止|严禁|嚴禁|不得|切勿|绝不|絕不|务必|厳禁|絶対|ないこと|ないで|てはいけ|てはなら|必ず|금지|절대|[말할] 것(?!\\p{L})|すること(?!\\p{L})|하지 마|반드시|ห้าม|⛔|🚫',
 );
+/** In Japanese, these mean "needless" and "impossible". */
+const CHINESE_PROHIBITION = /不要|不能/;
+const KANA = /[\u3041-\u30fa]/;
 
 /** Whether a text forbids something, or orders it once and for all. */
 export function hasBan(text: string): boolean {
-  return ORDER.test(text) || SHOUTED_ORDER.test(text) || PROHIBITION.test(text);
+  const forbidsInChinese = CHINESE_PROHIBITION.test(text) && !KANA.test(text);
+  return ORDER.test(text) || SHOUTED_ORDER.test(text) || PROHIBITION.test(text) || forbidsInChinese;
 }
 
 /** It tells what to do from now on, even if it stands in the record of something that is done. */

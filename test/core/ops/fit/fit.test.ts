@@ -126,7 +126,8 @@ describe('what moves', () => {
     });
 
     test('gives the date of two sections of one day once', () => {
-      expect(named([1, 2].map((n) => `## 2026-02-07 (${n})\n${done(n)}\n`).join(''))).toBe('2026-02-07');
+      const days = [1, 2].map((n) => `## 2026-02-07 (${n})\n${done(n)}\n`).join('');
+      expect(named(days + section('Preferences', 8))).toBe('2026-02-07');
     });
   });
 

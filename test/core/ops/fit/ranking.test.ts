@@ -139,6 +139,12 @@ test.for([
   expect(linesOf(index)[0]).toContain('— more on Physics');
 });
 
+test('不要 is a ban in Chinese, and only "needless" in Japanese', () => {
+  const log = `## Session log\n- 不要直接修改生产数据库\n- 不要なコンポーネントを削除した\n${numbered(20)}\n`;
+  const { index } = fitted(log + section('Rules', 151));
+  expect(index.match(/不要.*/g)).toEqual(['不要直接修改生产数据库']);
+});
+
 test('"always" holds no section of a look-up series in view, but a ban does', () => {
   const lines = ['Always send the palette.', 'Never send the palette.', 'A palette is sent.'];
   const versions = lines.map((line, n) => `${section(`1.${n} Protocol`, 10)}- ${line}\n\n`).join('');
