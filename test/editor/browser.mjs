@@ -51,3 +51,10 @@ export async function runCommand(page, label) {
   await page.keyboard.press('F1');
   await pick(page, label, '>');
 }
+
+/** A command runs a moment after its click, and a key that is pressed before then is lost. */
+export async function focusEditor(page) {
+  await runCommand(page, 'View: Focus Active Editor Group');
+  await page.locator('.quick-input-widget').waitFor({ state: 'hidden' });
+  await page.locator('.editor-instance .monaco-editor.focused').waitFor();
+}

@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { numbered } from '../support/memoryDisk';
-import { runCommand } from './browser.mjs';
+import { focusEditor, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
 const section = (heading, count) => `## ${heading}\n${numbered(count, (n) => `- A line about it, number ${n}`)}\n`;
@@ -36,7 +36,7 @@ describe('the sections of Fit to Budget', () => {
     [
       'quick fix',
       async () => {
-        await runCommand(page, 'View: Focus Active Editor Group');
+        await focusEditor(page);
         await page.keyboard.press('Control+G');
         await page.keyboard.type('201\n');
         await page.keyboard.press('Control+.');

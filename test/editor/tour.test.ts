@@ -1,7 +1,7 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { pick, runCommand } from './browser.mjs';
+import { focusEditor, pick, runCommand } from './browser.mjs';
 import { touring } from './touring';
 
 describe('the installed extension, in Restricted Mode', () => {
@@ -136,7 +136,7 @@ describe('the installed extension, in Restricted Mode', () => {
       .locator('.editor-instance .view-line', { hasText: /alternatives/ })
       .first()
       .waitFor({ state: 'detached' });
-    await runCommand(page, 'View: Focus Active Editor Group');
+    await focusEditor(page);
     await page.keyboard.press('Control+Home');
     await seen(/^1 \/ 200 lines · 25\.2 \/ 25 KB · 1 line cut/);
     await page.keyboard.press('Control+End');
