@@ -1,6 +1,6 @@
 // Chooses the fewest steps that reach a goal. What a step saves depends on the headings, the blank lines and the
 // pointers that come and go with it, so each choice is laid out and measured.
-import type { Part } from './parts';
+import { membersOf, type Part } from './joining';
 import type { Step } from './steps';
 
 /** So many moves are tried in place of the last, and so many are tried to be taken back. */
@@ -28,7 +28,7 @@ export function fewestOf(steps: readonly Step[], room: Room): Step[] | undefined
       .slice(-MAX_TRIES)
       .reduceRight((kept, step) => {
         const others = kept.filter((other) => other !== step);
-        return reaches(others) ? others : kept;
+        return isInTurn(others) && reaches(others) ? others : kept;
       }, chosen);
 
   const lean = last ? withoutNeedlessMoves(withSmallestLast(first, steps, room)) : first;
@@ -60,8 +60,17 @@ function withSmallestLast(chosen: Step[], steps: readonly Step[], room: Room): S
     const part = partOf(step);
     return part?.tier === last.tier && part.worth - last.worth <= SAME_WORTH;
   });
-  const tried = rivals.map((step) => chosen.with(-1, step)).map((own) => ({ own, left: room(own) }));
+  const tried = rivals
+    .map((step) => chosen.with(-1, step))
+    .filter(isInTurn)
+    .map((own) => ({ own, left: room(own) }));
   return tried.filter(({ left }) => left >= 0).sort((a, b) => a.left - b.left)[0]?.own ?? chosen;
+}
+
+function isInTurn(steps: readonly Step[]): boolean {
+  const parts = steps.flatMap((step) => partOf(step) ?? []);
+  const moved = new Set(membersOf(parts));
+  return parts.every(({ follows }) => !follows || moved.has(follows));
 }
 
 function partOf(step: Step | undefined): Part | undefined {

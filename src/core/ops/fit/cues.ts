@@ -39,6 +39,39 @@ export function hasBan(text: string): boolean {
   return ORDER.test(text) || SHOUTED_ORDER.test(text) || PROHIBITION.test(text) || forbidsInChinese;
 }
 
+/** These tell what a thing does or did, as in "it never raises", "it had NEVER run" and "they do NOT call it". */
+const DESCRIPTION = new RegExp(
+  [
+    '(?:never|always) (?:call|return|raise|throw|matche|fire|run|resolve|fail|reache|see|show|get|happen|exit|recompute|say)s',
+    '(?:never|always) (?:visible|available|present)',
+    '(?:was|were|had|has|have) (?:never|always)',
+    '(?:they|which) do not',
+  ]
+    .map((phrase) => `\\b${phrase}\\b`)
+    .join('|'),
+  'gi',
+);
+
+/** A report tells how things work, so its "never" may be no ban. */
+export function hasBanInReport(text: string): boolean {
+  return hasBan(text.replace(DESCRIPTION, ''));
+}
+
+/** It opens with a word for what stands above it. */
+export const REFERS_BACK = onFirstUse(
+  () =>
+    `^(?:(?:After |With )?(?:[Tt]his|[Tt]hese|[Tt]hat)|It|Then|Alternatively|Otherwise|Instead|Why|Cela|Ceci|Dies|Damit|Danach|Esto|Isso|Это)${END}|^(?:这样|这一|然后|随后|これ|その後|이렇게)`,
+  'u',
+);
+
+/** A heading over steps that are taken in turn. */
+export const PROCEDURE = words(
+  [
+    'sop|procedures?|runbook|playbook|workflow|steps|how to|procédure|étapes|ablauf|schritte|procedimiento|pasos|procedimento|passos|шаги',
+  ],
+  '流程|步骤|步驟|手順|절차',
+);
+
 /** It tells what to do from now on, even if it stands in the record of something that is done. */
 export const INSTRUCTION = onFirstUse(
   () =>

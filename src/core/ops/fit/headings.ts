@@ -10,6 +10,7 @@ import {
   LEFT_OPEN,
   LESSONS_HEADING,
   LOG,
+  PROCEDURE,
   REPLACED,
   RULES_HEADING,
   SHOUTED_ORDER,
@@ -109,6 +110,33 @@ export function stagesOf(all: readonly Traits[]): Map<Traits, 'earlier' | 'last'
       const last = like.reduce((highest, { number }) => Math.max(highest, number), 0);
       return like.map(({ heading, number }) => [heading, number < last ? 'earlier' : 'last'] as const);
     }),
+  );
+}
+
+/** Sections that have one name and differ in their dates are written anew for each round of work, whatever that name is. */
+export function editionsAmong(all: readonly Traits[]): Map<Traits, number> {
+  const dated = all.filter(({ entry, written }) => entry.block.kind === 'heading' && written !== undefined);
+  const alike = groupBy(dated, ({ entry, words }) => `${entry.block.parent?.start} ${nameIn(words).toLowerCase()}`);
+  return new Map(
+    [...alike.values()]
+      .filter(({ length }) => length >= MIN_SERIES)
+      .flatMap((editions) => {
+        const days = new Timeline(editions.flatMap(({ written }) => written ?? []));
+        return editions.map((own) => [own, days.recency(own.written)] as const);
+      }),
+  );
+}
+
+/** The headings of procedures that have a numbered section for each step. */
+export function proceduresAmong(all: readonly Traits[]): Set<Block> {
+  const headings = all.filter(({ entry }) => entry.block.kind === 'heading');
+  const below = groupBy(headings, ({ entry }) => entry.block.parent);
+  const hasSteps = ({ entry, words }: Traits): boolean => {
+    const step = PROCEDURE.test(words) ? /^\W*(?:step )?\d/i : /^\W*step \d/i;
+    return (below.get(entry.block) ?? []).filter((own) => step.test(own.entry.text)).length >= MIN_SERIES;
+  };
+  return new Set(
+    headings.filter((own) => own.entry.block.level !== 1 && hasSteps(own)).map(({ entry }) => entry.block),
   );
 }
 

@@ -24,9 +24,13 @@ const WORTH_OF_BAN = 2;
 const WORTH_OF_RULE = 1.5;
 /** Of many dated sections that read alike, the older leave first. */
 const WORTH_OF_DATE_IN_SERIES = 0.5;
+/** Of sections with one name, the newest outlasts the first, which is on top only because it was written first. */
+const WORTH_OF_EDITION = 1;
 /** Public indexes come without the times of their files and without Claude's use of them, so these two are not learnt. */
 const WORTH_OF_FILE_TIME = 1;
 const WORTH_OF_OPENS = 2;
+
+const TASK = /^[^:：]{0,40}[:：]|\[ \]|TODO/;
 
 export interface Ranked extends Traits {
   readonly tier: Tier;
@@ -36,6 +40,8 @@ export interface Ranked extends Traits {
   readonly chance: number;
   /** If it ranks as past, that rests on more than a mark or a word such as "implemented". */
   readonly isSurelyPast: boolean;
+  /** It has a reason of its own to stay, even if all around it goes. */
+  readonly isFirm: boolean;
   /** It is a record among facts, and not a line of a section that is all past. */
   readonly isRecord: boolean;
 }
@@ -71,6 +77,7 @@ export function rank(memory: Memory, list: EntryList, definitions: Definitions, 
       worth: worthOf(traits, signs, tier, odds) + (isAmong(seen) ? WORTH_OF_SEEN : 0),
       chance: chanceOf(odds),
       isSurelyPast: isVoid(traits) || traits.isLink || signs.record === 'logged' || signs.isInLog,
+      isFirm: isFirm(traits, signs, tier),
       isRecord: signs.record !== undefined && signs.subject !== 'past',
     };
   });
@@ -107,8 +114,15 @@ function isVoid(traits: Traits): boolean {
   return isStruck(traits) || (traits.isLink && Boolean(traits.notes[0]?.superseded));
 }
 
+/** In a report, "Next steps: deploy" leaves something to do, and "Next steps and outlook" only names a chapter. */
+function isFirm({ words }: Traits, signs: Signs, tier: Tier): boolean {
+  const { forbids, isPersonal, instructs, opens, subject, isUnderWay } = signs;
+  const isOpen = isCurrentWork(subject) || (isUnderWay && (tier === 'standing' || TASK.test(words)));
+  return forbids || isPersonal || instructs || isOpen || opens > 0 || tier === 'pinned' || tier === 'frame';
+}
+
 function tierOf(traits: Traits, signs: Signs): Tier {
-  if (signs.bans) return 'standing';
+  if (signs.forbids) return 'standing';
   if (isVoid(traits)) return 'past';
   if (signs.isPersonal) return 'standing';
   const tier = tierByWords(signs);
@@ -132,12 +146,19 @@ function tierByWords(signs: Signs): Tier {
 }
 
 function worthOf({ isLink }: Traits, signs: Signs, tier: Tier, odds: number): number {
-  const { subject, bans, place, recency, fileRecency, opens, isNewestFirst } = signs;
+  const { subject, forbids, place, recency, fileRecency, editionRecency, opens, isNewestFirst } = signs;
   // A log leaves in the order in which it was written, so that what stays of it has no holes.
   if (tier === 'past') return recency + fileRecency + Number(isLink) + (isNewestFirst ? -place : place) / 100;
-  const youth = WORTH_OF_FILE_TIME * fileRecency + (subject === 'series' ? WORTH_OF_DATE_IN_SERIES * recency : 0);
+  const youth =
+    WORTH_OF_EDITION * editionRecency +
+    WORTH_OF_FILE_TIME * fileRecency +
+    (subject === 'series' ? WORTH_OF_DATE_IN_SERIES * recency : 0);
   const isRule = tier === 'standing' && subject === 'rules';
   return (
-    odds + youth + WORTH_OF_BAN * Number(bans) + WORTH_OF_RULE * Number(isRule) + WORTH_OF_OPENS * Math.log2(1 + opens)
+    odds +
+    youth +
+    WORTH_OF_BAN * Number(forbids) +
+    WORTH_OF_RULE * Number(isRule) +
+    WORTH_OF_OPENS * Math.log2(1 + opens)
   );
 }

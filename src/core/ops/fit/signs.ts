@@ -3,9 +3,9 @@ import type { EntryList } from '../../model/entries';
 import type { Memory } from '../../model/memory';
 import { ancestorsOf } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
-import { ALARM, hasBan, INSTRUCTION, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
+import { ALARM, hasBan, hasBanInReport, INSTRUCTION, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
 import { Timeline } from './dates';
-import { isAboutState, isOverLog, type Subject, stagesOf, subjectsOf } from './headings';
+import { editionsAmong, isAboutState, isOverLog, type Subject, stagesOf, subjectsOf } from './headings';
 import { type RecordKind, recordsAmong } from './records';
 import type { Traits } from './traits';
 
@@ -25,7 +25,10 @@ const NUMBER = /\d(?![\d\p{L}])(?!(?<=^\d+)[.)] )/u;
 export interface Signs {
   readonly subject?: Subject;
   readonly record?: RecordKind;
+  /** It has the words of a ban. */
   readonly bans: boolean;
+  /** Those words forbid or order something, and do not only tell how a thing works. */
+  readonly forbids: boolean;
   readonly instructs: boolean;
   readonly isPersonal: boolean;
   readonly isUnderWay: boolean;
@@ -46,6 +49,8 @@ export interface Signs {
   /** From -1 to 1, by dates and by the times of files. */
   readonly recency: number;
   readonly fileRecency: number;
+  /** The same among the sections that have the name of its own. */
+  readonly editionRecency: number;
   /** How often Claude has opened its notes. */
   readonly opens: number;
   /** From 0 at the top of the index to 1 at its end. */
@@ -64,6 +69,7 @@ export function signsAmong(
   const subjects = subjectsOf([...byBlock.values()]);
   const overEntries = new Set(all.flatMap(({ entry, isLink }) => (isLink && entry.block.parent) || []));
   const stages = stagesOf([...byBlock.values()]);
+  const editions = editionsAmong(all);
   const records = recordsAmong(all);
   const opens = world.opensIn?.(dir);
   const fileTimeOf = ({ notes: [note] }: Traits): number | undefined =>
@@ -102,15 +108,22 @@ export function signsAmong(
     const written = chain.findLast(isDating)?.written;
     const subject = subjectUnder(chain.map(subjectOf), chain.some(isEarlierDay));
     // In a section for one version, "always" tells how to work with that version.
-    const bans = (own: Traits): boolean =>
-      hasBan(subject === 'series' ? own.words.replace(/[Aa]lways/g, '') : own.words);
+    const texts = chain
+      .filter((own) => own === traits || own.entry.block.kind !== 'heading')
+      .map((own) => (subject === 'series' ? own.words.replace(/[Aa]lways/g, '') : own.words));
+    const bans = texts.some(hasBan);
+    const isNumbered = chain.some(
+      (own) => own.entry.block.kind === 'heading' && own.written === undefined && NUMBER.test(own.words),
+    );
+    const isReport = written !== undefined || isNumbered || subject === 'past' || records.has(traits);
     const date = written ?? stamped;
     const isRecent = !chain.some(isEarlierDay) && !isStale(date);
     const start = isLink ? words : words.slice(0, LABEL_UNITS);
     return {
       subject,
       record: subject === 'lessons' && records.get(traits) === 'logged' ? undefined : records.get(traits),
-      bans: chain.some((own) => (own === traits || own.entry.block.kind !== 'heading') && bans(own)),
+      bans,
+      forbids: bans && (!isReport || texts.some(hasBanInReport)),
       instructs: INSTRUCTION.test(words),
       isPersonal: type === 'user' || type === 'feedback',
       isUnderWay: isRecent && (UNDER_WAY.test(start) || /^\W*ACTIVE\b/.test(start)),
@@ -120,11 +133,10 @@ export function signsAmong(
       isLatest: newest.has(traits) || (subject === 'past' && chain.some(isOfToday)),
       isInLog: chain.slice(-2, -1).some(isOverLog),
       isDated: written !== undefined,
-      isNumbered: chain.some(
-        (own) => own.entry.block.kind === 'heading' && own.written === undefined && NUMBER.test(own.words),
-      ),
+      isNumbered,
       stage: chain.map((own) => stages.get(own)).findLast(Boolean),
       recency: dates.recency(date),
+      editionRecency: chain.map((own) => editions.get(own)).findLast(Boolean) ?? 0,
       fileRecency: date === undefined ? fileTimes.recency(fileTimeOf(traits)) : 0,
       opens: notes.reduce((total, { path }) => total + (opens?.of(path).length ?? 0), 0),
       place: at / all.length,

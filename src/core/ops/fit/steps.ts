@@ -1,7 +1,7 @@
 // All that could be done to an index, from what its owner would mind least to what they would mind most.
 import { fullness, usageOf } from '../../model/budget';
 import { splitLines } from '../../text/lines';
-import type { Part } from './parts';
+import type { Part } from './joining';
 import type { Ranked, Tier } from './ranking';
 import type { Shortener } from './shortener';
 

@@ -1,0 +1,92 @@
+// Joins the blocks that cannot be understood without each other, whatever their ranks.
+import { groupBy } from '../../lists';
+import type { Entry } from '../../model/entries';
+import { ancestorsOf } from '../../text/blocks';
+import { REFERS_BACK } from './cues';
+import { asOne, headingsOver, isHardlyMissed, joined, type Part } from './joining';
+import type { Ranked } from './ranking';
+
+/** In a list with fewer dated lines, one without a date is a fact of its own. */
+const MIN_DAYS_OF_LOG = 5;
+const RULE = /^ {0,3}([-*_])(?: ?\1){2,}\s*$/;
+
+export function passagesOf(ranked: readonly Ranked[]): Part[] {
+  return withSequels(joined(withEmptyHeadings(withRules(ranked)), passageKeys(), asPassage));
+}
+
+/** One "do not" in a report that hardly anyone would miss does not keep the whole report in view. */
+function asPassage(parts: readonly Part[]): Part[] {
+  const whole = asOne(parts);
+  if (whole.tier !== 'standing' || !isHardlyMissed(whole)) return [whole];
+  return [...groupBy(parts, ({ tier }) => tier === 'standing').values()].map(asOne);
+}
+
+/** A paragraph that opens with "This" goes with what it explains, and a line between two days of a log with the day above. */
+function withSequels(parts: readonly Part[]): Part[] {
+  const betweenDays = linesBetweenDays(parts.flatMap(({ members }) => members.slice(0, 1)));
+  const isSequel = (own: Ranked): boolean =>
+    !own.isLink && (betweenDays.has(own) || (own.entry.block.kind === 'text' && REFERS_BACK.test(own.words)));
+  const result: (Part & { members: Ranked[] })[] = [];
+  for (const part of parts) {
+    const last = result.at(-1);
+    const goesOn = last && last.tier !== 'frame' && headingsOver(last).at(-1) === headingsOver(part).at(-1);
+    if (goesOn && part.members.slice(0, 1).every(isSequel) && !part.members.some(({ isFirm }) => isFirm))
+      last.members.push(...part.members);
+    else result.push({ ...part, members: [...part.members] });
+  }
+  return result;
+}
+
+function linesBetweenDays(lines: readonly Ranked[]): Set<Ranked> {
+  const isDay = ({ opensWithDate }: Ranked): boolean => opensWithDate;
+  return new Set(
+    [...groupBy(lines, ({ entry }) => entry.block.parent).values()]
+      .filter((list) => list.filter(isDay).length >= MIN_DAYS_OF_LOG)
+      .flatMap((list) => list.slice(list.findIndex(isDay), list.findLastIndex(isDay)))
+      .filter(({ written }) => written === undefined),
+  );
+}
+
+/** A horizontal rule goes with what it closes. */
+function withRules(ranked: readonly Ranked[]): Part[] {
+  const parts: (Part & { members: Ranked[] })[] = [];
+  for (const own of ranked) {
+    const last = parts.at(-1);
+    if (RULE.test(own.entry.text) && last?.members.length === 1) last.members.push(own);
+    else parts.push({ members: [own], tier: own.tier, worth: own.worth });
+  }
+  return parts;
+}
+
+/** A subheading with nothing under it must not be all that is left of its section, so it goes with a part of that. */
+function withEmptyHeadings(parts: readonly Part[]): Part[] {
+  const isEmptyHeading = ({ members: [first], tier }: Part): boolean =>
+    tier === 'frame' && first?.entry.block.kind === 'heading';
+  const result = parts.filter((part) => !isEmptyHeading(part));
+  for (const empty of parts.filter(isEmptyHeading)) {
+    const section = headingsOver(empty).at(-1);
+    const isInSection = ({ members: [first] }: Part): boolean =>
+      first !== undefined && section?.level !== 1 && ancestorsOf(first.entry.block).some((block) => block === section);
+    const at = result.findIndex(isInSection);
+    const host = result[at];
+    if (host) result[at] = { ...host, members: [...host.members, ...empty.members] };
+    else result.push(empty);
+  }
+  return result;
+}
+
+/** Half a table, half a procedure or half of what a line leads in to would mislead. */
+function passageKeys(): (part: Part) => string | undefined {
+  let previous: Entry | undefined;
+  let procedure = 0;
+  const isStep = (entry?: Entry): boolean => entry !== undefined && /^\d+[.)] /.test(entry.text);
+  return ({ members: [first], tier }) => {
+    if (!first) return undefined;
+    const { entry, isLink } = first;
+    if (isStep(entry) && !(isStep(previous) && previous?.block.parent === entry.block.parent)) procedure++;
+    previous = entry;
+    if ((isLink && entry.block.kind !== 'row') || tier === 'pinned' || tier === 'frame') return undefined;
+    const holder = ancestorsOf(entry.block).find(({ kind }) => kind !== 'heading');
+    return holder ? `in ${holder.start}` : isStep(entry) ? `steps ${procedure}` : undefined;
+  };
+}

@@ -1,0 +1,96 @@
+import { describe, expect, test } from 'vitest';
+import { numbered } from '../../../support/memoryDisk';
+import { fitted, section } from './fitted';
+
+/** Fits the text below rules of every size at which some of it has to go, and gives what stays of it each time. */
+function remainsOf(text, { from, to }) {
+  return Array.from({ length: to - from + 1 }, (_, at) => {
+    const { index } = fitted(`${section('Rules', from + at)}${text}`);
+    return index.split(/of the whole\n*/).at(-1);
+  });
+}
+
+const results = (count) => numbered(count, (n) => `- OrderService${n}Test: ${n}/12 tests passed`);
+const report = (line, count = 12) => `## Test run (2026-03-01) — DONE\n${results(count)}${line}\n`;
+const afterReport = (line, count) =>
+  fitted(section('Rules', 152) + report(line, count) + section('Session log', 9)).index;
+
+describe('of a report that moves', () => {
+  test.for([
+    '- The parser gives an empty list, never raises.',
+    '- The fallback had NEVER run on a real queue.',
+    '- The handlers set a flag, but they do NOT call the parent.',
+    '- The toolbar was moved up — always visible now.',
+    '- Next steps and outlook, in chapter 9',
+    '- SPEC-31: a dialog for incomplete orders',
+  ])('%j goes too', (line) => {
+    expect(afterReport(line)).not.toContain(line);
+  });
+
+  test.for([
+    '- Deploy from main, never on a Friday.',
+    '- Commit the hashes, never secrets.',
+    '- It never raises, so do not wrap it.',
+    '- Next step: remove the old flag',
+  ])('%j stays', (line) => {
+    expect(afterReport(line)).toContain(line);
+  });
+
+  test('a ban keeps the few lines that explain it', () => {
+    const short = report('- Do NOT run them again.', 3);
+    expect(fitted(section('Rules', 152) + short + section('Session log', 9)).index).toContain(short.trim());
+  });
+});
+
+test('outside a report, what an agent never does is a rule', () => {
+  const role = `${section('Kiln', 12).trim()}\n- The reviewer reads the diff, and NEVER runs the deploy.\n`;
+  expect(fitted(section('Rules', 155) + role).index).toContain('NEVER runs the deploy');
+});
+
+test('a remark on an example moves with it', () => {
+  const example = `\`\`\`ts\n${numbered(12, (n) => `renderRow${n}(itemList, ${n});`)}\`\`\`\n`;
+  const { index, moved } = fitted(
+    `${section('Rules', 150)}## Rows\nRows are drawn once.\n\n${example}\nThis saves a pass.\n`,
+  );
+  expect([index.endsWith('Rows are drawn once.'), moved.includes(`${example}\nThis saves a pass.`)]).toEqual([
+    true,
+    true,
+  ]);
+});
+
+test('the labelled lists of a short section stay or move together', () => {
+  const lists = ['Inputs', 'Commands', 'Figures'].map((name) => section(name, 4).replace(/## (.*)/, '**$1:**'));
+  const text = `## Kiln\n${lists.join('')}`.replaceAll('of the whole', 'of it');
+  const counts = remainsOf(text, { from: 144, to: 150 }).map((own) => own.match(/^\*\*/gm)?.length ?? 0);
+  expect(counts.filter((count) => count !== 0 && count !== 3)).toEqual([]);
+  expect(counts.at(-1)).toBe(0);
+});
+
+test('a long procedure whose steps are sections loses them from its end', () => {
+  const names = ['Results', 'Kiln', 'Commands', 'Figures', 'Paths', 'Loom'];
+  const steps = names.map((name, at) => `#${section(`${at + 1}. ${name}`, 6)}`).join('');
+  const text = `## Release procedure\n${steps}`.replaceAll('of the whole', 'of it');
+  for (const own of remainsOf(text, { from: 128, to: 132 })) {
+    const kept = own.match(/(?<=^### )\d/gm).join('');
+    expect(kept).toBe('12345'.slice(0, kept.length));
+  }
+});
+
+test('a line between two days of a log leaves with the day above it', () => {
+  const log = numbered(9, (n) => `- 2026-03-0${n}: the kiln was fired\n- The same run filled shelf ${n}`);
+  const { index } = fitted(`${section('Rules', 146)}## Kiln\n${log}`);
+  const days = index.match(/(?<=2026-03-0)\d(?=:)/g);
+  expect([days.length < 9, index.match(/(?<=shelf )\d/g)]).toEqual([true, days]);
+});
+
+test('of sections with one name, the oldest leaves first, though it is on top', () => {
+  const reviews = [1, 2, 3].map((day) => section(`Known patterns (review ${'abc'[day - 1]}, 2026-03-0${day})`, 10));
+  const { moved } = fitted(reviews.join('') + section('Rules', 130));
+  expect(moved.match(/^## .*/gm)).toEqual(['## Known patterns (review a, 2026-03-01)']);
+});
+
+test('a short checklist is not parted from the line below it', () => {
+  const text = '## Ready to ship\n- ✅ Types\n- ✅ Lint\n- ✅ Build\n\nAll three hold for the shop today.\n';
+  for (const own of remainsOf(`${text}\n${report('', 6)}`, { from: 148, to: 157 }))
+    expect(own.includes('✅ Lint')).toBe(own.includes('All three hold'));
+});
