@@ -16,3 +16,7 @@ export const importing = (tree, wanted = () => true, args = {}) =>
       .filter(({ text }) => wanted(text))
       .map(({ id }) => id),
   });
+
+/** A text with brackets for the markers of its block. */
+export const withBlockMarked = (text) =>
+  text.replace(/<!-- memlens:rules:begin -->\r?\n.*-->/, '[').replace('<!-- memlens:rules:end -->', ']');

@@ -9,8 +9,9 @@ import { secret } from '../../core/checks/secret';
 import { rulesSubject } from '../../core/checks/subject';
 import { unmatchedPaths } from '../../core/checks/unmatchedPaths';
 import { groupBy } from '../../core/lists';
-import { readText } from '../../core/model/world';
+import { readText, type World } from '../../core/model/world';
 import { Draft } from '../../core/plan/draft';
+import { findBlock } from '../../core/rules/block';
 import { foundHosts } from '../../core/rules/hosts/hosts';
 import { Arrivals, type Drawback } from '../../core/rules/importing/arrivals';
 import type { Candidate } from '../../core/rules/importing/candidates';
@@ -42,6 +43,8 @@ export class ImportTrials {
   readonly narrowed = new Map<string, Left>();
   /** The files that would be left with their title, and get no block. */
   private readonly unused = new Set<string>();
+  /** The sources that the sync gives no block, so that no place is held for one. */
+  private readonly blockless = new Set<string>();
   /** What each agent reads without the import, which is the same for every trial. */
   private before?: Reading;
 
@@ -77,7 +80,8 @@ export class ImportTrials {
     const { place, facts } = this;
     const mayRemove = (path: string, title: string): boolean =>
       (isRuleFile(place.root, path) || title === '' || this.unused.has(path)) && this.isRemovable(path);
-    return { place, picked, confirmed: facts.dateOf(0), mayRemove };
+    const mayGetBlock = (path: string): boolean => !this.blockless.has(path);
+    return { place, picked, confirmed: facts.dateOf(0), mayRemove, mayGetBlock };
   }
 
   /** The hosts of the sync that follows. */
@@ -91,10 +95,17 @@ export class ImportTrials {
 
   /** The rules to try next, or undefined if these will do. */
   private tryOut(picked: readonly Candidate[]): readonly Candidate[] | undefined {
-    const { place, facts, unused } = this;
+    const { place, facts, unused, blockless } = this;
     const draft = new Draft(place.world);
     importRules(draft, this.jobFor(picked));
     const sync = planSync({ ...place, world: draft.world }, facts, this.choiceFor(picked));
+    const hasBlock = (world: World, path: string): boolean => !!findBlock(world.parser, readText(world, path) ?? '');
+    const passedOver = sourcesOf(place, picked).filter(
+      (path) => hasBlock(draft.world, path) && !hasBlock(sync.after.world, path) && !blockless.has(path),
+    );
+    for (const path of passedOver) blockless.add(path);
+    if (passedOver.length > 0) return picked;
+
     const hollow = sourcesOf(place, picked).flatMap((path) => {
       const text = readText(sync.after.world, path);
       return text !== undefined && isHollow(text) ? [{ path, text }] : [];

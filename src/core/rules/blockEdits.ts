@@ -43,7 +43,7 @@ export function withBlock(old: string | undefined, block: Block | undefined, con
   const endsLineAbove = block ? block.endsLineAbove : ended(text, eol) !== text;
   const added = made ?? (endsLineAbove ? NO_LINE_END : undefined);
   const [sum, loose] = [checksum(body), checksum(unformatted(body))];
-  const stamp = `<!-- Edit these in ${list}. ${sum === loose ? sum : `${sum}/${loose}`}${added ? ` +${added}` : ''} -->`;
+  const stamp = stampOf(list, `${sum === loose ? sum : `${sum}/${loose}`}${added ? ` +${added}` : ''}`);
   const below = block ? text.slice(block.end) : '';
   // The user has chosen the place of a block that was moved up, or whose markers are still empty.
   const isPlaced = block && (below !== '' || block.written === undefined);
@@ -58,6 +58,16 @@ export function withBlock(old: string | undefined, block: Block | undefined, con
   const isEnded = /[\r\n]$/.test(end);
   if (isCurrent && (isEnded || below === '')) return text;
   return text.slice(0, block.inside.start) + inside + end + (isEnded ? '' : eol) + below;
+}
+
+/** A block without rules, with LF, that holds a place for them below the text `above`. */
+export function emptyBlock(list: string, above: string): string {
+  const heading = headingAfter(above);
+  return `${BEGIN}\n${stampOf(list, checksum(''))}\n${heading ? `${heading}\n` : ''}${END}\n`;
+}
+
+function stampOf(list: string, sums: string): string {
+  return `<!-- Edit these in ${list}. ${sums} -->`;
 }
 
 /** Without a heading of their own, the rules would read as more of the last section, which may be a list of bans. */

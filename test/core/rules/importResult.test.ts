@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { importing, offered } from '../../support/imports';
+import { importing, offered, withBlockMarked } from '../../support/imports';
 import { pathOf } from '../../support/memoryDisk';
 import { run } from '../../support/plans';
 import { BEGIN, holding, LIST, sync } from '../../support/rules';
@@ -7,11 +7,15 @@ import { BEGIN, holding, LIST, sync } from '../../support/rules';
 const byHand = (text) => text.split(BEGIN)[0].trimEnd();
 const lines = (line, length) => Array.from({ length }, (_, at) => `- ${line.replace('{n}', at)}\n`).join('');
 
-test('a section leaves with its heading and its line, and the rest keeps its shape', () => {
+test('a section leaves with its heading, and the rest keeps its shape', () => {
   const rest = '# Shop\n\n## Build\n\n```\nmake\n```\n\n---\n\n';
-  const { at } = importing({ 'CLAUDE.md': `${rest}## Git\n\n### Commits\n\n- Use rebase.\n\n---\n\n## End\n\nBye.\n` });
-  expect(byHand(at('CLAUDE.md'))).toBe(`${rest}## End\n\nBye.`);
-  expect(at('CLAUDE.md')).toContain('## Shared rules\n\n- Git › Commits: Use rebase.\n');
+  const { at } = importing({
+    'CLAUDE.md': `${rest}## Git\n\n### Commits\n\n- Use rebase.\n\n---\n\n## End\n\nBye.\n`,
+    '~/.gemini/x': '',
+  });
+  expect(withBlockMarked(at('CLAUDE.md'))).toBe(
+    `${rest}[\n## Shared rules\n\n- Git › Commits: Use rebase.\n]\n\n---\n\n## End\n\nBye.\n`,
+  );
 });
 
 test('a heading stays for the rules that were not picked', () => {
@@ -57,14 +61,15 @@ describe('a file that is left with nothing to say', () => {
   });
 
   test.for([
-    ['another file names it', { '.cursorrules': '- Use pnpm.\n', 'README.md': 'See .cursorrules.' }],
+    ['another file names it', '.cursorrules', { '.cursorrules': '- Use pnpm.\n', 'README.md': 'See .cursorrules.' }],
     [
       'it would speak of rules that it lacks',
-      { '.cursorrules': 'This file has our rules.\n\n## Git\n\n- Never push to main.\n' },
+      '.claude/rules/a.md',
+      { '.claude/rules/a.md': 'This file has our rules.\n\n## Git\n\n- Never push to main.\n', 'GEMINI.md': '' },
     ],
-  ])('keeps its rules if %s', ([, tree]) => {
+  ])('keeps its rules if %s', ([, name, tree]) => {
     const { plan } = importing(tree);
-    expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining('would leave .cursorrules hollow')]);
+    expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining(`would leave ${name} hollow`)]);
   });
 });
 

@@ -90,11 +90,13 @@ function candidateOf(places: readonly Found[], listed: ReadonlyMap<string, Liste
   const twinOf = (item: string): ListedRule | undefined =>
     listed.get(keyOf(ruleOf(labels, [item], paths))) ??
     (labels.some(restricts) ? undefined : listed.get(keyOf({ text: item, paths })));
-  const rule = ruleOf(labels, items, paths);
+  const isNumbered = places.every(({ passage }) => passage?.isNumbered);
+  const rule = ruleOf(labels, items, paths, isNumbered);
   const fresh = rulesOf(
     labels,
     items.filter((item) => !twinOf(item)),
     paths,
+    isNumbered,
   );
   return {
     id: checksum(`${keyOf(rule)} ${first.line}`),

@@ -20,7 +20,7 @@ export interface Found {
   /** The headings that it stands under. */
   readonly section: string;
   /** Undefined for a rule of Aletheia's, which is taken as it is. */
-  readonly passage?: Pick<Passage, 'labels' | 'items' | 'family'>;
+  readonly passage?: Pick<Passage, 'labels' | 'items' | 'isNumbered' | 'family'>;
   /** Its file is more than a list of rules, so its sections belong together. */
   readonly isInDocument?: boolean;
 }

@@ -7,16 +7,28 @@ import { withLead } from '../wording';
 import { isSituation } from './labels';
 
 /** One rule: an item after its labels, or several in a list under them. */
-export function ruleOf(labels: readonly string[], items: readonly string[], paths?: readonly string[]): Rule {
+export function ruleOf(
+  labels: readonly string[],
+  items: readonly string[],
+  paths?: readonly string[],
+  isNumbered = false,
+): Rule {
   const [only = '', other] = items;
-  if (other !== undefined) return groupOf(labels, items, paths);
+  if (other !== undefined) return { text: groupOf(labels, items, isNumbered), paths };
   const topics = labels.filter((label) => !isSituation(label));
   const when = labels.filter(isSituation).join(', ') || undefined;
   return { text: withLead(leadFor(topics), only), when, paths };
 }
 
 /** A group is one rule, unless that would be past the limit of a rule. */
-export function rulesOf(labels: readonly string[], items: readonly string[], paths?: readonly string[]): Rule[] {
+export function rulesOf(
+  labels: readonly string[],
+  items: readonly string[],
+  paths?: readonly string[],
+  isNumbered = false,
+): Rule[] {
+  const whole = ruleOf(labels, items, paths, isNumbered);
+  if (items.length > 0 && whole.text.length <= MAX_RULE_UNITS) return [whole];
   return packed(items, MAX_RULE_UNITS - leadFor(labels).length).map((group) => ruleOf(labels, group, paths));
 }
 
@@ -42,8 +54,8 @@ export function keyOf({ text, when = '', paths = [] }: Rule): string {
   return JSON.stringify([words, gist(when).replace(/^when /, ''), paths]);
 }
 
-function groupOf(labels: readonly string[], items: readonly string[], paths?: readonly string[]): Rule {
-  return { text: [leadFor(labels), ...items.map((item) => asItem(item))].join('\n'), paths };
+function groupOf(labels: readonly string[], items: readonly string[], isNumbered: boolean): string {
+  return [leadFor(labels), ...items.map((item, at) => asItem(item, isNumbered ? `${at + 1}. ` : '- '))].join('\n');
 }
 
 function packed(items: readonly string[], room: number): string[][] {

@@ -3,6 +3,7 @@ import { realOf } from '../../model/world';
 import type { Draft } from '../../plan/draft';
 import { appendBlock } from '../../text/lines';
 import { labelNamesAgent } from '../agentNames';
+import { findBlock } from '../block';
 import type { Host } from '../hosts/host';
 import { foundHosts } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
@@ -12,6 +13,7 @@ import type { Place } from '../place';
 import { labelIn } from '../sync/outcome';
 import { type Outside, Survey } from '../sync/survey';
 import { aletheiaBlock, spentIn } from './aletheia';
+import { withBlockInPlace } from './blockPlace';
 import type { Candidate } from './candidates';
 import { isRuleFile } from './found';
 import { isNeutral } from './labels';
@@ -25,6 +27,8 @@ export interface Import {
   readonly confirmed: string;
   /** Whether a file goes if nothing but its title is left. `title` is empty for a file without one. */
   mayRemove(path: string, title: string): boolean;
+  /** Whether a document may get the block of the sync that follows. */
+  mayGetBlock(path: string): boolean;
 }
 
 /** Moves the rules into the list, where the fresh ones come last and in their order. */
@@ -63,14 +67,19 @@ function commentsFor(place: Place, { places }: Candidate): string[] {
   return files.size > 0 ? [originComment([...files])] : [];
 }
 
-function takeOut(draft: Draft, { place, picked, mayRemove }: Import): void {
+function takeOut(draft: Draft, { place, picked, mayRemove, mayGetBlock }: Import): void {
   const copies = groupBy(
     picked.flatMap(({ places }) => places).filter(({ span }) => span),
     ({ path }) => realOf(draft.world, path),
   );
   for (const [path, own] of copies) {
     const spans = own.flatMap(({ span }) => span ?? []);
-    const cut = withoutPassages(draft.text(path), spans, !isRuleFile(place.root, path));
+    const text = draft.text(path);
+    const hasTitle = !isRuleFile(place.root, path);
+    const isDocument = hasTitle && own.every(({ isInDocument }) => isInDocument);
+    const holdsPlace = isDocument && mayGetBlock(path) && !findBlock(draft.world.parser, text);
+    const placed = holdsPlace ? withBlockInPlace(text, spans, place.listName) : undefined;
+    const cut = placed ?? withoutPassages(text, spans, hasTitle);
     const block = aletheiaBlock(cut);
     const rest = block ? without(cut, spentIn(cut, block)) : cut;
     if (block) draft.note("Switch Aletheia's rule sync off, or it writes these rules back.");

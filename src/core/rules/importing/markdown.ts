@@ -84,7 +84,7 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
   const isInDocument = isMostlyOther || hasImport || rest > Math.max(DOCUMENT.units, DOCUMENT.share * unitsOf(parts));
   const lines = new Lines(text);
   const found = passages.map((written): Found => {
-    const { start, end, section } = written;
+    const { start, end, section, isNumbered } = written;
     const [labels, items] = [written.labels.map(forList), written.items.map(forList)];
     return {
       rule: ruleOf(labels, items, paths),
@@ -92,7 +92,7 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
       span: { start, end },
       line: lines.position(start).line,
       section: section.labels.join(' › ') || (section.isTitle ? '' : section.words),
-      passage: { labels, items, family: isScoped ? top : written.family },
+      passage: { labels, items, isNumbered, family: isScoped ? top : written.family },
       isInDocument,
     };
   });

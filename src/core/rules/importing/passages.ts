@@ -27,6 +27,8 @@ const NUMBERED = /^\W*\d+[.):]/;
 export interface Passage extends Span {
   readonly labels: readonly string[];
   readonly items: readonly string[];
+  /** Its items have numbers, by which people may cite them. */
+  readonly isNumbered?: boolean;
   readonly section: Section;
   /** Passages of one family leave together or stay together. */
   readonly family: object;
@@ -129,6 +131,8 @@ export class Passages {
     const items = part.chunks.map((chunk) => textOf(this.text, chunk));
     const above = [section.isTitle ? '' : section.words, label].filter(Boolean);
     const isNumbered = part.chunks.some(({ bullet }) => /\d/.test(bullet));
+    // Among numbered items, a bullet is a part of the item above it, though it is not indented.
+    if (isNumbered && !part.chunks.every(({ bullet }) => /\d/.test(bullet))) return NOTHING;
     const isRule = rulesAmong({ items, isNumbered, above, isAlone, isDocument }).map(
       (is, at) => is || isListed(items[at] ?? ''),
     );
@@ -137,7 +141,15 @@ export class Passages {
     if (labels.length > 0) {
       const isDoubtful = (isDocument && !above.some(announcesRules)) || above.some(mayAnnounceOther);
       const isRules = shareOf(isRule) >= (isDoubtful ? 1 : MOSTLY);
-      const passage = { start: (leadIn ?? part).start, end: part.end, labels, items, section, family: part };
+      const passage = {
+        start: (leadIn ?? part).start,
+        end: part.end,
+        labels,
+        items,
+        isNumbered,
+        section,
+        family: part,
+      };
       return isRules && stands.every(Boolean) && admits(labels, items) ? { passages: [passage], isAll: true } : NOTHING;
     }
     const goes = items.map((item, at) => Boolean(isRule[at] && stands[at]) && admits([], [item]));
@@ -159,9 +171,12 @@ export class Passages {
       else runs.push([passage]);
     }
     return runs.flatMap((run) =>
-      run
-        .slice(0, 1)
-        .map((first) => ({ ...first, end: run.at(-1)?.end ?? first.end, items: run.flatMap(({ items }) => items) })),
+      run.slice(0, 1).map((first) => ({
+        ...first,
+        end: run.at(-1)?.end ?? first.end,
+        items: run.flatMap(({ items }) => items),
+        isNumbered: first.isNumbered && run.length === 1,
+      })),
     );
   }
 

@@ -16,9 +16,12 @@ export function withoutPassages(text: string, spans: readonly Span[], hasTitle: 
       children.filter(empties).length === children.length &&
       chunks.length + children.length > 0 &&
       chunks.every(({ start }) => isTaken[start]);
+    if (!isEmptied) return false;
+    const hasBlock = sectionsIn(section).some((one) => one.parts.some(({ kind }) => kind === 'block'));
     // A heading such as "Rules" serves the block under it as well.
-    if (!isEmptied || (labels.length === 0 && parts.some(({ kind }) => kind === 'block'))) return false;
-    emptied.push(...parts.filter(({ kind }) => kind === 'break'), ...(heading && !isTitle ? [heading] : []));
+    if (hasBlock && labels.length === 0) return false;
+    const breaks = hasBlock ? [] : parts.filter(({ kind }) => kind === 'break');
+    emptied.push(...breaks, ...(heading && !isTitle ? [heading] : []));
     return true;
   };
   empties(outlineOf(text, hasTitle));
