@@ -28,6 +28,7 @@ import { labelIn } from '../../core/rules/sync/outcome';
 import { readRecord } from '../../core/rules/sync/record';
 import { type Reading, Survey } from '../../core/rules/sync/survey';
 import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
+import type { Wanted } from '../../core/rules/sync/wanted';
 
 /** Each plans a sync. What is still amiss after these is for the judge of every plan. */
 const MAX_TRIALS = 8;
@@ -36,6 +37,9 @@ const IS_SCOPED = 'it is a scoped rule file, which Unify keeps whole';
 const AMONG_DOCUMENTS = 'the other files of its folder stay';
 const OF_NO_USE = 'no further agent would get it';
 const LIST_CHECKS = [invalidRule, duplicateRule, contradiction, unmatchedPaths, secret];
+
+/** How the rules were chosen: all that are of use, one by one, or by the name of their file, which moves them even for no gain. */
+export type Picking = 'useful' | 'picked' | 'named';
 
 export class ImportTrials {
   readonly left: Left[] = [];
@@ -52,14 +56,15 @@ export class ImportTrials {
     private readonly place: Place,
     private readonly facts: Facts,
     private readonly mentions: Mentions,
-    /** Set if only what is of use is to move. Without `documents`, the list takes the place of all files, which is of use too. */
-    private readonly sparing?: Pick<Offers, 'documents'>,
+    /** Without any, the list takes the place of all files, which is of use too. */
+    private readonly documents: Offers['documents'],
+    private readonly picking: Picking,
   ) {}
 
   /** What can be imported of these rules. */
   settle(all: readonly Candidate[]): readonly Candidate[] {
     const unwanted = all.flatMap((one) => {
-      const why = this.sparing && one.fresh.length > 0 ? this.whyToSpare(one) : undefined;
+      const why = this.picking === 'useful' && one.fresh.length > 0 ? this.whyToSpare(one) : undefined;
       return why ? [[one, { why }] as const] : [];
     });
     let picked: readonly Candidate[] = this.avoiding(all, new Map(unwanted));
@@ -71,9 +76,14 @@ export class ImportTrials {
     return picked;
   }
 
-  /** Whether some rule was left that could be moved, and is only not worth it. */
+  /** Whether some rule was left that moves if it is picked. */
   hasSpared(): boolean {
-    return this.left.some(({ why }) => [IN_DOCUMENT, IS_SCOPED, AMONG_DOCUMENTS, OF_NO_USE].includes(why));
+    return this.left.some(({ why }) => [IN_DOCUMENT, IS_SCOPED, AMONG_DOCUMENTS].includes(why));
+  }
+
+  /** Whether some rule was left because every agent has it. */
+  hasUseless(): boolean {
+    return this.left.some(({ why }) => why === OF_NO_USE);
   }
 
   jobFor(picked: readonly Candidate[]): Import {
@@ -149,18 +159,24 @@ export class ImportTrials {
       const own = lines.flatMap((line) => wanted.get(line) ?? []);
       const drawback = finding
         ? { why: `it would raise ${finding.id} in the list` }
-        : arrivals.drawbackOf(candidate, own);
+        : (arrivals.drawbackOf(candidate, own) ?? this.whyNotWorth(candidate, own, arrivals));
       if (drawback) drawbacks.set(candidate, drawback);
-      else if (this.sparing?.documents.length && candidate.fresh.length > 0 && !arrivals.spreads(candidate, own))
-        drawbacks.set(candidate, { why: OF_NO_USE });
     }
     return drawbacks;
+  }
+
+  private whyNotWorth(candidate: Candidate, wanted: readonly Wanted[], arrivals: Arrivals): Drawback | undefined {
+    const { picking, documents } = this;
+    if (picking === 'named' || candidate.fresh.length === 0) return undefined;
+    const joinsCopies = picking === 'picked' && candidate.places.length > 1;
+    const isOfUse = documents.length === 0 || joinsCopies || arrivals.spreads(candidate, wanted);
+    return isOfUse ? arrivals.clutterOf(candidate, wanted) : { why: OF_NO_USE };
   }
 
   private whyToSpare({ places, rule }: Candidate): string | undefined {
     if (places.some(({ isInDocument }) => isInDocument)) return IN_DOCUMENT;
     const { root, world } = this.place;
-    const documents = this.sparing?.documents ?? [];
+    const { documents } = this;
     if (rule.paths?.length && documents.length > 0) return IS_SCOPED;
     const hasNeighbour = ({ path }: Found): boolean =>
       isRuleFile(root, path) && documents.some((other) => world.paths.dirname(other) === world.paths.dirname(path));

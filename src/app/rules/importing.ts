@@ -49,7 +49,8 @@ export function importPicked(scope: Scope, args: ImportOptions): Done {
   if (picked.length < ids.size)
     throw new Refusal('bad-input', 'A rule that you picked has changed since it was listed. Pick again.');
 
-  const trials = new ImportTrials(place, facts, mentions, args.onlyUseful ? { documents } : undefined);
+  const picking = args.files?.length ? 'named' : args.onlyUseful ? 'useful' : 'picked';
+  const trials = new ImportTrials(place, facts, mentions, documents, picking);
   const recorded = readRecord(draft, place)?.tools;
   let sync: Done['sync'];
   const build = (families: readonly Candidate[][]): void => {
@@ -69,10 +70,11 @@ export function importPicked(scope: Scope, args: ImportOptions): Done {
   const narrowed = kept.flatMap(({ id }) => trials.narrowed.get(id) ?? []);
   const notes = [...byReason('Not for every agent, since', narrowed), ...aboutLeft(place, [...trials.left, ...left])];
   for (const note of notes) draft.note(note);
-  if (trials.hasSpared()) {
-    const command = `memlens rules import${place.scope === 'global' ? ' --global' : ''}`;
+  const command = `memlens rules import${place.scope === 'global' ? ' --global' : ''}`;
+  if (trials.hasSpared())
     draft.note(`To move some rules all the same, list them with ${command}, and give their numbers to --pick.`);
-  }
+  if (trials.hasUseless())
+    draft.note(`To move rules that every agent has, add an agent to the sync, or name their file: ${command} FILE`);
   const title = `Import ${count(
     sum(kept, ({ fresh, twins }) => fresh.length + twins.length),
     'rule',

@@ -15,6 +15,9 @@ const ABOUT_ITSELF =
 /** A file that names its source need not forbid edits as well. */
 const NAMES_SOURCE =
   /^\W*This (?:file|document)\b(?:.{0,200}?\. It)? is (?:auto-?|automatically )?generated from \W?[\w./-]+\.mdc?\b/i;
+/** A model that drafts a file once may sign it too, so a signature at the foot counts only if it names a generator. */
+const SIGNATURE = /^[ *_>]*(?:<!-- *)?(?:auto-?)?generated (?:by|with) ([^\n*<]{0,60}?\bgenerator)[ .*_]*(?:-->)? *$/im;
+const FOOT_UNITS = 200;
 const MAKER = /generated (?:[\w .]{0,20} )?(?:by|with|using) [`'"]?(?!the\b|an?\b|running\b)([\w@][\w@/.-]*\w)/i;
 
 const BOOST = 'Laravel Boost';
@@ -33,12 +36,16 @@ export function generatorOf(world: World, root: string, path: string): string | 
   if (names.some((name) => isRulers(world, root, name, text))) return 'Ruler';
   if (names.some((name) => isRulesyncs(world, root, name, text))) return 'rulesync';
   if (text === undefined) return undefined;
-  return namedInNotice(text) ?? (BOOSTS_PART.test(text) ? BOOST : undefined);
+  return namedInNotice(text) ?? namedAtFoot(text) ?? (BOOSTS_PART.test(text) ? BOOST : undefined);
 }
 
 /** Whether it writes only its own part of a file again, so that a block of rules below that part lasts. */
 export function keepsOtherText(generator: string): boolean {
   return generator === BOOST;
+}
+
+function namedAtFoot(text: string): string | undefined {
+  return SIGNATURE.exec(text.slice(-FOOT_UNITS))?.[1];
 }
 
 /** For a file that says of itself that it is generated and must not be edited. */

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { importing, offered, withBlockMarked } from '../../support/imports';
+import { pathOf } from '../../support/memoryDisk';
 import { run } from '../../support/plans';
 import { holding, LIST } from '../../support/rules';
 
@@ -50,5 +51,57 @@ describe('numbered rules', () => {
     const text =
       '## Team rules\n\n1. Use tabs.\n2. Server rules\n- Never log a token.\n3. Client rules\n- Use hooks.\n';
     expect(offered({ 'CLAUDE.md': text })).toEqual([]);
+  });
+});
+
+describe('a picked rule stays', () => {
+  const DOCUMENT = documentWith(`## Git\n\n${RULES}`);
+  const outcomeOf = (tree) => {
+    const { changes, notes } = importing(tree).plan;
+    return [changes, notes.join('\n')];
+  };
+
+  test('if every agent has it, unless its file is named', () => {
+    const tree = { 'CLAUDE.md': DOCUMENT };
+    expect(outcomeOf(tree)).toEqual([[], expect.stringMatching(/no further agent would get it.*name their file/s)]);
+    expect(importing(tree, undefined, { files: [pathOf('CLAUDE.md')] }).at(LIST)).toContain('Use rebase');
+  });
+
+  test('if its scoped file would only get another name', () => {
+    const scoped = '---\npaths: db/**\n---\n- Never drop a table.\n';
+    expect(
+      outcomeOf({ 'AGENTS.md': ENDING, 'CLAUDE.md': '@AGENTS.md\n', 'db/a.sql': '', '.claude/rules/db.md': scoped }),
+    ).toEqual([[], expect.stringContaining('no further agent would get it')]);
+  });
+
+  test('if the agent that would gain it is told to read its file', () => {
+    expect(
+      outcomeOf({ 'AGENTS.md': DOCUMENT, 'GEMINI.md': 'Our conventions are in AGENTS.md, so read that.\n' }),
+    ).toEqual([[], expect.stringContaining('Gemini CLI would get it twice, being told to read AGENTS.md')]);
+  });
+
+  test('if its own agent would get it from a new file in place of its document', () => {
+    expect(outcomeOf({ 'CLAUDE.md': DOCUMENT, 'AGENTS.md': ENDING, '.cursor/mcp.json': '{}' })).toEqual([
+      [],
+      expect.stringContaining('from its document to a new file, .claude/rules/memlens.md'),
+    ]);
+  });
+});
+
+describe('a rule that another file words differently', () => {
+  const textsBeside = (other) =>
+    offered({ 'CLAUDE.md': '- Write commit messages in the imperative.\n- Use tabs.\n', 'AGENTS.md': other }).map(
+      ({ text }) => text,
+    );
+
+  test.for([
+    ['as a rule', '- A commit message must always be imperative and short.\n'],
+    ['in a paragraph', '## History\n\nWe squash each branch. Commit messages are imperative. Tags come from CI.\n'],
+  ])('is not offered if that has it %s', ([, other]) => {
+    expect(textsBeside(other)).toEqual(['Use tabs.']);
+  });
+
+  test('is offered if the two only share a subject', () => {
+    expect(textsBeside('- Never put a ticket number in commit messages.\n')).toHaveLength(3);
   });
 });

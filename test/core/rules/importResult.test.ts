@@ -5,6 +5,7 @@ import { run } from '../../support/plans';
 import { BEGIN, holding, LIST, sync } from '../../support/rules';
 
 const byHand = (text) => text.split(BEGIN)[0].trimEnd();
+const byName = (tree, name) => importing(tree, undefined, { files: [pathOf(name)] });
 const lines = (line, length) => Array.from({ length }, (_, at) => `- ${line.replace('{n}', at)}\n`).join('');
 
 test('a section leaves with its heading, and the rest keeps its shape', () => {
@@ -68,7 +69,7 @@ describe('a file that is left with nothing to say', () => {
       { '.claude/rules/a.md': 'This file has our rules.\n\n## Git\n\n- Never push to main.\n', 'GEMINI.md': '' },
     ],
   ])('keeps its rules if %s', ([, name, tree]) => {
-    const { plan } = importing(tree);
+    const { plan } = byName(tree, name);
     expect([plan.changes, plan.notes[0]]).toEqual([[], expect.stringContaining(`would leave ${name} hollow`)]);
   });
 });
@@ -90,7 +91,7 @@ test('a scoped rule is kept from an agent that would get it at the start', () =>
     'db/a.sql': '',
     '.claude/rules/db.md': '---\npaths: db/*.sql\n---\n- Never drop a table.\n',
   };
-  const { files, plan } = importing(tree);
+  const { files, plan } = byName(tree, '.claude/rules/db.md');
   expect(holding(files, 'Never drop')).toEqual(['.claude/rules/memlens-db-sql.md']);
   expect(plan.notes).toContainEqual(expect.stringContaining('Codex would get it in every conversation'));
 });
@@ -107,7 +108,7 @@ test('a rule keeps to the agents that had it if another would get it twice', () 
     'GEMINI.md': 'Hello.\n',
     '.github/copilot-instructions.md': 'Hi.\n',
   };
-  const { files, plan, at } = importing(tree);
+  const { files, plan, at } = byName(tree, 'CLAUDE.md');
   expect([holding(files, 'Use pnpm').length, /tools: (.*)\n {2}- confirmed/.exec(at(LIST))?.[1]]).toEqual([
     1,
     'claude-code, copilot',

@@ -1,12 +1,16 @@
 import { remember } from '../../lists';
+import { Draft } from '../../plan/draft';
 import { inWords } from '../../text/figures';
 import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
 import type { Arrival } from '../sync/delivery';
+import { labelIn } from '../sync/outcome';
 import type { Reader, Reading } from '../sync/survey';
 import type { Sync } from '../sync/sync';
 import type { Wanted } from '../sync/wanted';
+import { readDocument, sendsTo } from '../unify/document';
+import { Folder } from '../unify/folder';
 import type { Candidate } from './candidates';
 
 /** How an import would serve some agent worse than the files do now. */
@@ -20,6 +24,7 @@ export interface Drawback {
 /** Compares how a rule's text reaches each agent before an import, and after it and its sync. */
 export class Arrivals {
   private readonly identities = new Map<string, string>();
+  private readonly sendings = new Map<string, boolean>();
 
   constructor(
     private readonly place: Place,
@@ -61,6 +66,38 @@ export class Arrivals {
     return chosen.some(
       (reader) =>
         this.readsOf(reader, candidate).length === 0 && wanted.some((one) => after.of(reader, one).length > 0),
+    );
+  }
+
+  /** Why the files would be worse to keep, though each agent gets the rule. */
+  clutterOf(candidate: Candidate, wanted: readonly Wanted[]): Drawback | undefined {
+    const { place, sync } = this;
+    const arriving = (reader: Reader): Arrival[] => wanted.flatMap((one) => sync.after.of(reader, one));
+    const [holders, gainers] = [true, false].map((had) =>
+      sync.chosen.filter((reader) => this.readsOf(reader, candidate).length > 0 === had),
+    );
+    for (const { path } of candidate.places) {
+      const sent = gainers?.filter((reader) => arriving(reader).length > 0 && this.isSentTo(reader, path)) ?? [];
+      if (sent.length > 0)
+        return { why: `${namesOf(sent)} would get it twice, being told to read ${labelIn({ place }, path)}` };
+    }
+    const isInDocument = candidate.places.some((one) => one.isInDocument);
+    const fresh = holders?.flatMap(arriving).find(({ read }) => !place.world.files.stat(read.path));
+    return isInDocument && fresh
+      ? { why: `it would only move from its document to a new file, ${labelIn({ place }, fresh.read.path)}` }
+      : undefined;
+  }
+
+  /** Whether a file of this agent's opens by telling it to read that one. */
+  private isSentTo(reader: Reader, target: string): boolean {
+    const { world, root } = this.place;
+    return (this.before.get(reader) ?? []).some(
+      ({ path, scoped, later }) =>
+        !scoped &&
+        !later &&
+        remember(this.sendings, `${path}\n${target}`, () =>
+          sendsTo(readDocument(world, path), new Folder(new Draft(world), root, root).named(target)),
+        ),
     );
   }
 

@@ -8,6 +8,7 @@ import { inclusion, likeness, wordsOf } from '../likeness';
 import { within } from './enclosures';
 import { withKin } from './families';
 import type { Found } from './found';
+import { retellingsAmong } from './retellings';
 
 /** The share of words that a line has in common with a copy that has drifted. */
 const DRIFTED = 0.8;
@@ -42,6 +43,7 @@ export function withStrayCopies(
   const exact = groupBy([...moving, ...staying], ({ text }) => text);
   const near = groupBy([...staying, ...moving], ({ text }) => startOf(text));
   const bySection = groupBy(moving, ({ section }) => section);
+  const retellingsOf = retellingsAmong([...staying, ...moving]);
   const isStray = ({ path, text, section, owner }: Line): boolean => {
     const isElsewhere = (other: Line): boolean => other.path !== path && !areApart(owner, other.owner);
     const copies = exact.get(text) ?? [];
@@ -53,19 +55,19 @@ export function withStrayCopies(
       return true;
     const words = wordsOf(text);
     // Two like lines that one file has side by side are two rules.
-    const isRival = (other: Line): boolean => isElsewhere(other) && !copies.some((copy) => copy.path === other.path);
+    const isRival = (other: Line): boolean =>
+      isElsewhere(other) &&
+      !copies.some((copy) => copy.path === other.path) &&
+      !exact.get(other.text)?.some((copy) => copy.path === path);
     const hasRival = (lines: readonly Line[] | undefined, measure: typeof likeness): boolean =>
       (lines ?? [])
         .slice(0, MAX_COMPARED)
-        .some(
-          (other) =>
-            isRival(other) &&
-            !exact.get(other.text)?.some((copy) => copy.path === path) &&
-            measure(words, wordsOf(other.text)) >= DRIFTED,
-        );
+        .some((other) => isRival(other) && measure(words, wordsOf(other.text)) >= DRIFTED);
     // Under the same heading, one file often has in brief what another spells out.
     return (
-      hasRival(near.get(startOf(text)), likeness) || (Boolean(section) && hasRival(bySection.get(section), inclusion))
+      hasRival(near.get(startOf(text)), likeness) ||
+      (Boolean(section) && hasRival(bySection.get(section), inclusion)) ||
+      retellingsOf(text).some(isRival)
     );
   };
   return withKin(
