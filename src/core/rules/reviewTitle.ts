@@ -1,5 +1,8 @@
 const REVIEW_TITLE =
   /^\s*# [^\n]{0,60}\b(?:code|PR|pull request|copilot)[ -]review(?:er)?s? (?:instructions|guidelines|rules|guide)\b/i;
+/** In a file of Copilot's, such a title speaks to its reviewer on GitHub. */
+const REVIEW_TOPIC =
+  /^\s*# [^\n]{0,80}\breview(?:er)?s? (?:instructions|guidelines|rules|guide|heuristics|checklist|criteria)\b/i;
 /** GitHub's own examples of instructions for its reviewer open like this. */
 const REVIEW_OPENING = /^\s*When (?:performing|doing) a code review\b/i;
 
@@ -9,4 +12,9 @@ export const FOR_REVIEW = 'it opens by saying that it is for code review';
 /** A title does not move with its text, and coding agents would then take a reviewer's orders for theirs. */
 export function hasReviewTitle(text: string): boolean {
   return REVIEW_TITLE.test(text) || REVIEW_OPENING.test(text);
+}
+
+/** `body` is the text of the file at `path`, without its front matter. */
+export function isForCopilotsReview(path: string, body: string): boolean {
+  return path.endsWith('.instructions.md') && (REVIEW_TOPIC.test(body) || hasReviewTitle(body));
 }

@@ -376,6 +376,29 @@ describe('Unify Instructions', () => {
     expect(result.plan.notes.join()).toContain('Left out: .cursor/rules/old.mdc');
   });
 
+  test('adds no line that would send an agent from its own copy to a second one, until one copy is left', () => {
+    const tree = { ...TEAM, [MIRROR]: file('globs: db/**', 'Name each table in the plural.\n') };
+    const { plan } = unify(tree);
+    expect([plan.changes, plan.notes.at(-1)]).toEqual([[], expect.stringContaining(`No line points to ${SOURCE}`)]);
+    expect([changed(unify(without(byPath(tree), MIRROR))), changed(mirror(tree))]).toEqual([
+      [MIRROR, 'AGENTS.md'],
+      ['AGENTS.md'],
+    ]);
+  });
+
+  test('leaves to Copilot a scoped file whose title speaks to a reviewer', () => {
+    const name = '.github/instructions/sql.instructions.md';
+    const titled = (title) =>
+      unify({
+        'AGENTS.md': 'Mine.\n',
+        'db/a.sql': '',
+        [name]: file('applyTo: "db/**"', `# ${title}\n\n- Flag slow joins.\n`),
+      });
+    const { plan } = titled('SQL review checklist');
+    expect([plan.changes, plan.notes.join()]).toEqual([[], expect.stringContaining('it is for code review')]);
+    expect(changed(titled('SQL conventions'))).toEqual(['AGENTS.md']);
+  });
+
   test('keeps the mirrors where Codex has no room for its lines', () => {
     const result = unify({ ...TEAM, 'CLAUDE.md': 'For Claude alone.\n', 'AGENTS.md': `${'é'.repeat(16_380)}\n` });
     expect(changed(result).filter((name) => name !== 'CLAUDE.md')).toEqual([MIRROR]);
@@ -421,6 +444,9 @@ describe('what an agent has already', () => {
     ['Follow the conventions in `.claude/rules/**`.', false],
     ['The rules in .claude/rules are the source of truth.', false],
     ['Read .claude/rules/*.md first.', false],
+    ['For each area, see `.claude/rules/`.', false],
+    ['各模块的约定请见 .claude/rules/。', false],
+    ['常见的目录有 `.claude/rules/`。', true],
     ['- `.claude/rules/`: files of another agent', true],
     ['Do not read `.claude/rules/`.', true],
     ['Read `.claude/rules/other.md` and `.claude/rules/ui/`.', true],

@@ -3,6 +3,7 @@ import { strayScopeIn } from '../hosts/hosts';
 import { excessOfGlobs, MAX_LIST_UNITS, MAX_SCOPES } from '../limits';
 import { whyOffLimits } from '../offLimits';
 import type { Place } from '../place';
+import { FOR_REVIEW, isForCopilotsReview } from '../reviewTitle';
 import { isPrivate, type Outside } from '../sync/survey';
 import type { RuleFile } from './ruleFiles';
 
@@ -33,7 +34,7 @@ export class Admission {
     return !why;
   }
 
-  private whyNot({ path, text, condition }: RuleFile): string | undefined {
+  private whyNot({ path, text, body, condition }: RuleFile): string | undefined {
     const { place, outside } = this;
     const { world, root } = place;
     const bar = whyOffLimits(place, path);
@@ -41,6 +42,7 @@ export class Admission {
     const stray = strayScopeIn(text);
     if (stray) return `it has a scope that no agent reads: ${stray}`;
     if (condition.only) return `it is for ${condition.only} alone`;
+    if (isForCopilotsReview(path, body)) return FOR_REVIEW;
     if (/[`>\p{Cc}]/u.test(world.paths.relative(root, path))) return 'its name cannot be quoted. Rename it';
     const excess = excessOfGlobs([{ paths: condition.globs }]);
     if (excess) return `it ${excess.cause}`;

@@ -11,7 +11,7 @@ const MAX_NAMED = 12;
 
 /** What mirroring leaves as it is, and why. */
 export function mirrorNotes(sync: Pick<Sync, 'place' | 'mirroring'>): string[] {
-  const { held, twins } = sync.mirroring;
+  const { held, twins, unpointed } = sync.mirroring;
   const label = ({ path }: { readonly path: string }): string => labelIn(sync, path);
   const { world, root } = sync.place;
   const isByHand = ({ folder, path }: RuleFile): boolean => folder !== undefined && !generatorOf(world, root, path);
@@ -31,6 +31,11 @@ export function mirrorNotes(sync: Pick<Sync, 'place' | 'mirroring'>): string[] {
     ...(equal.length > 0
       ? [
           `Equal copies are kept by hand, and left as they are: ${setsInWords(equal, label)}. To have them kept in step, delete all but one of each.`,
+        ]
+      : []),
+    ...(unpointed.length > 0
+      ? [
+          `No line points to ${firstInWords(unpointed, (path) => label({ path }))}, since an agent with a copy of its own would get that line too, and read both.`,
         ]
       : []),
   ];

@@ -28,9 +28,11 @@ export interface Mirroring {
   readonly held: readonly Held[];
   /** The copies that the user keeps by hand, in sets. */
   readonly twins: readonly (readonly RuleFile[])[];
+  /** The files that get no line, since it would send an agent from its own copy to a second one. */
+  readonly unpointed: readonly string[];
 }
 
-export const NO_MIRRORING: Mirroring = { mirrors: [], wanted: [], sources: [], held: [], twins: [] };
+export const NO_MIRRORING: Mirroring = { mirrors: [], wanted: [], sources: [], held: [], twins: [], unpointed: [] };
 
 /** `place` has the files as they are without any block or mirror. */
 export function planMirrors(
@@ -77,14 +79,37 @@ export function planMirrors(
   }
 
   const { mirrors, unserved } = placeMirrors(place, survey, chosen, needs, files);
-  const pointers = [...unserved].flatMap(([source, readers]) => pointerFor(place, source, readers, files));
+  const lines = [...unserved].flatMap(([source, readers]) => {
+    const copies = twins.find(([first]) => first === source)?.slice(1) ?? [];
+    // With `--mirror`, the user has asked for every agent to get every file.
+    const misleads = !record.mirror && reachesReaderOf(copies, readers, chosen, files);
+    return pointerFor(place, source, readers, files).map((line) => ({ line, misleads }));
+  });
+  const pointers = lines.flatMap(({ line, misleads }) => (misleads ? [] : line));
+  const unpointed = lines.flatMap(({ line, misleads }) => (misleads ? line.path : []));
   const wanted = [...inFull.flatMap((file) => wholeText(place, file)), ...pointers];
   const sources = [...new Set([...mirrors.map(({ source }) => source.path), ...wanted.map(({ path }) => path)])];
-  return { mirrors, wanted, sources, held: admission.held, twins };
+  return { mirrors, wanted, sources, held: admission.held, twins, unpointed };
 }
 
 function isConditional({ condition }: RuleFile): boolean {
   return condition.loads !== 'always' || condition.only !== undefined;
+}
+
+/** Whether an agent that loads one of these copies would also get a line for the agents that are `lacking`. Claude Code never does. */
+function reachesReaderOf(
+  copies: readonly RuleFile[],
+  lacking: readonly Reader[],
+  chosen: readonly Reader[],
+  files: readonly RuleFile[],
+): boolean {
+  const theirs = files.filter(({ atStart }) => lacking.some((reader) => atStart.has(reader)));
+  return chosen.some(
+    (reader) =>
+      reader.host.id !== 'claude-code' &&
+      copies.some(({ folder, readers }) => folder !== undefined && readers.has(reader)) &&
+      theirs.some(({ atStart }) => atStart.has(reader)),
+  );
 }
 
 /** No line is needed by an agent whose own files name the source, its folder or a copy of it already, or for a file that only the user calls up. */

@@ -1,6 +1,6 @@
 // The ways in which an agent has the text of a rule file already, without reading that file.
 import { isFile } from '../../model/world';
-import { BAN } from '../cues';
+import { anyWord, BAN } from '../cues';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
 import { type Outside, type Reader, teamSurvey } from '../sync/survey';
@@ -11,8 +11,12 @@ const SENDS_ON = /^\W*(?:(?:please )?(?:see|read|follow|refer to)\b|[@[`])/i;
 /** A longer text, or a second sentence, says something of its own. */
 const MAX_POINTER_UNITS = 250;
 const NAMES_SOURCE = /^\W*(?:source:|(?:copied|adapted|ported) from)[\s*]*(\S+\.md)\b/im;
-const SENDS_THERE = /\b(?:follow|obey|read|consult|source of truth)\b/i;
-const WHOLE_FOLDER = /^(?:\/\*+)*(?:\.mdc?)?\/?(?:$|[\s`),;:]|\.(?!\S))/;
+const SENDS_THERE = anyWord(
+  `follow, obey, read, see, refer to, consult, source of truth, ver, véase, consulta, consulte, sigue, siga, leia, veja, voir, consultez,
+  suivez, lisez, siehe, befolge, lies, vedi, segui, см, смотри, xem`,
+  '(?<![意常可罕少])[见見], 参阅, 参考, 参照, 遵循, 遵守, 阅读, 従, 참고, 참조, 준수',
+);
+const WHOLE_FOLDER = /^(?:\/\*+)*(?:\.mdc?)?\/?(?:$|[\s`),;:，。；）]|\.(?!\S))/;
 const SECOND_STATEMENT = /[.!;]\s+\S|\n\s*(?:\n|[-*+] )/;
 
 /** The file that this one names, if it says nothing but to read that. */
