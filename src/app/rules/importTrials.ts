@@ -81,7 +81,7 @@ export class ImportTrials {
     return this.left.some(({ why }) => [IN_DOCUMENT, IS_SCOPED, AMONG_DOCUMENTS].includes(why));
   }
 
-  /** Whether some rule was left because every agent has it. */
+  /** Whether some rule was left because no agent would gain it. */
   hasUseless(): boolean {
     return this.left.some(({ why }) => why === OF_NO_USE);
   }

@@ -74,7 +74,7 @@ export function importPicked(scope: Scope, args: ImportOptions): Done {
   if (trials.hasSpared())
     draft.note(`To move some rules all the same, list them with ${command}, and give their numbers to --pick.`);
   if (trials.hasUseless())
-    draft.note(`To move rules that every agent has, add an agent to the sync, or name their file: ${command} FILE`);
+    draft.note(`To move rules that no further agent would get, name their file: ${command} FILE`);
   const title = `Import ${count(
     sum(kept, ({ fresh, twins }) => fresh.length + twins.length),
     'rule',

@@ -105,3 +105,18 @@ describe('a rule that another file words differently', () => {
     expect(textsBeside('- Never put a ticket number in commit messages.\n')).toHaveLength(3);
   });
 });
+
+test('a section of a document is not offered if each line is about one agent', () => {
+  const offers = (second) =>
+    offered({ 'GEMINI.md': documentWith(`## Reviews\n\n- Follow \`.gemini/review.md\`.\n- ${second}\n`) });
+  expect([offers('Use save_memory for what you learn.').length, offers('Never skip a test.').length]).toEqual([0, 1]);
+});
+
+test('an item stays with the loose lines below it, unless they only carry on its sentence', () => {
+  const offers = (line) =>
+    offered({ 'CLAUDE.md': `## Marks\n\n- Always obey a line with a star\n${line}\n- Use tabs.\n` });
+  expect([
+    offers('Sample of such a line, which has a star at its very end.').length,
+    offers('at its end.').length,
+  ]).toEqual([0, 1]);
+});

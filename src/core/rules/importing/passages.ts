@@ -4,7 +4,7 @@
  */
 
 import type { Span } from '../../text/spans';
-import { textOf } from '../chunks';
+import { type Chunk, textOf } from '../chunks';
 import { BAN } from '../cues';
 import {
   announcesOther,
@@ -22,6 +22,7 @@ import { MOSTLY, rulesAmong, standingAmong } from './lists';
 import { contentOf, isWritten, type Part, type Section } from './outline';
 
 const NUMBERED = /^\W*\d+[.):]/;
+const LOOSE_LINE = /[\r\n][\p{Lu}\p{Lo}]/u;
 
 /** A rule, or some rules with the label that they share. */
 export interface Passage extends Span {
@@ -136,7 +137,7 @@ export class Passages {
     const isRule = rulesAmong({ items, isNumbered, above, isAlone, isDocument }).map(
       (is, at) => is || isListed(items[at] ?? ''),
     );
-    const stands = standingAmong(items);
+    const stands = standingAmong(items).map((is, at) => is && !this.hasLooseLines(part.chunks[at]));
     const shareOf = (marks: readonly boolean[]): number => marks.filter(Boolean).length / items.length;
     if (labels.length > 0) {
       const isDoubtful = (isDocument && !above.some(announcesRules)) || above.some(mayAnnounceOther);
@@ -178,6 +179,11 @@ export class Passages {
         isNumbered: first.isNumbered && run.length === 1,
       })),
     );
+  }
+
+  /** A line at the margin right below an item, if it carries on no sentence, is a remark or an example for the reader. */
+  private hasLooseLines(chunk?: Chunk): boolean {
+    return chunk?.kind === 'item' && LOOSE_LINE.test(this.wordsOf(chunk));
   }
 
   private isLimit(part: Part): boolean {
