@@ -106,7 +106,7 @@ describe('a rule that another file words differently', () => {
   });
 });
 
-test('a section of a document is not offered if each line is about one agent', () => {
+test('a section is not offered if each line is about one agent', () => {
   const offers = (second) =>
     offered({ 'GEMINI.md': documentWith(`## Reviews\n\n- Follow \`.gemini/review.md\`.\n- ${second}\n`) });
   expect([offers('Use save_memory for what you learn.').length, offers('Never skip a test.').length]).toEqual([0, 1]);

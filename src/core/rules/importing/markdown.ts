@@ -67,8 +67,8 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
         (!(isDocument || isScoped) || ruleOf(labels, items).text.length <= LONG_RULE_UNITS) &&
         // A line such as "Read AGENTS.md first" is true only of the file that it stands in.
         !items.some(namesInstructionFile) &&
-        // A document's section is for one agent if each of its lines names one, or its folder or tools.
-        !(isDocument && items.every((item) => agentsIn(item).length === 1)) &&
+        // A section is for one agent if each of its lines names one, or its folder or tools.
+        !(labels.length > 0 && items.every((item) => agentsIn(item).length === 1)) &&
         // Copilot's file also steers its reviews on GitHub.
         !(path.endsWith('copilot-instructions.md') && items.some((item) => /\bcode reviews?\b/i.test(item))) &&
         isPortable(place, path, [...labels, ...items].join('\n\n')),
