@@ -1,6 +1,7 @@
 // The labelled public indexes. A .tsv file has a row for each: its repository on GitHub, its commit and folder, the
 // lines that its owner would keep in view, and those that could leave first. The lines are model-labelled, and counted
-// from 1. `tuning` and `heldOut` are near or over budget, and `others`, of any size, are only there to learn from.
+// from 1. `tuning`, `read` and `heldOut` are near or over budget, and `others`, of any size, are only there to learn from.
+// The results of `read` have shaped Fit's rules, but no weight is learnt from them.
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';

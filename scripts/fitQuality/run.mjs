@@ -14,7 +14,7 @@ const [, , clones, memlens = cli, out] = process.argv;
 if (!clones) throw new Error('Give the folder that has the clones.');
 const LINK_TARGET = /\]\(([^()]+)\)/;
 
-for (const set of ['tuning', 'heldOut']) {
+for (const set of ['tuning', 'read', 'heldOut']) {
   const cases = indexesIn(set).map((index, at) => ({ ...index, name: `${at + 1} ${index.clone}` }));
   const results = cases.map(measure);
   const total = (key) => results.reduce((sum, result) => sum + result[key], 0);
