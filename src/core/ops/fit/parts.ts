@@ -23,6 +23,10 @@ import { logOddsOf } from './worth/odds';
 const MAX_SMALL_LINES = 8;
 /** The items of a longer list each stand for themselves. */
 const MAX_LIST_LINES = 12;
+/** In a longer section, so does what stands under each label. */
+const MAX_SECTION_LINES = 20;
+/** The lines that explain a rule outlast facts that are as likely to be wanted. */
+const WORTH_OF_EXPLAINING = 1;
 const MAX_CHANCE_OF_PAST = 0.3;
 
 /**
@@ -71,9 +75,10 @@ function partsOfSection(passages: readonly Part[], isProcedure: boolean): Part[]
   const isApart = (part: Part): boolean =>
     standsAlone(part) || (!isSmall && part.members[0]?.isRecord === true && part.tier !== 'standing');
   const facts = withoutStrays(passages.filter((part) => !isApart(part)));
+  const partsOfMany = isProcedure ? partsOfProcedure : partsOfFacts;
   return [
     ...passages.filter(isApart).map((part) => withLikelyRaised(part)),
-    ...(isSmall ? joined(facts, () => 'all').map((part) => withLikelyRaised(part)) : partsOfFacts(facts, isProcedure)),
+    ...(isSmall ? partsOfFew : partsOfMany)(facts),
   ];
 }
 
@@ -83,27 +88,53 @@ function standsAlone({ members, members: [first], tier }: Part): boolean {
   return isOwnLine || tier === 'frame' || tier === 'pinned' || members.some(({ entry }) => isExample(entry));
 }
 
-/**
- * They move whole if they can, and else in a row: by their labels, the steps of their procedure, or the items of a long list.
- * A step is judged by its procedure, and any other part half by itself and half by its section.
- */
-function partsOfFacts(facts: readonly Part[], isProcedure: boolean): Part[] {
-  const labelOf = (part: Part): Block | undefined => headingsOver(part).at(-1);
-  const items = new Set(
-    [...groupBy(facts, labelOf).values()]
-      .filter((own) => linesIn(membersOf(own)) > MAX_LIST_LINES)
-      .flatMap((own) =>
-        own.filter(({ members: [first], tier }) => tier !== 'past' && first?.entry.block.kind === 'item'),
-      ),
-  );
-  const labelled = joined(facts, (part) => (items.has(part) ? undefined : `${labelOf(part)?.start} ${part.tier}`));
+/** A rule among a few facts is left without them only when facts that are wanted more would have to move instead. */
+function partsOfFew(facts: readonly Part[]): Part[] {
+  const join = (all: readonly Part[]): Part | Part[] => {
+    const rules = all.filter(({ tier }) => tier === 'standing');
+    const rest = all.filter(({ tier }) => tier !== 'standing');
+    if (rules.length === 0 || rest.length === 0) return asOne(all);
+    const { members, tier } = asOne(rest);
+    const worth = logOddsOf(meanChanceOf(rest)) + WORTH_OF_EXPLAINING;
+    return [asOne(rules), { members, tier: tier === 'past' ? 'ordinary' : tier, worth }];
+  };
+  return joined(facts, () => 'all', join).map((part) => withLikelyRaised(part));
+}
+
+/** A step is judged by its whole procedure, which moves as one if it can, and else from its end. */
+function partsOfProcedure(facts: readonly Part[]): Part[] {
+  const steps = joined(facts, (part) => `${labelOf(part)?.start} ${part.tier}`);
   const chance = meanChanceOf(facts);
-  const parts = joined(labelled, (part) => (items.has(part) ? undefined : part.tier)).map((part) =>
-    withLikelyRaised(part, isProcedure ? chance : (chance + meanChanceOf([part])) / 2),
+  return inRows(
+    joined(steps, ({ tier }) => tier)
+      .map((part) => withLikelyRaised(part, chance))
+      .reverse(),
   );
-  return [...groupBy(parts, ({ tier }) => tier)].flatMap(([tier, own]) =>
-    tier === 'past' ? own : inRow(items.size > 0 ? own.toSorted(byLeaving) : own.toReversed()),
-  );
+}
+
+/** They move by their section, by their labels, or by the items of a long list, whichever is small enough. */
+function partsOfFacts(facts: readonly Part[]): Part[] {
+  const lists = [...groupBy(facts, labelOf).values()];
+  const isLong = (list: readonly Part[]): boolean => linesIn(membersOf(list)) > MAX_LIST_LINES;
+  const short = lists
+    .filter((list) => !isLong(list))
+    .flatMap((list) => joined(list, ({ tier }) => tier))
+    .map((part) => withLikelyRaised(part));
+  return [
+    ...(linesIn(membersOf(facts)) > MAX_SECTION_LINES ? short : joined(short, ({ tier }) => tier)),
+    ...lists.filter(isLong).flatMap(partsOfLongList),
+  ];
+}
+
+/** A list leaves by its least wanted items, and prose from its end. */
+function partsOfLongList(list: readonly Part[]): Part[] {
+  const isItem = ({ members: [first], tier }: Part): boolean => tier !== 'past' && first?.entry.block.kind === 'item';
+  const parts = joined(list, (part) => (isItem(part) ? undefined : part.tier)).map((part) => withLikelyRaised(part));
+  return inRows(list.some(isItem) ? parts.sort(byLeaving) : parts.reverse());
+}
+
+function labelOf(part: Part): Block | undefined {
+  return headingsOver(part).at(-1);
 }
 
 /** A word such as "open" or "CRITICAL" in one line of a report does not keep that line behind when the report goes. */
@@ -131,8 +162,10 @@ function withLikelyRaised(part: Part, chance = meanChanceOf([part])): Part {
   return chance > 0.5 && (own.tier === 'ordinary' || own.tier === 'opened') ? { ...own, tier: 'standing' } : own;
 }
 
-/** With the same worth, parts leave in this order, so that only the last section to be touched is left in part. */
-function inRow(parts: readonly Part[]): Part[] {
-  const worth = meanWorthOf(parts);
-  return parts.map((part, at) => ({ ...part, worth, follows: parts[at - 1]?.members[0] }));
+/** The parts of each tier leave in this order, so that only the last section to be touched is left in part. A log has its own order. */
+function inRows(parts: readonly Part[]): Part[] {
+  return [...groupBy(parts, ({ tier }) => tier)].flatMap(([tier, row]) => {
+    const worth = meanWorthOf(row);
+    return tier === 'past' ? row : row.map((part, at) => ({ ...part, worth, follows: row[at - 1]?.members[0] }));
+  });
 }

@@ -38,7 +38,13 @@ describe('of a report that moves', () => {
 
   test('a ban keeps the few lines that explain it', () => {
     const short = report('- Do NOT run them again.', 3);
-    expect(fitted(section('Rules', 152) + short + section('Session log', 9)).index).toContain(short.trim());
+    expect(fitted(section('Rules', 149) + short + section('Session log', 9)).index).toContain(short.trim());
+  });
+
+  test('those lines push no rule out of view', () => {
+    const { index, moved } = fitted(section('Rules', 152) + report('- Do NOT run them again.', 7));
+    expect(index).toContain('Do NOT run them again.');
+    expect(moved.match(/^- .*/gm)).toEqual(results(7).trim().split('\n'));
   });
 });
 
@@ -64,6 +70,17 @@ test('the labelled lists of a short section stay or move together', () => {
   const counts = remainsOf(text, { from: 144, to: 150 }).map((own) => own.match(/^\*\*/gm)?.length ?? 0);
   expect(counts.filter((count) => count !== 0 && count !== 3)).toEqual([]);
   expect(counts.at(-1)).toBe(0);
+});
+
+test('in a long section, a list that is wanted stays while the labels above it leave', () => {
+  const label = (name, lines) => `**${name}:**\n${lines}\n`;
+  const runs = ['Orders', 'Billing', 'Search'].map((name) => label(name, results(7).replaceAll('Order', name)));
+  const commands = label(
+    'Commands',
+    numbered(3, (n) => `- Run \`npm run step${n}\` before a commit`),
+  );
+  const { index } = fitted(`${section('Rules', 145)}## Kiln\n${runs.join('')}${commands}`);
+  expect([index.includes('npm run step3'), index.includes('SearchService')]).toEqual([true, false]);
 });
 
 test('a long procedure whose steps are sections loses them from its end', () => {
