@@ -22,14 +22,16 @@ export function fewestOf(steps: readonly Step[], room: Room): Step[] | undefined
   if (!enough) return undefined;
   const first = shortestStart(enough, reaches);
   const last = first.filter(partOf).length <= MAX_REFINED_MOVES ? partOf(first.at(-1)) : undefined;
-  const withoutNeedlessMoves = (chosen: Step[]): Step[] =>
-    chosen
-      .filter((step) => last && partOf(step)?.tier === last.tier)
-      .slice(-MAX_TRIES)
-      .reduceRight((kept, step) => {
-        const others = kept.filter((other) => other !== step);
-        return isInTurn(others) && reaches(others) ? others : kept;
-      }, chosen);
+  const withoutNeedlessMoves = (chosen: Step[]): Step[] => {
+    let [kept, tries] = [chosen, 0];
+    for (const step of chosen.filter((own) => last && partOf(own)?.tier === last.tier).reverse()) {
+      const others = kept.filter((other) => other !== step);
+      if (!isInTurn(others)) continue;
+      if (reaches(others)) kept = others;
+      if (++tries === MAX_TRIES) break;
+    }
+    return kept;
+  };
 
   const lean = last ? withoutNeedlessMoves(withSmallestLast(first, steps, room)) : first;
   const moves = lean.filter((step) => 'move' in step);

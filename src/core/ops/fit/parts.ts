@@ -4,26 +4,16 @@ import type { Entry } from '../../model/entries';
 import { ancestorsOf, type Block, LABEL_LEVEL } from '../../text/blocks';
 import type { Definitions } from './definitions';
 import { proceduresAmong } from './headings';
-import {
-  asOne,
-  headingsOver,
-  isHardlyMissed,
-  joined,
-  meanChanceOf,
-  meanWorthOf,
-  membersOf,
-  type Part,
-} from './joining';
+import { asOne, headingsOver, isHardlyMissed, joined, meanChanceOf, membersOf, type Part } from './joining';
 import { passagesOf } from './passages';
 import { byLeaving, linesIn, type Ranked, TIERS } from './ranking';
 import { isExample } from './traits';
+import { inTurns, isLongList, isTableRow } from './turns';
 import { logOddsOf } from './worth/odds';
 
 /** So few facts are not worth taking apart, and a ban among them needs the others to be understood. */
 const MAX_SMALL_LINES = 8;
-/** The items of a longer list each stand for themselves. */
-const MAX_LIST_LINES = 12;
-/** In a longer section, so does what stands under each label. */
+/** In a longer section, what stands under each label stands for itself. */
 const MAX_SECTION_LINES = 20;
 /** The lines that explain a rule outlast facts that are as likely to be wanted. */
 const WORTH_OF_EXPLAINING = 1;
@@ -83,8 +73,8 @@ function partsOfSection(passages: readonly Part[], isProcedure: boolean): Part[]
 }
 
 function standsAlone({ members, members: [first], tier }: Part): boolean {
-  const isOwnLine =
-    first !== undefined && (first.isLink || (first.isRecord && first.opensWithDate && tier !== 'standing'));
+  const isEntry = first?.isLink && (first.entry.block.kind !== 'row' || first.notes.length > 0);
+  const isOwnLine = isEntry || (first?.isRecord && first.opensWithDate && tier !== 'standing');
   return isOwnLine || tier === 'frame' || tier === 'pinned' || members.some(({ entry }) => isExample(entry));
 }
 
@@ -105,7 +95,7 @@ function partsOfFew(facts: readonly Part[]): Part[] {
 function partsOfProcedure(facts: readonly Part[]): Part[] {
   const steps = joined(facts, (part) => `${labelOf(part)?.start} ${part.tier}`);
   const chance = meanChanceOf(facts);
-  return inRows(
+  return inTurns(
     joined(steps, ({ tier }) => tier)
       .map((part) => withLikelyRaised(part, chance))
       .reverse(),
@@ -115,22 +105,24 @@ function partsOfProcedure(facts: readonly Part[]): Part[] {
 /** They move by their section, by their labels, or by the items of a long list, whichever is small enough. */
 function partsOfFacts(facts: readonly Part[]): Part[] {
   const lists = [...groupBy(facts, labelOf).values()];
-  const isLong = (list: readonly Part[]): boolean => linesIn(membersOf(list)) > MAX_LIST_LINES;
   const short = lists
-    .filter((list) => !isLong(list))
+    .filter((list) => !isLongList(list))
     .flatMap((list) => joined(list, ({ tier }) => tier))
     .map((part) => withLikelyRaised(part));
   return [
     ...(linesIn(membersOf(facts)) > MAX_SECTION_LINES ? short : joined(short, ({ tier }) => tier)),
-    ...lists.filter(isLong).flatMap(partsOfLongList),
+    ...lists.filter(isLongList).flatMap(partsOfLongList),
   ];
 }
 
-/** A list leaves by its least wanted items, and prose from its end. */
+/** A list leaves by its least wanted items, and prose or a table from its end. */
 function partsOfLongList(list: readonly Part[]): Part[] {
   const isItem = ({ members: [first], tier }: Part): boolean => tier !== 'past' && first?.entry.block.kind === 'item';
-  const parts = joined(list, (part) => (isItem(part) ? undefined : part.tier)).map((part) => withLikelyRaised(part));
-  return inRows(list.some(isItem) ? parts.sort(byLeaving) : parts.reverse());
+  const chanceOfTable = meanChanceOf(list.filter(isTableRow));
+  const parts = joined(list, (part) => (isItem(part) ? undefined : part.tier)).map((part) =>
+    withLikelyRaised(part, isTableRow(part) ? chanceOfTable : undefined),
+  );
+  return inTurns(list.some(isItem) ? parts.sort(byLeaving) : parts.reverse());
 }
 
 function labelOf(part: Part): Block | undefined {
@@ -160,12 +152,4 @@ function withLikelyRaised(part: Part, chance = meanChanceOf([part])): Part {
     part.tier === 'past' && chance > MAX_CHANCE_OF_PAST && !part.members.some((own) => own.isSurelyPast);
   const own: Part = isDoubted ? { ...part, tier: 'ordinary', worth: logOddsOf(chance) } : part;
   return chance > 0.5 && (own.tier === 'ordinary' || own.tier === 'opened') ? { ...own, tier: 'standing' } : own;
-}
-
-/** The parts of each tier leave in this order, so that only the last section to be touched is left in part. A log has its own order. */
-function inRows(parts: readonly Part[]): Part[] {
-  return [...groupBy(parts, ({ tier }) => tier)].flatMap(([tier, row]) => {
-    const worth = meanWorthOf(row);
-    return tier === 'past' ? row : row.map((part, at) => ({ ...part, worth, follows: row[at - 1]?.members[0] }));
-  });
 }

@@ -11,7 +11,7 @@ const MIN_DAYS_OF_LOG = 5;
 const RULE = /^ {0,3}([-*_])(?: ?\1){2,}\s*$/;
 
 export function passagesOf(ranked: readonly Ranked[]): Part[] {
-  return withSequels(joined(withEmptyHeadings(withRules(ranked)), passageKeys(), asPassage));
+  return withSequels(joined(withEmptyHeadings(withContinuations(ranked)), passageKeys(), asPassage));
 }
 
 /** One "do not" in a report that hardly anyone would miss does not keep the whole report in view. */
@@ -47,15 +47,24 @@ function linesBetweenDays(lines: readonly Ranked[]): Set<Ranked> {
   );
 }
 
-/** A horizontal rule goes with what it closes. */
-function withRules(ranked: readonly Ranked[]): Part[] {
-  const parts: (Part & { members: Ranked[] })[] = [];
+/** A horizontal rule goes with what it closes, and the rest of a sentence with its start. */
+function withContinuations(ranked: readonly Ranked[]): Part[] {
+  const parts: Part[] = [];
   for (const own of ranked) {
-    const last = parts.at(-1);
-    if (RULE.test(own.entry.text) && last?.members.length === 1) last.members.push(own);
-    else parts.push({ members: [own], tier: own.tier, worth: own.worth });
+    const part = { members: [own], tier: own.tier, worth: own.worth };
+    const last = parts.pop();
+    if (!last) parts.push(part);
+    else if (RULE.test(own.entry.text) && last.members.length === 1)
+      parts.push({ ...last, members: [...last.members, own] });
+    else if (isWrappedAtPlus(last.members.at(-1)?.entry, own.entry)) parts.push(asOne([last, part]));
+    else parts.push(last, part);
   }
   return parts;
+}
+
+/** Markdown takes the second line of "tests" and "+ docs" for an item. */
+function isWrappedAtPlus(above: Entry | undefined, { text, block }: Entry): boolean {
+  return above?.block.kind === 'text' && above.block.end === block.start && text.startsWith('+ ');
 }
 
 /** A subheading with nothing under it must not be all that is left of its section, so it goes with a part of that. */

@@ -78,7 +78,7 @@ export function rank(memory: Memory, list: EntryList, definitions: Definitions, 
       chance: chanceOf(odds),
       isSurelyPast: isVoid(traits) || traits.isLink || signs.record === 'logged' || signs.isInLog,
       isFirm: isFirm(traits, signs, tier),
-      isRecord: signs.record !== undefined && signs.subject !== 'past',
+      isRecord: signs.record !== undefined && signs.subject !== 'past' && !signs.saysYes,
     };
   });
 }
@@ -137,7 +137,7 @@ function isInDoubt({ subject, stage, isUnderWay, isNumbered, isDated }: Signs): 
 function tierByWords(signs: Signs): Tier {
   const { subject, record, isUnderWay, hasOpenEnd, instructs, isAlarm, isSectionStale, isLatest, opens } = signs;
   if (subject === 'rules' && record !== 'finished') return 'standing';
-  const isPast = record !== undefined || subject === 'past';
+  const isPast = (record !== undefined && !signs.saysYes) || subject === 'past';
   const isCurrent = (isCurrentWork(subject) && !isSectionStale) || isUnderWay;
   if (!isPast && (isCurrent || isAlarm)) return 'standing';
   if (opens > 0) return 'opened';

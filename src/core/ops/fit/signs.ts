@@ -1,7 +1,7 @@
 // Reads each block of an index in its place: under its headings, and against the dates of the others.
 import type { EntryList } from '../../model/entries';
 import type { Memory } from '../../model/memory';
-import { ancestorsOf } from '../../text/blocks';
+import { ancestorsOf, type Block } from '../../text/blocks';
 import { titleEntry } from '../listEdits';
 import { ALARM, hasBan, hasBanInReport, INSTRUCTION, LEFT_OPEN, LOG, UNDER_WAY } from './cues';
 import { Timeline } from './dates';
@@ -34,6 +34,8 @@ export interface Signs {
   readonly isUnderWay: boolean;
   /** It names something that is left to do, if only in passing. */
   readonly hasOpenEnd: boolean;
+  /** Its ✅ says "yes" and not "done", since the facts near it have ❌ for "no". */
+  readonly saysYes: boolean;
   readonly isAlarm: boolean;
   /** The date in its heading is long past. */
   readonly isSectionStale: boolean;
@@ -99,6 +101,9 @@ export function signsAmong(
   const lastState = new Timeline(all.flatMap((own) => (subjectOf(own) === 'current' && own.written) || [])).at(1);
   const isOvertaken = (own?: Traits): boolean =>
     own !== undefined && isStale(own.written) && !(subjectOf(own) === 'current' && own.written === lastState);
+  const chapterOf = ({ entry }: Traits): Block | undefined =>
+    ancestorsOf(entry.block).find(({ level = 0 }) => level > 1);
+  const denying = new Set(all.filter(({ words }) => words.startsWith('❌')).map(chapterOf));
   const days = all.flatMap(({ written }) => written ?? []);
   const isNewestFirst = days.reduce((sum, day, at) => sum + Math.sign(day - (days[at - 1] ?? day)), 0) < 0;
 
@@ -116,6 +121,7 @@ export function signsAmong(
       (own) => own.entry.block.kind === 'heading' && own.written === undefined && NUMBER.test(own.words),
     );
     const isReport = written !== undefined || isNumbered || subject === 'past' || records.has(traits);
+    const isAboutWork = written !== undefined || subject === 'past' || isAboutState(subject);
     const date = written ?? stamped;
     const isRecent = !chain.some(isEarlierDay) && !isStale(date);
     const start = isLink ? words : words.slice(0, LABEL_UNITS);
@@ -128,6 +134,7 @@ export function signsAmong(
       isPersonal: type === 'user' || type === 'feedback',
       isUnderWay: isRecent && (UNDER_WAY.test(start) || /^\W*ACTIVE\b/.test(start)),
       hasOpenEnd: isRecent && (UNDER_WAY.test(words) || LEFT_OPEN.test(words)),
+      saysYes: !isAboutWork && words.startsWith('✅') && denying.has(chapterOf(traits)),
       isAlarm: ALARM.test(start),
       isSectionStale: isOvertaken(chain.findLast((own) => own !== traits && own.written !== undefined)),
       isLatest: newest.has(traits) || (subject === 'past' && chain.some(isOfToday)),

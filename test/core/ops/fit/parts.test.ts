@@ -111,3 +111,44 @@ test('a short checklist is not parted from the line below it', () => {
   for (const own of remainsOf(`${text}\n${report('', 6)}`, { from: 148, to: 157 }))
     expect(own.includes('✅ Lint')).toBe(own.includes('All three hold'));
 });
+
+test('a sentence that is wrapped in front of a plus sign is not parted there', () => {
+  const work =
+    'The kiln port is small, and its effort is wiring\n+ tests, which were merged on 2026-03-01 in PR #12.\n';
+  const others = numbered(8, (n) => `\nThe loom part ${n} was merged on 2026-02-0${n} in PR #${n}.`);
+  for (const own of remainsOf(`## Projects\n${work}${others}`, { from: 146, to: 158 }))
+    expect(own.includes('+ tests')).toBe(own.includes('effort is wiring'));
+});
+
+test('✅ is no finished work where ❌ says what a thing does not do', () => {
+  const effects = (mark) => ['ranks', 'leagues', 'mail'].map((name) => `- ${mark} Affects ${name}\n`).join('');
+  const mode = (name, mark) => `#${section(name, 6).trim()}\n${effects(mark)}\n`;
+  const { moved } = fitted(
+    `${section('Rules', 132)}## Modes\n${mode('Open', '✅')}${mode('Private', '❌')}${section('Session log', 9)}`,
+  );
+  expect(moved.match(/^#+ .*/gm)).toEqual(['## Session log']);
+});
+
+test('a long list is not left with one or two lines', () => {
+  const text = section('Kiln', 16).replaceAll('of the whole', 'of it');
+  const counts = remainsOf(text, { from: 148, to: 157 }).map((own) => own.match(/^- The kiln/gm)?.length ?? 0);
+  expect([counts[0] > 2, counts.at(-1), counts.filter((count) => count === 1 || count === 2)]).toEqual([true, 0, []]);
+});
+
+describe('a long table', () => {
+  const rows = numbered(
+    60,
+    (n) => `| ${n === 9 ? 'DESIGN.md' : `word${'abcdef'[n % 6]}${'z'.repeat(n / 6)}`} | owner |`,
+  );
+  const table = `## Owners\n| Word | Owner |\n| - | - |\n${rows}`;
+  const rowsAfter = (rules) => fitted(section('Rules', rules) + table).index.match(/^\| .* owner \|$/gm) ?? [];
+
+  test('loses only its last rows while most of it can stay', () => {
+    const kept = rowsAfter(105);
+    expect([kept.length > 40, kept]).toEqual([true, rows.split('\n').slice(0, kept.length)]);
+  });
+
+  test('moves whole once most of it has to', () => {
+    expect(rowsAfter(135)).toEqual([]);
+  });
+});
