@@ -39,9 +39,9 @@ test('an import moves each word or leaves it, lists what it offered or says why 
       const after = unlessRefused(() => run(tree, { op: 'importRules', ids: offered.map(({ id }) => id) }));
       if (!after) return;
       expect(wordsIn(Object.values(after.files).join('\n'))).toEqual(expect.arrayContaining(wordsIn(text)));
-      const isLeft = after.plan.notes.some((note) => note.startsWith('Left'));
-      if (!isLeft)
-        expect(wordsIn(after.at(LIST))).toEqual(expect.arrayContaining(offered.flatMap((one) => wordsIn(one.text))));
+      expect(wordsIn(after.at(LIST) ?? '')).toEqual(
+        expect.arrayContaining(offered.flatMap((one) => wordsIn(one.text))),
+      );
       expect(undone(after.files, after.plan)).toEqual(tree);
       if (after.plan.changes.length > 0) expect(run(after.files, { op: 'syncRules' }).plan.changes).toEqual([]);
     }),

@@ -1,11 +1,20 @@
 import { importChoices } from '../../src/app/rules/importing';
+import { placeFor } from '../../src/app/rules/reports';
+import { findCandidates } from '../../src/core/rules/importing/candidates';
 import { lookAt, PROJECT } from './memoryDisk';
 import { run } from './plans';
 
 export const offered = (tree, args = {}) => importChoices(lookAt(tree), PROJECT, args).candidates;
 
+/** What counts as a rule that stands on its own, whether or not its move would be of use. */
+export function recognised(tree, args = {}) {
+  const { world, facts } = lookAt(tree);
+  const source = { place: placeFor(world, PROJECT, args), outside: facts, start: PROJECT, files: args.files };
+  return findCandidates(source).candidates.map(({ rule: { text, when = '', paths = [] } }) => ({ text, when, paths }));
+}
+
 export const brief = (tree, args) =>
-  offered(tree, args).map(({ text, when, paths }) => [text, when, ...paths].filter(Boolean));
+  recognised(tree, args).map(({ text, when, paths }) => [text, when, ...paths].filter(Boolean));
 
 /** Imports the offered rules whose text is wanted. */
 export const importing = (tree, wanted = () => true, args = {}) =>

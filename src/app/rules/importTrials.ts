@@ -21,7 +21,6 @@ import { hostsToJoin, type Import, importRules, sourcesOf } from '../../core/rul
 import type { Offers } from '../../core/rules/importing/offers';
 import { isHollow, loneTitleOf } from '../../core/rules/importing/remains';
 import { requireList } from '../../core/rules/list';
-import type { Mentions } from '../../core/rules/mentions';
 import type { Place } from '../../core/rules/place';
 import { quoted } from '../../core/rules/rule';
 import { labelIn } from '../../core/rules/sync/outcome';
@@ -41,6 +40,14 @@ const LIST_CHECKS = [invalidRule, duplicateRule, contradiction, unmatchedPaths, 
 /** How the rules were chosen: all that are of use, one by one, or by the name of their file, which moves them even for no gain. */
 export type Picking = 'useful' | 'picked' | 'named';
 
+export function movesIfPicked({ why }: Left): boolean {
+  return [IN_DOCUMENT, IS_SCOPED, AMONG_DOCUMENTS].includes(why);
+}
+
+export function movesIfNamed({ why }: Left): boolean {
+  return why === OF_NO_USE;
+}
+
 export class ImportTrials {
   readonly left: Left[] = [];
   /** The rules that are only for some agents, by id, and why. */
@@ -55,9 +62,8 @@ export class ImportTrials {
   constructor(
     private readonly place: Place,
     private readonly facts: Facts,
-    private readonly mentions: Mentions,
-    /** Without any, the list takes the place of all files, which is of use too. */
-    private readonly documents: Offers['documents'],
+    /** Without any documents, the list takes the place of all files, which is of use too. */
+    private readonly files: Pick<Offers, 'mentions' | 'documents'>,
     private readonly picking: Picking,
   ) {}
 
@@ -74,16 +80,6 @@ export class ImportTrials {
       picked = next;
     }
     return picked;
-  }
-
-  /** Whether some rule was left that moves if it is picked. */
-  hasSpared(): boolean {
-    return this.left.some(({ why }) => [IN_DOCUMENT, IS_SCOPED, AMONG_DOCUMENTS].includes(why));
-  }
-
-  /** Whether some rule was left because no agent would gain it. */
-  hasUseless(): boolean {
-    return this.left.some(({ why }) => why === OF_NO_USE);
   }
 
   jobFor(picked: readonly Candidate[]): Import {
@@ -166,17 +162,17 @@ export class ImportTrials {
   }
 
   private whyNotWorth(candidate: Candidate, wanted: readonly Wanted[], arrivals: Arrivals): Drawback | undefined {
-    const { picking, documents } = this;
+    const { picking, files } = this;
     if (picking === 'named' || candidate.fresh.length === 0) return undefined;
     const joinsCopies = picking === 'picked' && candidate.places.length > 1;
-    const isOfUse = documents.length === 0 || joinsCopies || arrivals.spreads(candidate, wanted);
+    const isOfUse = files.documents.length === 0 || joinsCopies || arrivals.spreads(candidate, wanted);
     return isOfUse ? arrivals.clutterOf(candidate, wanted) : { why: OF_NO_USE };
   }
 
   private whyToSpare({ places, rule }: Candidate): string | undefined {
     if (places.some(({ isInDocument }) => isInDocument)) return IN_DOCUMENT;
     const { root, world } = this.place;
-    const { documents } = this;
+    const { documents } = this.files;
     if (rule.paths?.length && documents.length > 0) return IS_SCOPED;
     const hasNeighbour = ({ path }: Found): boolean =>
       isRuleFile(root, path) && documents.some((other) => world.paths.dirname(other) === world.paths.dirname(path));
@@ -211,6 +207,6 @@ export class ImportTrials {
   /** The user's own instruction files are often links, from places that we cannot see. */
   private isRemovable(path: string): boolean {
     const { scope, root } = this.place;
-    return (scope === 'project' || isRuleFile(root, path)) && !this.mentions.namesFile(path);
+    return (scope === 'project' || isRuleFile(root, path)) && !this.files.mentions.namesFile(path);
   }
 }

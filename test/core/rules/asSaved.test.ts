@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { importChoices } from '../../../src/app/rules/importing';
 import { rulesReport } from '../../../src/app/rules/reports';
+import { recognised } from '../../support/imports';
 import { lookAt, PROJECT, pathOf } from '../../support/memoryDisk';
 import { byPath, run } from '../../support/plans';
 import { BEGIN, END, LIST, sync } from '../../support/rules';
@@ -96,9 +96,6 @@ describe('a block', () => {
 });
 
 describe('an import', () => {
-  const offered = (tree, files) =>
-    importChoices(lookAt(tree), PROJECT, { files }).candidates.map(({ text, when, paths }) => ({ text, when, paths }));
-
   test.for([
     ['.cursor/rules/a.mdc', 'globs: "src/**", "a/*.ts" # mine\nalwaysApply: false # not yet'],
     ['.cursor/rules/a.mdc', 'globs:\n  [\n    "src/**",\n    "a/*.ts",\n  ]'],
@@ -107,7 +104,7 @@ describe('an import', () => {
     ['.github/instructions/a.instructions.md', 'applyTo: >-\n  src/**,\n  a/*.ts'],
   ])('reads the scope of %s from %j', ([name, fields]) => {
     for (const eol of ['\n', '\r\n'])
-      expect(offered({ [name]: `---\n${fields}\n---\n- Zebra.\n`.replaceAll('\n', eol) })).toEqual([
+      expect(recognised({ [name]: `---\n${fields}\n---\n- Zebra.\n`.replaceAll('\n', eol) })).toEqual([
         { text: 'Zebra.', when: '', paths: ['src/**', 'a/*.ts'] },
       ]);
   });
@@ -116,7 +113,7 @@ describe('an import', () => {
     ['description: >\n  Fixing\n  bug #1', 0],
     ['description: x\nalwaysApply: True # really', 1],
   ])('reads from %j whether a rule always loads', ([fields, offers]) => {
-    expect(offered({ '.cursor/rules/a.mdc': `---\n${fields}\n---\n- Zebra.\n` })).toHaveLength(offers);
+    expect(recognised({ '.cursor/rules/a.mdc': `---\n${fields}\n---\n- Zebra.\n` })).toHaveLength(offers);
   });
 
   test.for([
@@ -126,11 +123,11 @@ describe('an import', () => {
     ['.cursor/rules/a.mdc', '# A\n---\nglobs: a\n---\n- A.\n', /scope that no agent reads: .* very first line/],
   ])('from %s holding %j is refused, and other files can still be named', ([name, text, message]) => {
     const tree = { [name]: text, 'CLAUDE.md': '- Zebra.\n' };
-    expect(() => offered(tree)).toThrow(message);
-    expect(offered(tree, [pathOf('CLAUDE.md')])).toMatchObject([{ text: 'Zebra.' }]);
+    expect(() => recognised(tree)).toThrow(message);
+    expect(recognised(tree, { files: [pathOf('CLAUDE.md')] })).toMatchObject([{ text: 'Zebra.' }]);
   });
 
   test('takes a conflict in a code block for an example', () => {
-    expect(offered({ 'GEMINI.md': `- Use tabs.\n\n## Never commit\n\`\`\`\n${CONFLICT}\`\`\`\n` })).toHaveLength(1);
+    expect(recognised({ 'GEMINI.md': `- Use tabs.\n\n## Never commit\n\`\`\`\n${CONFLICT}\`\`\`\n` })).toHaveLength(1);
   });
 });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { importing, offered, withBlockMarked } from '../../support/imports';
-import { pathOf } from '../../support/memoryDisk';
+import { importChoices } from '../../../src/app/rules/importing';
+import { importing, offered, recognised, withBlockMarked } from '../../support/imports';
+import { lookAt, PROJECT, pathOf } from '../../support/memoryDisk';
 import { run } from '../../support/plans';
 import { holding, LIST } from '../../support/rules';
 
@@ -50,15 +51,15 @@ describe('numbered rules', () => {
   test('stay if bullets stand between them, which would lose the item that they belong to', () => {
     const text =
       '## Team rules\n\n1. Use tabs.\n2. Server rules\n- Never log a token.\n3. Client rules\n- Use hooks.\n';
-    expect(offered({ 'CLAUDE.md': text })).toEqual([]);
+    expect(recognised({ 'CLAUDE.md': text })).toEqual([]);
   });
 });
 
-describe('a picked rule stays', () => {
+describe('a rule is not offered, and the choices say why,', () => {
   const DOCUMENT = documentWith(`## Git\n\n${RULES}`);
   const outcomeOf = (tree) => {
-    const { changes, notes } = importing(tree).plan;
-    return [changes, notes.join('\n')];
+    const { candidates, notes } = importChoices(lookAt(tree), PROJECT, {});
+    return [candidates, notes.join('\n')];
   };
 
   test('if every agent has it, unless its file is named', () => {
@@ -88,9 +89,30 @@ describe('a picked rule stays', () => {
   });
 });
 
+describe('beside a rule that would stay', () => {
+  const tree = { ...withGemini(`- Use tabs.\n`), '.cursor/rules/go.mdc': '---\nglobs: *.go\n---\n- Use gofmt.\n' };
+
+  test('the others are offered, and all of them move', () => {
+    const { plan, files } = importing(tree);
+    expect([offered(tree).map(({ text }) => text), plan.title, offered(files)]).toEqual([
+      ['Use tabs.'],
+      'Import 1 rule',
+      [],
+    ]);
+    expect(plan.notes).toContainEqual(expect.stringMatching(/unmatched-paths.*Use gofmt/));
+  });
+
+  test('an edited block hides no choice, and stops the pick', () => {
+    const { files } = run({ ...tree, [LIST]: '- Be brief.\n' }, { op: 'syncRules' });
+    const edited = { ...files, [pathOf('GEMINI.md')]: files[pathOf('GEMINI.md')].replace('brief', 'kind') };
+    expect(offered(edited).map(({ text }) => text)).toContain('Use tabs.');
+    expect(() => importing(edited)).toThrow('edited by hand');
+  });
+});
+
 describe('a rule that another file words differently', () => {
   const textsBeside = (other) =>
-    offered({ 'CLAUDE.md': '- Write commit messages in the imperative.\n- Use tabs.\n', 'AGENTS.md': other }).map(
+    recognised({ 'CLAUDE.md': '- Write commit messages in the imperative.\n- Use tabs.\n', 'AGENTS.md': other }).map(
       ({ text }) => text,
     );
 
@@ -108,13 +130,13 @@ describe('a rule that another file words differently', () => {
 
 test('a section is not offered if each line is about one agent', () => {
   const offers = (second) =>
-    offered({ 'GEMINI.md': documentWith(`## Reviews\n\n- Follow \`.gemini/review.md\`.\n- ${second}\n`) });
+    recognised({ 'GEMINI.md': documentWith(`## Reviews\n\n- Follow \`.gemini/review.md\`.\n- ${second}\n`) });
   expect([offers('Use save_memory for what you learn.').length, offers('Never skip a test.').length]).toEqual([0, 1]);
 });
 
 test('an item stays with the loose lines below it, unless they only carry on its sentence', () => {
   const offers = (line) =>
-    offered({ 'CLAUDE.md': `## Marks\n\n- Always obey a line with a star\n${line}\n- Use tabs.\n` });
+    recognised({ 'CLAUDE.md': `## Marks\n\n- Always obey a line with a star\n${line}\n- Use tabs.\n` });
   expect([
     offers('Sample of such a line, which has a star at its very end.').length,
     offers('at its end.').length,

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { importing, offered, withBlockMarked } from '../../support/imports';
+import { importing, offered, recognised, withBlockMarked } from '../../support/imports';
 import { pathOf } from '../../support/memoryDisk';
 import { run } from '../../support/plans';
 import { BEGIN, holding, LIST, sync } from '../../support/rules';
@@ -158,13 +158,13 @@ describe('an unsync after an import', () => {
 
 test('nothing is taken from a file whose title says that it is for code review', () => {
   const rules = '- Only comment on changed lines.\n- Never approve without tests.\n';
-  const titled = (title) => offered({ '.github/copilot-instructions.md': `# ${title}\n\n${rules}` });
+  const titled = (title) => recognised({ '.github/copilot-instructions.md': `# ${title}\n\n${rules}` });
   expect([titled('Copilot Code Review Instructions'), titled('Copilot Instructions').length > 0]).toEqual([[], true]);
 });
 
 test('nor from one that opens with what to do in a code review', () => {
   const text = 'When performing a code review, answer in Spanish.\n\nPrioritize bugs.\n';
-  expect(offered({ '.github/copilot-instructions.md': text })).toEqual([]);
+  expect(recognised({ '.github/copilot-instructions.md': text })).toEqual([]);
 });
 
 test('a rule that another file spells out under the same heading is not offered', () => {
@@ -172,7 +172,7 @@ test('a rule that another file spells out under the same heading is not offered'
     'CLAUDE.md': '## Coding Standards\n\n- Use package-relative imports.\n- Use tabs.\n',
     'AGENTS.md': '## Coding Standards\n\n- **Imports:** Always use package-relative imports in library files.\n',
   };
-  expect(offered(tree).map(({ text }) => text)).toEqual(['Use tabs.']);
+  expect(recognised(tree).map(({ text }) => text)).toEqual(['Use tabs.']);
 });
 
 describe('an import of all that is of use', () => {
@@ -247,5 +247,5 @@ test.for([
   ['GEMINI.md', '- Read AGENTS.md first.\n'],
   ['.github/copilot-instructions.md', '- When you do a code review, answer in Korean.\n'],
 ])('what %s says of its own use is not offered', ([name, text]) => {
-  expect(offered({ [name]: `${text}- Use pnpm.\n` }).map((one) => one.text)).toEqual(['Use pnpm.']);
+  expect(recognised({ [name]: `${text}- Use pnpm.\n` }).map((one) => one.text)).toEqual(['Use pnpm.']);
 });

@@ -12,6 +12,13 @@ import { plannedSnapshot } from './planned';
 const MAX_TRIES = 40;
 const TAKEN_BACK = new Refusal('bad-input', 'This was only a try.');
 
+interface Options {
+  readonly start?: string;
+  readonly level?: Severity;
+  /** It gets the notes on what was left, in place of the draft. */
+  readonly note?: (text: string) => void;
+}
+
 /**
  * Builds a plan from as many of its parts as make nothing worse, notes what it left and why, and returns the parts that it kept.
  * `build` is called once for each choice that is tried, and must change nothing but the draft. A finding counts from `level` up.
@@ -21,7 +28,7 @@ export function withoutHarm<Part>(
   parts: readonly Part[],
   build: (parts: readonly Part[]) => void,
   nameOf: (part: Part) => string,
-  { start = scope.start, level }: { start?: string; level?: Severity } = {},
+  { start = scope.start, level, note = (text) => scope.draft.note(text) }: Options = {},
 ): Part[] {
   if (parts.length === 0) return [];
   const { draft, snapshot } = scope;
@@ -68,7 +75,7 @@ export function withoutHarm<Part>(
   for (const alike of groupBy(left, ({ harm }) => harm.kind).values()) {
     const [first, other] = new Set(alike.map(({ harm }) => harm.message));
     const cause = other ? 'Each would make something worse, such as this' : 'It would make this worse';
-    draft.note(`Left out: ${firstInWords(alike, ({ part }) => nameOf(part))}. ${cause}: ${first}`);
+    note(`Left out: ${firstInWords(alike, ({ part }) => nameOf(part))}. ${cause}: ${first}`);
   }
   return chosen;
 }
