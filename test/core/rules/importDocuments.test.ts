@@ -40,6 +40,30 @@ describe('the block of a document', () => {
   });
 });
 
+describe('an unsync', () => {
+  const unsynced = (files, name = 'CLAUDE.md') => run(files, { op: 'unsyncRules' }).at(name);
+
+  test.for([
+    ['a heading', documentWith(`## Core rules\n\n${RULES}`), documentWith('').replace('\n\n\n', '\n\n')],
+    ['two headings', `${OPENING}## Guidelines\n\n### General\n\n${RULES}`, `${OPENING.trimEnd()}\n`],
+    ['a heading and its line', documentWith(`---\n\n## Rules\n\n${RULES}\n---\n`), documentWith('---\n')],
+  ])('takes out %s that an import kept for the block', ([, text, expected]) => {
+    for (const eol of ['\n', '\r\n'])
+      expect(unsynced(importing(withGemini(text.replaceAll('\n', eol))).files)).toBe(expected.replaceAll('\n', eol));
+  });
+
+  test('leaves a heading that has other text under it', () => {
+    const { files } = importing(withGemini(documentWith(`## Core rules\n\n${RULES}`)));
+    const typed = files[pathOf('CLAUDE.md')].replace('rules:end -->\n', '$&\nAsk if in doubt.\n');
+    expect(unsynced({ ...files, [pathOf('CLAUDE.md')]: typed })).toContain('## Core rules\n\nAsk if in doubt.');
+  });
+
+  test("leaves an empty heading that is its author's", () => {
+    const tree = { 'CLAUDE.md': documentWith(`## Git\n\n${RULES}`), 'GEMINI.md': 'Hello.\n\n## Rules\n' };
+    expect(unsynced(importing(tree).files, 'GEMINI.md')).toBe(tree['GEMINI.md']);
+  });
+});
+
 describe('numbered rules', () => {
   test('keep their numbers under their label', () => {
     const { at, files } = importing(withGemini('## Git rules\n\n1. Never push to main.\n2. Use rebase.\n'));

@@ -4,6 +4,7 @@ import { HEADINGS } from '../block';
 import { withBlock, withoutBlock } from '../blockEdits';
 import type { Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
+import { withoutKeptHeadings } from '../importing/keptHeadings';
 import type { Place } from '../place';
 import { attempt, type Holder, NAMED_FILES } from './holders';
 import type { Layout } from './layout';
@@ -52,7 +53,7 @@ export class Blocks {
       if (!block || layout.has(identity)) continue;
       const rest = withoutBlock(text, block);
       if (rest === undefined) draft.remove(path);
-      else draft.write(path, rest);
+      else draft.write(path, withoutKeptHeadings(place, path, text, block) ?? rest);
     }
     for (const { path, companion } of this.slots) {
       if (!companion || layout.has(identityOf(world, path))) continue;
