@@ -10,7 +10,7 @@ const SIGNPOST = /^(?:#|This file provides guidance|\W*@\S+\s*$)|^.{0,120}\b(?:A
 /** The markers of a block of rules with its heading, and an import of AGENTS.md. */
 const FRAME =
   /^(?:<!-- (?:memlens:rules:\w+|Edit these in .*) -->|#+ (?:Shared rules|Rules for some files)|\**@(?:\.\.?\/)?AGENTS\.md\**)\r?$/gm;
-const POINTER = /^(?:-|<!--) (?:Before working on .*, read `[^`]+`\.|Read `[^`]+` when this applies: ).*$/gm;
+const POINTER = /^(?:-|<!--) (?:Before working on .*, read `.+`\.|Read `[^`]+` when this applies: ).*$/gm;
 const WITHOUT_SCOPING = ['codex', 'gemini-cli', 'roo-code'];
 
 /** Paragraphs, list items, table rows and lines of code, each with the words by which it is known. */

@@ -54,6 +54,30 @@ describe('a scoped file', () => {
     expect(headerOf(at('.github/instructions/db.instructions.md'))).toBe('applyTo: "db/**,**/*.sql"');
   });
 
+  test.for([
+    ['Mine.\n', '- LINE\n- Before working on `api/**`'],
+    ['@AGENTS.md\n', '<!-- LINE -->\n<!-- Before working on `api/**`'],
+  ])('shares its line with the files that have its globs, beside a CLAUDE.md of %j', ([claudes, expected]) => {
+    const { at, files, plan } = mirror(
+      {
+        ...START,
+        'CLAUDE.md': claudes,
+        'api/a.ts': '',
+        '.claude/rules/http.md': file('paths: api/**', '- Answer in JSON.\n'),
+        '.claude/rules/seeds.md': file('paths: db/**', '- Seed with fixed values.\n'),
+        '.claude/rules/views.md': file('paths: db/**', '- Name each view after its report.\n'),
+      },
+      'claude-code,codex',
+    );
+    const line = `Before working on \`db/**\`, read \`${SOURCE}\`, \`.claude/rules/seeds.md\` and \`.claude/rules/views.md\`.`;
+    expect(at('AGENTS.md')).toContain(expected.replace('LINE', line));
+    expect([plan.notes.join(), sync(files).plan.changes]).toEqual([expect.not.stringContaining('not told'), []]);
+    const fewer = without(files, '.claude/rules/seeds.md');
+    expect(sync(fewer).at('AGENTS.md')).toContain(`read \`${SOURCE}\` and \`.claude/rules/views.md\`.`);
+    const typed = edited(fewer, 'AGENTS.md', '<!-- memlens:rules:end', '- Be brief.\n$&');
+    expect(run(typed, { op: 'adoptRules' }).at('.memlens/rules.md')).not.toContain('Before working');
+  });
+
   test("has its line under a heading of its own, and not in the last section's list", () => {
     expect(
       mirror({ ...START, 'CLAUDE.md': 'Mine.\n', 'AGENTS.md': '# Shop\n\n## Never\n\n- Push.\n' }).at('AGENTS.md'),

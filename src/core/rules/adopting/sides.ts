@@ -4,7 +4,7 @@ import { textOf } from '../chunks';
 import { refusalFor } from '../fault';
 import { MAX_RULES, TOO_LARGE } from '../limits';
 import type { ListedRule } from '../list';
-import { pointedName } from '../pointer';
+import { pointersIn } from '../pointer';
 import type { Rule } from '../rule';
 import type { Sync } from '../sync/sync';
 import type { Target } from '../sync/targets';
@@ -71,7 +71,7 @@ export function sidesOf(sync: Sync, target: Target): Sides {
   const base = new Set(found ?? [...held].filter((print) => ours.has(print)));
 
   const fresh = chunks.filter(({ print, written }) => !base.has(print) && written !== '');
-  const typed = fresh.filter(({ print, written }) => !ours.has(print) && !pointedName(written));
+  const typed = fresh.filter(({ print, written }) => !ours.has(print) && pointersIn(written).length === 0);
   if (typed.length > MAX_RULES) throw refusalFor(path, TOO_LARGE);
   const anchors = new Set([...base].filter((print) => held.has(print) && listed.has(print)));
   const [inBase, inBlock, inList] = [base, held, listed].map((prints) => anchorsIn([...prints.keys()], anchors));

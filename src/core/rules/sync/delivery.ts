@@ -1,13 +1,12 @@
 import { remember } from '../../lists';
 import { pathFrom } from '../../model/noteLinks';
 import { readText, realOf, type World } from '../../model/world';
-import { oneLine } from '../../text/lines';
 import { type Block, findBlock, isFault } from '../block';
 import { unformatted } from '../checksum';
 import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
-import { pointedName, shownEntry } from '../pointer';
+import { pointersIn } from '../pointer';
 import { isFor } from '../rule';
 import type { Reader, Reading } from './survey';
 import { hasLink, spelledFor, type Wanted } from './wanted';
@@ -112,11 +111,11 @@ export class Delivery {
 /** Kept by content, since every agent that reads the file asks, in every state of the other files. */
 function entriesIn({ parser }: World, text: string, { chunks }: Block): Entry[] {
   return parser.remember(entriesIn, text, () =>
-    chunks.map(({ start, end, kind }) => {
+    chunks.flatMap(({ start, end, kind }): Entry[] => {
       const entry = text.slice(start, end).trimEnd();
-      const name = pointedName(oneLine(entry));
-      const key = unformatted(name ? shownEntry(entry) : entry);
-      return { key, end: start + entry.length, name, isHidden: kind === 'comment' };
+      const common = { end: start + entry.length, isHidden: kind === 'comment' };
+      const pointers = pointersIn(entry).map((one) => ({ ...common, key: unformatted(one.entry), name: one.name }));
+      return pointers.length > 0 ? pointers : [{ ...common, key: unformatted(entry) }];
     }),
   );
 }

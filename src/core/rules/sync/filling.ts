@@ -5,7 +5,7 @@ import { portable } from '../globs';
 import type { Slot } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
-import { hiddenEntry, pointerTo } from '../pointer';
+import { hiddenEntry, joinedPointers, occasionOf, pointerTo } from '../pointer';
 import { isFor } from '../rule';
 import type { Layout, Planned } from './layout';
 import { labelIn } from './outcome';
@@ -42,7 +42,17 @@ export function filled(
       else if (!rules.some(({ pointsTo }) => pointsTo === target)) rules.push(written(pointerFor(place, one, target)));
     }
   }
-  return layout;
+  return new Map([...layout].map(([key, file]) => [key, { ...file, rules: withPointersJoined(file.rules) }]));
+}
+
+/** The lines that are for the same files become one, which stands where the first would. */
+function withPointersJoined(rules: readonly Wanted[]): Wanted[] {
+  const alike = groupBy(rules, (one) => (one.pointsTo && occasionOf(one.entry)) || one);
+  return [...alike.values()].flatMap((all) =>
+    all.length > 1
+      ? all.slice(0, 1).map((first) => ({ ...first, entry: joinedPointers(all.map(({ entry }) => entry)) }))
+      : all,
+  );
 }
 
 /** The name of a scoped file follows from its globs, so its header never has to be rewritten. */
