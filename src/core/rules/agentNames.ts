@@ -4,30 +4,34 @@ import { proseKey, withPlainSpaces } from './likeness';
 interface Names {
   /** What the agent is called. */
   readonly name: string;
-  /** Its folders, tools and commands. */
-  readonly things: string;
+  /** Its folders and files, which any agent may work on. */
+  readonly places: string;
+  /** Its tools and commands, which no other agent has. */
+  readonly tools?: string;
 }
 
 /** By the id of the host. */
 const AGENTS: Readonly<Record<string, Names>> = {
   'claude-code': {
     name: 'Claude(?: Code)?(?: \\(claude\\.ai/code\\))?',
-    things:
-      '\\.claude(?![\\w-])|CLAUDE\\.local|CLAUDE_CODE|noreply@anthropic|`claude[ `]|^claude |\\b(?:TodoWrite|AskUserQuestion|WebFetch|ExitPlanMode|subagent_type|ultrathink|mcp__\\w)|\\b(?:Task|Bash|Read|Edit|Write|Glob|Grep|Skill)`? tool|[\\s`]/(?:compact|clear)\\b(?!/)',
+    places: '\\.claude(?![\\w-])|CLAUDE\\.local',
+    tools:
+      'CLAUDE_CODE|noreply@anthropic|`claude[ `]|^claude |\\b(?:TodoWrite|AskUserQuestion|WebFetch|ExitPlanMode|subagent_type|ultrathink|mcp__\\w)|\\b(?:Task|Bash|Read|Edit|Write|Glob|Grep|Skill)`? tool|\\b(?:Task|Explore)`? (?:sub-?)?agent|[\\s`]/(?:compact|clear)\\b(?!/)',
   },
-  codex: { name: '(?:OpenAI )?Codex(?: CLI)?', things: '\\.codex\\b|`codex[ `]|\\bapply_patch\\b' },
+  codex: { name: '(?:OpenAI )?Codex(?: CLI)?', places: '\\.codex\\b', tools: '`codex[ `]|\\bapply_patch\\b' },
   'gemini-cli': {
     name: '(?:Google )?(?:Gemini|Antigravity)(?: CLI| Code Assist)?',
-    things:
-      '\\.gemini\\b|`gemini[ `]|^gemini |\\b(?:run_shell_command|save_memory|read_many_files|google_web_search)\\b',
+    places: '\\.gemini\\b',
+    tools:
+      '`gemini[ `]|^gemini |\\b(?:run_shell_command|save_memory|read_many_files|google_web_search)\\b|`(?:replace|write_file)` (?:call|tool)',
   },
-  copilot: { name: '(?:GitHub )?Copilot(?: CLI| Chat)?', things: '\\.github/(?:instructions|prompts|chatmodes)\\b' },
-  cursor: { name: 'Cursor(?: IDE| AI)?', things: '\\.cursor/' },
-  windsurf: { name: '(?:Windsurf|Cascade)', things: '\\.windsurf/' },
-  cline: { name: 'Cline', things: '\\.clinerules/' },
-  kiro: { name: 'Kiro', things: '\\.kiro/steering\\b' },
-  'roo-code': { name: 'Roo(?: Code)?', things: '\\.roo/' },
-  opencode: { name: 'OpenCode', things: '\\.opencode\\b' },
+  copilot: { name: '(?:GitHub )?Copilot(?: CLI| Chat)?', places: '\\.github/(?:instructions|prompts|chatmodes)\\b' },
+  cursor: { name: 'Cursor(?: IDE| AI)?', places: '\\.cursor/' },
+  windsurf: { name: '(?:Windsurf|Cascade)', places: '\\.windsurf/' },
+  cline: { name: 'Cline', places: '\\.clinerules/' },
+  kiro: { name: 'Kiro', places: '\\.kiro/steering\\b' },
+  'roo-code': { name: 'Roo(?: Code)?', places: '\\.roo/' },
+  opencode: { name: 'OpenCode', places: '\\.opencode\\b' },
 };
 
 /** A project that calls a model names it too, and "Cursor pagination" is about no agent. */
@@ -44,11 +48,12 @@ const FOLDERS = /(?<![\w/])\.(?:claude|codex|gemini|agents?|cursor|windsurf|open
 const nameOf = (ids: readonly string[]): string =>
   `(?<![\\w./-])(?:${ids.map((id) => AGENTS[id]?.name ?? '(?!)').join('|')})${NO_AGENT}`;
 const PATTERNS = new Map(
-  Object.entries(AGENTS).map(([id, { things }]) => [
+  Object.entries(AGENTS).map(([id, { places, tools = '(?!)' }]) => [
     id,
     {
       name: new RegExp(nameOf([id]), 'g'),
-      things: new RegExp(things, 'm'),
+      things: new RegExp(`${places}|${tools}`, 'm'),
+      tools: new RegExp(tools, 'm'),
       inKey: new RegExp(`${FILE_NAMES}|${nameOf([id])}|\\b${ANY_AGENT}\\b`, 'gi'),
     },
   ]),
@@ -81,6 +86,16 @@ export function differInAgent(a: string, b: string): boolean {
 /** Whether a text is about an agent for no other reason than a path in its folder. */
 export function namesOnlyFolder(text: string): boolean {
   return agentsIn(text).length > 0 && agentsIn(text.replace(FOLDERS, '')).length === 0;
+}
+
+/** Whether a text names a tool or a command of one agent's. One that gives each agent its own is for them all. */
+export function namesOwnTool(written: string): boolean {
+  const text = withPlainSpaces(written);
+  return [...PATTERNS.values()].filter(({ tools }) => tools.test(text)).length === 1;
+}
+
+export function namesAgentFolder(text: string): boolean {
+  return text.search(FOLDERS) >= 0;
 }
 
 export function namesInstructionFile(text: string): boolean {

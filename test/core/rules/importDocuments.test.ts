@@ -166,3 +166,25 @@ test('an item stays with the loose lines below it, unless they only carry on its
     offers('at its end.').length,
   ]).toEqual([0, 1]);
 });
+
+describe("a rule about one agent's own means", () => {
+  const textsIn = (text) => recognised({ 'CLAUDE.md': text }).map((one) => one.text);
+
+  test.for([
+    ['a tool', '- Track your steps with TodoWrite.\n'],
+    ['a tool in one line of a section', '## Edits\n\n- Keep them small.\n- Prefer small `replace` calls.\n'],
+    ['a subagent', '## Search\n\n- Be brief.\n- Hand long searches to a Task subagent.\n'],
+    ['compaction', '## Compaction rules\n\n- Keep the open tasks.\n- Never summarise a file path.\n'],
+    ['its skills', '## Skill rules\n\n- Use `.agents/skills/ui` for views.\n- Use `.agents/skills/db` for SQL.\n'],
+  ])('is not offered if it is about %s', ([, text]) => {
+    expect(textsIn(`- Use tabs.\n${text.startsWith('#') ? '\n' : ''}${text}`)).toEqual(['Use tabs.']);
+  });
+
+  test.for([
+    'Never run compaction on the primary database.',
+    'Never commit `.claude/settings.local.json`.',
+    'Change files with the Edit tool or apply_patch, never with sed.',
+  ])('is not %j', (text) => {
+    expect(textsIn(`- ${text}\n`)).toEqual([text]);
+  });
+});

@@ -4,7 +4,7 @@ import { respellLinks } from '../../model/respell';
 import { secretsIn } from '../../model/secrets';
 import { stubTarget } from '../../model/symlinkStub';
 import { Lines, type Span } from '../../text/spans';
-import { agentsIn, namesInstructionFile } from '../agentNames';
+import { namesInstructionFile } from '../agentNames';
 import { introducesFile } from '../boilerplate';
 import { refusalFor } from '../fault';
 import { conditionOf } from '../hosts/hosts';
@@ -16,6 +16,7 @@ import { barOn } from './bars';
 import { within } from './enclosures';
 import { type Found, isRuleFile } from './found';
 import { fitsRules, keyOf, ruleOf } from './grouping';
+import { isForOneAgent } from './oneAgent';
 import { contentOf, isWritten, outlineOf, type Part, sectionsIn } from './outline';
 import { Passages, type Taken } from './passages';
 
@@ -67,8 +68,7 @@ export function rulesInMarkdown(place: Place, mentions: Mentions, { path, text, 
         (!(isDocument || isScoped) || ruleOf(labels, items).text.length <= LONG_RULE_UNITS) &&
         // A line such as "Read AGENTS.md first" is true only of the file that it stands in.
         !items.some(namesInstructionFile) &&
-        // A section is for one agent if each of its lines names one, or its folder or tools.
-        !(labels.length > 0 && items.every((item) => agentsIn(item).length === 1)) &&
+        !isForOneAgent(labels, items) &&
         // Copilot's file also steers its reviews on GitHub.
         !(path.endsWith('copilot-instructions.md') && items.some((item) => /\bcode reviews?\b/i.test(item))) &&
         isPortable(place, path, [...labels, ...items].join('\n\n')),
