@@ -41,11 +41,11 @@ const LIST_CHECKS = [invalidRule, duplicateRule, contradiction, unmatchedPaths, 
 export type Picking = 'useful' | 'picked' | 'named';
 
 export function movesIfPicked({ why }: Left): boolean {
-  return [IN_DOCUMENT, IS_SCOPED, AMONG_DOCUMENTS].includes(why);
+  return why === IN_DOCUMENT;
 }
 
 export function movesIfNamed({ why }: Left): boolean {
-  return why === OF_NO_USE;
+  return [OF_NO_USE, IS_SCOPED, AMONG_DOCUMENTS].includes(why);
 }
 
 export class ImportTrials {
@@ -70,7 +70,7 @@ export class ImportTrials {
   /** What can be imported of these rules. */
   settle(all: readonly Candidate[]): readonly Candidate[] {
     const unwanted = all.flatMap((one) => {
-      const why = this.picking === 'useful' && one.fresh.length > 0 ? this.whyToSpare(one) : undefined;
+      const why = this.picking !== 'named' && one.fresh.length > 0 ? this.whyToSpare(one) : undefined;
       return why ? [[one, { why }] as const] : [];
     });
     let picked: readonly Candidate[] = this.avoiding(all, new Map(unwanted));
@@ -170,13 +170,13 @@ export class ImportTrials {
   }
 
   private whyToSpare({ places, rule }: Candidate): string | undefined {
-    if (places.some(({ isInDocument }) => isInDocument)) return IN_DOCUMENT;
     const { root, world } = this.place;
     const { documents } = this.files;
     if (rule.paths?.length && documents.length > 0) return IS_SCOPED;
     const hasNeighbour = ({ path }: Found): boolean =>
       isRuleFile(root, path) && documents.some((other) => world.paths.dirname(other) === world.paths.dirname(path));
-    return places.some(hasNeighbour) ? AMONG_DOCUMENTS : undefined;
+    if (places.some(hasNeighbour)) return AMONG_DOCUMENTS;
+    return this.picking === 'useful' && places.some(({ isInDocument }) => isInDocument) ? IN_DOCUMENT : undefined;
   }
 
   private avoiding(picked: readonly Candidate[], drawbacks: ReadonlyMap<Candidate, Drawback>): Candidate[] {

@@ -29,8 +29,8 @@ describe('the block of a document', () => {
   });
 
   test('goes to the end if the rest of a list would read as more of it', () => {
-    const { at } = importing(withGemini(documentWith(`## Rules\n\n${RULES}- \`src/\`: the code\n`)));
-    expect(withBlockMarked(at('CLAUDE.md'))).toMatch(/make\n```\n\n\[\n.*Use rebase/s);
+    const { at } = importing(withGemini(documentWith(`## Rules\n\n${RULES}`)), (text) => text.includes('push'));
+    expect(withBlockMarked(at('CLAUDE.md'))).toMatch(/make\n```\n\n\[\n.*Never push/s);
   });
 
   test('leaves no trace if the rules go to the file that it imports', () => {
@@ -96,7 +96,20 @@ describe('a rule is not offered, and the choices say why,', () => {
     const scoped = '---\npaths: db/**\n---\n- Never drop a table.\n';
     expect(
       outcomeOf({ 'AGENTS.md': ENDING, 'CLAUDE.md': '@AGENTS.md\n', 'db/a.sql': '', '.claude/rules/db.md': scoped }),
-    ).toEqual([[], expect.stringContaining('no further agent would get it')]);
+    ).toEqual([[], expect.stringContaining('which Unify keeps whole')]);
+  });
+
+  test('if the other files of its folder stay, unless its file is named', () => {
+    const tree = { 'AGENTS.md': ENDING, '.claude/rules/git.md': RULES, '.claude/rules/make.md': ENDING };
+    expect(outcomeOf(tree)).toEqual([[], expect.stringMatching(/other files of its folder stay.*name their file/s)]);
+    expect(importing(tree, undefined, { files: [pathOf('.claude/rules/git.md')] }).at(LIST)).toContain('Use rebase');
+  });
+
+  test('if it would go to the users of a Gemini CLI extension', () => {
+    expect(outcomeOf({ ...withGemini(DOCUMENT), 'gemini-extension.json': '{}' })).toEqual([
+      [],
+      expect.stringContaining('the users of the Gemini CLI extension would get it'),
+    ]);
   });
 
   test('if the agent that would gain it is told to read its file', () => {
@@ -123,7 +136,7 @@ describe('beside a rule that would stay', () => {
       'Import 1 rule',
       [],
     ]);
-    expect(plan.notes).toContainEqual(expect.stringMatching(/unmatched-paths.*Use gofmt/));
+    expect(plan.notes).toContainEqual(expect.stringMatching(/^Left where it is.*Use gofmt/));
   });
 
   test('an edited block hides no choice, and stops the pick', () => {
@@ -187,4 +200,19 @@ describe("a rule about one agent's own means", () => {
   ])('is not %j', (text) => {
     expect(textsIn(`- ${text}\n`)).toEqual([text]);
   });
+});
+
+test('a Gemini CLI extension gives up no rule, and gets none from a list of rules', () => {
+  const tree = { 'CLAUDE.md': RULES, 'GEMINI.md': '- Answer briefly.\n', 'gemini-extension.json': '{}' };
+  expect(recognised(tree).map(({ text }) => text)).not.toContain('Answer briefly.');
+  const { at } = importing(tree, undefined, { files: [pathOf('CLAUDE.md')] });
+  expect([at('GEMINI.md'), at(LIST)]).toEqual([tree['GEMINI.md'], expect.stringContaining('Use rebase')]);
+});
+
+test.for([
+  ['a part of a list', `## Rules\n\n${RULES}- \`src/\`: the code\n`],
+  ['a list whose heading and first rule would make one label', `## Git\n\n**Never rewrite history.**\n\n${RULES}`],
+  ["a description of the product's guardrails", '## Guardrails\n\n- Checked on input.\n- Wired up at boot.\n'],
+])('a document does not give up %s', ([, section]) => {
+  expect(recognised({ 'CLAUDE.md': documentWith(section) })).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { remember } from '../../lists';
 import { Draft } from '../../plan/draft';
 import { inWords } from '../../text/figures';
+import { isOfGeminiExtension } from '../hosts/geminiExtension';
 import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
@@ -46,6 +47,13 @@ export class Arrivals {
     };
     const losers = chosen.filter(isLost);
     if (losers.length > 0) return { why: `${namesOf(losers)} would lose text that arrives now` };
+
+    const isShipped = (reader: Reader): boolean =>
+      wanted.some((one) => after.of(reader, one).some(({ read }) => isOfGeminiExtension(this.place.world, read.path)));
+    if (chosen.some(isShipped)) {
+      const tools = chosen.flatMap(({ host }) => (host.id === 'gemini-cli' ? [] : host.id));
+      return { why: 'the users of the Gemini CLI extension would get it from GEMINI.md', tools: [...new Set(tools)] };
+    }
 
     const isBurdened = (reader: Reader): boolean => {
       const most = isScoped && had(reader).every(({ scoped }) => scoped) ? 0 : 1;

@@ -1,6 +1,7 @@
 import { realOf } from '../../model/world';
 import { BAN } from '../cues';
 import { narrows } from '../globs';
+import { isOfGeminiExtension } from '../hosts/geminiExtension';
 import { conditionOf } from '../hosts/hosts';
 import { headerField, headerGlobs } from '../hosts/reading';
 import type { Place } from '../place';
@@ -17,6 +18,7 @@ export function barOn({ world, root }: Place, path: string, text: string): strin
   const { loads, only, except, description = '' } = conditionOf(world, path, text);
   if (loads === 'described' || loads === 'manual' || only || except) return CONDITIONAL;
   if (hasReviewTitle(text)) return FOR_REVIEW;
+  if (isOfGeminiExtension(world, path)) return 'it is part of a Gemini CLI extension, and meant for its users';
   if (!isRuleFile(root, path)) return undefined;
   const name = paths.basename(path);
   if (realOf(world, path) !== paths.join(realOf(world, paths.dirname(path)), name)) return 'it is a symlink';

@@ -16,7 +16,7 @@ const LIMITS = anyWord(
   red flags, red lines, taboos?, no-nos?, blacklist, denylist, unacceptable, illegal, restricted, restrictions, prohibitions, stop, ask first, no-gos?`,
 );
 const SAYS_RULES = anyWord(
-  `rules?, guidelines?, conventions?, standards?, principles?, preferences?, practices, polic(?:y|ies), constraints?, style, etiquette, guardrails,
+  `rules?, guidelines?, conventions?, standards?, principles?, preferences?, practices, polic(?:y|ies), constraints?, style, etiquette,
   boundaries, do['’]?s?, reglas, regras, règles, regeln, regole, правила, quy tắc, convenciones, convenções, konventionen`,
   '规则, 規則, 规范, 規範, 規約, 约定, 原则, 原則, ルール, 규칙, 컨벤션',
 );

@@ -127,6 +127,8 @@ export class Passages {
     const label = leadIn ? labelOf(this.wordsOf(leadIn)) : '';
     if (announcesOther(label) || isSequel(label) || /[.!?] /.test(label)) return NOTHING;
     if (leadIn && (label === '' || !mayLeadOn(this.wordsOf(leadIn)))) return NOTHING;
+    // A whole sentence is a rule of its own, and reads badly as the second half of a label.
+    if (isDocument && section.labels.length > 0 && /[.!?]$/.test(label)) return NOTHING;
     const labels =
       !leadIn || (isNeutral(label) && section.labels.length > 0) ? section.labels : [...section.labels, label];
     const items = part.chunks.map((chunk) => textOf(this.text, chunk));
@@ -154,7 +156,7 @@ export class Passages {
       return isRules && stands.every(Boolean) && admits(labels, items) ? { passages: [passage], isAll: true } : NOTHING;
     }
     const goes = items.map((item, at) => Boolean(isRule[at] && stands[at]) && admits([], [item]));
-    if (shareOf(goes) < (isNumbered ? 1 : isDocument ? MOSTLY : 0)) return NOTHING;
+    if (shareOf(goes) < (isNumbered || isDocument ? 1 : 0)) return NOTHING;
     const passages = part.chunks.flatMap((chunk, at) => {
       const { start, end } = chunk;
       const family = isNumbered || isDocument ? part : chunk;

@@ -7,6 +7,7 @@ import { Overlay } from '../../plan/overlay';
 import { grouped } from '../../text/figures';
 import { findBlock, isFault } from '../block';
 import { chunksOf } from '../chunks';
+import { isOfGeminiExtension } from '../hosts/geminiExtension';
 import { conditionOf } from '../hosts/hosts';
 import { identityOf } from '../hosts/reading';
 import { isRuleFile } from '../importing/found';
@@ -16,7 +17,6 @@ import { FOR_REVIEW, hasReviewTitle } from '../reviewTitle';
 import { type Outside, type Reading, teamFolders, teamSurvey } from '../sync/survey';
 
 export const SHARED_NAME = 'AGENTS.md';
-const EXTENSION = 'gemini-extension.json';
 const MAX_UNITS = 500_000;
 
 /** Their agents read AGENTS.md only through an import. */
@@ -138,10 +138,7 @@ function whyLeft(place: Place, { git }: Outside, path: string): string | undefin
   if (content.text.length > MAX_UNITS) return `it has more than ${grouped(MAX_UNITS)} characters`;
   const { text } = content;
   const block = findBlock(world.parser, text);
-  if (
-    world.paths.basename(path) === 'GEMINI.md' &&
-    isFile(world, world.paths.join(world.paths.dirname(path), EXTENSION))
-  )
+  if (isOfGeminiExtension(world, path))
     return 'it is part of a Gemini CLI extension, whose users would get the instructions for its makers';
   if (hasReviewTitle(text)) return FOR_REVIEW;
   if (isFault(block)) return `it ${block.cause}`;
