@@ -121,12 +121,10 @@ test('a sentence that is wrapped in front of a plus sign is not parted there', (
 });
 
 test('✅ is no finished work where ❌ says what a thing does not do', () => {
-  const effects = (mark) => ['ranks', 'leagues', 'mail'].map((name) => `- ${mark} Affects ${name}\n`).join('');
-  const mode = (name, mark) => `#${section(name, 6).trim()}\n${effects(mark)}\n`;
-  const { moved } = fitted(
-    `${section('Rules', 132)}## Modes\n${mode('Open', '✅')}${mode('Private', '❌')}${section('Session log', 9)}`,
-  );
-  expect(moved.match(/^#+ .*/gm)).toEqual(['## Session log']);
+  const mode = (name, mark) =>
+    `### ${name}\n${numbered(6, (n) => `- The ${name} mode has handleItem${n}`)}${['ranks', 'leagues', 'mail'].map((word) => `- ${mark} Affects ${word}\n`).join('')}\n`;
+  for (const own of remainsOf(`## Modes\n${mode('Open', '✅')}${mode('Private', '❌')}`, { from: 136, to: 142 }))
+    expect(own.includes('✅ Affects')).toBe(own.includes('The Open mode'));
 });
 
 test('a long list is not left with one or two lines', () => {
