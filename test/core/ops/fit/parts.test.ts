@@ -121,10 +121,12 @@ test('a sentence that is wrapped in front of a plus sign is not parted there', (
 });
 
 test('✅ is no finished work where ❌ says what a thing does not do', () => {
+  const effects = (mark) => numbered(3, (n) => `- ${mark} Affects \`userRank${n}\` in LeagueService${n}`);
   const mode = (name, mark) =>
-    `### ${name}\n${numbered(6, (n) => `- The ${name} mode has handleItem${n}`)}${['ranks', 'leagues', 'mail'].map((word) => `- ${mark} Affects ${word}\n`).join('')}\n`;
-  for (const own of remainsOf(`## Modes\n${mode('Open', '✅')}${mode('Private', '❌')}`, { from: 136, to: 142 }))
-    expect(own.includes('✅ Affects')).toBe(own.includes('The Open mode'));
+    `### ${name}\n${numbered(6, (n) => `- Its part ${n} is in ${name}Handler`)}${effects(mark)}\n`;
+  const text = `## Modes\n${mode('Public', '✅')}${mode('Private', '❌')}`;
+  for (const own of remainsOf(text, { from: 137, to: 142 }))
+    expect(own.includes('✅ Affects')).toBe(own.includes('PublicHandler'));
 });
 
 test('a long list is not left with one or two lines', () => {
