@@ -66,6 +66,8 @@ export class Layouts {
     const lists = this.lists.fill(moved, shortened, held);
     const entries = staying.map(({ entry }) => entry);
     const pointed = unlinked(entries, lists);
+    if (pointed.some((own) => own.members === shortened && savesNothing(own)))
+      return this.after(steps.filter((step) => 'move' in step));
     for (const [block, text] of extendedPointers(entries, lists)) rewritten.set(block, text);
     const shown = this.blocks.filter((block) => held.has(block));
     const textOf = (blocks: readonly Block[]): string =>
@@ -83,7 +85,7 @@ export class Layouts {
     const layout = this.after(steps);
     if (!layout) return -1;
     const hasChoice = this.told.length === 0 && layout.moved.length < this.members.length / 2;
-    const isFutile = hasChoice && layout.pointed.some(({ pointer, members }) => pointer.length >= sizeOf(members));
+    const isFutile = hasChoice && layout.pointed.some(savesNothing);
     return isFutile ? -1 : roomBelowTarget(this.memory.loadOf(layout.index));
   }
 
@@ -94,6 +96,10 @@ export class Layouts {
     }
     this.draft.write(this.list.path, index);
   }
+}
+
+function savesNothing({ pointer, members }: Filling): boolean {
+  return pointer.length >= sizeOf(members);
 }
 
 /** How many blocks of these parts are sure to take a line of the budget. */

@@ -4,9 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { shortened } from '../../../../src/core/ops/fit/summary';
 import { effort } from '../../../support/effort';
 import { madeUp } from '../../../support/madeUp';
-import { lookAt, numbered, PROJECT } from '../../../support/memoryDisk';
+import { lookAt, note, numbered, PROJECT } from '../../../support/memoryDisk';
 import { linesOf, run } from '../../../support/plans';
-import { fitted, INDEX, indexOf } from './fitted';
+import { fitted, INDEX, indexOf, section } from './fitted';
 
 const DETAIL = 'The rest of this goes into a good deal of detail about how it came to be that way. '.repeat(3).trim();
 const FIRST = 'deploys go through the staging cluster first';
@@ -182,4 +182,17 @@ describe('a shortened entry', () => {
       [FULL.trim()],
     ]);
   });
+});
+
+test('an entry that is not worth a pointer stays whole, and makes no more lines move', () => {
+  const entry =
+    '- [KilnService](kiln.md) — added renderRow to KilnHandler 12. Coverage of itemList rose from 41% to 63% in OrderService';
+  const results = ['Loom', 'Dye', 'Glaze', 'Wheel', 'Forge', 'Press'].map(
+    (name) => `## ${name}Service\n${numbered(18, (n) => `- ${name}Test${n}: ${n}/12 tests passed in renderRow${n}`)}\n`,
+  );
+  const { index } = fitted({
+    [INDEX]: `${section('Rules', 60)}## YardService\n${entry}\n\n${results.join('')}`,
+    'memory/kiln.md': note('kiln', 'project'),
+  });
+  expect([index.includes(entry), index.split('\n').length]).toEqual([true, 160]);
 });
