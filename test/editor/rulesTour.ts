@@ -9,6 +9,7 @@ export function rulesTour({ row, previewLine, shot, toast, answer, type, toggleV
 
   const read = (name) => (existsSync(join(project, name)) ? readFileSync(join(project, name), 'utf8') : undefined);
   const choose = (label) => page.locator('.quick-input-list .monaco-list-row', { hasText: label }).first().click();
+  const accept = () => page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
 
   beforeAll(async () => {
     ({ page } = opened());
@@ -85,7 +86,7 @@ export function rulesTour({ row, previewLine, shot, toast, answer, type, toggleV
     await runCommand(page, 'Memory Lens: Choose Agents for Rules…');
     await choose('Gemini CLI');
     await shot('rules-agents');
-    await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await accept();
     await answer('Sync the rules?', 'Apply');
     await toast('Done: Sync').waitFor();
     expect([read('GEMINI.md'), read('AGENTS.md')]).toEqual([
@@ -101,10 +102,19 @@ export function rulesTour({ row, previewLine, shot, toast, answer, type, toggleV
     });
     await runCommand(page, 'Memory Lens: Import Rules…');
     await choose('This project');
+    // Beside a document, a scoped file is offered only if the user names it.
+    await toast('a scoped rule file, which Unify keeps whole').waitFor();
+    await shot('rules-import-none');
+    await runCommand(page, 'Memory Lens: Import Rules from File…');
+    const input = page.locator('.quick-input-widget input[type=text]');
+    await expect.poll(() => input.inputValue()).toContain(home);
+    await input.fill(join(project, '.cursor/rules/web.mdc'));
+    await accept();
+    await choose('This project');
     await page.getByPlaceholder('The rules to move into the list').fill('logical');
     await choose('Use logical properties');
     await shot('rules-import');
-    await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
+    await accept();
     await answer('Import 1 rule?', 'Apply');
     await row(/^Use logical properties\., \*\.css/).waitFor();
     expect(read('.cursor/rules/web.mdc')).toBeUndefined();

@@ -70,8 +70,11 @@ export function touring(opened, { trusted = true } = {}) {
       for (const [key, media] of SCREENSHOTS ? Object.entries(THEMES) : []) {
         await page.emulateMedia(media);
         await page.locator(`.monaco-workbench.${key}`).waitFor();
-        // A notification stays while the pointer is on it.
-        if (await toast('').isVisible()) await toast('').hover({ force: true });
+        // A notification stays while the pointer is on it, unless it is already fading.
+        const [box] = await page
+          .locator('.notification-toast')
+          .evaluateAll((all) => all.map((own) => own.getBoundingClientRect().toJSON()));
+        if (box) await page.mouse.move(box.x + box.width / 2, box.y + box.height / 2);
         await page.screenshot({ path: join(SCREENSHOTS, `${name}-${key}.png`) });
       }
     },

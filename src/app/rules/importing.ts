@@ -69,7 +69,7 @@ function aboutLeft({ scope }: Place, left: readonly Left[]): string[] {
   const canUnify = scope === 'project' && left.some(({ why }) => !why.endsWith(GENERATES));
   const command = `memlens rules import${scope === 'global' ? ' --global' : ''}`;
   const picking = `To move some rules all the same, list them with ${command}, and give their numbers to --pick.`;
-  const naming = `To move rules from a folder of rules, or for no further agent, name their file: Import Rules from File, or ${command} FILE`;
+  const naming = `To import a rule file all the same, or rules that no further agent would get, name the file: Import Rules from File, or ${command} FILE`;
   return [
     ...byReason('Left where it is, since', left),
     ...(canUnify ? [UNIFY] : []),

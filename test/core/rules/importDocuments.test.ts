@@ -88,7 +88,7 @@ describe('a rule is not offered, and the choices say why,', () => {
 
   test('if every agent has it, unless its file is named', () => {
     const tree = { 'CLAUDE.md': DOCUMENT };
-    expect(outcomeOf(tree)).toEqual([[], expect.stringMatching(/no further agent would get it.*name their file/s)]);
+    expect(outcomeOf(tree)).toEqual([[], expect.stringMatching(/no further agent would get it.*name the file/s)]);
     expect(importing(tree, undefined, { files: [pathOf('CLAUDE.md')] }).at(LIST)).toContain('Use rebase');
   });
 
@@ -101,7 +101,7 @@ describe('a rule is not offered, and the choices say why,', () => {
 
   test('if the other files of its folder stay, unless its file is named', () => {
     const tree = { 'AGENTS.md': ENDING, '.claude/rules/git.md': RULES, '.claude/rules/make.md': ENDING };
-    expect(outcomeOf(tree)).toEqual([[], expect.stringMatching(/other files of its folder stay.*name their file/s)]);
+    expect(outcomeOf(tree)).toEqual([[], expect.stringMatching(/other files of its folder stay.*name the file/s)]);
     expect(importing(tree, undefined, { files: [pathOf('.claude/rules/git.md')] }).at(LIST)).toContain('Use rebase');
   });
 
