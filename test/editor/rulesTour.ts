@@ -103,13 +103,16 @@ export function rulesTour({ row, previewLine, shot, toast, answer, type, toggleV
     await runCommand(page, 'Memory Lens: Import Rules…');
     await choose('This project');
     // Beside a document, a scoped file is offered only if the user names it.
-    await toast('a scoped rule file, which Unify keeps whole').waitFor();
+    await toast('There is nothing to import').waitFor();
     await shot('rules-import-none');
+    await answer('There is nothing to import', 'Show Why');
+    const dialog = page.locator('.monaco-dialog-box', { hasText: 'a scoped rule file, which Unify keeps whole' });
+    await dialog.waitFor();
+    await shot('rules-import-why');
+    await dialog.getByRole('button', { name: 'OK' }).click();
     await runCommand(page, 'Memory Lens: Import Rules from File…');
-    const input = page.locator('.quick-input-widget input[type=text]');
-    await expect.poll(() => input.inputValue()).toContain(home);
-    await input.fill(join(project, '.cursor/rules/web.mdc'));
-    await accept();
+    for (const name of ['.cursor', 'rules', 'web.mdc'])
+      await page.locator('.quick-input-list').getByText(name, { exact: true }).click();
     await choose('This project');
     await page.getByPlaceholder('The rules to move into the list').fill('logical');
     await choose('Use logical properties');

@@ -4,6 +4,7 @@ import type { Changes } from '../changes/changes';
 import type { Client } from '../client';
 import type { Commands } from '../commands';
 import type { StartFolders } from '../startFolders';
+import { explain, inform } from '../ui/notices';
 import { pickMany } from '../ui/prompts';
 import type { Clicked } from '../views/clicks';
 import { chooseList } from './lists';
@@ -76,14 +77,23 @@ async function pickImports(
 ): Promise<string[] | undefined> {
   const answer = await client.read('Looking for rules…', 'memoryLens/importable', params);
   if (!answer) return undefined;
+  if (answer.candidates.length === 0) return sayNothingToImport(answer.notes, params.global);
   const choices = choiceWords(answer.candidates).flatMap(({ id, group, text, details }) => [
     ...(group === undefined ? [] : [{ value: '', label: group, kind: vscode.QuickPickItemKind.Separator }]),
     { value: id, label: text, detail: details },
   ]);
-  const none = ['There is nothing to import.', ...answer.notes].join(' ');
   return pickMany('Import Rules', choices, {
     placeHolder: 'The rules to move into the list',
-    none,
     matchOnDetail: true,
+  });
+}
+
+function sayNothingToImport(notes: readonly string[], isGlobal: boolean): undefined {
+  if (notes.length === 0) return inform('There is nothing to import.');
+  const running = (name: string) => (): unknown => vscode.commands.executeCommand(`memoryLens.${name}`);
+  return inform('There is nothing to import: the rules that were found are better left in their files.', {
+    ...(isGlobal ? {} : { 'Unify Instructions': running('unifyInstructions') }),
+    'Import from File…': running('importRulesFromFile'),
+    'Show Why': () => explain('What Import leaves', notes),
   });
 }

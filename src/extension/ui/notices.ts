@@ -25,6 +25,12 @@ function notice(show: Show): (message: string, buttons?: Buttons) => undefined {
   };
 }
 
+/** A notification runs its lines together, and a dialog keeps them apart. */
+export async function explain(title: string, paragraphs: readonly string[]): Promise<void> {
+  const detail = paragraphs.map((text) => asPlainText(withShortPaths(text))).join('\n\n');
+  await vscode.window.showInformationMessage(asPlainText(title), { modal: true, detail });
+}
+
 /** A dialog that has to be answered. */
 export async function agrees(question: string, detail: string, button: string): Promise<boolean> {
   const options = { modal: true, detail: asPlainText(detail) };
