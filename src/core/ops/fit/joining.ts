@@ -24,7 +24,7 @@ export function joined(
   join: (group: readonly Part[]) => Part | Part[] = asOne,
 ): Part[] {
   return [...groupBy(parts, (part) => keyOf(part) ?? part).values()].flatMap((group) => {
-    const members = group.flatMap((part) => part.members);
+    const members = membersOf(group);
     return group.length === 1 || sizeOf(members) > MAX_WHOLE_UNITS || linesIn(members) > MAX_WHOLE_LINES
       ? group
       : join(group);
@@ -34,8 +34,7 @@ export function joined(
 /** It takes the tier of the best of them. */
 export function asOne(parts: readonly Part[]): Part {
   const tier = TIERS.findLast((one) => parts.some((part) => part.tier === one)) ?? 'ordinary';
-  const members = parts.flatMap((part) => part.members);
-  return { members, tier, worth: meanWorthOf(parts.filter((part) => part.tier === tier)) };
+  return { members: membersOf(parts), tier, worth: meanWorthOf(parts.filter((part) => part.tier === tier)) };
 }
 
 export function membersOf(parts: readonly Part[]): Ranked[] {
@@ -58,4 +57,9 @@ export function meanWorthOf(parts: readonly Part[]): number {
 /** Outermost first. */
 export function headingsOver({ members: [first] }: Part): Block[] {
   return first ? ancestorsOf(first.entry.block).filter(({ kind }) => kind === 'heading') : [];
+}
+
+/** The nearest heading, which may be a line in bold. */
+export function headingOf(part: Part): Block | undefined {
+  return headingsOver(part).at(-1);
 }

@@ -6,7 +6,7 @@ import type { Draft } from '../../plan/draft';
 import { ancestorsOf, type Block, joinBlocks } from '../../text/blocks';
 import { bomOf } from '../../text/lines';
 import type { Definitions } from './definitions';
-import type { Part } from './joining';
+import { membersOf, type Part } from './joining';
 import type { Filling, Lists } from './lists';
 import { extendedPointers, unlinked, withPointers } from './pointers';
 import { inOrder, type Ranked, sizeOf } from './ranking';
@@ -41,7 +41,7 @@ export class Layouts {
     private readonly spacing: Spacing,
   ) {
     this.blocks = list.entries.map(({ block }) => block);
-    this.members = inOrder(parts.flatMap(({ members }) => members));
+    this.members = inOrder(membersOf(parts));
     this.loaded = loadedIn(parts);
   }
 

@@ -4,7 +4,7 @@ import type { Entry } from '../../model/entries';
 import { ancestorsOf, type Block, LABEL_LEVEL } from '../../text/blocks';
 import type { Definitions } from './definitions';
 import { proceduresAmong } from './headings';
-import { asOne, headingsOver, isHardlyMissed, joined, meanChanceOf, membersOf, type Part } from './joining';
+import { asOne, headingOf, headingsOver, isHardlyMissed, joined, meanChanceOf, membersOf, type Part } from './joining';
 import { passagesOf } from './passages';
 import { byLeaving, linesIn, type Ranked, TIERS } from './ranking';
 import { isExample } from './traits';
@@ -93,7 +93,7 @@ function partsOfFew(facts: readonly Part[]): Part[] {
 
 /** A step is judged by its whole procedure, which moves as one if it can, and else from its end. */
 function partsOfProcedure(facts: readonly Part[]): Part[] {
-  const steps = joined(facts, (part) => `${labelOf(part)?.start} ${part.tier}`);
+  const steps = joined(facts, (part) => `${headingOf(part)?.start} ${part.tier}`);
   const chance = meanChanceOf(facts);
   return inTurns(
     joined(steps, ({ tier }) => tier)
@@ -104,7 +104,7 @@ function partsOfProcedure(facts: readonly Part[]): Part[] {
 
 /** They move by their section, by their labels, or by the items of a long list, whichever is small enough. */
 function partsOfFacts(facts: readonly Part[]): Part[] {
-  const lists = [...groupBy(facts, labelOf).values()];
+  const lists = [...groupBy(facts, headingOf).values()];
   const short = lists
     .filter((list) => !isLongList(list))
     .flatMap((list) => joined(list, ({ tier }) => tier))
@@ -123,10 +123,6 @@ function partsOfLongList(list: readonly Part[]): Part[] {
     withLikelyRaised(part, isTableRow(part) ? chanceOfTable : undefined),
   );
   return inTurns(list.some(isItem) ? parts.sort(byLeaving) : parts.reverse());
-}
-
-function labelOf(part: Part): Block | undefined {
-  return headingsOver(part).at(-1);
 }
 
 /** A word such as "open" or "CRITICAL" in one line of a report does not keep that line behind when the report goes. */

@@ -3,7 +3,7 @@ import { groupBy } from '../../lists';
 import type { Entry } from '../../model/entries';
 import { ancestorsOf } from '../../text/blocks';
 import { REFERS_BACK } from './cues';
-import { asOne, headingsOver, isHardlyMissed, joined, type Part } from './joining';
+import { asOne, headingOf, isHardlyMissed, joined, type Part } from './joining';
 import type { Ranked } from './ranking';
 
 /** In a list with fewer dated lines, one without a date is a fact of its own. */
@@ -24,13 +24,15 @@ function asPassage(parts: readonly Part[]): Part[] {
 /** A paragraph that opens with "This" goes with what it explains, and a line between two days of a log with the day above. */
 function withSequels(parts: readonly Part[]): Part[] {
   const betweenDays = linesBetweenDays(parts.flatMap(({ members }) => members.slice(0, 1)));
-  const isSequel = (own: Ranked): boolean =>
-    !own.isLink && (betweenDays.has(own) || (own.entry.block.kind === 'text' && REFERS_BACK.test(own.words)));
+  const isSequel = ({ members, members: [first] }: Part): boolean =>
+    first !== undefined &&
+    !first.isLink &&
+    (betweenDays.has(first) || (first.entry.block.kind === 'text' && REFERS_BACK.test(first.words))) &&
+    !members.some(({ isFirm }) => isFirm);
   const result: (Part & { members: Ranked[] })[] = [];
   for (const part of parts) {
     const last = result.at(-1);
-    const goesOn = last && last.tier !== 'frame' && headingsOver(last).at(-1) === headingsOver(part).at(-1);
-    if (goesOn && part.members.slice(0, 1).every(isSequel) && !part.members.some(({ isFirm }) => isFirm))
+    if (last && last.tier !== 'frame' && isSequel(part) && headingOf(last) === headingOf(part))
       last.members.push(...part.members);
     else result.push({ ...part, members: [...part.members] });
   }
@@ -73,7 +75,7 @@ function withEmptyHeadings(parts: readonly Part[]): Part[] {
     tier === 'frame' && first?.entry.block.kind === 'heading';
   const result = parts.filter((part) => !isEmptyHeading(part));
   for (const empty of parts.filter(isEmptyHeading)) {
-    const section = headingsOver(empty).at(-1);
+    const section = headingOf(empty);
     const isInSection = ({ members: [first] }: Part): boolean =>
       first !== undefined && section?.level !== 1 && ancestorsOf(first.entry.block).some((block) => block === section);
     const at = result.findIndex(isInSection);
