@@ -35,6 +35,7 @@ const SEEMS_DONE =
   /definition of done|^complete \p{L}|^fixed (?!(?:bug|issue|problem)s?\b|in |on |by |this |today)\p{L}/iu;
 /** A word in capitals that is set off at the end of a heading. In "(2 of 5 DONE)" it is not set off. */
 const LAST_STAMP = /(?:[—–(:]|\s-)\s*(?:ALL )?(\p{Lu}{4,})\P{L}*$/u;
+const LABEL = /^[ \t*+-]*([^:：\n]{1,30}[:：])/gm;
 
 /**
  * `open` is work that is left to do, and `current` says that it is how things stand. `status` only seems so, by a word or by
@@ -66,6 +67,7 @@ export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
     headings.filter(({ words }) => LESSONS_HEADING.test(nameIn(words))).map(({ entry }) => entry.block),
   );
   const isLesson = ({ entry: { block } }: Traits): boolean => block.parent !== undefined && lessons.has(block.parent);
+  const overOpenWork = new Set(all.filter(listsOpenWork).flatMap(({ entry }) => entry.block.parent ?? []));
   const subjects = new Map<Block, Subject>();
   for (const heading of headings) {
     const pattern = patternOf(heading.words);
@@ -76,11 +78,20 @@ export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
       isNewest: newest.length <= MAX_NEWEST && newest.includes(heading),
       isOverCode: overCode.has(heading),
     });
-    if (subject) subjects.set(heading.entry.block, subject);
+    const { block } = heading.entry;
+    // An undated "Phase status" that lists what remains is how things stand.
+    const isLive = subject === 'status' && heading.written === undefined && overOpenWork.has(block);
+    if (subject) subjects.set(block, isLive ? 'current' : subject);
   }
   const states = headings.filter(({ entry }) => isAboutState(subjects.get(entry.block)));
   for (const { entry } of overtakenAmong(states)) subjects.set(entry.block, 'past');
   return subjects;
+}
+
+/** One of its lines has a label such as "Remaining:" or "In progress:". */
+function listsOpenWork({ entry }: Traits): boolean {
+  const labels = entry.block.kind === 'code' ? [] : [...entry.text.matchAll(LABEL)].map(([, label = '']) => label);
+  return labels.some((label) => UNDER_WAY.test(label) || LEFT_OPEN.test(label));
 }
 
 /**

@@ -15,6 +15,8 @@ const MIN_RECORDS = 3;
 export const COMMIT_OR_PULL = /\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{7,10}\b|\bPR ?#\d+/;
 /** "Stage 1 is done" says that the rest is not. */
 const PART = /\b(?:stage|phase|step|part|p) ?\d\b/i;
+/** So does "85% complete". */
+const SHARE = /(?<!\d)\d{1,2} ?% $/;
 
 /** `finished` says so of itself. `logged` only looks like a line of a log, and the newest of those is the state of the work. */
 export type RecordKind = 'finished' | 'logged';
@@ -60,7 +62,8 @@ function recordOf(
   isNumbered: boolean,
 ): RecordKind | undefined {
   const mark = DONE.exec(words.slice(0, STATE_UNITS));
-  const isDone = mark !== null && !(isLink && PART.test(words.slice(0, mark.index)));
+  const before = words.slice(0, mark?.index);
+  const isDone = mark !== null && !(isLink && PART.test(before)) && !SHARE.test(before);
   if (isDone && isStamp(mark, words)) return 'finished';
   if (opensWithDate || (isNumbered && LOG.exec(words)?.index === 0) || (isLink && note && isOldNote(note)))
     return 'logged';

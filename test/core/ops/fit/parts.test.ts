@@ -152,3 +152,15 @@ describe('a long table', () => {
     expect(rowsAfter(135)).toEqual([]);
   });
 });
+
+test('a status that lists what remains stays whole, though a phase in it is nearly complete', () => {
+  const status = `## Phase status
+- **Phase 6**: ~85% complete
+  - Done: templates and quizzes
+  - Remaining: videos
+- **Phase 7**: guides
+`;
+  const places = `## Modules\n${numbered(8, (n) => `- Part${n}: \`src/part${n}/\``)}`;
+  const { index } = fitted(section('Rules', 145) + places + status + section('Session log', 30));
+  expect(index).toContain(status.trim());
+});
