@@ -7,9 +7,9 @@ import { findStamp } from './mirrors/stamp';
 
 /** A notice stands at the top. Further down, such words are instructions about other files. */
 const NOTICE_UNITS = 600;
-const SAYS_GENERATED = /\bauto-?generated\b|\bgenerated\b/i;
+const SAYS_GENERATED = /\b(?:(?:auto-?)?generated|managed by|synced (?:by|from))\b/i;
 const FORBIDS_EDITS =
-  /\b(?:do not|don't|never|must not|should not) (?:be )?(?:manually |hand-)?(?:edit|modify|change)(?:ed)?(?: (?:this (?:file|document)|it))?(?: (?:by hand|manually|directly))?(?=[\s*_]*(?:$|[^\w\s`]))|\b(?:edits|changes)\b[^.]{0,40}\bwill be (?:overwritten|lost)/i;
+  /\b(?:do not|don't|never|must not|should not) (?:be )?(?:manually |hand-)?(?:edit|modify|change)(?:ed)?(?: (?:this (?:file|document|copy)|it))?(?: (?:by hand|manually|directly))?(?=[\s*_]*(?:$|[^\w\s`]))|\b(?:edits|changes)\b[^.]{0,40}\bwill be (?:overwritten|lost)/i;
 const ABOUT_ITSELF =
   /^\W*(?:\w+: )?\W*(?:this (?:file|document) (?:is|was|has been) (?:\w+[ -])?(?:auto)?generated|(?:auto(?:matically)?[- ]?)?generated(?! files| code)|do not edit\W*(?:$|[-.:—]|this file))/i;
 /** A file that names its source need not forbid edits as well. */
@@ -17,9 +17,14 @@ const NAMES_SOURCE =
   /^\W*This (?:file|document)\b(?:.{0,200}?\. It)? is (?:auto-?|automatically )?generated from \W?[\w./-]+\.mdc?\b/i;
 /** A model that drafts a file once may sign it too, so a signature at the foot counts only if it names a generator. */
 const SIGNATURE = /^[ *_>]*(?:<!-- *)?(?:auto-?)?generated (?:by|with) ([^\n*<]{0,60}?\bgenerator)[ .*_]*(?:-->)? *$/im;
+/** An installer that deals one file out to several agents signs each copy with that file's path. */
+const SYNCED_FROM = /(?:^|\n)[^\n]{0,60}\bsynced from `?[\w./-]+\/[\w.-]+\.md[\s`.*_>-]*$/i;
 const FOOT_UNITS = 200;
-const MAKER = /generated (?:[\w .]{0,20} )?(?:by|with|using) [`'"]?(?!the\b|an?\b|running\b)([\w@][\w@/.-]*\w)/i;
+const MAKER =
+  /(?:generated|managed|synced) (?:[\w .]{0,20} )?(?:by|with|using) [`'"]?(?!the\b|an?\b|running\b)([\w@][\w@/.-]*\w)/i;
 
+export const OURSELVES = 'Memory Lens';
+const UNNAMED = 'another program';
 const BOOST = 'Laravel Boost';
 const BOOSTS_PART = /^\uFEFF?<laravel-boost-guidelines>\s*$/m;
 
@@ -29,7 +34,7 @@ const BOOSTS_PART = /^\uFEFF?<laravel-boost-guidelines>\s*$/m;
  */
 export function generatorOf(world: World, root: string, path: string): string | undefined {
   const text = readText(world, path);
-  if (text !== undefined && findStamp(text)) return 'Memory Lens';
+  if (text !== undefined && findStamp(text)) return OURSELVES;
   const names = [...new Set([path, realOf(world, path)])]
     .filter((own) => world.paths.isBelow(root, own))
     .map((own) => world.paths.relative(root, own));
@@ -45,7 +50,8 @@ export function keepsOtherText(generator: string): boolean {
 }
 
 function namedAtFoot(text: string): string | undefined {
-  return SIGNATURE.exec(text.slice(-FOOT_UNITS))?.[1];
+  const foot = text.slice(-FOOT_UNITS);
+  return SIGNATURE.exec(foot)?.[1] ?? (SYNCED_FROM.test(foot) ? UNNAMED : undefined);
 }
 
 /** For a file that says of itself that it is generated and must not be edited. */
@@ -62,5 +68,5 @@ function namedInNotice(text: string): string | undefined {
     [...comments, ...paragraphs.filter((paragraph) => ABOUT_ITSELF.test(paragraph))].find(
       (words) => SAYS_GENERATED.test(words) && FORBIDS_EDITS.test(words),
     );
-  return notice && (MAKER.exec(notice)?.[1] ?? 'another program');
+  return notice && (MAKER.exec(notice)?.[1] ?? UNNAMED);
 }

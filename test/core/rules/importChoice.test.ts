@@ -70,6 +70,12 @@ test.for([
   ['half of a pair', 'Do:\n- Use pnpm.\n\nDo not:\n- Use npm, as above.\n'],
   ['half of a chapter', '## Style\n\n### Names\n\n- Use camelCase.\n\n### Example\n\n```\nx\n```\n'],
   ['one of some numbered sections', '## 1. Think\n\n- Never guess.\n\n## 2. Act\n\nIt is time.\n'],
+  ...['Section 1: Think', 'Part II — Think', 'A. Think', '第1章 Think'].map((name) => [
+    `the section "${name}" of a numbered document`,
+    `## ${name}\n\n- Never guess.\n\n## Section 2: Act\n\nIt is time.\n`,
+  ]),
+  ['a block that a tool opens with its name', '<!-- rtk v2 -->\n\n- Use rtk.\n\n<!-- /rtk -->\n'],
+  ['a block that a tool opens in a heading', '## Rules <!-- rtk v2 -->\n\n- Use rtk.\n\n<!-- end-rtk -->\n'],
   ['items under a label that is an item', '- Never:\n- Push to main.\n'],
   ['paragraphs under a ban', 'Never:\n\nPush to main.\n\nDelete tests.\n'],
   ['a list under two labels', '**Frontend**\n\nNever:\n\n- Use jQuery.\n'],

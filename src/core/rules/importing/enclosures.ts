@@ -1,19 +1,22 @@
 import type { Span } from '../../text/spans';
 import { type Chunk, textOf } from '../chunks';
-import { CLOSES_TOOL_BLOCK, OPENS_TOOL_BLOCK } from '../toolMarkers';
+import { CLOSES_TOOL_BLOCK, OPENS_TOOL_BLOCK, toolClosedBy, toolNamedIn } from '../toolMarkers';
 
 const TAG = /<(\/?)([A-Za-z][\w -]{0,60}?)(?: [\w-]+=[^<>\n]*)?>/g;
 
 export function toolBlocks(text: string, chunks: readonly Chunk[]): Span[] {
   const blocks: Span[] = [];
   let start: number | undefined;
-  for (const chunk of chunks.filter(({ kind }) => kind === 'comment')) {
-    const comment = textOf(text, chunk);
-    if (start === undefined) start = OPENS_TOOL_BLOCK.test(comment) ? chunk.start : undefined;
-    else if (CLOSES_TOOL_BLOCK.test(comment)) {
-      blocks.push({ start, end: chunk.end });
+  const named = new Map<string | undefined, number>();
+  for (const chunk of chunks.filter(({ kind }) => kind === 'comment' || kind === 'heading')) {
+    const words = textOf(text, chunk);
+    const from = CLOSES_TOOL_BLOCK.test(words) ? (start ?? named.get(toolClosedBy(words))) : undefined;
+    const tool = toolNamedIn(words);
+    if (from !== undefined) {
+      blocks.push({ start: from, end: chunk.end });
       start = undefined;
-    }
+    } else if (OPENS_TOOL_BLOCK.test(words)) start ??= chunk.start;
+    else if (tool) named.set(tool, chunk.start);
   }
   return blocks;
 }

@@ -21,7 +21,9 @@ import { isSequel, opensWithRule, pointerIn } from './lineKinds';
 import { MOSTLY, rulesAmong, standingAmong } from './lists';
 import { contentOf, isWritten, type Part, type Section } from './outline';
 
-const NUMBERED = /^\W*\d+[.):]/;
+/** As in "6. Tests", "Section 6: Tests", "Part II — Tests" and "第6章". */
+const NUMBERED =
+  /^\W*(?:\p{L}+ (?:\d+|[IVX]+)(?:[.):]| [-–—])|(?:\d+|[IVX]+|[A-Z])[.):]|\d+ [-–—]|[第제§] ?\d|[一二三四五六七八九十]+、)/u;
 const LOOSE_LINE = /[\r\n][\p{Lu}\p{Lo}]/u;
 
 /** A rule, or some rules with the label that they share. */

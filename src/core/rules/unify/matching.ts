@@ -89,7 +89,7 @@ class Matcher {
   /** A tool's block is known by its first comment. Our own blocks are the sync's business. */
   private matchBlocks(ours: readonly Passage[], theirs: readonly Passage[]): void {
     const markerOf = ({ text }: Passage): string =>
-      /[\w:-]+(?: [A-Za-z:-]+){0,3}/.exec(text.replace(/^\s*<!--/, ''))?.[0] ?? '';
+      /[\w:-]+(?: [A-Za-z:-]+){0,3}/.exec(text.slice(text.indexOf('<!--') + '<!--'.length))?.[0] ?? '';
     const waiting = groupBy(theirs.filter(isToolsBlock), markerOf);
     for (const passage of ours.filter(isToolsBlock)) {
       const twin = waiting.get(markerOf(passage))?.shift();

@@ -7,7 +7,7 @@ import { forLezer } from '../../text/prose';
 import { type Span, withLf } from '../../text/spans';
 import { childrenOf, type Node, topNodesOf } from '../../text/syntaxTree';
 import { codeKey, forbids, proseKey, withPlainSpaces } from '../likeness';
-import { CLOSES_TOOL_BLOCK, OPENS_TOOL_BLOCK } from '../toolMarkers';
+import { CLOSES_TOOL_BLOCK, OPENS_TOOL_BLOCK, toolClosedBy, toolNamedIn } from '../toolMarkers';
 
 /** Whole lines, with all that stands under them. A `lead` is a paragraph that introduces a list, a table or code. */
 export interface Passage extends Span {
@@ -156,12 +156,16 @@ function kindOf(name: string): Passage['kind'] {
 function withBlocks(flat: readonly Passage[], block: (from: number, to: number) => Passage): Passage[] {
   const result: Passage[] = [];
   const opened: number[] = [];
+  const named = new Map<string | undefined, number>();
   for (const passage of flat) {
     // A closing comment right under a table or a tag is part of that.
-    const closes =
-      !ON_ONE_LINE.test(passage.text) &&
-      CLOSES_TOOL_BLOCK.test((below(passage).at(-1) ?? passage).text.replace(/^.*\n/s, ''));
-    const [first] = closes && opened.length > 0 ? result.splice(opened.pop() ?? 0) : [];
+    const lastLine = (below(passage).at(-1) ?? passage).text.replace(/^.*\n/s, '');
+    const closes = !ON_ONE_LINE.test(passage.text) && CLOSES_TOOL_BLOCK.test(lastLine);
+    const from = closes ? (opened.pop() ?? named.get(toolClosedBy(lastLine))) : undefined;
+    const [first] = from === undefined ? [] : result.splice(from);
+    const tool = toolNamedIn(passage.text);
+    if (first) named.clear();
+    else if (tool) named.set(tool, result.length);
     const opens = !first && passage.kind === 'comment' && OPENS_TOOL_BLOCK.test(passage.text);
     if (opens && ON_ONE_LINE.test(passage.text)) passage.kind = 'block';
     else if (opens) opened.push(result.length);
