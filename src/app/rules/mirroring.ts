@@ -1,10 +1,13 @@
 import { runChecks } from '../../core/checks/checks';
 import { instructionsSubject } from '../../core/checks/subject';
 import { unmatchedPaths } from '../../core/checks/unmatchedPaths';
+import { isFile } from '../../core/model/world';
 import { Draft } from '../../core/plan/draft';
 import { orRefusal, Refusal } from '../../core/refusal';
+import { generatorOf, OURSELVES } from '../../core/rules/generated';
 import type { Host } from '../../core/rules/hosts/host';
 import { hostsWithSigns } from '../../core/rules/hosts/hosts';
+import { filesIn } from '../../core/rules/hosts/reading';
 import { mirrorNotes } from '../../core/rules/mirrors/mirrorNotes';
 import type { Place } from '../../core/rules/place';
 import { labelIn } from '../../core/rules/sync/outcome';
@@ -75,10 +78,19 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
 
 /** What is installed on this machine, or kept out of git, says nothing about the team. */
 export function hostsOfProject(place: Place, outside: Outside): string[] {
-  const { paths, files } = place.world;
-  // These two files set up Gemini's reviews on GitHub, and say nothing of Gemini CLI.
-  const isReviewBots = (path: string): boolean =>
-    paths.basename(path) === '.gemini' &&
-    files.list(path).entries.every(({ name }) => name === 'config.yaml' || name === 'styleguide.md');
-  return hostsWithSigns(place, (path) => !isPrivate(outside, place, path) && !isReviewBots(path));
+  const { paths } = place.world;
+  // Without its settings, the folder holds what installers or Gemini's reviews on GitHub put there.
+  const isUnused = (path: string): boolean =>
+    paths.basename(path) === '.gemini'
+      ? !isFile(place.world, paths.child(path, 'settings.json'))
+      : isInstallers(place, path);
+  return hostsWithSigns(place, (path) => !isPrivate(outside, place, path) && !isUnused(path));
+}
+
+/** An installer writes rules for every agent that it knows, whichever of them the team uses. */
+function isInstallers({ world, root }: Place, folder: string): boolean {
+  const hasOnlyRules = world.files.list(folder).entries.every(({ name }) => name === 'rules');
+  const rules = hasOnlyRules ? filesIn(world, folder, /./) : [];
+  const generators = rules.map(({ path }) => generatorOf(world, root, path));
+  return rules.length > 0 && generators.every((name) => name !== undefined && name !== OURSELVES);
 }

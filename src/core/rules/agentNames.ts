@@ -36,14 +36,16 @@ const AGENTS: Readonly<Record<string, Names>> = {
 
 /** A project that calls a model names it too, and "Cursor pagination" is about no agent. */
 const NO_AGENT =
-  '(?![\\w/]|-(?![Ss]pecific|[Oo]nly)|\\.\\w| (?:API|SDK|Agent SDK|[Mm]odels?|Desktop|Opus|Sonnet|Haiku|Pro|Flash|\\d|pagination|position|deletes?)\\b)';
+  '(?![\\w/]|-(?![Ss]pecific|[Oo]nly)|\\.\\w| (?:API|SDK|Agent SDK|[Mm]odels?|Desktop|Opus|Sonnet|Haiku|Pro|Flash|\\d|pagination|position|deletes?|[Ii]ntegration)\\b| ?(?:モデル|模型|모델))';
 /** A longer passage that names an agent's folder or tool does so in passing. */
 const MAX_UNITS_FOR_THINGS = 300;
 const ANY_AGENT = '(?:(?:the|an?|any|all) )?(?:(?:ai|llm) )?(?:coding )?(?:agents?|assistants?)';
 const FILE_NAMES =
   '(?<![\\w/])(?:(?:CLAUDE|GEMINI|AGENTS)\\.md|\\.(?:cursor|windsurf|cline)rules(?!/)|(?:\\.github/)?copilot-instructions\\.md)';
 
-const FOLDERS = /(?<![\w/])\.(?:claude|codex|gemini|agents?|cursor|windsurf|opencode)(?=\/)/g;
+const FOLDERS = /(?<![\w/])\.(?:claude|codex|gemini|agents?|cursor|windsurf|opencode)(?=\/)/gi;
+/** A search and replace of an agent's name also hits the paths that have it. */
+const IN_PATH = /(?<![\w-])(?:claude(?:-code)?|codex|gemini)(?=\/|-[\w-]+\.md\b)/gi;
 
 const nameOf = (ids: readonly string[]): string =>
   `(?<![\\w./-])(?:${ids.map((id) => AGENTS[id]?.name ?? '(?!)').join('|')})${NO_AGENT}`;
@@ -79,8 +81,16 @@ export function namelessKey(key: string, host?: string): string {
 
 /** Whether one text is the other with another agent's folder, and perhaps its name, put in. */
 export function differInAgent(a: string, b: string): boolean {
-  const neutral = (text: string): string => namelessKey(proseKey(text.replace(FOLDERS, '§')));
-  return a.match(FOLDERS)?.join() !== b.match(FOLDERS)?.join() && neutral(a) === neutral(b);
+  return pathsIn(a) !== pathsIn(b) && placelessKey(a) === placelessKey(b);
+}
+
+/** A key with a mark in place of each agent's name and folder. */
+export function placelessKey(text: string): string {
+  return namelessKey(proseKey(text.replace(FOLDERS, '§').replace(IN_PATH, '§')));
+}
+
+function pathsIn(text: string): string {
+  return [FOLDERS, IN_PATH].flatMap((pattern) => text.match(pattern) ?? []).join();
 }
 
 /** Whether a text is about an agent for no other reason than a path in its folder. */

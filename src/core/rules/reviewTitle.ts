@@ -5,13 +5,20 @@ const REVIEW_TOPIC =
   /^\s*# [^\n]{0,80}\breview(?:er)?s? (?:instructions|guidelines|rules|guide|heuristics|checklist|criteria)\b/i;
 /** GitHub's own examples of instructions for its reviewer open like this. */
 const REVIEW_OPENING = /^\s*When (?:performing|doing) a code review\b/i;
+/** Codex's reviewer on GitHub looks for a section of this name. Here it is the first, below a title at most. */
+const REVIEW_SECTION = /^\s*(?:# [^\n]*\n\s*)?(##?) (?:code )?review guidelines[ \t\r]*\n/i;
 
 /** Why such a file's text stays in it, as a clause. */
 export const FOR_REVIEW = 'it opens by saying that it is for code review';
 
 /** A title does not move with its text, and coding agents would then take a reviewer's orders for theirs. */
 export function hasReviewTitle(text: string): boolean {
-  return REVIEW_TITLE.test(text) || REVIEW_OPENING.test(text);
+  return REVIEW_TITLE.test(text) || REVIEW_OPENING.test(text) || hasOnlyReviewSection(text);
+}
+
+function hasOnlyReviewSection(text: string): boolean {
+  const [opening, marks = ''] = REVIEW_SECTION.exec(text) ?? [];
+  return opening !== undefined && !new RegExp(`^#{1,${marks.length}} `, 'm').test(text.slice(opening.length));
 }
 
 /** `body` is the text of the file at `path`, without its front matter. */

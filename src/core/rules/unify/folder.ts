@@ -4,7 +4,7 @@ import type { Draft } from '../../plan/draft';
 import { type Edit, splice } from '../../plan/edits';
 import { bomOf, eolOf, withEol, withoutEnd } from '../../text/lines';
 import { type Copy, SHARED_NAME } from './copies';
-import { type Document, type Named, readDocument } from './document';
+import { type Document, type Named, readDocument, syncNotesOf } from './document';
 import { isAside, openingOf, type Passage } from './outline';
 import { linesOf, withContext } from './placing';
 
@@ -38,6 +38,7 @@ export class Folder {
     const { paths } = this.world;
     return {
       name: paths.relative(this.dir, path),
+      label: this.label(path),
       isAtTop: this.dir === this.root,
       wayFrom: (from) => paths.relative(paths.dirname(from), path),
     };
@@ -54,7 +55,10 @@ export class Folder {
     if (edits.length > 0) this.write(document, splice(document.source, adapted), from);
   }
 
-  /** Leaves these passages of a document, under their headings, and puts the line `opening` above the first. `shortened` gives some a new text. */
+  /**
+   * Leaves these passages of a document, under their headings, and puts the line `opening` above the first. If the last announces
+   * a copy of the shared file, the line takes that copy's place. `shortened` gives some a new text.
+   */
   reduce(
     document: Document,
     stays: ReadonlySet<Passage>,
@@ -71,9 +75,13 @@ export class Folder {
       );
     };
     const all = passages.filter((passage, at) => isKept.has(passage) || partsText(passage, at));
-    const lead =
-      all.findLastIndex(({ kind }, at) => (kind === 'header' || kind === 'title') && all.slice(0, at).every(isAside)) +
-      1;
+    const isAnnounced =
+      last !== undefined && last !== passages.at(-1) && syncNotesOf(document, this.named()).includes(last);
+    const lead = isAnnounced
+      ? all.length
+      : all.findLastIndex(
+          ({ kind }, at) => (kind === 'header' || kind === 'title') && all.slice(0, at).every(isAside),
+        ) + 1;
     const verbatim = (passage: Passage): string =>
       shortened?.get(passage) ?? withoutEnd(source.slice(passage.head.start, passage.head.end));
     const parts = opening

@@ -6,7 +6,7 @@ import type { Comparison } from './comparison';
 import { type Copy, SHARED_NAME } from './copies';
 import { mentionsOf, namePattern, statementsOf, syncNotesOf } from './document';
 import type { Folder } from './folder';
-import { whyToChoose } from './heaps';
+import { isRiddled, whyToChoose } from './heaps';
 import { type Joining, join } from './joining';
 import { isStatement } from './outline';
 import { withTitles } from './references';
@@ -40,8 +40,10 @@ export function giveText(folder: Folder, file: Copy, comparison: Comparison, set
   );
   if (why) return { differences, why: `${why}. Choose which wording stays` };
 
-  folder.edit(shared, edits, copy);
   const remainder = moves ? new Set(stays) : withCompanions(stays);
+  if (!moves && isRiddled(comparison, remainder)) return {};
+
+  folder.edit(shared, edits, copy);
   const title = copy.passages.find(({ kind }) => kind === 'title');
   const isOwnTitle = title && !folder.shared().passages.some(({ key }) => key === title.key);
   if (isOwnTitle && [...stays].some(isStatement)) remainder.add(title);

@@ -1,9 +1,10 @@
 // When keeping all that two files say would make a heap, in which an owner finds each thing twice.
+import { groupBy } from '../../lists';
 import { differInAgent } from '../agentNames';
 import { wordsOf } from '../likeness';
 import type { Comparison } from './comparison';
 import { statementsOf } from './document';
-import { isStatement, type Passage, sizeOf } from './outline';
+import { above, isStatement, type Passage, sizeOf } from './outline';
 import type { Difference } from './setting';
 
 /** Both wordings are kept where they make up at most this share of the copy. */
@@ -12,6 +13,7 @@ const MAX_SHARE = 0.25;
 const HANDFUL = { count: 3, units: 400 };
 /** With this share of the shorter file equal, two files are mostly the same text. */
 const MOSTLY = 0.5;
+const MAX_TORN_SECTIONS = 2;
 const MIN_WORD_UNITS = 4;
 const MIN_WORDS = 3;
 const STEM_UNITS = 5;
@@ -32,6 +34,16 @@ export function whyToChoose(comparison: Comparison, doubled: readonly Difference
   if (passages.some(({ kind }) => kind === 'row'))
     return 'it has another version of a row in a table, which makes no sense by itself';
   return undefined;
+}
+
+/** Whether the copy would be left as a document with gaps all through it, since it `keeps` parts of many sections. */
+export function isRiddled({ copy, own }: Comparison, keeps: ReadonlySet<Passage>): boolean {
+  const sections = groupBy(statementsOf(copy), (one) => above(one).findLast(({ kind }) => kind === 'section'));
+  const torn = [...sections.values()].filter(
+    (all) =>
+      all.some((one) => keeps.has(one) && !own.has(one)) && all.some((one) => !keeps.has(one) && one.kind !== 'lead'),
+  );
+  return torn.length > MAX_TORN_SECTIONS;
 }
 
 /** Whether the two were written apart, and have their subjects in common, though no passage pairs with another. */

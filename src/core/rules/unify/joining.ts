@@ -51,7 +51,10 @@ export function join(joining: Joining): Joined {
       settle(passage, match);
       return [];
     }
-    const moving = passage.children.flatMap(take);
+    // What stood between two rules may stay behind.
+    const moving = passage.children
+      .flatMap(take)
+      .filter(({ kind }, at, all) => kind !== 'break' || all[at - 1]?.kind !== 'break');
     const isStaying = own.has(passage) || !moves;
     if (moving.some((one) => !isAside(one))) return [passage, ...moving];
     if (passage.kind === 'break') return moves ? [passage] : [];

@@ -1,9 +1,20 @@
 // Which passages of a copy are about its agent alone, and so stay in its file.
-import { agentsIn, differInAgent, namelessKey, namesOnlyFolder } from '../agentNames';
+import {
+  agentsIn,
+  differInAgent,
+  namelessKey,
+  namesAgentFolder,
+  namesOnlyFolder,
+  namesOwnTool,
+  placelessKey,
+} from '../agentNames';
+import { introducesFile } from '../boilerplate';
+import { anyWord, DUTY } from '../cues';
+import { opensWithRule } from '../importing/lineKinds';
 import { hasSentences, proseKey } from '../likeness';
 import type { Document } from './document';
 import { type Matches, STANDS_ALONE_UNITS } from './matching';
-import { below, isAside, isStatement, type Passage, sizeOf } from './outline';
+import { below, isAside, isListed, isStatement, type Passage, sizeOf } from './outline';
 import type { Keys } from './setting';
 
 /** With this share of its text about one agent, the rest of a section is too. */
@@ -11,20 +22,32 @@ const MOSTLY = 0.6;
 const MIN_STATEMENTS = 3;
 /** More passages than this that differ only in an agent's folder come from a search and replace. */
 const MAX_SWAPPED = 2;
+/** A project whose overview names an agent is about that agent, so the name alone does not show whom a line is for. */
+const OVERVIEW = anyWord(
+  'overview, about, introduction, purpose, what (?:is this|this)',
+  '概要, 概述, 简介, 簡介, 개요',
+);
 /** It is for a formatter or a linter, and belongs with the text below it. */
 const DIRECTIVE = /^\s*<!--\s*(?:prettier|markdownlint|dprint|cspell)/i;
 
 /** `elsewhere` has the keys of the other copies: what several agents are told is about none of them. */
 export function ownPassages(copy: Document, host: string, matches: Matches, elsewhere: Keys): Set<Passage> {
   const own = new Set<Passage>();
-  const swapped = new Set([...matches].flatMap(([one, { twin }]) => (differInAgent(one.text, twin.text) ? one : [])));
+  const swapped = swappedPassages(copy, matches, elsewhere);
+  const isSubject = copy.passages.some(
+    (one) =>
+      isOverview(one) &&
+      one.children.some(
+        ({ text, key }) => !introducesFile(key) && agentsIn(text).includes(host) && !namesOwnThing(text),
+      ),
+  );
   const isCommon = (passage: Passage): boolean =>
-    (swapped.size > MAX_SWAPPED && swapped.has(passage)) ||
+    swapped.has(passage) ||
     matches.get(passage)?.relation === 'same' ||
     elsewhere.exact.has(passage.key) ||
     elsewhere.nameless.has(namelessKey(passage.key, host));
   const namesAgent = (passage: Passage): boolean => {
-    const named = agentsIn(passage.text);
+    const named = isSubject && isStatement(passage) && !namesOwnThing(passage.text) ? [] : agentsIn(passage.text);
     // If the shared file speaks of this agent at that very place, such text is shared on purpose.
     const twin = matches.get(passage)?.twin;
     const table = passage.kind === 'row' && passage.parent ? matches.get(passage.parent)?.twin.children : undefined;
@@ -70,15 +93,19 @@ export function ownPassages(copy: Document, host: string, matches: Matches, else
     const isMostly = sizeOf(statements.filter((one) => own.has(one))) >= MOSTLY * sizeOf(statements);
     const isNew = !matches.has(passage) && !statements.some((one) => matches.has(one) || isCommon(one));
     // What a section opens with sets its subject, and the rest may lean on that.
-    const opensAsOwn = passage.kind === 'section' && statements[0]?.parent === passage && isAgents(statements[0]);
+    const [first] = statements;
+    const opensAsOwn =
+      passage.kind === 'section' && first?.parent === passage && isAgents(first) && (isMostly || !isListed(first));
     if (isNew && (opensAsOwn || (isMostly && statements.length >= MIN_STATEMENTS))) {
       for (const one of [passage, ...all]) own.add(one);
       return;
     }
-    // A section that moves is not torn apart for a paragraph that only names a file in the agent's folder.
+    // A section that moves is not torn apart for a line that names the agent or its folder in passing.
     if (isNew && passage.kind === 'section' && !own.has(passage))
-      for (const one of passage.children)
-        if (one.kind === 'text' && isAgents(one) && namesOnlyFolder(one.text)) own.delete(one);
+      for (const one of linesOf(passage)) {
+        const whole = [one, ...below(one)];
+        if (whole.every((part) => isAgents(part) && isInPassing(part))) for (const part of whole) own.delete(part);
+      }
     keepSteps(passage);
   };
   // Steps that only this copy has are one procedure, which is of no use in two files.
@@ -89,6 +116,39 @@ export function ownPassages(copy: Document, host: string, matches: Matches, else
   };
   visit(copy.top, false);
   return own;
+}
+
+/** Those that another copy has with another agent's folder, unless they are so few, and so free, that each file can keep its own. */
+function swappedPassages({ passages }: Document, matches: Matches, elsewhere: Keys): Set<Passage> {
+  const swapped = passages.filter((one) => {
+    const twin = matches.get(one)?.twin;
+    if (twin) return differInAgent(one.text, twin.text);
+    return (
+      namesAgentFolder(one.text) && !elsewhere.exact.has(one.key) && elsewhere.placeless.has(placelessKey(one.text))
+    );
+  });
+  const isBound = ({ kind }: Passage): boolean => kind === 'row' || kind === 'lead';
+  return new Set(swapped.length > MAX_SWAPPED || swapped.some(isBound) ? swapped : []);
+}
+
+function namesOwnThing(text: string): boolean {
+  return namesOwnTool(text) || namesAgentFolder(text);
+}
+
+function isOverview({ kind, key }: Passage): boolean {
+  return kind === 'section' && OVERVIEW.test(key);
+}
+
+/** The paragraphs, lists and items of a section, but not those of its subsections. */
+function linesOf({ children }: Passage): Passage[] {
+  return children.flatMap((one) => (one.kind === 'section' || isAside(one) ? [] : [one, ...linesOf(one)]));
+}
+
+/** It tells how things are, and gives the agent no order. A path in the agent's folder is one that any agent can follow. */
+function isInPassing(passage: Passage): boolean {
+  const { kind, text } = passage;
+  if (isAside(passage) || namesOwnTool(text)) return false;
+  return (kind === 'text' && namesOnlyFolder(text)) || !(DUTY.test(text) || opensWithRule(text));
 }
 
 /** A passage that is the agent's own, without the sentences at its two ends that its twin in the shared file has too. */

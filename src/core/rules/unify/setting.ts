@@ -11,10 +11,11 @@ export interface Difference {
   readonly kept: Kept;
 }
 
-/** The keys of some passages, as they are and with a mark for their agent's name. */
+/** The keys of some passages: as they are, with a mark for their agent's name, and with one for its folder too. */
 export interface Keys {
   readonly exact: ReadonlySet<string>;
   readonly nameless: ReadonlySet<string>;
+  readonly placeless: ReadonlySet<string>;
 }
 
 export interface Setting {

@@ -9,7 +9,7 @@ import type { Folder } from './folder';
 import { giveText } from './giving';
 import { isRetelling } from './heaps';
 import { importLine } from './linking';
-import { isAside, isStatement } from './outline';
+import { isAside, isStatement, isToolsBlock } from './outline';
 import { dropRepeats } from './repeats';
 import type { Outcome, Setting } from './setting';
 
@@ -64,7 +64,11 @@ function makeRoom(folder: Folder, file: Copy, { copy, shared, general, leans }: 
   const reduced = folder.shared();
   const { source, passages } = reduced;
   const text = forAnyAgent(title.text.replace(namePattern(copy, folder.named(file.path)), SHARED_NAME), file.host);
-  const at = passages.find(({ kind }) => kind === 'header')?.end ?? bomOf(source).length;
-  folder.edit(reduced, [insert(at, /^\S/.test(source.slice(at)) ? `${text}\n\n` : `${text}\n`)], copy);
+  // A tool's block brings its own heading, under which the copy's text must not fall.
+  const isBelowBlock = copy.passages.some(({ kind, start }) => kind === 'block' && start < title.start);
+  const block = isBelowBlock ? passages.findLast(isToolsBlock) : undefined;
+  const at = (block ?? passages.find(({ kind }) => kind === 'header'))?.end ?? bomOf(source).length;
+  const line = `${block ? '\n' : ''}${text}\n`;
+  folder.edit(reduced, [insert(at, /^\S/.test(source.slice(at)) ? `${line}\n` : line)], copy);
   return true;
 }

@@ -1,7 +1,7 @@
 // Tries a choice of a folder's copies on a draft of its own, and asks the agents about the result.
 import { readText, realOf, type World } from '../../model/world';
 import { Draft } from '../../plan/draft';
-import { namelessKey } from '../agentNames';
+import { namelessKey, namesAgentFolder, placelessKey } from '../agentNames';
 import { handWritten } from '../block';
 import type { Reading, Survey } from '../sync/survey';
 import type { Copy } from './copies';
@@ -141,10 +141,11 @@ export class Trials {
 }
 
 function keysOf(world: World, copies: readonly Copy[]): Keys {
-  const all = copies.flatMap(({ path, host }) => readDocument(world, path).passages.map(({ key }) => ({ key, host })));
+  const all = copies.flatMap(({ path, host }) => readDocument(world, path).passages.map((one) => ({ ...one, host })));
   return {
     exact: new Set(all.map(({ key }) => key)),
     nameless: new Set(all.map(({ key, host }) => namelessKey(key, host))),
+    placeless: new Set(all.flatMap(({ text }) => (namesAgentFolder(text) ? placelessKey(text) : []))),
   };
 }
 

@@ -1,0 +1,96 @@
+// What a unified repository looks like to its owner: no scraps, no gaps, and nothing for an agent that the team does not use.
+import { describe, expect, test } from 'vitest';
+import { numbered } from '../../support/memoryDisk';
+import { IMPORT, long, unify } from '../../support/unify';
+
+const COMMON = `# Shop\n\n${long('Build')}`;
+const withMore = (text) => ({ 'AGENTS.md': COMMON, 'CLAUDE.md': `${COMMON}\n${text}` });
+const SCOPED = { '.claude/rules/db.md': '---\npaths: db/**\n---\nUse transactions.\n', 'db/a.sql': '' };
+
+describe('a section moves whole', () => {
+  test.for([
+    ['an item', '## Plans\n\n- Claude Code execution in worktrees\n- A dark theme\n- Search in all the chats\n'],
+    ['a list', '## Plans\n\nThe plans are in the wiki, by quarter.\n\nDetails:\n- `.claude/plans.md`\n'],
+    ['an overview', '## Overview\n\nA launcher for Claude Code.\n\n## Logs\n\n- Never log what Claude answers.\n'],
+    ['a heading', '## Claude Integration\n\n- Sessions resume by their id.\n'],
+    ['a setting', '## 環境変数\n\n- `MODEL`: 使用するClaudeモデル\n'],
+  ])('if %s names the agent in passing', ([, text]) => {
+    expect(unify(withMore(text)).changed).toEqual({ 'AGENTS.md': `${COMMON}\n${text}`, 'CLAUDE.md': IMPORT });
+  });
+
+  test.for(['- Claude must ask first.\n', '- The TodoWrite list is the plan.\n'])('but for %j', (item) => {
+    const { changed } = unify(withMore(`## Plans\n\n- A dark theme for the shop\n- Search in all the chats\n${item}`));
+    expect(changed['CLAUDE.md']).toBe(`${IMPORT}\n## Plans\n\n${item}`);
+  });
+});
+
+describe('a copy that was made by search and replace waits for a choice', () => {
+  const table = (folder) => `${COMMON}\n| Topic | File |\n| - | - |\n| Colours | \`${folder}/rules/colours.md\` |\n`;
+  const lines = (folder) => `${COMMON}\n${numbered(3, (n) => `## Part${n}\n\nSee \`${folder}/part${n}.md\`.\n`)}`;
+
+  test.for([
+    { 'CLAUDE.md': table('.claude'), 'AGENTS.md': table('.Codex') },
+    { 'CLAUDE.md': table('./claude'), 'AGENTS.md': table('./Codex') },
+    { 'CLAUDE.md': lines('.claude'), 'GEMINI.md': lines('.gemini') },
+  ])('%#', (tree) => {
+    const { changed, notes } = unify(tree);
+    expect([changed, notes]).toEqual([{}, expect.stringContaining("another agent's names and folders")]);
+  });
+});
+
+test('a copy that has to keep its own text is not left with gaps all through it', () => {
+  const sections = (count, extra) => numbered(count, (n) => `${long(`Topic${'abcdefgh'[n]}`, 120 / count)}${extra(n)}`);
+  const tree = (count) => ({
+    'AGENTS.md': sections(count, () => '') + long('Deploy', 60),
+    'CLAUDE.md': sections(count, (n) => numbered(8, (m) => `- Extra${n}x${m} apples${m} pears${n}`)),
+  });
+  expect(unify(tree(2)).changed['CLAUDE.md']).toContain(IMPORT);
+  const { changed, notes } = unify(tree(3));
+  expect([changed, notes]).toEqual([{}, expect.stringContaining('CLAUDE.md is left as it is')]);
+});
+
+test("an AGENTS.md that only has guidelines for Codex's reviews is not given to Claude", () => {
+  const reviews = '# AGENTS.md\n\n## Review guidelines\n\n- Flag only serious faults.\n\n### Speed\n\n- Copies\n';
+  const { changed, notes } = unify({ 'AGENTS.md': reviews, 'CLAUDE.md': COMMON });
+  expect([changed, notes]).toEqual([{}, expect.stringContaining('it is for code review')]);
+  expect(unify({ 'AGENTS.md': `${reviews}\n${long('Build')}`, 'CLAUDE.md': long('Build') }).changed).toEqual({
+    'CLAUDE.md': IMPORT,
+  });
+});
+
+test('the import takes the place of a copy that a sentence announces', () => {
+  const own = '## Gemini CLI\n\n- Ask first.\n\n以下は `api/AGENTS.md` を複製したものです。\n\n';
+  const { changed } = unify({ 'api/AGENTS.md': long('Build'), 'api/GEMINI.md': own + long('Build') });
+  expect(changed).toEqual({ 'api/GEMINI.md': `${own}@./AGENTS.md\n` });
+});
+
+describe("beside another tool's block", () => {
+  const BLOCK = '<!-- SPEC:START -->\n# Specs\n\nOpen the specs first.\n<!-- SPEC:END -->\n';
+
+  test('a title keeps its place below it', () => {
+    const text = `${BLOCK}\n# Shop\n\n${long('Build')}`;
+    expect(unify({ 'AGENTS.md': BLOCK, 'CLAUDE.md': text }).changed).toEqual({
+      'AGENTS.md': text,
+      'CLAUDE.md': IMPORT,
+    });
+  });
+
+  test('the rules above and below it do not meet', () => {
+    const text = `${COMMON}\n---\n\n${BLOCK}\n---\n\n${long('Test')}`;
+    const { changed } = unify({ 'AGENTS.md': BLOCK, 'CLAUDE.md': text });
+    expect(changed['AGENTS.md'].match(/^---$/gm)).toHaveLength(1);
+  });
+
+  test('no line is taken out of one that opens with a name in a heading', () => {
+    const block = (order) => `## Index <!-- index v2 -->\n\n${order}\n\n${long('Tools')}<!-- /index -->\n`;
+    const tree = { 'AGENTS.md': block('Never grep.'), '.github/copilot-instructions.md': block('Ask the index.') };
+    expect(unify(tree).changed).toEqual({});
+  });
+});
+
+test.for([
+  { '.cursor/rules/agents/dev.mdc': '# Dev\n\n---\n*Synced from .kit/agents/dev.md*\n' },
+  { '.gemini/commands/plan.toml': '' },
+])('nothing is mirrored for an agent that only an installer has files for: %j', (installed) => {
+  expect(unify({ 'CLAUDE.md': 'Be brief.\n', ...SCOPED, ...installed }).changed).toEqual({});
+});
