@@ -35,6 +35,7 @@ export class Topics {
   private readonly title?: Block;
   private readonly byBlock: ReadonlyMap<Block, Entry>;
   private readonly byPrefix: ReadonlyMap<string | undefined, readonly Entry[]>;
+  private readonly namesakes: ReadonlyMap<string, readonly Entry[]>;
   /** Names such as "What changed", which stand in several sections, and so do not say which is meant. */
   private readonly recurring: ReadonlySet<Entry>;
   private readonly headings = new Map<Block | undefined, readonly Entry[]>();
@@ -45,10 +46,13 @@ export class Topics {
     this.title = titleEntry(list)?.block;
     this.byBlock = new Map(list.entries.map((entry) => [entry.block, entry]));
     this.byPrefix = groupBy(list.entries, ({ text }) => PREFIX.exec(text)?.[2]);
-    const subheadings = list.entries.filter(
-      ({ block }) => block.kind === 'heading' && block.parent && block.parent !== this.title,
+    this.namesakes = groupBy(
+      list.entries.filter(({ block }) => block.kind === 'heading'),
+      ({ text }) => nameIn(text),
     );
-    const alike = [...groupBy(subheadings, ({ text }) => nameIn(text)).values()];
+    const alike = [...this.namesakes.values()].map((own) =>
+      own.filter(({ block }) => block.parent && block.parent !== this.title),
+    );
     this.recurring = new Set(alike.filter((own) => new Set(own.map(({ block }) => block.parent)).size > 1).flat());
   }
 
@@ -89,7 +93,10 @@ export class Topics {
     ];
     for (const group of tried) {
       const name = this.spanOf(group, held !== undefined);
-      const topic = group.some(isHeld) ? MORE_ON + name : name;
+      const [first] = group;
+      // Without dates, the name stands for all the sections that have it.
+      const isShared = first && !DATE.test(name) && this.namesakes.get(nameIn(first.text))?.some(isHeld);
+      const topic = isShared || group.some(isHeld) ? MORE_ON + name : name;
       if (topics.has(topic)) continue;
       if (name !== '' && length + topic.length <= room) {
         topics.add(topic);

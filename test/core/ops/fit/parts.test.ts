@@ -164,3 +164,8 @@ test('a status that lists what remains stays whole, though a phase in it is near
   const { index } = fitted(section('Rules', 145) + places + status + section('Session log', 30));
   expect(index).toContain(status.trim());
 });
+
+test('a pointer has "more on" a name that a section in view has too, and has it once', () => {
+  const text = section('Rules', 100) + ['A', 'B', 'C'].map((batch) => section(`Batch notes: ${batch}`, 40)).join('');
+  expect(fitted(text).index).toContain(') — more on Batch notes. Open it');
+});
