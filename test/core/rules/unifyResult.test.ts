@@ -94,3 +94,16 @@ test.for([
 ])('nothing is mirrored for an agent that only an installer has files for: %j', (installed) => {
   expect(unify({ 'CLAUDE.md': 'Be brief.\n', ...SCOPED, ...installed }).changed).toEqual({});
 });
+
+test('files that say that they only point to rules elsewhere are left', () => {
+  const text = `${COMMON}\nThis file is a redirect entry point. The rules are in \`.agent/rules/\`.\n`;
+  const { changed, notes } = unify({ 'AGENTS.md': text, 'CLAUDE.md': text });
+  expect([changed, notes]).toEqual([{}, expect.stringContaining('only points to rules that are kept elsewhere')]);
+  const pointer = 'Read AGENTS.md.\n\nThis file is a thin pointer.\n';
+  expect(unify({ 'AGENTS.md': COMMON, 'CLAUDE.md': pointer }).changed['CLAUDE.md']).toContain(IMPORT);
+});
+
+test("lines that are written as a script's comment move as they are", () => {
+  const text = '# --- Specs ---\n# The specs are kept by hand.\n# Read them first.\n';
+  expect(unify(withMore(text)).changed).toEqual({ 'AGENTS.md': `${COMMON}\n${text}`, 'CLAUDE.md': IMPORT });
+});

@@ -5,6 +5,7 @@ import { stubTarget } from '../../model/symlinkStub';
 import { isFile, MAX_FILE_BYTES, namesakeOf, realOf } from '../../model/world';
 import { Overlay } from '../../plan/overlay';
 import { grouped } from '../../text/figures';
+import { namesInstructionFile } from '../agentNames';
 import { findBlock, isFault } from '../block';
 import { chunksOf } from '../chunks';
 import { isOfGeminiExtension } from '../hosts/geminiExtension';
@@ -18,6 +19,8 @@ import { type Outside, type Reading, teamFolders, teamSurvey } from '../sync/sur
 
 export const SHARED_NAME = 'AGENTS.md';
 const MAX_UNITS = 500_000;
+const SAYS_REDIRECT =
+  /\bthis (?:file|rule|document) is (?:(?:only|just) )?an? \**(?:\w+ ){0,2}(?:redirect|pointer|adapter|stub)\b/i;
 
 /** Their agents read AGENTS.md only through an import. */
 const IMPORTERS = { 'CLAUDE.md': 'claude-code', '.claude/CLAUDE.md': 'claude-code', 'GEMINI.md': 'gemini-cli' };
@@ -125,6 +128,11 @@ function isUnconditional({ world }: Place, { path, kind }: Copy): boolean {
   return loads === 'always' && !only && !except;
 }
 
+/** Such a repository has its one source already. A file that points to another instruction file still gains by an import. */
+function isRedirect(text: string): boolean {
+  return SAYS_REDIRECT.test(text) && !namesInstructionFile(text.replace(/^#.*/gm, ''));
+}
+
 function whyLeft(place: Place, { git }: Outside, path: string): string | undefined {
   const { world } = place;
   const content = world.files.read(path, MAX_FILE_BYTES);
@@ -141,6 +149,7 @@ function whyLeft(place: Place, { git }: Outside, path: string): string | undefin
   if (isOfGeminiExtension(world, path))
     return 'it is part of a Gemini CLI extension, whose users would get the instructions for its makers';
   if (hasReviewTitle(text)) return FOR_REVIEW;
+  if (isRedirect(text)) return 'it says that it only points to rules that are kept elsewhere';
   if (isFault(block)) return `it ${block.cause}`;
   if (stubTarget(world, path, text) && git.commitState(path) === 'link') return 'git has it as a symlink';
   const isOpen = chunksOf(text, { start: 0, end: text.length }).at(-1)?.unclosed;

@@ -31,6 +31,7 @@ type Aside = 'header' | 'comment' | 'block' | 'break';
 export const LABEL_LEVEL = 7;
 /** No text this short takes Lezer long. */
 const QUICK_UNITS = 3000;
+const MIN_REMARK_LINES = 3;
 const ASIDES: readonly Passage['kind'][] = ['top', 'title', 'header', 'comment', 'block', 'break'];
 const BOLD_LABEL = /^[^\p{L}\p{N}\s*#>|`<+-]{0,4} ?\*\*[^*]{0,60}[^*.!。]\*\*[:：]?$/u;
 const SHORT_LABEL = /^[^\s*#>|`<+\d~-][^.!?。|`]{0,30}$/;
@@ -71,7 +72,14 @@ export function outlineOf(source: string): Passage {
   const head = { start, end: start };
   return adopt({ kind: 'top', ...head, head, text: '', key: '', level: 0, children: [] }, [
     ...(header ? [passage('header', start, header.end)] : []),
-    ...inSections(withLeads(withBlocks(flat, (from, to) => passage('block', from, to)))),
+    ...inSections(
+      withLeads(
+        withBlocks(
+          withRemarks(flat, (from, to) => passage('text', from, to)),
+          (from, to) => passage('block', from, to),
+        ),
+      ),
+    ),
   ]);
 }
 
@@ -151,6 +159,20 @@ function labelsAsHeadings(text: string): string {
 function kindOf(name: string): Passage['kind'] {
   if (name.includes('Code')) return 'code';
   return name === 'CommentBlock' ? 'comment' : name === 'HorizontalRule' ? 'break' : 'text';
+}
+
+/** Lines that each start with `#`, one right below the other, are written as a script's comment, and head nothing. */
+function withRemarks(flat: readonly Passage[], remark: (from: number, to: number) => Passage): Passage[] {
+  const runs: Passage[][] = [];
+  for (const passage of flat) {
+    const run = runs.at(-1);
+    const last = run?.at(-1);
+    if (run && last?.level === 1 && passage.level === 1 && last.end === passage.start) run.push(passage);
+    else runs.push([passage]);
+  }
+  return runs.flatMap((run) =>
+    run.length < MIN_REMARK_LINES ? run : remark(run[0]?.start ?? 0, run.at(-1)?.end ?? 0),
+  );
 }
 
 function withBlocks(flat: readonly Passage[], block: (from: number, to: number) => Passage): Passage[] {
