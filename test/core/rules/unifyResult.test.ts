@@ -107,3 +107,52 @@ test("lines that are written as a script's comment move as they are", () => {
   const text = '# --- Specs ---\n# The specs are kept by hand.\n# Read them first.\n';
   expect(unify(withMore(text)).changed).toEqual({ 'AGENTS.md': `${COMMON}\n${text}`, 'CLAUDE.md': IMPORT });
 });
+
+describe('Unify names, and does not mirror,', () => {
+  const START = { 'AGENTS.md': COMMON, 'CLAUDE.md': IMPORT, 'db/a.sql': '', '.cursor/mcp.json': '' };
+  const many = (count, header) =>
+    Object.fromEntries(
+      Array.from({ length: count }, (_, n) => [`.cursor/rules/r${n}.mdc`, `---\n${header}\n---\nUse tool${n}.\n`]),
+    );
+
+  test.for([
+    ['the rules of a subfolder', { 'db/.claude/rules/sql.md': 'Use transactions.\n' }, 'a project of its own'],
+    ['a catalogue of described rules', many(11, 'description: An expert'), 'an installed collection'],
+    ['a very large folder', many(41, 'globs: db/**'), 'an installed collection'],
+  ])('%s', ([, files, why]) => {
+    const { changed, notes } = unify({ ...START, ...files });
+    expect([changed, notes]).toEqual([{}, expect.stringContaining(why)]);
+    expect(unify({ ...START, ...many(3, 'description: An expert') }).changed['AGENTS.md']).toContain('r2.mdc');
+  });
+
+  test('two rules for the same files whose names have a subject in common', () => {
+    const rules = (name) => ({
+      '.cursor/rules/sql.mdc': '---\nglobs: db/**\n---\nName each index.\n',
+      [`.claude/rules/${name}.md`]: '---\npaths: db/**\n---\nUse transactions.\n',
+    });
+    const { changed, notes } = unify({ ...START, ...rules('sql-style') });
+    expect([changed, notes]).toEqual([{}, expect.stringContaining('copies that differ')]);
+    expect(unify({ ...START, ...rules('backups') }).changed).toHaveProperty(['.cursor/rules/backups.mdc']);
+  });
+});
+
+test('a rule file with text of its own gives up whole sections, and no single items', () => {
+  const [header, own] = ['---\nalwaysApply: true\n---\n\n', `${long('Names', 4)}- Mock the clock in each test.\n`];
+  const tree = {
+    'AGENTS.md': `${COMMON}\n${long('Names', 4)}\n${long('Logs', 2)}`,
+    '.cursor/rules/a.mdc': `${header}${own}${long('Mine', 2)}\n${long('Logs', 2)}`,
+  };
+  expect(unify(tree).changed).toEqual({ '.cursor/rules/a.mdc': header + own + long('Mine', 2) });
+});
+
+test('a paragraph does not lose the one that it carries on from', () => {
+  const slogan = '## Slogan\n\nThe shop reads the catalogue for you, in private.\n';
+  const tree = (text) => ({ 'AGENTS.md': `${COMMON}\n${slogan}`, 'CLAUDE.md': `See AGENTS.md.\n\n${slogan}\n${text}` });
+  expect(unify(tree("That's the wording for all adverts.\n")).changed).toEqual({});
+  expect(unify(tree('Adverts need approval.\n')).changed['CLAUDE.md']).not.toContain('catalogue');
+});
+
+test("a project template's files are not looked at", () => {
+  const folder = 'src/Shop.Template/content';
+  expect(unify({ [`${folder}/AGENTS.md`]: COMMON, [`${folder}/CLAUDE.md`]: COMMON }).changed).toEqual({});
+});

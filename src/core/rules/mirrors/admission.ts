@@ -1,3 +1,4 @@
+import { groupBy } from '../../lists';
 import { secretsIn } from '../../model/secrets';
 import { strayScopeIn } from '../hosts/hosts';
 import { excessOfGlobs, MAX_LIST_UNITS, MAX_SCOPES } from '../limits';
@@ -13,6 +14,27 @@ export interface Held {
   readonly why: string;
 }
 
+/** More rules that load by their description are a catalogue, such as one of personas, and each would cost a line in every conversation. */
+const MAX_DESCRIBED = 10;
+/** Teams write a few dozen rule files at most. More come from an installer, with a set for each language. */
+const MAX_IN_FOLDER = 40;
+const IF_ASKED = '`memlens rules sync --mirror` takes such files too';
+
+/** The files that are mirrored only if the user asks for all, each with the reason as a clause. */
+export function optionalAmong({ world }: Place, files: readonly RuleFile[]): Map<RuleFile, string> {
+  const catalogued = [...groupBy(files, ({ path }) => world.paths.dirname(path)).values()].flatMap((all) => {
+    const described = all.filter(({ condition }) => condition.loads === 'described');
+    return all.length > MAX_IN_FOLDER ? all : described.length > MAX_DESCRIBED ? described : [];
+  });
+  const nested = files.filter(({ base }) => base !== undefined);
+  return new Map([
+    ...catalogued.map(
+      (file) => [file, `its folder has so many rules that it looks like an installed collection. ${IF_ASKED}`] as const,
+    ),
+    ...nested.map((file) => [file, `its subfolder may be a project of its own. ${IF_ASKED}`] as const),
+  ]);
+}
+
 /** Decides which files may be copied, within limits that hold for them all together. */
 export class Admission {
   readonly held: Held[] = [];
@@ -22,10 +44,11 @@ export class Admission {
   constructor(
     private readonly place: Place,
     private readonly outside: Outside,
+    private readonly unwanted: ReadonlyMap<RuleFile, string>,
   ) {}
 
   admits(file: RuleFile): boolean {
-    const why = this.whyNot(file);
+    const why = this.whyNot(file) ?? this.unwanted.get(file);
     if (why) this.held.push({ path: file.path, why });
     else {
       this.units += file.text.length;

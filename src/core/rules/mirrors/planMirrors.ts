@@ -12,7 +12,7 @@ import { labelIn } from '../sync/outcome';
 import type { SyncRecord } from '../sync/record';
 import { isPrivate, type Outside, type Reader, type Survey } from '../sync/survey';
 import { type Wanted, wantedOf } from '../sync/wanted';
-import { Admission, type Held } from './admission';
+import { Admission, type Held, optionalAmong } from './admission';
 import { folderOf } from './folders';
 import { nestedRuleFiles } from './nestedRuleFiles';
 import { type Mirror, type Need, placeMirrors } from './placeMirrors';
@@ -50,7 +50,7 @@ export function planMirrors(
   ];
   const candidates = files.filter(({ folder, body, text }) => folder && body !== '' && !findBlock(world.parser, text));
   const isWanted = ({ path }: RuleFile): boolean => !record.unmirrored.includes(path);
-  const admission = new Admission(place, outside);
+  const admission = new Admission(place, outside, record.mirror ? new Map() : optionalAmong(place, candidates));
   const claudes = claudeRulesFolder(world, place.scope === 'project' ? root : undefined);
   const inFull = (record.mirror ? candidates : []).filter(
     (file) =>

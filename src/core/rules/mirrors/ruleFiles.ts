@@ -17,6 +17,9 @@ const IN_FOLDER =
 const MIN_LINE_UNITS = 12;
 /** Two files are twins from this share of lines in common. */
 const ALIKE = 0.6;
+const NO_SUBJECT = /^(?:\d*|rules?|guide(?:lines)?|conventions?|standards?|patterns?|best|practices|code|and)$/;
+/** So many of a file's globs are compared. */
+const MAX_GLOBS = 20;
 
 /** A file that some agent reads, whichever links lead to it. */
 export interface RuleFile {
@@ -78,15 +81,16 @@ function asWritten(condition: Condition, text: string): Condition {
 }
 
 /**
- * Gives the twins of a rule file: those in other agents' folders with its name or with mostly the same lines, and the
- * documents that hold most of its lines.
+ * Gives the twins of a rule file: those in other agents' folders with its name, with one of its globs and a word of its name, or
+ * with mostly the same lines, and the documents that hold most of its lines.
  */
 export function twinFinder(files: readonly RuleFile[]): (file: RuleFile) => RuleFile[] {
   const general = files.filter(({ condition }) => !condition.only);
   const lines = new Map(general.map((file) => [file, linesOf(file)]));
   const holding = new Map<string, RuleFile[]>();
   for (const [file, own] of lines) for (const line of own) remember(holding, line, () => []).push(file);
-  const named = groupBy(general, nameOf);
+  const named = new Map<string, RuleFile[]>();
+  for (const file of general) for (const name of namesOf(file)) remember(named, name, () => []).push(file);
   return (file) => {
     const own = lines.get(file) ?? new Set();
     const shared = groupBy(
@@ -98,15 +102,19 @@ export function twinFinder(files: readonly RuleFile[]): (file: RuleFile) => Rule
       const smaller = other.folder && length > 1 ? Math.min(own.size, lines.get(other)?.size ?? 0) : own.size;
       return length >= ALIKE * smaller ? [other] : [];
     });
-    return [...new Set([...(named.get(nameOf(file)) ?? []), ...alike])].filter(
+    return [...new Set([...namesOf(file).flatMap((name) => named.get(name) ?? []), ...alike])].filter(
       // A copy in another subfolder loads for other files.
       ({ folder, base }) => folder !== file.folder && (base === undefined || base === file.base),
     );
   };
 }
 
-function nameOf({ stem }: RuleFile): string | undefined {
-  return stem?.toLowerCase().replace(/[\s_/-]+/g, '-');
+/** Its whole name, and each word of that with each of its globs, since `ui-kit` and `react-ui-kit` for one folder have one subject. */
+function namesOf({ stem, condition: { globs } }: RuleFile): string[] {
+  const words = stem?.toLowerCase().split(/[\s_/-]+/) ?? [];
+  const subjects = words.filter((word) => !NO_SUBJECT.test(word));
+  const pairs = globs.slice(0, MAX_GLOBS).flatMap((glob) => subjects.map((word) => `${word}\n${glob}`));
+  return stem === undefined ? [] : [words.join('-'), ...pairs];
 }
 
 function linesOf({ body }: RuleFile): Set<string> {

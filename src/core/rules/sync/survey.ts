@@ -35,7 +35,7 @@ export interface Hidden {
 
 const READERS = { project: readersIn('project'), global: readersIn('global') };
 const PERSONAL_FILES = ['CLAUDE.local.md', '.claude/settings.local.json'];
-const NOT_THE_TEAMS = /(?:^|\/)(?:\.|(?:_*fixtures?_*|testdata|templates?|vendor|third[_-]party)(?:\/|$))/i;
+const NOT_THE_TEAMS = /(?:^|\/)(?:\.|(?:_*fixtures?_*|testdata|(?:[^/]*\.)?templates?|vendor|third[_-]party)(?:\/|$))/i;
 const MAX_GIT_QUESTIONS = 5;
 
 /** What every agent reads, on this machine or on that of a teammate who has nothing but the project. */

@@ -1,4 +1,5 @@
 // What is left of a copy that has given up text.
+import { isSequel } from '../importing/lineKinds';
 import type { Comparison } from './comparison';
 import type { Copy } from './copies';
 import type { Folder } from './folder';
@@ -29,11 +30,15 @@ export function leaveRemainder(
   }
 }
 
-/** Adds what these passages make no sense without: the other steps of a procedure, and what a paragraph leads in to. */
+/** Adds what these passages make no sense without: the other steps of a procedure, what a paragraph leads in to, and what it carries on from. */
 export function withCompanions(stays: ReadonlySet<Passage>): Set<Passage> {
   const kept = new Set([...stays].flatMap((one) => [one, ...above(one)]));
   const lists = new Set([...kept].flatMap(({ kind, parent }) => (kind === 'step' && parent) || []));
   const steps = [...lists].flatMap(({ children }) => children.filter(({ kind }) => kind === 'step'));
   const bare = [...stays].filter(({ kind, children }) => kind === 'lead' && !children.some((one) => kept.has(one)));
-  return new Set([...stays, ...[...steps, ...bare].flatMap((one) => [one, ...below(one)])]);
+  const continues = (one?: Passage): boolean => one?.kind === 'text' && stays.has(one) && isSequel(one.text);
+  const openings = [...new Set([...stays].flatMap(({ parent }) => parent ?? []))].flatMap(({ children }) =>
+    children.filter((one, at) => isStatement(one) && continues(children[at + 1])),
+  );
+  return new Set([...stays, ...[...steps, ...bare, ...openings].flatMap((one) => [one, ...below(one)])]);
 }

@@ -8,6 +8,9 @@ import { above, isStatement, type Passage } from './outline';
 import { leaveRemainder, withCompanions } from './remainder';
 import type { Difference, Setting } from './setting';
 
+/** With this share of a file repeated, the rest is a few additions, which lose nothing by standing alone. */
+const MOSTLY = 0.75;
+
 /** A copy that leans on the shared file may have kept its own wording in an earlier run, so the user can still choose. */
 export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, setting: Setting): Difference[] {
   const { copy, shared, matches, own, pointers, outdated, leans, isImported, general, common } = comparison;
@@ -28,7 +31,9 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
   const stays = withCompanions(new Set([...joined.stays, ...pointers.filter((one) => !dropped.has(one))]));
   const texts = copy.passages.filter((one) => (isStatement(one) || one.kind === 'block') && !copy.boilerplate.has(one));
   // A document of its own is not riddled with gaps for the sake of a few lines, unless it is this change that doubles them.
-  if (!leans && common * 2 < general && setting.getsShared.before) {
+  const isAddition = file.kind === 'importer' && leans;
+  const isMostlyOwn = common < MOSTLY * general;
+  if (!isAddition && isMostlyOwn && setting.getsShared.before) {
     const inUse = new Set([...stays].flatMap(above));
     for (const passage of texts) if (!isInSpentSection(passage, inUse)) stays.add(passage);
   }
