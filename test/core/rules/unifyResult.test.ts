@@ -156,3 +156,9 @@ test("a project template's files are not looked at", () => {
   const folder = 'src/Shop.Template/content';
   expect(unify({ [`${folder}/AGENTS.md`]: COMMON, [`${folder}/CLAUDE.md`]: COMMON }).changed).toEqual({});
 });
+
+test('a long document goes below a line or two of the shared file, and not below a short document of another kind', () => {
+  expect(unify({ 'AGENTS.md': long('Role', 2), 'CLAUDE.md': COMMON }).changed['CLAUDE.md']).toBe(IMPORT);
+  const { changed, notes } = unify({ 'AGENTS.md': long('Role', 15), 'CLAUDE.md': COMMON });
+  expect([changed, notes]).toEqual([{}, expect.stringContaining('a document of its own')]);
+});

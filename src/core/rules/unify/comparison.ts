@@ -14,6 +14,8 @@ import type { Setting } from './setting';
 const VERSION_SHARE = 0.5;
 /** A file this short is a handful of rules, which cannot say much twice. */
 const SHORT_UNITS = 800;
+/** A long document can go below so much text of the shared file. Below more, its overview would be buried in another's. */
+const PREFACE_UNITS = 300;
 
 export interface Comparison {
   readonly copy: Document;
@@ -75,6 +77,7 @@ function isShort({ world }: Folder, { kind }: Copy, shared: Document, general: n
   const imported = [...shared.imports.values()].flat().map((path) => readText(world, path)?.length ?? 0);
   const size = imported.reduce((sum, length) => sum + length, sizeOf(statements));
   const isCodexsOwn = sizeOf(statements.filter(({ text }) => agentsIn(text).join() === 'codex')) * 2 > size;
-  const measure = kind === 'importer' ? Math.min(general, size) : Math.max(general, size);
-  return kind !== 'rule' && !isCodexsOwn && measure <= SHORT_UNITS;
+  const joins =
+    kind === 'importer' ? general <= SHORT_UNITS || size <= PREFACE_UNITS : Math.max(general, size) <= SHORT_UNITS;
+  return kind !== 'rule' && !isCodexsOwn && joins;
 }
