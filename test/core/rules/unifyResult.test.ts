@@ -1,6 +1,7 @@
 // What a unified repository looks like to its owner: no scraps, no gaps, and nothing for an agent that the team does not use.
 import { describe, expect, test } from 'vitest';
 import { numbered } from '../../support/memoryDisk';
+import { byPath, run } from '../../support/plans';
 import { IMPORT, long, unify } from '../../support/unify';
 
 const COMMON = `# Shop\n\n${long('Build')}`;
@@ -123,6 +124,12 @@ describe('Unify names, and does not mirror,', () => {
     const { changed, notes } = unify({ ...START, ...files });
     expect([changed, notes]).toEqual([{}, expect.stringContaining(why)]);
     expect(unify({ ...START, ...many(3, 'description: An expert') }).changed['AGENTS.md']).toContain('r2.mdc');
+  });
+
+  test('unless the folder was mirrored while it was smaller', () => {
+    const { files } = unify({ ...START, ...many(10, 'description: An expert') });
+    const { at } = run({ ...files, ...byPath(many(11, 'description: An expert')) }, { op: 'syncRules' });
+    expect(at('AGENTS.md').match(/r\d+\.mdc/g)).toHaveLength(11);
   });
 
   test('two rules for the same files whose names have a subject in common', () => {

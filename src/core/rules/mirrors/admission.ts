@@ -5,6 +5,7 @@ import { excessOfGlobs, MAX_LIST_UNITS, MAX_SCOPES } from '../limits';
 import { whyOffLimits } from '../offLimits';
 import type { Place } from '../place';
 import { FOR_REVIEW, isForCopilotsReview } from '../reviewTitle';
+import { labelIn } from '../sync/outcome';
 import { isPrivate, type Outside } from '../sync/survey';
 import type { RuleFile } from './ruleFiles';
 
@@ -21,10 +22,16 @@ const MAX_IN_FOLDER = 40;
 const IF_ASKED = '`memlens rules sync --mirror` takes such files too';
 
 /** The files that are mirrored only if the user asks for all, each with the reason as a clause. */
-export function optionalAmong({ world }: Place, files: readonly RuleFile[]): Map<RuleFile, string> {
-  const catalogued = [...groupBy(files, ({ path }) => world.paths.dirname(path)).values()].flatMap((all) => {
+export function optionalAmong(
+  place: Place,
+  files: readonly RuleFile[],
+  inStep: ReadonlySet<string>,
+): Map<RuleFile, string> {
+  const catalogued = [...groupBy(files, ({ path }) => place.world.paths.dirname(path)).values()].flatMap((all) => {
     const described = all.filter(({ condition }) => condition.loads === 'described');
-    return all.length > MAX_IN_FOLDER ? all : described.length > MAX_DESCRIBED ? described : [];
+    const many = all.length > MAX_IN_FOLDER ? all : described.length > MAX_DESCRIBED ? described : [];
+    // A folder that is mirrored already does not lose its mirrors by growing.
+    return many.some(({ path }) => inStep.has(labelIn({ place }, path))) ? [] : many;
   });
   const nested = files.filter(({ base }) => base !== undefined);
   return new Map([

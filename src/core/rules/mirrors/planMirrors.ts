@@ -34,13 +34,14 @@ export interface Mirroring {
 
 export const NO_MIRRORING: Mirroring = { mirrors: [], wanted: [], sources: [], held: [], twins: [], unpointed: [] };
 
-/** `place` has the files as they are without any block or mirror. */
+/** `place` has the files as they are without any block or mirror. `inStep` names the sources of those. */
 export function planMirrors(
   place: Place,
   outside: Outside,
   survey: Survey,
   chosen: readonly Reader[],
   record: SyncRecord,
+  inStep: ReadonlySet<string>,
 ): Mirroring {
   const { world, root } = place;
   const folders = survey.readers.flatMap((reader) => folderOf(survey, world, reader) ?? []);
@@ -50,7 +51,7 @@ export function planMirrors(
   ];
   const candidates = files.filter(({ folder, body, text }) => folder && body !== '' && !findBlock(world.parser, text));
   const isWanted = ({ path }: RuleFile): boolean => !record.unmirrored.includes(path);
-  const admission = new Admission(place, outside, record.mirror ? new Map() : optionalAmong(place, candidates));
+  const admission = new Admission(place, outside, record.mirror ? new Map() : optionalAmong(place, candidates, inStep));
   const claudes = claudeRulesFolder(world, place.scope === 'project' ? root : undefined);
   const inFull = (record.mirror ? candidates : []).filter(
     (file) =>

@@ -109,7 +109,7 @@ export class Delivery {
 }
 
 /** Kept by content, since every agent that reads the file asks, in every state of the other files. */
-function entriesIn({ parser }: World, text: string, { chunks }: Block): Entry[] {
+export function entriesIn({ parser }: World, text: string, { chunks }: Block): Entry[] {
   return parser.remember(entriesIn, text, () =>
     chunks.flatMap(({ start, end, kind }): Entry[] => {
       const entry = text.slice(start, end).trimEnd();

@@ -10,6 +10,7 @@ import type { Place } from '../place';
 import { HOST_IDS } from '../rule';
 import { fingerprintsOf } from '../written';
 import { Blocks } from './blocks';
+import { entriesIn } from './delivery';
 import { findHolders } from './holders';
 import { type Brief, type Placing, placeRules } from './placing';
 import { isMirroring, readRecord, type SyncRecord, writeRecord } from './record';
@@ -64,8 +65,12 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
   const cleared = new Blocks(place, holders, slots, record.made, new Map(saved.map(({ path }) => [path, null])));
   const bare = holders.size + saved.length > 0 || old ? machine.delivery(cleared.trial(new Map())) : before;
   const chosen = machine.readers.filter(({ host }) => record.tools.includes(host.id));
+  const pointedTo = [...holders.values()].flatMap(({ text, block }) =>
+    block ? entriesIn(world, text, block).flatMap(({ name }) => name ?? []) : [],
+  );
+  const inStep = new Set([...saved.map(({ stamp }) => stamp.source), ...pointedTo]);
   const mirroring = isMirroring(record)
-    ? planMirrors({ ...place, world: bare.world }, outside, machine.ofTeam(record.names, []), chosen, record)
+    ? planMirrors({ ...place, world: bare.world }, outside, machine.ofTeam(record.names, []), chosen, record, inStep)
     : NO_MIRRORING;
   const mirrors = mirrorFiles(place, saved, mirroring.mirrors);
   const blocks = cleared.withMirrors(

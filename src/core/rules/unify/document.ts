@@ -21,7 +21,7 @@ const POINTER_WORDS = wordsOf(
 const SENDS_ON = /\b(?:see|read|follow|refer|consult|source of truth|canonical|authoritative)\b/i;
 const KEEPS_AWAY = /\b(?:(?:not|never|don't)\s+(?:read|follow|use|load)|ignore|in sync)\b/i;
 const SPEAKS_OF_COPIES =
-  /\b(?:in sync|synced|synchroni[sz]\w+|duplicat\w+|identical|mirror(?:s|ed)?|cop(?:y|ies) of|(?:edit|update|change) (?:both|the other)|sincroniz\w+|synchron\w*)\b|同期|同步|複製|复制|동기화/i;
+  /\b(?:in sync|synced|synchroni[sz]\w+|duplicat\w+|identical|mirror(?:s|ed)?|cop(?:y|ies) of|(?:edit|update|change) (?:both|the other)|sincroniz\w+|synchron)\b|同期|同步|複製|复制|동기화/i;
 const NAMES_TOP = /\b(?:root|top-level|parent|repo(?:sitory)?(?:-wide)?|main)\b/i;
 const NAMES_FILE_ALONE = /^\W*(?:see|read|refer to|follow)?\W*\S+\.md\b[^.]{0,60}$/;
 const OPENING_PASSAGES = 3;

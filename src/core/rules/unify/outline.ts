@@ -28,6 +28,8 @@ export interface Passage extends Span {
 /** What is no part of the document's own words. A `block` is what some tool keeps between two comments. */
 type Aside = 'header' | 'comment' | 'block' | 'break';
 
+type Maker = (kind: Passage['kind'], from: number, to: number) => Passage;
+
 export const LABEL_LEVEL = 7;
 /** No text this short takes Lezer long. */
 const QUICK_UNITS = 3000;
@@ -72,14 +74,7 @@ export function outlineOf(source: string): Passage {
   const head = { start, end: start };
   return adopt({ kind: 'top', ...head, head, text: '', key: '', level: 0, children: [] }, [
     ...(header ? [passage('header', start, header.end)] : []),
-    ...inSections(
-      withLeads(
-        withBlocks(
-          withRemarks(flat, (from, to) => passage('text', from, to)),
-          (from, to) => passage('block', from, to),
-        ),
-      ),
-    ),
+    ...inSections(withLeads(withBlocks(withRemarks(flat, passage), passage))),
   ]);
 }
 
@@ -162,7 +157,7 @@ function kindOf(name: string): Passage['kind'] {
 }
 
 /** Lines that each start with `#`, one right below the other, are written as a script's comment, and head nothing. */
-function withRemarks(flat: readonly Passage[], remark: (from: number, to: number) => Passage): Passage[] {
+function withRemarks(flat: readonly Passage[], spanning: Maker): Passage[] {
   const runs: Passage[][] = [];
   for (const passage of flat) {
     const run = runs.at(-1);
@@ -171,11 +166,11 @@ function withRemarks(flat: readonly Passage[], remark: (from: number, to: number
     else runs.push([passage]);
   }
   return runs.flatMap((run) =>
-    run.length < MIN_REMARK_LINES ? run : remark(run[0]?.start ?? 0, run.at(-1)?.end ?? 0),
+    run.length < MIN_REMARK_LINES ? run : spanning('text', run[0]?.start ?? 0, run.at(-1)?.end ?? 0),
   );
 }
 
-function withBlocks(flat: readonly Passage[], block: (from: number, to: number) => Passage): Passage[] {
+function withBlocks(flat: readonly Passage[], spanning: Maker): Passage[] {
   const result: Passage[] = [];
   const opened: number[] = [];
   const named = new Map<string | undefined, number>();
@@ -191,7 +186,7 @@ function withBlocks(flat: readonly Passage[], block: (from: number, to: number) 
     const opens = !first && passage.kind === 'comment' && OPENS_TOOL_BLOCK.test(passage.text);
     if (opens && ON_ONE_LINE.test(passage.text)) passage.kind = 'block';
     else if (opens) opened.push(result.length);
-    result.push(first ? block(first.start, passage.end) : passage);
+    result.push(first ? spanning('block', first.start, passage.end) : passage);
   }
   return result;
 }

@@ -1,20 +1,10 @@
 // Which passages of a copy are about its agent alone, and so stay in its file.
-import {
-  agentsIn,
-  differInAgent,
-  namelessKey,
-  namesAgentFolder,
-  namesOnlyFolder,
-  namesOwnTool,
-  placelessKey,
-} from '../agentNames';
-import { introducesFile } from '../boilerplate';
-import { anyWord, DUTY } from '../cues';
-import { opensWithRule } from '../importing/lineKinds';
+import { agentsIn, differInAgent, namelessKey, namesAgentFolder, placelessKey } from '../agentNames';
 import { hasSentences, proseKey } from '../likeness';
 import type { Document } from './document';
 import { type Matches, STANDS_ALONE_UNITS } from './matching';
 import { below, isAside, isListed, isStatement, type Passage, sizeOf } from './outline';
+import { isAbout, isInPassing, namesOwnThing } from './passing';
 import type { Keys } from './setting';
 
 /** With this share of its text about one agent, the rest of a section is too. */
@@ -22,11 +12,6 @@ const MOSTLY = 0.6;
 const MIN_STATEMENTS = 3;
 /** More passages than this that differ only in an agent's folder come from a search and replace. */
 const MAX_SWAPPED = 2;
-/** A project whose overview names an agent is about that agent, so the name alone does not show whom a line is for. */
-const OVERVIEW = anyWord(
-  'overview, about, introduction, purpose, what (?:is this|this)',
-  '概要, 概述, 简介, 簡介, 개요',
-);
 /** It is for a formatter or a linter, and belongs with the text below it. */
 const DIRECTIVE = /^\s*<!--\s*(?:prettier|markdownlint|dprint|cspell)/i;
 
@@ -34,13 +19,7 @@ const DIRECTIVE = /^\s*<!--\s*(?:prettier|markdownlint|dprint|cspell)/i;
 export function ownPassages(copy: Document, host: string, matches: Matches, elsewhere: Keys): Set<Passage> {
   const own = new Set<Passage>();
   const swapped = swappedPassages(copy, matches, elsewhere);
-  const isSubject = copy.passages.some(
-    (one) =>
-      isOverview(one) &&
-      one.children.some(
-        ({ text, key }) => !introducesFile(key) && agentsIn(text).includes(host) && !namesOwnThing(text),
-      ),
-  );
+  const isSubject = isAbout(copy, host);
   const isCommon = (passage: Passage): boolean =>
     swapped.has(passage) ||
     matches.get(passage)?.relation === 'same' ||
@@ -131,24 +110,9 @@ function swappedPassages({ passages }: Document, matches: Matches, elsewhere: Ke
   return new Set(swapped.length > MAX_SWAPPED || swapped.some(isBound) ? swapped : []);
 }
 
-function namesOwnThing(text: string): boolean {
-  return namesOwnTool(text) || namesAgentFolder(text);
-}
-
-function isOverview({ kind, key }: Passage): boolean {
-  return kind === 'section' && OVERVIEW.test(key);
-}
-
 /** The paragraphs, lists and items of a section, but not those of its subsections. */
 function linesOf({ children }: Passage): Passage[] {
   return children.flatMap((one) => (one.kind === 'section' || isAside(one) ? [] : [one, ...linesOf(one)]));
-}
-
-/** It tells how things are, and gives the agent no order. A path in the agent's folder is one that any agent can follow. */
-function isInPassing(passage: Passage): boolean {
-  const { kind, text } = passage;
-  if (isAside(passage) || namesOwnTool(text)) return false;
-  return (kind === 'text' && namesOnlyFolder(text)) || !(DUTY.test(text) || opensWithRule(text));
 }
 
 /** A passage that is the agent's own, without the sentences at its two ends that its twin in the shared file has too. */
