@@ -29,7 +29,7 @@ export function paragraphsOf(texts) {
 
 /** Every second part of a text is code. */
 function partsOf(part, at) {
-  return at % 2 === 1 ? part.split('\n') : part.split(/\n\s*\n|\n(?=\s*(?:[-*+|]|\d+[.)]|#+) )|(?<=^#.*)\n/m);
+  return at % 2 === 1 ? part.split('\n') : part.split(/\n\s*\n|\n(?=\s*(?:[-*+|]|\d+[.)]|#+|<!--) )|(?<=^#.*|-->)\n/m);
 }
 
 function wordsOf(text) {
