@@ -216,3 +216,8 @@ test.for([
 ])('a document does not give up %s', ([, section]) => {
   expect(recognised({ 'CLAUDE.md': documentWith(section) })).toEqual([]);
 });
+
+test('an AGENT.md is not offered beside an AGENTS.md', () => {
+  const tree = { 'AGENT.md': RULES, 'CLAUDE.md': 'Hello.\n' };
+  expect([recognised(tree).length, recognised({ ...tree, 'AGENTS.md': 'Hello.\n' }).length]).toEqual([2, 0]);
+});

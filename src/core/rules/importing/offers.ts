@@ -1,5 +1,5 @@
 import { firstOfEach } from '../../lists';
-import { realOf } from '../../model/world';
+import { isFile, realOf } from '../../model/world';
 import { Draft } from '../../plan/draft';
 import { Refusal } from '../../refusal';
 import { grouped } from '../../text/figures';
@@ -50,7 +50,10 @@ export function findOffers(source: Source, listed: MarkdownFile['listed']): Offe
   const reads = readsOf(place, outside);
   const loaded = eachOnce(place, reads);
   // A document that an instruction file imports, such as the README, is left alone unless it is named.
-  const usual = loaded.filter((path) => INSTRUCTION_NAME.test(world.paths.basename(path)) || isRuleFile(root, path));
+  // So is an AGENT.md beside an AGENTS.md, which is mostly the prompt of one task.
+  const hasShared = isFile(world, world.paths.join(root, 'AGENTS.md'));
+  const isMain = (name: string): boolean => INSTRUCTION_NAME.test(name) && !(hasShared && name === 'AGENT.md');
+  const usual = loaded.filter((path) => isMain(world.paths.basename(path)) || isRuleFile(root, path));
   const mentions = new Mentions(world, [...new Set(reads.map(({ path }) => path))], () =>
     scope === 'project' ? outside.filesBelow(root)?.map((name) => world.paths.join(root, name)) : [],
   );
