@@ -7,7 +7,7 @@ import type { Place } from '../../core/rules/place';
 import { type Copy, SHARED_NAME } from '../../core/rules/unify/copies';
 import { type Document, readDocument } from '../../core/rules/unify/document';
 import type { Kept } from '../../core/rules/unify/joining';
-import { above, type Passage } from '../../core/rules/unify/outline';
+import { type Passage, sectionOf } from '../../core/rules/unify/outline';
 import { proceduresOf } from '../../core/rules/unify/procedures';
 import type { Difference } from '../../core/rules/unify/setting';
 import { maskedPart, maskIn } from '../../core/text/secrets';
@@ -55,9 +55,7 @@ export class Wordings {
     const all = [...joined, ...apart.map((one) => ({ ...one, kept: 'apart' as const }))];
     return firstOfEach(all, ({ shared, copy }) => [shared.key, copy.key].sort().join('\n')).map(
       ({ shared, copy, kept }) => {
-        const section = above(copy)
-          .findLast(({ kind }) => kind === 'section')
-          ?.text.replace(/^[\s#*]+|[\s*:]+$|\n.*/g, '');
+        const section = sectionOf(copy)?.text.replace(/^[\s#*]+|[\s*:]+$|\n.*/g, '');
 
         return {
           section: section && maskIn(section),

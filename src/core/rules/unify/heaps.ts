@@ -4,7 +4,7 @@ import { differInAgent } from '../agentNames';
 import { wordsOf } from '../likeness';
 import type { Comparison } from './comparison';
 import { statementsOf } from './document';
-import { above, isStatement, type Passage, sizeOf } from './outline';
+import { isStatement, type Passage, sectionOf, sizeOf } from './outline';
 import type { Difference } from './setting';
 
 /** Both wordings are kept where they make up at most this share of the copy. */
@@ -38,7 +38,7 @@ export function whyToChoose(comparison: Comparison, doubled: readonly Difference
 
 /** Whether the copy would be left as a document with gaps all through it, since it `keeps` parts of many sections. */
 export function isRiddled({ copy, own }: Comparison, keeps: ReadonlySet<Passage>): boolean {
-  const sections = groupBy(statementsOf(copy), (one) => above(one).findLast(({ kind }) => kind === 'section'));
+  const sections = groupBy(statementsOf(copy), (one) => sectionOf(one));
   const torn = [...sections.values()].filter(
     (all) =>
       all.some((one) => keeps.has(one) && !own.has(one)) && all.some((one) => !keeps.has(one) && one.kind !== 'lead'),

@@ -2,7 +2,7 @@
 import { groupBy } from '../../lists';
 import { namelessKey } from '../agentNames';
 import { forbids, likeness, shareStem, wordsOf } from '../likeness';
-import { above, below, isAside, isStatement, isToolsBlock, type Passage, sizeOf } from './outline';
+import { below, isAside, isStatement, isToolsBlock, type Passage, sectionOf, sizeOf } from './outline';
 import { areKin, compareWords, familyOf, goesOn, hasManyWords, REWORDED, type Relation } from './rewording';
 
 export interface Match {
@@ -25,10 +25,6 @@ export function matchPassages(copy: Passage, shared: Passage, host: string): Mat
 function countsMore(passage: Passage, twin: Passage): boolean {
   const [own, other] = [passage, twin].map(({ key, level }) => `${level} ${key.replace(/\d+/g, '0')}`);
   return passage.kind === 'section' && own === other && below(passage).length > below(twin).length;
-}
-
-function sectionOf(passage: Passage | undefined): Passage | undefined {
-  return passage && above(passage).findLast(({ kind }) => kind === 'section');
 }
 
 class Matcher {

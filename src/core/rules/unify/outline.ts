@@ -109,6 +109,11 @@ export function above({ parent }: Passage): Passage[] {
   return parent?.parent ? [...above(parent), parent] : [];
 }
 
+/** The nearest one above it. */
+export function sectionOf(passage: Passage | undefined): Passage | undefined {
+  return passage && above(passage).findLast(({ kind }) => kind === 'section');
+}
+
 export function isAside({ kind }: Passage): boolean {
   return ASIDES.includes(kind);
 }

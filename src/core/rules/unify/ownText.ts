@@ -81,7 +81,7 @@ export function ownPassages(copy: Document, host: string, matches: Matches, else
     }
     // A section that moves is not torn apart for a line that names the agent or its folder in passing.
     if (isNew && passage.kind === 'section' && !own.has(passage))
-      for (const one of linesOf(passage)) {
+      for (const one of bodyOf(passage)) {
         const whole = [one, ...below(one)];
         if (whole.every((part) => isAgents(part) && isInPassing(part))) for (const part of whole) own.delete(part);
       }
@@ -111,8 +111,8 @@ function swappedPassages({ passages }: Document, matches: Matches, elsewhere: Ke
 }
 
 /** The paragraphs, lists and items of a section, but not those of its subsections. */
-function linesOf({ children }: Passage): Passage[] {
-  return children.flatMap((one) => (one.kind === 'section' || isAside(one) ? [] : [one, ...linesOf(one)]));
+function bodyOf({ children }: Passage): Passage[] {
+  return children.flatMap((one) => (one.kind === 'section' || isAside(one) ? [] : [one, ...bodyOf(one)]));
 }
 
 /** A passage that is the agent's own, without the sentences at its two ends that its twin in the shared file has too. */

@@ -4,7 +4,7 @@ import type { Copy } from './copies';
 import type { Folder } from './folder';
 import { choosing, respelling } from './giving';
 import { join } from './joining';
-import { above, isStatement, type Passage } from './outline';
+import { above, isStatement, type Passage, sectionOf } from './outline';
 import { leaveRemainder, withCompanions } from './remainder';
 import type { Difference, Setting } from './setting';
 
@@ -46,6 +46,6 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
 }
 
 function isInSpentSection(passage: Passage, inUse: ReadonlySet<Passage>): boolean {
-  const section = above(passage).findLast(({ kind }) => kind === 'section');
+  const section = sectionOf(passage);
   return section !== undefined && !inUse.has(section);
 }

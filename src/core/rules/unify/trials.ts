@@ -141,7 +141,9 @@ export class Trials {
 }
 
 function keysOf(world: World, copies: readonly Copy[]): Keys {
-  const all = copies.flatMap(({ path, host }) => readDocument(world, path).passages.map((one) => ({ ...one, host })));
+  const all = copies.flatMap(({ path, host }) =>
+    readDocument(world, path).passages.map(({ key, text }) => ({ key, text, host })),
+  );
   return {
     exact: new Set(all.map(({ key }) => key)),
     nameless: new Set(all.map(({ key, host }) => namelessKey(key, host))),
