@@ -67,7 +67,7 @@ export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
     headings.filter(({ words }) => LESSONS_HEADING.test(nameIn(words))).map(({ entry }) => entry.block),
   );
   const isLesson = ({ entry: { block } }: Traits): boolean => block.parent !== undefined && lessons.has(block.parent);
-  const overOpenWork = new Set(all.filter(listsOpenWork).flatMap(({ entry }) => entry.block.parent ?? []));
+  const below = groupBy(all, ({ entry }) => entry.block.parent);
   const subjects = new Map<Block, Subject>();
   for (const heading of headings) {
     const pattern = patternOf(heading.words);
@@ -80,7 +80,7 @@ export function subjectsOf(all: readonly Traits[]): Map<Block, Subject> {
     });
     const { block } = heading.entry;
     // An undated "Phase status" that lists what remains is how things stand.
-    const isLive = subject === 'status' && heading.written === undefined && overOpenWork.has(block);
+    const isLive = subject === 'status' && heading.written === undefined && below.get(block)?.some(listsOpenWork);
     if (subject) subjects.set(block, isLive ? 'current' : subject);
   }
   const states = headings.filter(({ entry }) => isAboutState(subjects.get(entry.block)));

@@ -4,14 +4,14 @@ import { refusalFor } from '../fault';
 import type { Slot } from '../hosts/host';
 import { foundHosts } from '../hosts/hosts';
 import { type RuleList, readList, requireList } from '../list';
-import { findMirrors, mirrorFiles } from '../mirrors/mirrorFiles';
+import { findMirrors, mirrorFiles, type SavedMirror } from '../mirrors/mirrorFiles';
 import { type Mirroring, NO_MIRRORING, planMirrors } from '../mirrors/planMirrors';
 import type { Place } from '../place';
 import { HOST_IDS } from '../rule';
 import { fingerprintsOf } from '../written';
 import { Blocks } from './blocks';
 import { entriesIn } from './delivery';
-import { findHolders } from './holders';
+import { findHolders, type Holder } from './holders';
 import { type Brief, type Placing, placeRules } from './placing';
 import { isMirroring, readRecord, type SyncRecord, writeRecord } from './record';
 import { extraNames, type Outside, Survey } from './survey';
@@ -65,12 +65,15 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
   const cleared = new Blocks(place, holders, slots, record.made, new Map(saved.map(({ path }) => [path, null])));
   const bare = holders.size + saved.length > 0 || old ? machine.delivery(cleared.trial(new Map())) : before;
   const chosen = machine.readers.filter(({ host }) => record.tools.includes(host.id));
-  const pointedTo = [...holders.values()].flatMap(({ text, block }) =>
-    block ? entriesIn(world, text, block).flatMap(({ name }) => name ?? []) : [],
-  );
-  const inStep = new Set([...saved.map(({ stamp }) => stamp.source), ...pointedTo]);
   const mirroring = isMirroring(record)
-    ? planMirrors({ ...place, world: bare.world }, outside, machine.ofTeam(record.names, []), chosen, record, inStep)
+    ? planMirrors(
+        { ...place, world: bare.world },
+        outside,
+        machine.ofTeam(record.names, []),
+        chosen,
+        record,
+        sourcesInStep(place, saved, holders),
+      )
     : NO_MIRRORING;
   const mirrors = mirrorFiles(place, saved, mirroring.mirrors);
   const blocks = cleared.withMirrors(
@@ -109,6 +112,16 @@ export function planSync(place: Place, outside: Outside, choice: Choice = {}): S
 export function requireSoundMarkers(place: Place, outside: Outside): void {
   for (const { path, fault } of findHolders(place, everySlot(Survey.ofMachine(place, outside)), []).values())
     if (fault) throw refusalFor(path, fault);
+}
+
+/** The names of the rule files that have a mirror or a line in a block. */
+function sourcesInStep(
+  { world }: Place,
+  saved: readonly SavedMirror[],
+  holders: ReadonlyMap<string, Holder>,
+): Set<string> {
+  const entries = [...holders.values()].flatMap(({ text, block }) => (block ? entriesIn(world, text, block) : []));
+  return new Set([...saved.map(({ stamp }) => stamp.source), ...entries.flatMap(({ name }) => name ?? [])]);
 }
 
 function everySlot(machine: Survey): Slot[] {
