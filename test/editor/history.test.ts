@@ -112,6 +112,7 @@ describe('what Claude wrote', () => {
     await picks().filter({ hasText: 'Deleted: Checkout retries' }).click();
     await page.locator('.quick-input-widget').getByRole('button', { name: 'OK' }).click();
     await row(/^Deleted: Tax cache/).waitFor({ state: 'detached' });
+    await toast('Undone: 2 changes').waitFor();
     expect([names.map((name) => read(join(demo.memoryDir, name))), read(index)]).toEqual([before, listed]);
 
     appendFileSync(join(demo.memoryDir, 'tax-cache.md'), `The key is ghp_${'k3Jq9'.repeat(7)}Z\n`);

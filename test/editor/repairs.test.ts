@@ -24,9 +24,11 @@ describe('repairs', () => {
     expect(read()).toBe(original);
 
     await answer('Fit to Budget?', 'Apply');
+    await toast('Done: Fit').waitFor();
     await row(/^MEMORY\.md, 160 \/ 200 lines/).waitFor();
     appendFileSync(index, '- Appended by Claude\n');
     await answer('Done: Fit', 'Undo');
+    await toast('Undone:').waitFor();
     await row(/^MEMORY\.md, 218 \/ 200 lines/).waitFor();
     expect([read(), existsSync(join(demo.memoryDir, 'more-notes.md'))]).toEqual([
       `${original}- Appended by Claude\n`,
@@ -75,9 +77,9 @@ describe('repairs', () => {
     await shot('unsaved');
     await dialog.getByRole('button', { name: 'Save and Continue' }).click();
     await answer('Fit to Budget?', 'Apply');
+    await toast('Done: Fit').waitFor();
     await row(/^MEMORY\.md, 160 \/ 200 lines/).waitFor();
     expect(read()).toContain('one change per pull request (typed)');
-    await toast('Done: Fit').waitFor();
   });
 
   test('a value that is taken for a secret is allowed from its quick fix', async () => {

@@ -48,10 +48,10 @@ export function rulesTour({ row, previewLine, shot, toast, answer, type, toggleV
 
     await runCommand(page, 'Memory Lens: Sync Rules…');
     await answer('Sync the rules?', 'Apply');
+    await toast('Done: Sync').waitFor();
     await row(/^GEMINI\.md, in sync/).waitFor();
     for (const name of ['CLAUDE.md', 'AGENTS.md', 'GEMINI.md'])
       expect(read(name)).toContain('- When editing SQL: Ask `@owner` before you change a migration.\n');
-    await toast('Done: Sync').waitFor();
   });
 
   test('an edit by hand shows in the view, stops a sync and is adopted', async () => {
@@ -119,10 +119,10 @@ export function rulesTour({ row, previewLine, shot, toast, answer, type, toggleV
     await shot('rules-import');
     await accept();
     await answer('Import 1 rule?', 'Apply');
+    await toast('Done: Import').waitFor();
     await row(/^Use logical properties\., \*\.css/).waitFor();
     expect(read('.cursor/rules/web.mdc')).toBeUndefined();
 
-    await toast('Done: Import').waitFor();
     await runCommand(page, 'Memory Lens: Switch Rule Off');
     await choose('Use logical properties');
     await toast('Done: Switch off').waitFor();

@@ -41,9 +41,9 @@ export function sharingTour({ row, previewLine, act, shot, toast, answer, type, 
     await shot('personal');
     await act(/^emojis\.md, in 2 projects/, 'Promote Note to Personal Memory…');
     await answer('Promote emojis.md to personal memory?', 'Apply');
+    await toast('Done: Promote').waitFor();
     await row(/^emojis\.md, in 2 projects/).waitFor({ state: 'detached' });
     expect(existsSync(join(personal, 'emojis.md'))).toBe(true);
-    await toast('Done: Promote').waitFor();
     // The rule is at the edge of its view, where a click would scroll it away from under the pointer.
     await toggleView('All Projects');
     await act(/^Run the linter/, 'Approve Rule');

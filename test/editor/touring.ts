@@ -61,6 +61,7 @@ export function touring(opened, { trusted = true } = {}) {
 
   return {
     row,
+    /** Views are redrawn while a change is still being written, so a test reads files only after its notification. */
     toast,
     /** A line of the open preview. The editor draws each space as a no-break space. */
     previewLine: (text) =>
