@@ -10,10 +10,11 @@ import { hostsWithSigns } from '../../core/rules/hosts/hosts';
 import { filesIn } from '../../core/rules/hosts/reading';
 import { mirrorNotes } from '../../core/rules/mirrors/mirrorNotes';
 import type { Place } from '../../core/rules/place';
+import { makeshiftsOf } from '../../core/rules/sync/makeshifts';
 import { labelIn } from '../../core/rules/sync/outcome';
 import { readRecord } from '../../core/rules/sync/record';
 import { canScope, isPrivate, type Outside } from '../../core/rules/sync/survey';
-import { planSync } from '../../core/rules/sync/sync';
+import { planSync, type Sync } from '../../core/rules/sync/sync';
 import { firstInWords } from '../../core/text/figures';
 import type { SyncReport } from '../../protocol/rules';
 import { withoutHarm } from '../changes/judging/withoutHarm';
@@ -38,11 +39,14 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
   const { draft, snapshot } = scope;
   const record = readRecord(new Draft(saved.world), saved);
   const drafted = { ...saved, world: draft.world };
-  const tools = record?.tools ?? [
+  const hosts = record?.tools ?? [
     ...new Set([saved, drafted].flatMap((place) => hostsOfProject(place, snapshot.facts))),
   ];
-  if (tools.length === 0) return undefined;
-  const sync = planSync(drafted, snapshot.facts, { tools, mirrorScoped: true });
+  if (hosts.length === 0) return undefined;
+  const forAll = planSync(drafted, snapshot.facts, { tools: hosts, mirrorScoped: true });
+  const sync = record ? forAll : withoutMakeshifts(scope, forAll);
+  if (!sync) return undefined;
+  const { tools } = sync.record;
   const { sources } = sync.mirroring;
   // A line for a rule whose paths match no file would cost something in every conversation, and never apply.
   const findings = runChecks([instructionsSubject(snapshot.context(saved.root), snapshot.facts)], [unmatchedPaths]);
@@ -74,6 +78,19 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
   if (kept.length > 0 && report?.targets.length) return report;
   for (const note of mirrorNotes(sync)) draft.note(note);
   return undefined;
+}
+
+/** Leaves out one agent after another that only a makeshift would reach. Undefined if none is left. */
+function withoutMakeshifts(scope: Scope, sync: Sync): Sync | undefined {
+  const { facts } = scope.snapshot;
+  const [first] = makeshiftsOf(sync, facts);
+  if (!first) return sync;
+  const { id, name } = first.reader.host;
+  scope.draft.note(`No scoped rule file is mirrored for ${name}, which would need ${first.what}.`);
+  const tools = sync.record.tools.filter((one) => one !== id);
+  return tools.length > 0
+    ? withoutMakeshifts(scope, planSync(sync.place, facts, { tools, mirrorScoped: true }))
+    : undefined;
 }
 
 /** What is installed on this machine, or kept out of git, says nothing about the team. */

@@ -104,11 +104,11 @@ function aboutGit(sync: Sync, { git }: Outside, sources: readonly string[]): str
     (world.parser.withGlobs(patterns.split('\n'), () => matcher.ignores(world.paths.relative(root, path))) ?? false);
   const names = (paths: readonly string[]): string => inWords([...new Set(paths)].map((path) => labelIn(sync, path)));
   const written = [...sync.shared.values(), ...sync.mirroring.mirrors].map(({ path }) => path);
-  const [ignored, committed] = [written.filter(isIgnored), written.filter((path) => !isIgnored(path))];
   // A file that git has already is public, whatever the patterns say.
-  const secluded = [...new Set([...sources, ...sync.wanted.map(({ path }) => path)])].filter(
-    (path) => isIgnored(path) && git.commitState(path) !== 'tracked',
-  );
+  const isKeptOut = (path: string): boolean => isIgnored(path) && git.commitState(path) !== 'tracked';
+  const ignored = written.filter(isKeptOut);
+  const committed = written.filter((path) => !ignored.includes(path));
+  const secluded = [...new Set([...sources, ...sync.wanted.map(({ path }) => path)])].filter(isKeptOut);
   return [
     ...(ignored.length > 0 ? [`git ignores ${names(ignored)}, so each clone has to sync for itself.`] : []),
     ...(secluded.length > 0 && committed.length > 0

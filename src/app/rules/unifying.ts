@@ -2,6 +2,7 @@ import { groupBy, remember } from '../../core/lists';
 import { isFile, realOf } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
 import { generatorOf } from '../../core/rules/generated';
+import { otherSyncIn } from '../../core/rules/generators/syncTools';
 import { Mentions } from '../../core/rules/mentions';
 import type { Place } from '../../core/rules/place';
 import { teamSurvey } from '../../core/rules/sync/survey';
@@ -21,12 +22,18 @@ import { placeFor } from './reports';
 import { syncInto } from './syncing';
 import { Wordings } from './unifyDifferences';
 
+const TITLE = 'Unify instructions';
 const ONLY_SOME = new Refusal('bad-input', 'This was only a try.');
 
 export function unifyRules(scope: Scope, options: UnifyOptions): Done {
   const { draft, snapshot, start } = scope;
   const { world, facts } = snapshot;
   const place = placeFor(world, start, {});
+  const otherSync = otherSyncIn(place);
+  if (otherSync) {
+    draft.note(`All files are left as they are, because ${otherSync}.`);
+    return { title: TITLE, unify: { differences: [] } };
+  }
   const label = (path: string): string => world.paths.relative(place.root, path);
   const { copies, left } = findCopies(place, facts);
   const wordings = new Wordings(place, copies, options);
@@ -50,7 +57,7 @@ export function unifyRules(scope: Scope, options: UnifyOptions): Done {
     hideImport(new Folder(draft, place.root, place.root), world, copilots);
     for (const remark of boldImportRemarks(world, draft.world, copilots.path)) draft.note(remark);
   }
-  return { title: 'Unify instructions', unify, sync };
+  return { title: TITLE, unify, sync };
 }
 
 function unifyCopies(

@@ -249,3 +249,26 @@ test.for([
 ])('what %s says of its own use is not offered', ([name, text]) => {
   expect(recognised({ [name]: `${text}- Use pnpm.\n` }).map((one) => one.text)).toEqual(['Use pnpm.']);
 });
+
+test("a rule about one agent's mode is not offered", () => {
+  const tree = {
+    '.cursorrules': '- In Auto mode, name your model first.\n',
+    'GEMINI.md': '- Test the dark mode too.\n',
+  };
+  expect(recognised(tree).map(({ text }) => text)).toEqual(['Test the dark mode too.']);
+});
+
+test('nothing is offered where another program keeps the files in step', () => {
+  const tree = { 'CLAUDE.md': '- Use pnpm.\n', 'GEMINI.md': '- Use pnpm.\n' };
+  expect([offered(tree).length, offered({ ...tree, '.conformerc.toml': '' })]).toEqual([1, []]);
+});
+
+test('an import makes no second CLAUDE.md', () => {
+  const { plan } = importing({
+    'CLAUDE.md': '```\nmake\n```\n',
+    'AGENTS.md': '```\nmake test\n```\n',
+    '.codex/config.toml': '',
+    '.github/copilot-instructions.md': '- Use pnpm.\n',
+  });
+  expect([plan.changes, plan.notes.join()]).toEqual([[], expect.stringContaining('a second file beside CLAUDE.md')]);
+});

@@ -169,3 +169,28 @@ test('a long document goes below a line or two of the shared file, and not below
   const { changed, notes } = unify({ 'AGENTS.md': long('Role', 15), 'CLAUDE.md': COMMON });
   expect([changed, notes]).toEqual([{}, expect.stringContaining('a document of its own')]);
 });
+
+describe('no mirror is made for an agent that would need', () => {
+  const START = { 'AGENTS.md': COMMON, 'CLAUDE.md': IMPORT, '.cursor/mcp.json': '', ...SCOPED };
+
+  test('a file that git ignores', () => {
+    const git = { commitState: (path) => (path.includes('.cursor/rules') ? 'ignored' : 'tracked') };
+    const { changed, notes } = unify(START, {}, { git });
+    expect(Object.keys(changed).sort()).toEqual(['.memlens/sync.json', 'AGENTS.md']);
+    expect(notes).toContain('for Cursor, which would need .cursor/rules/db.mdc, which git ignores.');
+    expect(unify(START).changed).toHaveProperty(['.cursor/rules/db.mdc']);
+  });
+
+  test('an entry in its settings', () => {
+    const { changed, notes } = unify({ 'CLAUDE.md': COMMON, '.opencode/agents/a.md': '', ...SCOPED });
+    expect([changed, notes]).toEqual([
+      {},
+      expect.stringContaining('for OpenCode, which would need .memlens/opencode.md'),
+    ]);
+  });
+});
+
+test('files that another program keeps in step are left to it', () => {
+  const { changed, notes } = unify({ ...withMore(''), ...SCOPED, 'syncai.json': '{}' });
+  expect([changed, notes]).toEqual([{}, expect.stringContaining("SyncAI keeps the agents' files in step")]);
+});

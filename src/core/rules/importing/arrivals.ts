@@ -6,6 +6,7 @@ import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
 import type { Arrival } from '../sync/delivery';
+import type { Makeshift } from '../sync/makeshifts';
 import { labelIn } from '../sync/outcome';
 import type { Reader, Reading } from '../sync/survey';
 import type { Sync } from '../sync/sync';
@@ -31,6 +32,7 @@ export class Arrivals {
     private readonly place: Place,
     private readonly before: Reading,
     private readonly sync: Sync,
+    private readonly makeshifts: readonly Makeshift[],
   ) {}
 
   /** `wanted` are the rules that the candidate has become. */
@@ -89,6 +91,10 @@ export class Arrivals {
       if (sent.length > 0)
         return { why: `${namesOf(sent)} would get it twice, being told to read ${labelIn({ place }, path)}` };
     }
+    const makeshift = this.makeshifts.find(({ path, reader }) =>
+      arriving(reader).some(({ read }) => read.path === path),
+    );
+    if (makeshift) return { why: `${makeshift.reader.host.name} would need ${makeshift.what}` };
     const isInDocument = candidate.places.some((one) => one.isInDocument);
     const fresh = holders?.flatMap(arriving).find(({ read }) => !place.world.files.stat(read.path));
     return isInDocument && fresh

@@ -1,5 +1,6 @@
 import { realOf } from '../../model/world';
 import { BAN } from '../cues';
+import { otherSyncIn } from '../generators/syncTools';
 import { narrows } from '../globs';
 import { isOfGeminiExtension } from '../hosts/geminiExtension';
 import { conditionOf } from '../hosts/hosts';
@@ -13,8 +14,11 @@ const GLOB_KEYS = ['paths', 'globs', 'applyTo', 'fileMatchPattern'];
 const CONDITIONAL = 'it has a condition that the list cannot keep, such as loading only on request or in reviews';
 
 /** Why nothing may leave a file, whatever it holds, as words to follow "since". */
-export function barOn({ world, root }: Place, path: string, text: string): string | undefined {
+export function barOn(place: Place, path: string, text: string): string | undefined {
+  const { world, root } = place;
   const { paths } = world;
+  const otherSync = otherSyncIn(place);
+  if (otherSync) return otherSync;
   const { loads, only, except, description = '' } = conditionOf(world, path, text);
   if (loads === 'described' || loads === 'manual' || only || except) return CONDITIONAL;
   if (hasReviewTitle(text)) return FOR_REVIEW;
