@@ -1,5 +1,6 @@
 import { groupBy } from '../../core/lists';
 import { Refusal } from '../../core/refusal';
+import { KEEPS_IN_STEP } from '../../core/rules/generators/otherSyncs';
 import type { Candidate } from '../../core/rules/importing/candidates';
 import type { Left } from '../../core/rules/importing/found';
 import { GENERATES } from '../../core/rules/importing/sources';
@@ -66,7 +67,8 @@ function importable(place: Place, { id, fresh, places, rule }: Candidate): Impor
 
 /** Unify works on a project, and leaves generated files alone too. */
 function aboutLeft({ scope }: Place, left: readonly Left[]): string[] {
-  const canUnify = scope === 'project' && left.some(({ why }) => !why.endsWith(GENERATES));
+  const canUnify =
+    scope === 'project' && left.some(({ why }) => !why.endsWith(GENERATES) && !why.endsWith(KEEPS_IN_STEP));
   const command = `memlens rules import${scope === 'global' ? ' --global' : ''}`;
   const picking = `To move some rules all the same, list them with ${command}, and give their numbers to --pick.`;
   const naming = `To import a rule file all the same, or rules that no further agent would get, name the file: Import Rules from File, or ${command} FILE`;

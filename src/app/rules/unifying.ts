@@ -2,7 +2,7 @@ import { groupBy, remember } from '../../core/lists';
 import { isFile, realOf } from '../../core/model/world';
 import { Refusal } from '../../core/refusal';
 import { generatorOf } from '../../core/rules/generated';
-import { otherSyncIn } from '../../core/rules/generators/syncTools';
+import { otherSyncIn } from '../../core/rules/generators/otherSyncs';
 import { Mentions } from '../../core/rules/mentions';
 import type { Place } from '../../core/rules/place';
 import { teamSurvey } from '../../core/rules/sync/survey';
@@ -31,7 +31,7 @@ export function unifyRules(scope: Scope, options: UnifyOptions): Done {
   const place = placeFor(world, start, {});
   const otherSync = otherSyncIn(place);
   if (otherSync) {
-    draft.note(`All files are left as they are, because ${otherSync}.`);
+    draft.note(`All files are left as they are, because ${otherSync}. To unify them, remove that first.`);
     return { title: TITLE, unify: { differences: [] } };
   }
   const label = (path: string): string => world.paths.relative(place.root, path);

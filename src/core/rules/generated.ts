@@ -15,6 +15,8 @@ const ABOUT_ITSELF =
 /** A file that names its source need not forbid edits as well. */
 const NAMES_SOURCE =
   /^\W*This (?:file|document)\b(?:.{0,200}?\. It)? is (?:auto-?|automatically )?generated from \W?[\w./-]+\.mdc?\b/i;
+/** Nor need a comment that names the source or the script. */
+const NAMES_ORIGIN = /^\W*(?:auto-?)?generated (?:by|from|with) \W?(?:[\w./-]+\.mdc?|[\w.-]+\/[\w./-]+\.\w+)\b/i;
 /** A model that drafts a file once may sign it too, so a signature at the foot counts only if it names a generator. */
 const SIGNATURE = /^[ *_>]*(?:<!-- *)?(?:auto-?)?generated (?:by|with) ([^\n*<]{0,60}?\bgenerator)[ .*_]*(?:-->)? *$/im;
 /** An installer that deals one file out to several agents signs each copy with that file's path. */
@@ -65,6 +67,7 @@ function namedInNotice(text: string): string | undefined {
   const paragraphs = top.split(/\n\s*\n|\n---\s*\n/).map(oneLine);
   const notice =
     paragraphs.find((paragraph) => NAMES_SOURCE.test(paragraph)) ??
+    comments.find((comment) => NAMES_ORIGIN.test(comment)) ??
     [...comments, ...paragraphs.filter((paragraph) => ABOUT_ITSELF.test(paragraph))].find(
       (words) => SAYS_GENERATED.test(words) && FORBIDS_EDITS.test(words),
     );

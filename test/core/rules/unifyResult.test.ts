@@ -190,7 +190,65 @@ describe('no mirror is made for an agent that would need', () => {
   });
 });
 
-test('files that another program keeps in step are left to it', () => {
-  const { changed, notes } = unify({ ...withMore(''), ...SCOPED, 'syncai.json': '{}' });
-  expect([changed, notes]).toEqual([{}, expect.stringContaining("SyncAI keeps the agents' files in step")]);
+describe('files that are kept in step already are left to', () => {
+  const COPYING = 'cp CLAUDE.md AGENTS.md\n';
+
+  test.for([
+    ['syncai.json', '{}', 'SyncAI (syncai.json)'],
+    ['scripts/sync-agent-docs.sh', 'SRC=AGENTS.md\nDST=CLAUDE.md\n'],
+    ['tools/check_ai_drift.py', 'FILES = ["AGENTS.md", ".cursor/rules"]\n'],
+    ['package.json', '{"scripts": {"agents": "cp CLAUDE.md AGENTS.md"}}'],
+    ['.husky/pre-commit', 'cmp -s CLAUDE.md AGENTS.md || exit 1\n'],
+  ])('%s', ([name, text, label = name]) => {
+    const { changed, notes } = unify({ ...withMore(''), ...SCOPED, [name]: text });
+    expect([changed, notes]).toEqual([{}, expect.stringContaining(`${label} keeps the agents' files in step`)]);
+  });
+
+  test.for([
+    ['src/sync-agents.ts', COPYING],
+    ['scripts/sync-mail.sh', COPYING],
+    ['scripts/sync-agent-skills.sh', '# See AGENTS.md.\n'],
+    ['Makefile', 'lint:\n\tprettier CLAUDE.md AGENTS.md\n'],
+  ])('nothing, for all that %s says', ([name, text]) => {
+    expect(unify({ ...withMore(''), [name]: text }).changed).toEqual({ 'CLAUDE.md': IMPORT });
+  });
+});
+
+describe('AGENTS.md is not made to speak of itself as of another file', () => {
+  test.for([
+    'All rules and workflows of the team are defined in [the guide](./AGENTS.md).\n',
+    'For the orientation and the expected workflow, see AGENTS.md.\n',
+  ])('by a version that says %j', (text) => {
+    const { changed } = unify({ 'AGENTS.md': long('Build'), 'CLAUDE.md': `${text}\n${long('Build')}` });
+    expect(changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n${text}` });
+  });
+
+  test('by a link in a subfolder, beside a word about the top', () => {
+    const text = 'The [notes](./AGENTS.md) of the app take precedence over those of the root.\n';
+    const { changed } = unify({ 'web/AGENTS.md': COMMON, 'web/GEMINI.md': text });
+    expect(changed).toEqual({ 'web/GEMINI.md': `@./AGENTS.md\n\n${text}` });
+  });
+
+  test('by a file that calls itself a pointer', () => {
+    const text = 'This file is a thin pointer.\n\n## Guides\n\n- `docs/api.md`\n- `.cursorrules`\n';
+    expect(unify({ 'AGENTS.md': COMMON, 'CLAUDE.md': text }).changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n${text}` });
+  });
+});
+
+test.for([{}, { 'AGENTS.md': 'Read `.github/copilot-instructions.md`, which owns all the rules of this shop.\n' }])(
+  "a repository whose one source is Copilot's file stays as it is: %j",
+  (more) => {
+    const tree = { '.github/copilot-instructions.md': COMMON, 'CLAUDE.md': '@.github/copilot-instructions.md\n' };
+    expect(unify({ ...tree, ...more }).changed).toEqual({});
+  },
+);
+
+test('a table keeps the rows that its agent gets twice already', () => {
+  const table = (...names) =>
+    `## Hooks\n\n| Hook | Does |\n| - | - |\n${names.map((name) => `| ${name}.sh | Runs the ${name} step |\n`).join('')}`;
+  const tree = {
+    'AGENTS.md': `${COMMON}\n${table('lint', 'build')}`,
+    'CLAUDE.md': `${IMPORT}\n${table('lint', 'deploy', 'notify')}`,
+  };
+  expect(unify(tree).changed).toEqual({});
 });

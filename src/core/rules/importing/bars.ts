@@ -1,6 +1,5 @@
 import { realOf } from '../../model/world';
 import { BAN } from '../cues';
-import { otherSyncIn } from '../generators/syncTools';
 import { narrows } from '../globs';
 import { isOfGeminiExtension } from '../hosts/geminiExtension';
 import { conditionOf } from '../hosts/hosts';
@@ -14,11 +13,8 @@ const GLOB_KEYS = ['paths', 'globs', 'applyTo', 'fileMatchPattern'];
 const CONDITIONAL = 'it has a condition that the list cannot keep, such as loading only on request or in reviews';
 
 /** Why nothing may leave a file, whatever it holds, as words to follow "since". */
-export function barOn(place: Place, path: string, text: string): string | undefined {
-  const { world, root } = place;
+export function barOn({ world, root }: Place, path: string, text: string): string | undefined {
   const { paths } = world;
-  const otherSync = otherSyncIn(place);
-  if (otherSync) return otherSync;
   const { loads, only, except, description = '' } = conditionOf(world, path, text);
   if (loads === 'described' || loads === 'manual' || only || except) return CONDITIONAL;
   if (hasReviewTitle(text)) return FOR_REVIEW;

@@ -4,6 +4,7 @@ import { Draft } from '../../plan/draft';
 import { Refusal } from '../../refusal';
 import { grouped } from '../../text/figures';
 import { refusalFor } from '../fault';
+import { otherSyncIn } from '../generators/otherSyncs';
 import type { Read } from '../hosts/host';
 import { identityOf, present } from '../hosts/reading';
 import { Mentions } from '../mentions';
@@ -59,8 +60,10 @@ export function findOffers(source: Source, listed: MarkdownFile['listed']): Offe
   );
   const left: Left[] = [];
   const documents: string[] = [];
+  // The user who names a file knows what becomes of it.
+  const otherSync = files.length === 0 ? otherSyncIn(place) : undefined;
   const rulesIn = (path: string, isOffered: boolean): Found[] => {
-    const generated = whyGenerated(place, path);
+    const generated = whyGenerated(place, path) ?? otherSync;
     const text = generated || !isOffered ? sourceOrNothing(place, path) : requireSource(place, path);
     const file = { path, text, listed, folder: nestedFolderOf(place, path) };
     const { found, why } = generated ? { found: [], why: generated } : rulesInMarkdown(place, mentions, file);

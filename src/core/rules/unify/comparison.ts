@@ -2,7 +2,17 @@
 import { readText } from '../../model/world';
 import { agentsIn } from '../agentNames';
 import type { Copy } from './copies';
-import { bareMentionsOf, type Document, pointersTo, sendsTo, statementsOf, syncNotesOf } from './document';
+import {
+  bareMentionsOf,
+  type Document,
+  importedBy,
+  pointersTo,
+  saysRedirect,
+  sendingsOf,
+  sendsTo,
+  statementsOf,
+  syncNotesOf,
+} from './document';
 import type { Folder } from './folder';
 import { isImported } from './linking';
 import { type Matches, matchPassages } from './matching';
@@ -25,9 +35,8 @@ export interface Comparison {
   /** Its passages that only say to see the shared file, and those that say so of a file whose text has gone there. */
   readonly pointers: readonly Passage[];
   readonly outdated: readonly Passage[];
-  /** How much of it could be any agent's, and how much of that the shared file has too, in some wording. */
+  /** How much of it could be any agent's. */
   readonly general: number;
-  readonly common: number;
   /** Its agent gets the shared file through an import. */
   readonly isImported: boolean;
   /** It imports the shared file or sends its reader there, so what else it holds is there on purpose. */
@@ -43,7 +52,7 @@ export function compare(folder: Folder, file: Copy, { elsewhere, joined }: Setti
   const own = ownPassages(copy, file.host, matches, elsewhere);
   const pointers = pointersTo(copy, folder.named());
   // In the shared file, these would speak of that file as of another.
-  for (const one of [...bareMentionsOf(copy, folder.named()), ...syncNotesOf(copy, folder.named())])
+  for (const one of [bareMentionsOf, sendingsOf, syncNotesOf].flatMap((find) => find(copy, folder.named())))
     if (!pointers.includes(one) && matches.get(one)?.relation !== 'same') own.add(one);
   const imported = file.kind === 'importer' && isImported(folder, file);
   const outdated = imported ? [] : joined.flatMap((path) => pointersTo(copy, folder.named(path)));
@@ -54,7 +63,8 @@ export function compare(folder: Folder, file: Copy, { elsewhere, joined }: Setti
   // A rule file that holds one topic of the shared file is no version of it.
   const measure = file.kind === 'rule' ? Math.max(general, sharedSize) : Math.min(general, sharedSize);
   const isVersion = common > 0 && common >= VERSION_SHARE * measure;
-  const importsItself = [...copy.imports.values()].flat().includes(shared.path);
+  const importsItself = importedBy(copy).includes(shared.path);
+  const isRedirect = sharedSize > 0 && saysRedirect(copy.source);
   return {
     copy,
     shared,
@@ -63,9 +73,11 @@ export function compare(folder: Folder, file: Copy, { elsewhere, joined }: Setti
     pointers,
     outdated,
     general,
-    common,
     isImported: imported,
-    leans: importsItself || pointers.length + outdated.length > 0 || (!isVersion && sendsTo(copy, folder.named())),
+    leans:
+      importsItself ||
+      pointers.length + outdated.length > 0 ||
+      (!isVersion && (isRedirect || sendsTo(copy, folder.named()))),
     isVersion,
     isShort: isShort(folder, file, shared, general),
   };
@@ -74,7 +86,7 @@ export function compare(folder: Folder, file: Copy, { elsewhere, joined }: Setti
 /** An agent that lacks the shared file gains much if one of the two is short. Any other gains nothing, so both must be. */
 function isShort({ world }: Folder, { kind }: Copy, shared: Document, general: number): boolean {
   const statements = statementsOf(shared);
-  const imported = [...shared.imports.values()].flat().map((path) => readText(world, path)?.length ?? 0);
+  const imported = importedBy(shared).map((path) => readText(world, path)?.length ?? 0);
   const size = imported.reduce((sum, length) => sum + length, sizeOf(statements));
   const isCodexsOwn = sizeOf(statements.filter(({ text }) => agentsIn(text).join() === 'codex')) * 2 > size;
   const joins =

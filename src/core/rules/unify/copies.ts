@@ -16,11 +16,10 @@ import { whyOffLimits } from '../offLimits';
 import type { Place } from '../place';
 import { FOR_REVIEW, hasReviewTitle } from '../reviewTitle';
 import { type Outside, type Reading, teamFolders, teamSurvey } from '../sync/survey';
+import { saysRedirect } from './document';
 
 export const SHARED_NAME = 'AGENTS.md';
 const MAX_UNITS = 500_000;
-const SAYS_REDIRECT =
-  /\bthis (?:file|rule|document) is (?:(?:only|just) )?an? \**(?:\w+ ){0,2}(?:redirect|pointer|adapter|stub)\b/i;
 
 /** Their agents read AGENTS.md only through an import. */
 const IMPORTERS = { 'CLAUDE.md': 'claude-code', '.claude/CLAUDE.md': 'claude-code', 'GEMINI.md': 'gemini-cli' };
@@ -130,7 +129,7 @@ function isUnconditional({ world }: Place, { path, kind }: Copy): boolean {
 
 /** Such a repository has its one source already. A file that points to another instruction file still gains by an import. */
 function isRedirect(text: string): boolean {
-  return SAYS_REDIRECT.test(text) && !namesInstructionFile(text.replace(/^#.*/gm, ''));
+  return saysRedirect(text) && !namesInstructionFile(text.replace(/^#.*/gm, ''));
 }
 
 function whyLeft(place: Place, { git }: Outside, path: string): string | undefined {

@@ -24,6 +24,8 @@ const SPEAKS_OF_COPIES =
   /\b(?:in sync|synced|synchroni[sz]\w+|duplicat\w+|identical|mirror(?:s|ed)?|cop(?:y|ies) of|(?:edit|update|change) (?:both|the other)|sincroniz\w+|synchron)\b|同期|同步|複製|复制|동기화/i;
 const NAMES_TOP = /\b(?:root|top-level|parent|repo(?:sitory)?(?:-wide)?|main)\b/i;
 const NAMES_FILE_ALONE = /^\W*(?:see|read|refer to|follow)?\W*\S+\.md\b[^.]{0,60}$/;
+const SAYS_REDIRECT =
+  /\bthis (?:file|rule|document) is (?:(?:only|just) )?(?:an?|the) \**(?:\w+ ){0,2}(?:redirect|pointer|adapter|stub)\b/i;
 const OPENING_PASSAGES = 3;
 
 /** A file as other documents of its folder name it. */
@@ -75,6 +77,11 @@ export function readDocument(world: World, path: string, otherTitle?: string): D
   };
 }
 
+/** The real paths of the files that it imports. */
+export function importedBy({ imports }: Document): string[] {
+  return [...imports.values()].flat();
+}
+
 /** What the file itself tells an agent. */
 export function statementsOf({ passages, boilerplate }: Document): Passage[] {
   return passages.filter((passage) => isStatement(passage) && !boilerplate.has(passage));
@@ -84,7 +91,21 @@ export function statementsOf({ passages, boilerplate }: Document): Passage[] {
 export function mentionsOf(document: Document, target: Named): Passage[] {
   const pattern = namePattern(document, target);
   return statementsOf(document).filter(
-    ({ kind, text }) => kind !== 'code' && text.search(pattern) >= 0 && (target.isAtTop || !NAMES_TOP.test(text)),
+    ({ kind, text }) =>
+      kind !== 'code' &&
+      text.search(pattern) >= 0 &&
+      (target.isAtTop || !NAMES_TOP.test(text) || linksTo(text, document, target)),
+  );
+}
+
+function linksTo(text: string, { path }: Document, { wayFrom }: Named): boolean {
+  return ['', './'].some((start) => text.includes(`](${start}${wayFrom(path)})`));
+}
+
+/** Those that send the reader there, by their words or by a link. */
+export function sendingsOf(document: Document, target: Named): Passage[] {
+  return mentionsOf(document, target).filter(
+    ({ text }) => (SENDS_ON.test(text) || linksTo(text, document, target)) && !KEEPS_AWAY.test(text),
   );
 }
 
@@ -125,9 +146,16 @@ export function syncNotesOf(document: Document, target: Named): Passage[] {
 /** Whether it opens by sending the reader to that file, in whatever words. */
 export function sendsTo(document: Document, target: Named): boolean {
   const isShort = statementsOf(document).length <= OPENING_PASSAGES;
-  const sends = ({ text }: Passage): boolean => (isShort || SENDS_ON.test(text)) && !KEEPS_AWAY.test(text);
   const opening = firstStatementsOf(document);
-  return mentionsOf(document, target).some((one) => opening.includes(one) && sends(one));
+  const sendings = isShort
+    ? mentionsOf(document, target).filter(({ text }) => !KEEPS_AWAY.test(text))
+    : sendingsOf(document, target);
+  return sendings.some((one) => opening.includes(one));
+}
+
+/** Whether a text says of its own file that it only points to others. */
+export function saysRedirect(text: string): boolean {
+  return SAYS_REDIRECT.test(text);
 }
 
 function firstStatementsOf(document: Document): Passage[] {

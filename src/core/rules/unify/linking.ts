@@ -6,7 +6,7 @@ import { type Edit, replace } from '../../plan/edits';
 import { findReferences } from '../../text/references';
 import { importsOf, present } from '../hosts/reading';
 import { type Copy, SHARED_NAME } from './copies';
-import { type Document, readDocument } from './document';
+import { type Document, importedBy, readDocument } from './document';
 import type { Folder } from './folder';
 
 /** Whether the file, or another of its agent's in the folder, imports the shared file, directly or not. */
@@ -14,10 +14,7 @@ export function isImported({ world, dir, sharedPath }: Folder, { path, host }: C
   const shared = realOf(world, sharedPath);
   if (host === 'gemini-cli') return geminiImports(world, path).includes(shared);
   const own = present(world, world.paths.join(dir, 'CLAUDE.md'), world.paths.join(dir, '.claude', 'CLAUDE.md'));
-  const direct = own.flatMap((read) => [
-    realOf(world, read.path),
-    ...[...readDocument(world, read.path).imports.values()].flat(),
-  ]);
+  const direct = own.flatMap((read) => [realOf(world, read.path), ...importedBy(readDocument(world, read.path))]);
   const further = importsOf(world, present(world, ...direct)).map((read) => realOf(world, read.path));
   return [...direct, ...further].includes(shared);
 }

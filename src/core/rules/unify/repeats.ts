@@ -4,7 +4,7 @@ import type { Copy } from './copies';
 import type { Folder } from './folder';
 import { choosing, respelling } from './giving';
 import { join } from './joining';
-import { above, isStatement, type Passage, sectionOf } from './outline';
+import { above, isStatement, type Passage, sectionOf, sizeOf } from './outline';
 import { leaveRemainder, withCompanions } from './remainder';
 import type { Difference, Setting } from './setting';
 
@@ -13,7 +13,7 @@ const MOSTLY = 0.75;
 
 /** A copy that leans on the shared file may have kept its own wording in an earlier run, so the user can still choose. */
 export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, setting: Setting): Difference[] {
-  const { copy, shared, matches, own, pointers, outdated, leans, isImported, general, common } = comparison;
+  const { copy, shared, matches, own, pointers, outdated, leans, isImported, general } = comparison;
   const lacksImport = file.kind === 'importer' && !isImported && !setting.getsShared.now;
   const dropped = new Set([...outdated, ...(lacksImport ? pointers : [])]);
   const { choose, differences } = choosing(file, setting);
@@ -32,11 +32,13 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
   const texts = copy.passages.filter((one) => (isStatement(one) || one.kind === 'block') && !copy.boilerplate.has(one));
   // A document of its own is not riddled with gaps for the sake of a few lines, unless it is this change that doubles them.
   const isAddition = file.kind === 'importer' && leans;
-  const isMostlyOwn = common < MOSTLY * general;
-  if (!isAddition && isMostlyOwn && setting.getsShared.before) {
-    const inUse = new Set([...stays].flatMap(above));
-    for (const passage of texts) if (!isInSpentSection(passage, inUse)) stays.add(passage);
-  }
+  const isMostlyOwn = sizeOf(texts.filter((one) => !stays.has(one))) < MOSTLY * general;
+  const inUse = new Set([...stays].flatMap(above));
+  // Without some of its rows, a table would seem complete all the same.
+  const isBound = (passage: Passage): boolean =>
+    (!isAddition && isMostlyOwn && !isInSpentSection(passage, inUse)) ||
+    (passage.kind === 'row' && passage.parent !== undefined && inUse.has(passage.parent));
+  if (setting.getsShared.before) for (const passage of texts.filter(isBound)) stays.add(passage);
   const needed = new Set([...stays].flatMap((one) => [one, ...above(one)]));
   if (texts.every((one) => needed.has(one)) && !(lacksImport && leans)) return differences;
   for (const passage of copy.passages) if (passage.kind === 'title') stays.add(passage);

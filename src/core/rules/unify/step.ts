@@ -4,7 +4,7 @@ import { bomOf } from '../../text/lines';
 import { forAnyAgent } from '../agentNames';
 import { type Comparison, compare } from './comparison';
 import { type Copy, SHARED_NAME } from './copies';
-import { explainsPointers, isStub, namePattern, pointersTo, sendsTo, statementsOf } from './document';
+import { explainsPointers, importedBy, isStub, namePattern, pointersTo, sendsTo, statementsOf } from './document';
 import type { Folder } from './folder';
 import { giveText } from './giving';
 import { isRetelling } from './heaps';
@@ -26,6 +26,8 @@ export function unifyCopy(folder: Folder, file: Copy, setting: Setting): Outcome
     if (!getsShared) folder.draft.write(file.path, `${importLine(folder, file, false)}\n`);
     return { isJoined: !getsShared };
   }
+  const source = isImported ? undefined : importedBy(copy).find((path) => sendsTo(shared, folder.named(path)));
+  if (source) return { why: `it imports ${folder.label(source)}, to which ${SHARED_NAME} sends its readers too` };
   const isSentThere = !isVersion && sendsTo(shared, folder.named(file.path));
   // An agent that gets the shared file anyway has nothing to gain unless the copy has general text.
   const isToolsFile = statementsOf(copy).length === 0 && copy.passages.some(({ kind }) => kind === 'block');

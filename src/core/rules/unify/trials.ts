@@ -5,7 +5,7 @@ import { namelessKey, namesAgentFolder, placelessKey } from '../agentNames';
 import { handWritten } from '../block';
 import type { Reading, Survey } from '../sync/survey';
 import type { Copy } from './copies';
-import { readDocument, statementsOf } from './document';
+import { importedBy, readDocument, statementsOf } from './document';
 import { Folder } from './folder';
 import { copilotsAmong, geminiImports, geminisAmong, hideImport, quotingMentions } from './linking';
 import { sizeOf } from './outline';
@@ -120,7 +120,12 @@ export class Trials {
     const { world, repository } = this;
     const shared = readText(world, new Folder(draft, repository.root, this.dir).sharedPath) ?? '';
     if (changed.length === 0 || handWritten(world.parser, shared).trim() !== '') return true;
-    const hosts = new Set([...outcomes].flatMap(([{ host }, { isJoined }]) => (isJoined ? host : [])));
+    // A copy that imports another has one source with it already.
+    const isServed = ({ path }: Copy): boolean =>
+      importedBy(readDocument(world, path)).some((target) => changed.includes(target));
+    const hosts = new Set(
+      [...outcomes].flatMap(([copy, { isJoined }]) => (isJoined && !isServed(copy) ? copy.host : [])),
+    );
     const gainers = [...this.readingOf(draft.world)].filter(
       ([reader, reads]) => reads.some(({ later }) => !later) && !this.before.get(reader)?.some(({ later }) => !later),
     );
