@@ -62,3 +62,16 @@ test('the check fails while a mirror is behind, and an unsync takes the folders 
     expect([sync('--check').status, sync('--write').status, sync('--check').status]).toEqual([1, 0, 0]);
     expect([rules('unsync', '--write').status, existsSync(at('.kiro'))]).toEqual([0, false]);
   }));
+
+test("Unify puts no mirror beside its source, where one agent's folder is a link to another's", () =>
+  inRepository(
+    { '.github/instructions/db.instructions.md': '---\napplyTo: db/**\n---\nZebra.\n' },
+    { '.cursor/rules': '../.github/instructions' },
+    ({ rules, at }) => {
+      const { stdout } = rules('unify', '--write');
+      expect([stdout, existsSync(at('.github/instructions/db.mdc'))]).toEqual([
+        expect.stringContaining('for Cursor, which would need .github/instructions/db.mdc, beside its source'),
+        false,
+      ]);
+    },
+  ));

@@ -21,6 +21,8 @@ const NAMES_ORIGIN = /^\W*(?:auto-?)?generated (?:by|from|with) \W?(?:[\w./-]+\.
 const SIGNATURE = /^[ *_>]*(?:<!-- *)?(?:auto-?)?generated (?:by|with) ([^\n*<]{0,60}?\bgenerator)[ .*_]*(?:-->)? *$/im;
 /** An installer that deals one file out to several agents signs each copy with that file's path. */
 const SYNCED_FROM = /(?:^|\n)[^\n]{0,60}\bsynced from `?[\w./-]+\/[\w.-]+\.md[\s`.*_>-]*$/i;
+/** One that opens with "generated" ends no part of the file, and so speaks for the whole. */
+const LAST_COMMENT = /<!-- *(?:auto-?)?generated (?:by|from)\b[^>]*-->\s*$/i;
 const FOOT_UNITS = 200;
 const MAKER =
   /(?:generated|managed|synced) (?:[\w .]{0,20} )?(?:by|with|using) [`'"]?(?!the\b|an?\b|running\b)([\w@][\w@/.-]*\w)/i;
@@ -53,6 +55,8 @@ export function keepsOtherText(generator: string): boolean {
 
 function namedAtFoot(text: string): string | undefined {
   const foot = text.slice(-FOOT_UNITS);
+  const [comment = ''] = LAST_COMMENT.exec(foot) ?? [];
+  if (FORBIDS_EDITS.test(comment)) return MAKER.exec(comment)?.[1] ?? UNNAMED;
   return SIGNATURE.exec(foot)?.[1] ?? (SYNCED_FROM.test(foot) ? UNNAMED : undefined);
 }
 

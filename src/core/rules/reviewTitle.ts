@@ -3,8 +3,9 @@ const REVIEW_TITLE =
 /** In a file of Copilot's, such a title speaks to its reviewer on GitHub. */
 const REVIEW_TOPIC =
   /^\s*# [^\n]{0,80}\breview(?:er)?s? (?:instructions|guidelines|rules|guide|heuristics|checklist|criteria)\b/i;
-/** GitHub's own examples of instructions for its reviewer open like this. */
-const REVIEW_OPENING = /^\s*When (?:performing|doing) a code review\b/i;
+/** Instructions for GitHub's reviewer open like this, below a title at most. */
+const REVIEW_OPENING =
+  /^\s*(?:# [^\n]*\n\s*)?(?:When (?:performing|doing) a code review|Review this (?:repository|pull request|PR) as)\b/i;
 /** Codex's reviewer on GitHub looks for a section of this name. Here it is the first, below a title at most. */
 const REVIEW_SECTION = /^\s*(?:# [^\n]*\n\s*)?(##?) (?:code )?review guidelines[ \t\r]*\n/i;
 

@@ -252,3 +252,59 @@ test('a table keeps the rows that its agent gets twice already', () => {
   };
   expect(unify(tree).changed).toEqual({});
 });
+
+test.for([
+  [
+    'a list with a lead-in',
+    (more) => `## Reading\n\nOpen these first:\n\n- The architecture, in \`docs/architecture.md\`\n- ${more}\n`,
+  ],
+  [
+    'a section',
+    (more) => `## Reading\n\n${more}\n\n**Always:**\n\n- The architecture, in \`docs/architecture.md\`\n`,
+    '.cursorrules',
+  ],
+])('%s keeps the part that its agent gets twice already', ([, reading, name = 'CLAUDE.md']) => {
+  const tree = {
+    'AGENTS.md': `${COMMON}\n${reading('Prices are in cents.')}`,
+    [name]: `${name === 'CLAUDE.md' ? IMPORT : long('Mine')}\n${reading('The brief of the product comes first.')}`,
+  };
+  expect(unify(tree).changed).toEqual({});
+});
+
+describe('text that says the same in other words is not added to AGENTS.md', () => {
+  const list = (...items) => items.map((item) => `- ${item}\n`).join('');
+  const FIRST = [
+    'No external libraries: vanilla scripts only',
+    'Never put business logic into components',
+    'Target the latest stable browser',
+    'Every migration needs a rollback',
+  ];
+  const SECOND = [
+    'Prefer vanilla scripts, and avoid pulling in external libraries',
+    'Keep all of the components free from business logic',
+    'Be compatible with a browser of the latest stable line',
+    'A rollback is what every new migration needs to have',
+  ];
+
+  test('from a short file', () => {
+    const tree = {
+      'AGENTS.md': `## Rules\n\n${list(...FIRST)}`,
+      'CLAUDE.md': `## Ways\n\n${long('Mine', 8)}${list(...SECOND.slice(0, 2))}`,
+    };
+    expect(unify(tree).changed).toEqual({});
+  });
+
+  test('from a version of it', () => {
+    const { changed, notes } = unify({
+      'AGENTS.md': `${COMMON}\n## Rules\n\n${list(...FIRST)}`,
+      'CLAUDE.md': `${list(...SECOND)}\n${COMMON}`,
+    });
+    expect([changed, notes]).toEqual([{}, expect.stringContaining('in other words. Merge that part by hand')]);
+  });
+});
+
+test('a short file is not joined to a document whose title gives it to Codex', () => {
+  const tree = (title) => ({ 'AGENTS.md': `# ${title}\n\n${long('Build')}`, 'GEMINI.md': long('Merges', 3) });
+  expect(unify(tree('Shop: Codex Instructions')).changed).toEqual({});
+  expect(unify(tree('Shop: Instructions')).changed).toHaveProperty(['GEMINI.md']);
+});

@@ -1,4 +1,5 @@
 import { firstOfEach } from '../../lists';
+import { realOf } from '../../model/world';
 import { identityOf } from '../hosts/reading';
 import { labelIn } from './outcome';
 import { isPrivate, type Outside, type Reader } from './survey';
@@ -39,6 +40,9 @@ export function makeshiftsOf(sync: Sync, outside: Outside): Makeshift[] {
   return [
     ...[...blocks, ...mirrors].flatMap(({ path }) =>
       isPrivate(outside, place, path) ? at(path, () => 'which git ignores') : [],
+    ),
+    ...mirrors.flatMap(({ path, source }) =>
+      paths.dirname(path) === paths.dirname(realOf(world, source.path)) ? at(path, () => 'beside its source') : [],
     ),
     ...blocks.flatMap(({ path, companion }) => (companion ? at(path, () => 'with an entry in its settings') : [])),
     ...blocks.flatMap(({ path }) => at(path, (reader) => besideNamesake(path, reader))),

@@ -88,7 +88,9 @@ function isShort({ world }: Folder, { kind }: Copy, shared: Document, general: n
   const statements = statementsOf(shared);
   const imported = importedBy(shared).map((path) => readText(world, path)?.length ?? 0);
   const size = imported.reduce((sum, length) => sum + length, sizeOf(statements));
-  const isCodexsOwn = sizeOf(statements.filter(({ text }) => agentsIn(text).join() === 'codex')) * 2 > size;
+  const isForCodex = ({ text }: Passage): boolean => agentsIn(text).join() === 'codex';
+  const isTitledSo = size > PREFACE_UNITS && shared.passages.some((one) => one.kind === 'title' && isForCodex(one));
+  const isCodexsOwn = isTitledSo || sizeOf(statements.filter(isForCodex)) * 2 > size;
   const joins =
     kind === 'importer' ? general <= SHORT_UNITS || size <= PREFACE_UNITS : Math.max(general, size) <= SHORT_UNITS;
   return kind !== 'rule' && !isCodexsOwn && joins;

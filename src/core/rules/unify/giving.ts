@@ -6,7 +6,7 @@ import type { Comparison } from './comparison';
 import { type Copy, SHARED_NAME } from './copies';
 import { mentionsOf, namePattern, statementsOf, syncNotesOf } from './document';
 import type { Folder } from './folder';
-import { isRiddled, whyToChoose } from './heaps';
+import { addsRetelling, isRiddled, whyToChoose } from './heaps';
 import { type Joining, join } from './joining';
 import { isStatement } from './outline';
 import { withTitles } from './references';
@@ -39,6 +39,8 @@ export function giveText(folder: Folder, file: Copy, comparison: Comparison, set
     differences.filter(({ kept }) => kept === 'both'),
   );
   if (why) return { differences, why: `${why}. Choose which wording stays` };
+  if (moves && addsRetelling(comparison))
+    return { why: `much of its own text says what ${SHARED_NAME} does, in other words. Merge that part by hand` };
 
   const remainder = moves ? new Set(stays) : withCompanions(stays);
   if (!moves && isRiddled(comparison, remainder)) return {};

@@ -14,6 +14,8 @@ const HANDFUL = { count: 3, units: 400 };
 /** With this share of the shorter file equal, two files are mostly the same text. */
 const MOSTLY = 0.5;
 const MAX_TORN_SECTIONS = 2;
+/** So much new text does not fit an agent's start, and stays in its copy in any case. */
+const MAX_PAIRS = 250_000;
 const MIN_WORD_UNITS = 4;
 const MIN_WORDS = 3;
 const STEM_UNITS = 5;
@@ -46,20 +48,31 @@ export function isRiddled({ copy, own }: Comparison, keeps: ReadonlySet<Passage>
   return torn.length > MAX_TORN_SECTIONS;
 }
 
-/** Whether the two were written apart, and have their subjects in common, though no passage pairs with another. */
+/** Whether the two were written apart, and have their subjects in common, though hardly a passage pairs with another. */
 export function isRetelling(comparison: Comparison): boolean {
-  const { copy, shared, matches, own, general } = comparison;
-  const paired = [...matches.values()];
-  if (isMostlyEqual(comparison) || paired.some(({ relation }) => relation === 'reworded')) return false;
-  const taken = new Set(paired.map(({ twin }) => twin));
+  if (isMostlyEqual(comparison)) return false;
+  const { retold } = unpairedOf(comparison);
+  const hasReworded = [...comparison.matches.values()].some(({ relation }) => relation === 'reworded');
+  return retold.length > (hasReworded ? 0 : 1) || sizeOf(retold) > MAX_SHARE * comparison.general;
+}
+
+/** Whether much of what a version would add to the shared file is there already, in words too different to offer a choice. */
+export function addsRetelling(comparison: Comparison): boolean {
+  const { all, retold } = unpairedOf(comparison);
+  return retold.length > HANDFUL.count && sizeOf(retold) > MAX_SHARE * sizeOf(all);
+}
+
+/** The copy's general text that has no twin, and what of it has most of its words in one passage of the shared file. */
+function unpairedOf({ copy, shared, matches, own }: Comparison): { all: Passage[]; retold: Passage[] } {
+  const taken = new Set([...matches.values()].map(({ twin }) => twin));
   const theirs = statementsOf(shared).flatMap((one) => (taken.has(one) ? [] : new Set(stemsOf(one))));
   const isRetold = (passage: Passage): boolean => {
     const stems = stemsOf(passage);
     const least = Math.max(MIN_WORDS, MOSTLY * stems.length);
     return theirs.some((other) => stems.filter((stem) => other.has(stem)).length >= least);
   };
-  const retold = statementsOf(copy).filter((one) => !matches.has(one) && !own.has(one) && isRetold(one));
-  return sizeOf(retold) > MAX_SHARE * general;
+  const all = statementsOf(copy).filter((one) => !matches.has(one) && !own.has(one));
+  return { all, retold: all.length * theirs.length <= MAX_PAIRS ? all.filter(isRetold) : [] };
 }
 
 function isMostlyEqual({ shared, matches, general }: Comparison): boolean {

@@ -114,6 +114,11 @@ export function sectionOf(passage: Passage | undefined): Passage | undefined {
   return passage && above(passage).findLast(({ kind }) => kind === 'section');
 }
 
+/** A section under a heading, and not under a bold label. */
+export function isHeading({ kind, level }: Passage): boolean {
+  return kind === 'section' && level < LABEL_LEVEL;
+}
+
 export function isAside({ kind }: Passage): boolean {
   return ASIDES.includes(kind);
 }

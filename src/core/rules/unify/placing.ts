@@ -1,7 +1,7 @@
 // Where a copy's passage goes in the shared file, and how it is written there.
 import { type Edit, insert } from '../../plan/edits';
 import { withLf } from '../../text/spans';
-import { above, below, isAside, isListed, LABEL_LEVEL, type Passage } from './outline';
+import { above, below, isAside, isHeading, isListed, LABEL_LEVEL, type Passage } from './outline';
 
 const BULLET = /^(\s*)([-*+]|\d+[.)])(\s+)/;
 const MAX_LEVEL = 6;
@@ -107,10 +107,6 @@ export function withContext(top: Passage, chosen: ReadonlySet<Passage>): Passage
 
 function isTrailing({ kind }: Passage): boolean {
   return kind === 'block' || kind === 'break' || kind === 'comment';
-}
-
-function isHeading({ kind, level }: Passage): boolean {
-  return kind === 'section' && level < LABEL_LEVEL;
 }
 
 function hasGapAbove(source: string, { start }: Passage): boolean {

@@ -4,7 +4,7 @@ import type { Copy } from './copies';
 import type { Folder } from './folder';
 import { choosing, respelling } from './giving';
 import { join } from './joining';
-import { above, isStatement, type Passage, sectionOf, sizeOf } from './outline';
+import { above, isHeading, isStatement, type Passage, sizeOf } from './outline';
 import { leaveRemainder, withCompanions } from './remainder';
 import type { Difference, Setting } from './setting';
 
@@ -34,10 +34,13 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
   const isAddition = file.kind === 'importer' && leans;
   const isMostlyOwn = sizeOf(texts.filter((one) => !stays.has(one))) < MOSTLY * general;
   const inUse = new Set([...stays].flatMap(above));
-  // Without some of its rows, a table would seem complete all the same.
+  // Without some of its rows or items, a table or a list with a lead-in would seem complete all the same.
+  const torn = new Set([...stays].flatMap((one) => (isInSeries(one) ? [one.parent] : [])));
   const isBound = (passage: Passage): boolean =>
     (!isAddition && isMostlyOwn && !isInSpentSection(passage, inUse)) ||
-    (passage.kind === 'row' && passage.parent !== undefined && inUse.has(passage.parent));
+    above(passage)
+      .concat(passage)
+      .some((one) => isInSeries(one) && torn.has(one.parent));
   if (setting.getsShared.before) for (const passage of texts.filter(isBound)) stays.add(passage);
   const needed = new Set([...stays].flatMap((one) => [one, ...above(one)]));
   if (texts.every((one) => needed.has(one)) && !(lacksImport && leans)) return differences;
@@ -47,7 +50,12 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
   return differences;
 }
 
+function isInSeries({ parent }: Passage): boolean {
+  return parent?.kind === 'table' || parent?.kind === 'lead';
+}
+
+/** What stands under a bold label is only a part of its section. */
 function isInSpentSection(passage: Passage, inUse: ReadonlySet<Passage>): boolean {
-  const section = sectionOf(passage);
+  const section = above(passage).findLast(isHeading);
   return section !== undefined && !inUse.has(section);
 }
