@@ -26,7 +26,7 @@ const AGENTS: Readonly<Record<string, Names>> = {
       '`gemini[ `]|^gemini |\\b(?:run_shell_command|save_memory|read_many_files|google_web_search)\\b|`(?:replace|write_file)` (?:call|tool)',
   },
   copilot: { name: '(?:GitHub )?Copilot(?: CLI| Chat)?', places: '\\.github/(?:instructions|prompts|chatmodes)\\b' },
-  cursor: { name: 'Cursor(?: IDE| AI)?', places: '\\.cursor/' },
+  cursor: { name: 'Cursor(?: IDE| AI)?', places: '\\.cursor/|\\w\\.mdc\\b' },
   windsurf: { name: '(?:Windsurf|Cascade)', places: '\\.windsurf/' },
   cline: { name: 'Cline', places: '\\.clinerules/' },
   kiro: { name: 'Kiro', places: '\\.kiro/steering\\b' },

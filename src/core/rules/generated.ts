@@ -29,8 +29,11 @@ const MAKER =
 
 export const OURSELVES = 'Memory Lens';
 const UNNAMED = 'another program';
-const BOOST = 'Laravel Boost';
-const BOOSTS_PART = /^\uFEFF?<laravel-boost-guidelines>\s*$/m;
+/** These write only their own part of a file again, which each marks in its way. */
+const PARTS: Readonly<Record<string, RegExp>> = {
+  'Laravel Boost': /^\uFEFF?<laravel-boost-guidelines>\s*$/m,
+  'Spec Kit': /^Auto-generated from all feature plans\b/m,
+};
 
 /**
  * The name of the program that writes a file, or would write it: an edit there is lost at its next run.
@@ -45,12 +48,12 @@ export function generatorOf(world: World, root: string, path: string): string | 
   if (names.some((name) => isRulers(world, root, name, text))) return 'Ruler';
   if (names.some((name) => isRulesyncs(world, root, name, text))) return 'rulesync';
   if (text === undefined) return undefined;
-  return namedInNotice(text) ?? namedAtFoot(text) ?? (BOOSTS_PART.test(text) ? BOOST : undefined);
+  return namedInNotice(text) ?? namedAtFoot(text) ?? Object.keys(PARTS).find((name) => PARTS[name]?.test(text));
 }
 
 /** Whether it writes only its own part of a file again, so that a block of rules below that part lasts. */
 export function keepsOtherText(generator: string): boolean {
-  return generator === BOOST;
+  return generator in PARTS;
 }
 
 function namedAtFoot(text: string): string | undefined {

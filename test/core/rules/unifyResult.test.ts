@@ -308,3 +308,22 @@ test('a short file is not joined to a document whose title gives it to Codex', (
   expect(unify(tree('Shop: Codex Instructions')).changed).toEqual({});
   expect(unify(tree('Shop: Instructions')).changed).toHaveProperty(['GEMINI.md']);
 });
+
+test('the paragraphs that a copy opens with stay in it, since they are mostly about that file', () => {
+  const preface = '이 파일은 짧게 유지한다.\n';
+  const { changed } = unify({ 'AGENTS.md': COMMON, 'CLAUDE.md': `${preface}\n${long('Stack', 3)}` });
+  expect(changed).toEqual({ 'AGENTS.md': `${COMMON}\n${long('Stack', 3)}`, 'CLAUDE.md': `${IMPORT}\n${preface}` });
+});
+
+test('a line that leads in to a list is not left without it', () => {
+  const steps = '  1. Bump the version.\n  2. Tag the commit.\n';
+  const release = (how) =>
+    `${COMMON}\n## Release\n\n- To make a release of the shop, follow these steps ${how}:\n${steps}`;
+  const { changed, notes } = unify({ 'AGENTS.md': release('in order'), 'CLAUDE.md': release('with care') });
+  expect([changed, notes]).toEqual([{}, expect.stringContaining('a line that leads in to a list')]);
+});
+
+test("Spec Kit's file is left to it", () => {
+  const { changed, notes } = unify(withMore('Auto-generated from all feature plans. Last updated: 2026-01-02\n'));
+  expect([changed, notes]).toEqual([{}, expect.stringContaining('Spec Kit generates it')]);
+});

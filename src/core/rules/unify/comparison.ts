@@ -7,6 +7,7 @@ import {
   type Document,
   importedBy,
   pointersTo,
+  prefaceOf,
   saysRedirect,
   sendingsOf,
   sendsTo,
@@ -51,11 +52,10 @@ export function compare(folder: Folder, file: Copy, { elsewhere, joined }: Setti
   const matches = matchPassages(copy.top, shared.top, file.host);
   const own = ownPassages(copy, file.host, matches, elsewhere);
   const pointers = pointersTo(copy, folder.named());
-  // In the shared file, these would speak of that file as of another.
-  for (const one of [bareMentionsOf, sendingsOf, syncNotesOf].flatMap((find) => find(copy, folder.named())))
-    if (!pointers.includes(one) && matches.get(one)?.relation !== 'same') own.add(one);
   const imported = file.kind === 'importer' && isImported(folder, file);
   const outdated = imported ? [] : joined.flatMap((path) => pointersTo(copy, folder.named(path)));
+  for (const one of aboutFiles(folder, copy, shared, matches, joined))
+    if (!pointers.includes(one) && !outdated.includes(one)) own.add(one);
   const statements = statementsOf(copy).filter((passage) => !own.has(passage) && !pointers.includes(passage));
   const general = sizeOf(statements);
   const common = sizeOf(statements.filter((passage) => matches.has(passage)));
@@ -81,6 +81,23 @@ export function compare(folder: Folder, file: Copy, { elsewhere, joined }: Setti
     isVersion,
     isShort: isShort(folder, file, shared, general),
   };
+}
+
+/** The copy's passages about the files and not the project, which would be untrue in the shared file. `joined` have given up their text. */
+function aboutFiles(
+  folder: Folder,
+  copy: Document,
+  shared: Document,
+  matches: Matches,
+  joined: readonly string[],
+): Passage[] {
+  const aboutShared = [bareMentionsOf, sendingsOf, syncNotesOf].flatMap((find) => find(copy, folder.named()));
+  const aboutOthers = joined.flatMap((path) => sendingsOf(copy, folder.named(path)));
+  const aboutItself = statementsOf(shared).length > 0 ? prefaceOf(copy) : [];
+  return [
+    ...aboutShared.filter((one) => matches.get(one)?.relation !== 'same'),
+    ...[...aboutOthers, ...aboutItself].filter((one) => !matches.has(one)),
+  ];
 }
 
 /** An agent that lacks the shared file gains much if one of the two is short. Any other gains nothing, so both must be. */

@@ -6,7 +6,17 @@ import { ended, eolOf, withoutLoneCr } from '../../text/lines';
 import { namelessKey } from '../agentNames';
 import { introducesFile } from '../boilerplate';
 import { forbids, proseKey, wordsOf } from '../likeness';
-import { below, isAside, isListed, isStatement, openingOf, outlineOf, type Passage, withTitle } from './outline';
+import {
+  below,
+  isAside,
+  isHeading,
+  isListed,
+  isStatement,
+  openingOf,
+  outlineOf,
+  type Passage,
+  withTitle,
+} from './outline';
 
 const TITLE_WORDS = /§|\b(?:instructions|guidelines|guidance|guide|rules|context|memory)\b/;
 /** A sentence of these words alone says nothing but where to read on. */
@@ -85,6 +95,12 @@ export function importedBy({ imports }: Document): string[] {
 /** What the file itself tells an agent. */
 export function statementsOf({ passages, boilerplate }: Document): Passage[] {
   return passages.filter((passage) => isStatement(passage) && !boilerplate.has(passage));
+}
+
+/** The paragraphs above its first section, if it has sections. */
+export function prefaceOf({ top, boilerplate }: Document): Passage[] {
+  const preface = top.children.slice(0, Math.max(0, top.children.findIndex(isHeading)));
+  return preface.filter((one) => one.kind === 'text' && !boilerplate.has(one));
 }
 
 /** The passages that name the file `target`, which is for the same folder. */

@@ -35,6 +35,8 @@ export function whyToChoose(comparison: Comparison, doubled: readonly Difference
     return 'it has another version of a numbered procedure, and the two cannot be mixed';
   if (passages.some(({ kind }) => kind === 'row'))
     return 'it has another version of a row in a table, which makes no sense by itself';
+  if (passages.some(({ children }) => children.length > 0))
+    return 'it has another version of a line that leads in to a list or a block, which makes no sense by itself';
   return undefined;
 }
 

@@ -34,13 +34,10 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
   const isAddition = file.kind === 'importer' && leans;
   const isMostlyOwn = sizeOf(texts.filter((one) => !stays.has(one))) < MOSTLY * general;
   const inUse = new Set([...stays].flatMap(above));
-  // Without some of its rows or items, a table or a list with a lead-in would seem complete all the same.
   const torn = new Set([...stays].flatMap((one) => (isInSeries(one) ? [one.parent] : [])));
   const isBound = (passage: Passage): boolean =>
     (!isAddition && isMostlyOwn && !isInSpentSection(passage, inUse)) ||
-    above(passage)
-      .concat(passage)
-      .some((one) => isInSeries(one) && torn.has(one.parent));
+    [passage, ...above(passage)].some((one) => isInSeries(one) && torn.has(one.parent));
   if (setting.getsShared.before) for (const passage of texts.filter(isBound)) stays.add(passage);
   const needed = new Set([...stays].flatMap((one) => [one, ...above(one)]));
   if (texts.every((one) => needed.has(one)) && !(lacksImport && leans)) return differences;
@@ -50,6 +47,7 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
   return differences;
 }
 
+/** A table or a list with a lead-in would seem complete without some of its lines. */
 function isInSeries({ parent }: Passage): boolean {
   return parent?.kind === 'table' || parent?.kind === 'lead';
 }
