@@ -327,3 +327,9 @@ test("Spec Kit's file is left to it", () => {
   const { changed, notes } = unify(withMore('Auto-generated from all feature plans. Last updated: 2026-01-02\n'));
   expect([changed, notes]).toEqual([{}, expect.stringContaining('Spec Kit generates it')]);
 });
+
+test('a version that calls AGENTS.md canonical adds nothing to it', () => {
+  const [lead, stale] = ['Treat `AGENTS.md` as the canonical baseline of every runtime.\n', long('Stale', 2)];
+  const { changed } = unify({ 'AGENTS.md': long('Build'), 'CLAUDE.md': `${lead}\n${long('Build')}\n${stale}` });
+  expect(changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n${lead}\n${stale}` });
+});

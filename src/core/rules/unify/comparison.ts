@@ -74,10 +74,7 @@ export function compare(folder: Folder, file: Copy, { elsewhere, joined }: Setti
     outdated,
     general,
     isImported: imported,
-    leans:
-      importsItself ||
-      pointers.length + outdated.length > 0 ||
-      (!isVersion && (isRedirect || sendsTo(copy, folder.named()))),
+    leans: importsItself || pointers.length + outdated.length > 0 || isRedirect || sendsTo(copy, folder.named()),
     isVersion,
     isShort: isShort(folder, file, shared, general),
   };
