@@ -13,14 +13,14 @@ interface Names {
 /** By the id of the host. */
 const AGENTS: Readonly<Record<string, Names>> = {
   'claude-code': {
-    name: 'Claude(?: Code)?(?: \\(claude\\.ai/code\\))?',
+    name: '(?:Claude|CLAUDE)(?: Code)?(?: \\(claude\\.ai/code\\))?',
     places: '\\.claude(?![\\w-])|CLAUDE\\.local',
     tools:
       'CLAUDE_CODE|noreply@anthropic|`claude[ `]|^claude |\\b(?:TodoWrite|AskUserQuestion|WebFetch|ExitPlanMode|subagent_type|ultrathink|mcp__\\w)|\\b(?:Task|Bash|Read|Edit|Write|Glob|Grep|Skill)`? tool|\\b(?:Task|Explore)`? (?:sub-?)?agent|[\\s`]/(?:compact|clear)\\b(?!/)',
   },
   codex: { name: '(?:OpenAI )?Codex(?: CLI)?', places: '\\.codex\\b', tools: '`codex[ `]|\\bapply_patch\\b' },
   'gemini-cli': {
-    name: '(?:Google )?(?:Gemini|Antigravity)(?: CLI| Code Assist)?',
+    name: '(?:Google )?(?:Gemini|GEMINI|Antigravity)(?: CLI| Code Assist)?',
     places: '\\.gemini\\b',
     tools:
       '`gemini[ `]|^gemini |\\b(?:run_shell_command|save_memory|read_many_files|google_web_search)\\b|`(?:replace|write_file)` (?:call|tool)',
@@ -144,5 +144,5 @@ export function forAnyAgent(text: string, host: string): string {
     if (isHeading) return /\b(?:for|to|with) $/i.test(before) ? 'Agents' : 'Agent';
     return /(?:^[^\p{L}]*|[.!?]\s+)$/u.test(before) ? 'The agent' : 'the agent';
   };
-  return name ? text.replace(name, neutral) : text;
+  return name ? text.replace(name, neutral).replace(/\b(agent) agent\b/i, '$1') : text;
 }

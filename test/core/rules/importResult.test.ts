@@ -272,3 +272,16 @@ test('an import makes no second CLAUDE.md', () => {
   });
   expect([plan.changes, plan.notes.join()]).toEqual([[], expect.stringContaining('a second file beside CLAUDE.md')]);
 });
+
+test.for([
+  [
+    "a template's hints",
+    '## Conventions\n\n- (Add the branch names here.)\n\n## About\n\n(Describe the project in a sentence.)\n',
+  ],
+  [
+    'a section that mostly names its agent',
+    '## Work\n\n- Gemini must run the tests.\n- Search first.\n- Gemini must read whole files.\n',
+  ],
+])('%s: nothing is offered', ([, text]) => {
+  expect(recognised({ 'GEMINI.md': text })).toEqual([]);
+});

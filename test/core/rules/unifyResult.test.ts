@@ -197,7 +197,7 @@ describe('files that are kept in step already are left to', () => {
     ['syncai.json', '{}', 'SyncAI (syncai.json)'],
     ['scripts/sync-agent-docs.sh', 'SRC=AGENTS.md\nDST=CLAUDE.md\n'],
     ['tools/check_ai_drift.py', 'FILES = ["AGENTS.md", ".cursor/rules"]\n'],
-    ['package.json', '{"scripts": {"agents": "cp CLAUDE.md AGENTS.md"}}'],
+    ['package.json', '{"scripts": {"agents": "cp CLAUDE.md AGENTS.md"}}', 'a command in package.json'],
     ['.husky/pre-commit', 'cmp -s CLAUDE.md AGENTS.md || exit 1\n'],
   ])('%s', ([name, text, label = name]) => {
     const { changed, notes } = unify({ ...withMore(''), ...SCOPED, [name]: text });
@@ -332,4 +332,15 @@ test('a version that calls AGENTS.md canonical adds nothing to it', () => {
   const [lead, stale] = ['Treat `AGENTS.md` as the canonical baseline of every runtime.\n', long('Stale', 2)];
   const { changed } = unify({ 'AGENTS.md': long('Build'), 'CLAUDE.md': `${lead}\n${long('Build')}\n${stale}` });
   expect(changed).toEqual({ 'CLAUDE.md': `${IMPORT}\n${lead}\n${stale}` });
+});
+
+test('a title loses the name of its agent, also in capitals', () => {
+  const copy = (name) => `# ${name} Agent: Migrations\n\n${long('Build')}`;
+  const { changed } = unify({ 'CLAUDE.md': copy('CLAUDE'), 'GEMINI.md': copy('GEMINI') });
+  expect(changed['AGENTS.md']).toBe(`# Agent: Migrations\n\n${long('Build')}`);
+});
+
+test('a block of code that names a changed file is pointed out', () => {
+  const text = `${COMMON}\n\`\`\`\nsrc/\ntest/\ndocs/\ndb/\nCLAUDE.md  # This file\n\`\`\`\n`;
+  expect(unify({ 'AGENTS.md': text, 'CLAUDE.md': text }).notes).toContain('is still true: AGENTS.md:36.');
 });

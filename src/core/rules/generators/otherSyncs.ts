@@ -1,7 +1,7 @@
 // Finds what keeps a project's instruction files in step already, without a notice in them.
 // It would undo a move of text between them, or copy an import over that text.
 import { isFile, readText } from '../../model/world';
-import { filesIn } from '../hosts/reading';
+import { filesIn, present } from '../hosts/reading';
 import type { Place } from '../place';
 
 export const KEEPS_IN_STEP = "keeps the agents' files in step";
@@ -27,26 +27,32 @@ const COPIES_OR_COMPARES = /\b(?:cp|cmp|diff|rsync) [^\n;&|]{0,200}/g;
 
 /** A clause that names it. */
 export function otherSyncIn(place: Place): string | undefined {
-  const { world, root, scope } = place;
-  if (scope === 'global') return undefined;
-  const tool = Object.entries(TOOLS).find(([settings]) => isFile(world, world.paths.child(root, settings)));
-  const script = tool ? undefined : ownScriptIn(place);
-  const name = tool ? `${tool[1]} (${tool[0]})` : script && world.paths.relative(root, script);
+  const name = place.scope === 'project' ? (toolIn(place) ?? scriptIn(place) ?? commandIn(place)) : undefined;
   return name && `${name} ${KEEPS_IN_STEP}`;
 }
 
-/** A script with a name such as `sync-agent-docs.sh`, or one command in a task or a hook, that names the files of two agents. */
-function ownScriptIn({ world, root }: Place): string | undefined {
-  const inRoot = (name: string): string => world.paths.join(root, name);
-  const textOf = (path: string): string => readText(world, path) ?? '';
-  const namesTwo = (text: string): boolean => new Set(text.match(AGENTS_FILE)).size > 1;
-  const scripts = [
+function toolIn({ world, root }: Place): string | undefined {
+  const tool = Object.entries(TOOLS).find(([settings]) => isFile(world, world.paths.child(root, settings)));
+  return tool && `${tool[1]} (${tool[0]})`;
+}
+
+/** One with a name such as `sync-agent-docs.sh`. */
+function scriptIn({ world, root }: Place): string | undefined {
+  const script = [
     ...filesIn(world, root, SCRIPT_NAME, 0),
-    ...SCRIPT_FOLDERS.flatMap((name) => filesIn(world, inRoot(name), SCRIPT_NAME, 1)),
-  ].map(({ path }) => path);
-  const hooks = HOOK_FOLDERS.flatMap((name) => filesIn(world, inRoot(name), /./, 0)).map(({ path }) => path);
-  return (
-    scripts.find((path) => namesTwo(textOf(path))) ??
-    [...TASK_FILES.map(inRoot), ...hooks].find((path) => textOf(path).match(COPIES_OR_COMPARES)?.some(namesTwo))
-  );
+    ...SCRIPT_FOLDERS.flatMap((name) => filesIn(world, world.paths.join(root, name), SCRIPT_NAME, 1)),
+  ].find(({ path }) => namesTwoFiles(readText(world, path) ?? ''));
+  return script && world.paths.relative(root, script.path);
+}
+
+function commandIn({ world, root }: Place): string | undefined {
+  const file = [
+    ...present(world, ...TASK_FILES.map((name) => world.paths.child(root, name))),
+    ...HOOK_FOLDERS.flatMap((name) => filesIn(world, world.paths.join(root, name), /./, 0)),
+  ].find(({ path }) => readText(world, path)?.match(COPIES_OR_COMPARES)?.some(namesTwoFiles));
+  return file && `a command in ${world.paths.relative(root, file.path)}`;
+}
+
+function namesTwoFiles(text: string): boolean {
+  return new Set(text.match(AGENTS_FILE)).size > 1;
 }

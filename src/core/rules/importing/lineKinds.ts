@@ -15,6 +15,8 @@ const MAX_READ_UNITS = 1000;
 /** It stands for a code span, a link or a path. */
 const NAME = '§';
 const ROW = /^(.{1,60}?)(?:[:：](?: |$)| [-–—→=]+>? )(.*)/;
+/** A template has its hints in brackets, as in "(Describe the tests here.)". */
+const TASK_OR_PLACEHOLDER = /^\[[ xX]\] |^\([^()]*\)\s*$/;
 const CLAUSE_END = /[.!;:] | [-–—] /;
 const CONDITION = /^(?:when|whenever|if|for|before|after|while|in|on|unless|once|where)\b[^,]*, /i;
 const DESCRIBES = anyWord(
@@ -56,7 +58,7 @@ export function plainWords(text: string): string {
 
 /** An item that only names the items under it is of their kind. */
 export function kindOf(item: string): LineKind {
-  if (/^\[[ xX]\] /.test(item)) return 'row';
+  if (TASK_OR_PLACEHOLDER.test(item)) return 'row';
   const [own = '', ...parts] = item.split(/\n\s*[-*+] /);
   const kind = kindOfLine(plainWords(own));
   if (kind === 'rule' || parts.length === 0) return kind;
@@ -67,7 +69,7 @@ export function kindOf(item: string): LineKind {
 /** Whether its first sentence tells an agent what to do. */
 export function opensWithRule(paragraph: string): boolean {
   const [first = ''] = plainWords(paragraph).split(/[.!?] /);
-  return kindOfLine(first) === 'rule' && !SUBJECT.test(first);
+  return !TASK_OR_PLACEHOLDER.test(paragraph) && kindOfLine(first) === 'rule' && !SUBJECT.test(first);
 }
 
 /** Whether it carries on from the line before it. */

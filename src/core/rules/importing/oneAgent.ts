@@ -11,6 +11,7 @@ export function isForOneAgent(labels: readonly string[], items: readonly string[
   const text = [...labels, ...items].join('\n');
   if (namesOwnTool(text) || AGENTS_MODE.test(text) || (COMPACTION.test(text) && OF_CONVERSATION.test(text)))
     return true;
-  // A name or a folder in one line may be in passing, but not in each line of a section.
-  return labels.length > 0 && items.every((item) => agentsIn(item).length === 1 || namesAgentFolder(item));
+  // A name or a folder in one line may be in passing, but not in most lines of a section.
+  const naming = items.filter((item) => agentsIn(item).length === 1 || namesAgentFolder(item));
+  return labels.length > 0 && naming.length * 2 > items.length;
 }

@@ -5,7 +5,7 @@ import { firstInWords, inWords } from '../../text/figures';
 import { Lines } from '../../text/spans';
 import { namesAnyAgent } from '../agentNames';
 import { SHARED_NAME } from './copies';
-import { type Document, mentionsOf, readDocument, statementsOf, syncNotesOf } from './document';
+import { type Document, mentionsOf, namePattern, readDocument, statementsOf, syncNotesOf } from './document';
 import { isToolsBlock, type Passage } from './outline';
 import type { FolderResult } from './unifyFolder';
 
@@ -66,7 +66,14 @@ function placesIn(before: World, { folder, changed, widens }: FolderResult): Pla
   // A line that a copy had word for word is no news to that copy's agent.
   const addressed = statementsOf(shared).filter(({ key, text }) => widens && !keys.has(key) && namesAnyAgent(text));
   const notes = new Set(changed.flatMap((path) => syncNotesOf(shared, folder.named(path))));
-  const mentions = changed.flatMap((path) => mentionsOf(shared, folder.named(path))).filter((one) => !notes.has(one));
+  // A file's name in a block of code, such as a tree of folders, is never respelled.
+  const inCode = (path: string): Passage[] =>
+    shared.passages.filter(
+      ({ kind, text }) => kind === 'code' && text.search(namePattern(shared, folder.named(path))) >= 0,
+    );
+  const mentions = changed
+    .flatMap((path) => [...mentionsOf(shared, folder.named(path)), ...inCode(path)])
+    .filter((one) => !notes.has(one));
   const remainders = changed.map((path) => readDocument(world, path));
   return {
     blocks: changed.filter((path) => blocksIn(world, path) < blocksIn(before, path)).map((path) => folder.label(path)),
