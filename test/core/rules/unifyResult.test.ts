@@ -198,6 +198,7 @@ describe('files that are kept in step already are left to', () => {
     ['scripts/sync-agent-docs.sh', 'SRC=AGENTS.md\nDST=CLAUDE.md\n'],
     ['tools/check_ai_drift.py', 'FILES = ["AGENTS.md", ".cursor/rules"]\n'],
     ['package.json', '{"scripts": {"agents": "cp CLAUDE.md AGENTS.md"}}', 'a command in package.json'],
+    ['Justfile', `\uFEFFagents:\r\n  ${COPYING}`],
     ['.husky/pre-commit', 'cmp -s CLAUDE.md AGENTS.md || exit 1\n'],
   ])('%s', ([name, text, label = name]) => {
     const { changed, notes } = unify({ ...withMore(''), ...SCOPED, [name]: text });

@@ -1,7 +1,7 @@
 // Finds what keeps a project's instruction files in step already, without a notice in them.
 // It would undo a move of text between them, or copy an import over that text.
 import { isFile, readText } from '../../model/world';
-import { filesIn, present } from '../hosts/reading';
+import { filesIn } from '../hosts/reading';
 import type { Place } from '../place';
 
 export const KEEPS_IN_STEP = "keeps the agents' files in step";
@@ -19,7 +19,7 @@ const TOOLS = {
 const SCRIPT_FOLDERS = ['scripts', 'script', 'tools', 'bin', 'hack', '.github/scripts'];
 const SCRIPT_NAME =
   /^(?=.*(?:sync|mirror|parity|drift|\bgen|build|render))(?=.*(?:agent|claude|rules|instruction|cursor|copilot|(?<![a-z])(?:ai|llm)(?![a-z])))[^.]*(?:\.(?:sh|bash|ps1|py|rb|[cm]?[jt]s))?$/i;
-const TASK_FILES = ['package.json', 'Makefile', 'justfile', 'Taskfile.yml', '.pre-commit-config.yaml', 'lefthook.yml'];
+const TASK_FILE = /^(?:package\.json|makefile|justfile|(?:taskfile|lefthook|\.pre-commit-config)\.ya?ml)$/i;
 const HOOK_FOLDERS = ['.githooks', '.husky', '.github/workflows'];
 const AGENTS_FILE =
   /\b(?:CLAUDE|AGENTS|GEMINI)\.md|copilot-instructions|\.(?:cursor|windsurf|cline)rules|\.(?:cursor|claude|windsurf)\/rules|\.github\/instructions/g;
@@ -47,7 +47,7 @@ function scriptIn({ world, root }: Place): string | undefined {
 
 function commandIn({ world, root }: Place): string | undefined {
   const file = [
-    ...present(world, ...TASK_FILES.map((name) => world.paths.child(root, name))),
+    ...filesIn(world, root, TASK_FILE, 0),
     ...HOOK_FOLDERS.flatMap((name) => filesIn(world, world.paths.join(root, name), /./, 0)),
   ].find(({ path }) => readText(world, path)?.match(COPIES_OR_COMPARES)?.some(namesTwoFiles));
   return file && `a command in ${world.paths.relative(root, file.path)}`;
