@@ -345,3 +345,30 @@ test('a block of code that names a changed file is pointed out', () => {
   const text = `${COMMON}\n\`\`\`\nsrc/\ntest/\ndocs/\ndb/\nCLAUDE.md  # This file\n\`\`\`\n`;
   expect(unify({ 'AGENTS.md': text, 'CLAUDE.md': text }).notes).toContain('is still true: AGENTS.md:36.');
 });
+
+test.for([
+  [
+    'a long block of code',
+    (word) => `\`\`\`\n${numbered(8, (n) => `src/part${n}/  # The part ${n}`)}docs/  # ${word}\n\`\`\`\n`,
+  ],
+  [
+    'an item',
+    (word) =>
+      `The server is built on the library, and has these tools:\n\n- Search in all of the ${word} by their title\n- Fetch\n`,
+  ],
+])('two versions of %s wait for a choice if text would load twice', ([what, text]) => {
+  const { changed, notes } = unify({
+    'AGENTS.md': `${COMMON}\n${text('guides')}`,
+    'CLAUDE.md': `${COMMON}\n${text('notes')}`,
+  });
+  expect([changed, notes]).toEqual([{}, expect.stringContaining(`another version of ${what}`)]);
+});
+
+test('a long CLAUDE.md gives way to a shared file of about its length, and not to a far longer one', () => {
+  const tree = (more) => ({
+    'AGENTS.md': `${long('Build', 210)}\n${long('Role', more)}`,
+    'CLAUDE.md': long('Build', 210),
+  });
+  expect(unify(tree(20)).changed).toEqual({ 'CLAUDE.md': IMPORT });
+  expect(unify(tree(300)).changed).toEqual({});
+});

@@ -4,6 +4,7 @@ import { differInAgent } from '../agentNames';
 import { wordsOf } from '../likeness';
 import type { Comparison } from './comparison';
 import { statementsOf } from './document';
+import { STANDS_ALONE_UNITS } from './matching';
 import { isStatement, type Passage, sectionOf, sizeOf } from './outline';
 import type { Difference } from './setting';
 
@@ -13,6 +14,7 @@ const MAX_SHARE = 0.25;
 const HANDFUL = { count: 3, units: 400 };
 /** With this share of the shorter file equal, two files are mostly the same text. */
 const MOSTLY = 0.5;
+const MAX_CODE_LINES = 5;
 const MAX_TORN_SECTIONS = 2;
 /** So much new text does not fit an agent's start, and stays in its copy in any case. */
 const MAX_PAIRS = 250_000;
@@ -37,6 +39,10 @@ export function whyToChoose(comparison: Comparison, doubled: readonly Difference
     return 'it has another version of a row in a table, which makes no sense by itself';
   if (passages.some(({ children }) => children.length > 0))
     return 'it has another version of a line that leads in to a list or a block, which makes no sense by itself';
+  if (passages.some(({ kind, key }) => kind === 'code' && key.split('\n').length > MAX_CODE_LINES))
+    return 'it has another version of a long block of code, and its agent would get both';
+  if (passages.some(({ parent }) => parent?.kind === 'lead' && parent.key.length >= STANDS_ALONE_UNITS))
+    return 'it has another version of an item, and its agent would get the sentence above that list twice';
   return undefined;
 }
 

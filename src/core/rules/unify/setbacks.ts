@@ -70,7 +70,7 @@ export function setback(folder: Folder, before: State, after: State, changed: re
     if (rival)
       return `${reader.name} would get two versions of a code block, from ${SHARED_NAME} and ${folder.label(rival)}`;
 
-    if (reader.host.id === 'claude-code' && longFiles(after.world, now) > longFiles(before.world, old))
+    if (reader.host.id === 'claude-code' && isLonger(longFiles(after.world, now), longFiles(before.world, old)))
       return `Claude Code would load more than the advised ${ADVISED_LINES} lines from ${SHARED_NAME}`;
   }
   return undefined;
@@ -94,8 +94,16 @@ function cutOff(world: World, reads: readonly Read[]): number {
   );
 }
 
-function longFiles(world: World, reads: readonly Read[]): number {
-  return reads.filter((read) => lineCount(arrivingText(world, 'claude-code', read)) > ADVISED_LINES).length;
+/** The lines of each file that is past the advice. */
+function longFiles(world: World, reads: readonly Read[]): number[] {
+  return reads
+    .map((read) => lineCount(arrivingText(world, 'claude-code', read)))
+    .filter((lines) => lines > ADVISED_LINES);
+}
+
+/** A long file may take the place of another, but not of one that is far shorter. */
+function isLonger(now: readonly number[], old: readonly number[]): boolean {
+  return now.length > old.length || Math.max(0, ...now) > Math.max(0, ...old) + ADVISED_LINES;
 }
 
 /** The passages that come from several files, and how often each comes again. */
