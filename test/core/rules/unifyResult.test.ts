@@ -372,3 +372,13 @@ test('a long CLAUDE.md gives way to a shared file of about its length, and not t
   expect(unify(tree(20)).changed).toEqual({ 'CLAUDE.md': IMPORT });
   expect(unify(tree(300)).changed).toEqual({});
 });
+
+test('GEMINI.md loses its import if the settings give Gemini CLI the shared file already', () => {
+  const settings = { '.gemini/settings.json': '{"context": {"fileName": ["AGENTS.md", "GEMINI.md"]}}' };
+  const gemini = (line) => `# Gemini\n\n${line}\n\n- Ask first.\n`;
+  const tree = { 'AGENTS.md': COMMON, 'GEMINI.md': gemini('@./AGENTS.md') };
+  expect(unify(tree).changed).toEqual({});
+  expect(unify({ ...tree, ...settings }).changed).toEqual({
+    'GEMINI.md': gemini('Follow the instructions in [AGENTS.md](AGENTS.md).'),
+  });
+});

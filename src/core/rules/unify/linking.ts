@@ -69,6 +69,19 @@ export function pointerLine(folder: Folder, { path }: Copy): string {
   return `Follow the instructions in [${SHARED_NAME}](${folder.named().wayFrom(path)}).`;
 }
 
+/** Gemini CLI gets the shared file twice if its settings name it and its own file imports it, so a pointer takes that line's place. */
+export function replaceImport(folder: Folder, file: Copy): void {
+  const document = readDocument(folder.world, file.path);
+  const shared = realOf(folder.world, folder.sharedPath);
+  const lines = [...document.imports].filter(
+    ([{ text }, targets]) => /^@\S+\s*$/.test(text) && targets.includes(shared),
+  );
+  folder.edit(
+    document,
+    lines.map(([{ head }]) => replace(head, `${pointerLine(folder, file)}\n`)),
+  );
+}
+
 /** Puts backticks around each `@word` that is no file, since Gemini CLI replaces it with an error message. */
 export function quotingMentions(world: World, document: Document): Edit[] {
   const { source, path, imports } = document;

@@ -7,7 +7,7 @@ import type { Reading, Survey } from '../sync/survey';
 import type { Copy } from './copies';
 import { importedBy, readDocument, statementsOf } from './document';
 import { Folder } from './folder';
-import { copilotsAmong, geminiImports, geminisAmong, hideImport, quotingMentions } from './linking';
+import { copilotsAmong, geminiImports, geminisAmong, hideImport, quotingMentions, replaceImport } from './linking';
 import { sizeOf } from './outline';
 import { setback } from './setbacks';
 import type { Keys, Outcome, Setting } from './setting';
@@ -83,6 +83,7 @@ export class Trials {
       // Rule files come last, when the imports are in place.
       if (copy.kind === 'rule') withImports ??= this.readingOf(draft.world);
       const byItself = copy.kind === 'document' || (copy.host === 'gemini-cli' && repository.geminiReadsShared);
+      if (byItself && copy.kind === 'importer') replaceImport(folder, copy);
       const setting: Setting = {
         ...repository,
         moves: choice.get(copy) ?? false,
