@@ -64,7 +64,7 @@ export class ImportTrials {
     private readonly place: Place,
     private readonly facts: Facts,
     /** Without any documents, the list takes the place of all files, which is of use too. */
-    private readonly files: Pick<Offers, 'mentions' | 'documents'>,
+    private readonly files: Pick<Offers, 'mentions' | 'documents' | 'left'>,
     private readonly picking: Picking,
   ) {}
 
@@ -166,7 +166,10 @@ export class ImportTrials {
     const { picking, files } = this;
     if (picking === 'named' || candidate.fresh.length === 0) return undefined;
     const joinsCopies = picking === 'picked' && candidate.places.length > 1;
-    const isOfUse = files.documents.length === 0 || joinsCopies || arrivals.spreads(candidate, wanted);
+    // The list does not take the place of all files if one keeps a rest, or a rule has to be kept from some agent.
+    const keepsRest = picking === 'useful' && files.left.length > 0;
+    const replacesFiles = files.documents.length === 0 && !keepsRest && !this.narrowed.has(candidate.id);
+    const isOfUse = replacesFiles || joinsCopies || arrivals.spreads(candidate, wanted);
     return isOfUse ? arrivals.clutterOf(candidate, wanted) : { why: OF_NO_USE };
   }
 

@@ -214,6 +214,20 @@ describe('an import of all that is of use', () => {
     expect(all({ 'AGENTS.md': DOCUMENT, 'CLAUDE.md': '@AGENTS.md\n\n- Use plan mode.\n' }).plan.changes).toEqual([]);
   });
 
+  test('leaves rules that no agent gains, unless the list takes the place of all files', () => {
+    expect(all({ 'AGENTS.md': RULES }).at(LIST)).toContain('Use rebase');
+    expect(all({ 'AGENTS.md': `${RULES}\n## Build\n\n\`make\`: all\n` }).plan.changes).toEqual([]);
+  });
+
+  test('leaves a scoped file that would only be renamed', () => {
+    const tree = {
+      '.codex/config.toml': '',
+      'db/a.sql': '',
+      '.github/instructions/db.instructions.md': '---\napplyTo: db/**\n---\n- Use SQL.\n',
+    };
+    expect(all(tree).plan.changes).toEqual([]);
+  });
+
   test('leaves a scoped file to Unify', () => {
     const tree = {
       'AGENTS.md': DOCUMENT,
