@@ -23,7 +23,6 @@ import { isHollow, loneTitleOf } from '../../core/rules/importing/remains';
 import { requireList } from '../../core/rules/list';
 import type { Place } from '../../core/rules/place';
 import { quoted } from '../../core/rules/rule';
-import { makeshiftsOf } from '../../core/rules/sync/makeshifts';
 import { labelIn } from '../../core/rules/sync/outcome';
 import { readRecord } from '../../core/rules/sync/record';
 import { type Reading, Survey } from '../../core/rules/sync/survey';
@@ -137,7 +136,7 @@ export class ImportTrials {
     const { place, facts } = this;
     const { list } = sync;
     this.before ??= Survey.ofMachine(place, facts).reading(place.world);
-    const arrivals = new Arrivals(place, this.before, sync, makeshiftsOf(sync, facts));
+    const arrivals = new Arrivals(place, this.before, sync, facts);
     const findings = groupBy(
       runChecks([rulesSubject({ place: sync.place, list }, facts)], LIST_CHECKS),
       ({ range }) => range?.start.line,

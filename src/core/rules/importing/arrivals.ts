@@ -6,9 +6,9 @@ import type { Read } from '../hosts/host';
 import { identityOf } from '../hosts/reading';
 import type { Place } from '../place';
 import type { Arrival } from '../sync/delivery';
-import type { Makeshift } from '../sync/makeshifts';
+import { type Makeshift, makeshiftsOf } from '../sync/makeshifts';
 import { labelIn } from '../sync/outcome';
-import type { Reader, Reading } from '../sync/survey';
+import type { Outside, Reader, Reading } from '../sync/survey';
 import type { Sync } from '../sync/sync';
 import type { Wanted } from '../sync/wanted';
 import { readDocument, sendsTo } from '../unify/document';
@@ -27,12 +27,14 @@ export interface Drawback {
 export class Arrivals {
   private readonly identities = new Map<string, string>();
   private readonly sendings = new Map<string, boolean>();
+  /** Finding them takes questions to git, which an import of named files has no need of. */
+  private makeshifts?: readonly Makeshift[];
 
   constructor(
     private readonly place: Place,
     private readonly before: Reading,
     private readonly sync: Sync,
-    private readonly makeshifts: readonly Makeshift[],
+    private readonly outside: Outside,
   ) {}
 
   /** `wanted` are the rules that the candidate has become. */
@@ -91,6 +93,7 @@ export class Arrivals {
       if (sent.length > 0)
         return { why: `${namesOf(sent)} would get it twice, being told to read ${labelIn({ place }, path)}` };
     }
+    this.makeshifts ??= makeshiftsOf(sync, this.outside);
     const makeshift = this.makeshifts.find(({ path, reader }) =>
       arriving(reader).some(({ read }) => read.path === path),
     );

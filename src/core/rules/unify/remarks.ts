@@ -67,10 +67,10 @@ function placesIn(before: World, { folder, changed, widens }: FolderResult): Pla
   const addressed = statementsOf(shared).filter(({ key, text }) => widens && !keys.has(key) && namesAnyAgent(text));
   const notes = new Set(changed.flatMap((path) => syncNotesOf(shared, folder.named(path))));
   // A file's name in a block of code, such as a tree of folders, is never respelled.
-  const inCode = (path: string): Passage[] =>
-    shared.passages.filter(
-      ({ kind, text }) => kind === 'code' && text.search(namePattern(shared, folder.named(path))) >= 0,
-    );
+  const inCode = (path: string): Passage[] => {
+    const pattern = namePattern(shared, folder.named(path));
+    return shared.passages.filter(({ kind, text }) => kind === 'code' && text.search(pattern) >= 0);
+  };
   const mentions = changed
     .flatMap((path) => [...mentionsOf(shared, folder.named(path)), ...inCode(path)])
     .filter((one) => !notes.has(one));

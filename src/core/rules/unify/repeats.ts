@@ -30,21 +30,26 @@ export function dropRepeats(folder: Folder, file: Copy, comparison: Comparison, 
   folder.edit(shared, joined.edits, copy);
   const stays = withCompanions(new Set([...joined.stays, ...pointers.filter((one) => !dropped.has(one))]));
   const texts = copy.passages.filter((one) => (isStatement(one) || one.kind === 'block') && !copy.boilerplate.has(one));
-  // A document of its own is not riddled with gaps for the sake of a few lines, unless it is this change that doubles them.
-  const isAddition = file.kind === 'importer' && leans;
-  const isMostlyOwn = sizeOf(texts.filter((one) => !stays.has(one))) < MOSTLY * general;
-  const inUse = new Set([...stays].flatMap(above));
-  const torn = new Set([...stays].flatMap((one) => (isInSeries(one) ? [one.parent] : [])));
-  const isBound = (passage: Passage): boolean =>
-    (!isAddition && isMostlyOwn && !isInSpentSection(passage, inUse)) ||
-    [passage, ...above(passage)].some((one) => isInSeries(one) && torn.has(one.parent));
-  if (setting.getsShared.before) for (const passage of texts.filter(isBound)) stays.add(passage);
+  // A file is not riddled with gaps for the sake of a few lines, unless it is this change that doubles them.
+  if (setting.getsShared.before) {
+    const isAddition = file.kind === 'importer' && leans;
+    const isDocument = !isAddition && sizeOf(texts.filter((one) => !stays.has(one))) < MOSTLY * general;
+    for (const passage of boundTo(stays, texts, isDocument)) stays.add(passage);
+  }
   const needed = new Set([...stays].flatMap((one) => [one, ...above(one)]));
   if (texts.every((one) => needed.has(one)) && !(lacksImport && leans)) return differences;
   for (const passage of copy.passages) if (passage.kind === 'title') stays.add(passage);
   if (leans && !lacksImport && outdated.length === 0) folder.reduce(copy, stays);
   else leaveRemainder(folder, file, comparison, setting, stays);
   return differences;
+}
+
+/** Those of `texts` that share a table or a list with what stays, or in a document of its own, a section. */
+function boundTo(stays: ReadonlySet<Passage>, texts: readonly Passage[], isDocument: boolean): Passage[] {
+  const inUse = new Set([...stays].flatMap(above));
+  const torn = new Set([...stays].filter(isInSeries).map(({ parent }) => parent));
+  const isInTorn = (one: Passage): boolean => torn.has(one.parent);
+  return texts.filter((one) => (isDocument && !isInSpentSection(one, inUse)) || [one, ...above(one)].some(isInTorn));
 }
 
 /** A table or a list with a lead-in would seem complete without some of its lines. */
