@@ -53,7 +53,7 @@ export function generatorOf(world: World, root: string, path: string): string | 
 
 /** Whether it writes only its own part of a file again, so that a block of rules below that part lasts. */
 export function keepsOtherText(generator: string): boolean {
-  return generator in PARTS;
+  return Object.hasOwn(PARTS, generator);
 }
 
 function namedAtFoot(text: string): string | undefined {

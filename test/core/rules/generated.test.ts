@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { generatorOf } from '../../../src/core/rules/generated';
+import { generatorOf, keepsOtherText } from '../../../src/core/rules/generated';
 import { offered } from '../../support/imports';
 import { lookAt, PROJECT, pathOf } from '../../support/memoryDisk';
 import { holding, LIST, sync } from '../../support/rules';
@@ -89,4 +89,8 @@ test("Laravel Boost's files are not mirrored or imported, and still get a block 
   expect([generator(tree, 'AGENTS.md'), holding(files, 'Zebra')]).toEqual(['Laravel Boost', ['AGENTS.md']]);
   expect(plan.notes).toContain('.claude/rules/boost.md is not mirrored, because Laravel Boost generates it.');
   expect(offered({ 'AGENTS.md': `- Use pnpm.\n\n${part}` })).toEqual([]);
+});
+
+test('a generator is not taken for a known one because every object has its name', () => {
+  expect(['Spec Kit', 'constructor'].map(keepsOtherText)).toEqual([true, false]);
 });
