@@ -14,7 +14,7 @@ import { makeshiftsOf } from '../../core/rules/sync/makeshifts';
 import { labelIn } from '../../core/rules/sync/outcome';
 import { readRecord } from '../../core/rules/sync/record';
 import { canScope, isPrivate, type Outside } from '../../core/rules/sync/survey';
-import { planSync, type Sync } from '../../core/rules/sync/sync';
+import { type Choice, planSync, type Sync } from '../../core/rules/sync/sync';
 import { firstInWords } from '../../core/text/figures';
 import type { SyncReport } from '../../protocol/rules';
 import { withoutHarm } from '../changes/judging/withoutHarm';
@@ -43,8 +43,8 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
     ...new Set([saved, drafted].flatMap((place) => hostsOfProject(place, snapshot.facts))),
   ];
   if (hosts.length === 0) return undefined;
-  const forAll = planSync(drafted, snapshot.facts, { tools: hosts, mirrorScoped: true });
-  const sync = record ? forAll : withoutMakeshifts(scope, forAll);
+  const forAll = { tools: hosts, mirrorScoped: true };
+  const sync = record ? planSync(drafted, snapshot.facts, forAll) : withoutMakeshifts(scope, drafted, forAll);
   if (!sync) return undefined;
   const { tools } = sync.record;
   const { sources } = sync.mirroring;
@@ -64,7 +64,12 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
     const unmirrored = sources.filter((path) => !kept.includes(path));
     const pointedTo = copies.flatMap((one) => (kept.includes(one.copyOf) && !kept.includes(one) ? one.copyOf : []));
     const choice = { tools: tools.filter((id) => !left.includes(id)), mirrorScoped: true, unmirrored, pointedTo };
-    report = unmirrored.length < sources.length ? syncInto(scope, saved, choice, {}) : undefined;
+    // Without the file of an agent that is left out, another may need a makeshift.
+    const served = left.length > 0 ? withoutMakeshifts(scope, drafted, choice)?.record.tools : choice.tools;
+    report =
+      served && unmirrored.length < sources.length
+        ? syncInto(scope, saved, { ...choice, tools: served }, {})
+        : undefined;
   };
   const nameOf = (part: Part): string => {
     if (typeof part === 'string') return labelIn(sync, part);
@@ -81,16 +86,15 @@ function mirrorOrRefuse(scope: Scope, saved: Place): SyncReport | undefined {
 }
 
 /** Leaves out one agent after another that only a makeshift would reach. Undefined if none is left. */
-function withoutMakeshifts(scope: Scope, sync: Sync): Sync | undefined {
+function withoutMakeshifts(scope: Scope, place: Place, choice: Choice): Sync | undefined {
+  if (!choice.tools?.length) return undefined;
   const { facts } = scope.snapshot;
+  const sync = planSync(place, facts, choice);
   const [first] = makeshiftsOf(sync, facts);
   if (!first) return sync;
   const { id, name } = first.reader.host;
   scope.draft.note(`No scoped rule file is mirrored for ${name}, which would need ${first.what}.`);
-  const tools = sync.record.tools.filter((one) => one !== id);
-  return tools.length > 0
-    ? withoutMakeshifts(scope, planSync(sync.place, facts, { tools, mirrorScoped: true }))
-    : undefined;
+  return withoutMakeshifts(scope, place, { ...choice, tools: choice.tools.filter((one) => one !== id) });
 }
 
 /** What is installed on this machine, or kept out of git, says nothing about the team. */

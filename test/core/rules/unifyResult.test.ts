@@ -181,6 +181,14 @@ describe('no mirror is made for an agent that would need', () => {
     expect(unify(START).changed).toHaveProperty(['.cursor/rules/db.mdc']);
   });
 
+  test("an entry in its settings, once Codex's file is found to be full", () => {
+    const full = `${'x'.repeat(32_740 - COMMON.length)}\n`;
+    const { changed, notes } = unify({ ...START, 'db/AGENTS.md': full, '.opencode/agents/a.md': '' });
+    expect(Object.keys(changed)).toContain('.cursor/rules/db.mdc');
+    expect(Object.keys(changed)).not.toContain('opencode.json');
+    expect(notes).toContain('for OpenCode, which would need');
+  });
+
   test('an entry in its settings', () => {
     const { changed, notes } = unify({ 'CLAUDE.md': COMMON, '.opencode/agents/a.md': '', ...SCOPED });
     expect([changed, notes]).toEqual([
